@@ -1,0 +1,27 @@
+#include "base/parallel.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace choron {
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+    if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {
+        for (std::size_t i = 0; i < count; ++i) work(i);
+    } else {
+        tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
+    }
+}
+
+void with_threads(int threads, const std::function<void()>& work) {
+    if (threads == 0) {
+        work();
+        return;
+    }
+    // Without this, oneTBB would not start more threads than there are cores.
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    tbb::task_arena(threads).execute(work);
+}
+
+}  // namespace choron

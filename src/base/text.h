@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace choron {
+
+using Names = std::span<const std::string_view>;
+
+std::string lowercase(std::string_view text);
+
+/// The index of `word` among lower-case `names`, whatever its own case.
+std::optional<std::size_t> find_name(std::string_view word, Names names);
+
+/// A message such as: unknown key "yung"; did you mean "young"? (known: density, young)
+std::string unknown_name(std::string_view kind, std::string_view word, Names names);
+
+/// A user's word in quotes, made short and printable so that it can stand in a message.
+std::string quoted_word(std::string_view word);
+
+}  // namespace choron

@@ -1,0 +1,88 @@
+#include "geometry/adjacency.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/disjoint_sets.h"
+
+namespace choron {
+namespace {
+
+/// One side of a facet. Its two sides have the same sorted vertices and opposite signs.
+template <std::size_t N>
+struct FacetSide {
+    Simplex<N - 1> vertices;
+    int element;
+    short corner;
+    short sign;
+};
+
+template <std::size_t N>
+std::vector<FacetSide<N>> sorted_facet_sides(const std::vector<Simplex<N>>& elements) {
+    std::vector<FacetSide<N>> sides;
+    sides.reserve(N * elements.size());
+    for (int element = 0; element < std::ssize(elements); ++element) {
+        for (std::size_t corner = 0; corner < N; ++corner) {
+            Simplex<N - 1> vertices = facet(elements[element], corner);
+            const auto sign = static_cast<short>(sort_vertices(vertices));
+            sides.push_back({vertices, element, static_cast<short>(corner), sign});
+        }
+    }
+    std::ranges::sort(sides, {}, &FacetSide<N>::vertices);
+    return sides;
+}
+
+}  // namespace
+
+template <std::size_t N>
+std::vector<std::array<int, N>> find_neighbours(const std::vector<Simplex<N>>& elements) {
+    std::vector<std::array<int, N>> neighbours(elements.size());
+    const std::vector<FacetSide<N>> sides = sorted_facet_sides(elements);
+    for (auto first = sides.begin(); first != sides.end();) {
+        const auto last = std::find_if(first, sides.end(), [&](const FacetSide<N>& side) {
+            return side.vertices != first->vertices;
+        });
+        const std::span<const FacetSide<N>> same(first, last);
+        if (same.size() == 2 && same[0].sign != same[1].sign) {
+            neighbours[same[0].element][same[0].corner] = same[1].element;
+            neighbours[same[1].element][same[1].corner] = same[0].element;
+        } else {
+            for (const FacetSide<N>& side : same) {
+                neighbours[side.element][side.corner] = same.size() == 1 ? kNoNeighbour : kOverlap;
+            }
+        }
+        first = last;
+    }
+    return neighbours;
+}
+
+template <std::size_t N>
+std::vector<Mesh<N>> connected_pieces(const Mesh<N>& mesh) {
+    DisjointSets sets(mesh.vertex_count());
+    for (const Simplex<N>& element : mesh.elements) {
+        for (const int vertex : element) sets.join(element[0], vertex);
+    }
+    const auto [piece_of, count] = sets.labels();
+
+    std::vector<std::vector<int>> members(count);
+    std::vector<int> new_index(piece_of.size());
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+        new_index[vertex] = static_cast<int>(members[piece_of[vertex]].size());
+        members[piece_of[vertex]].push_back(vertex);
+    }
+    std::vector<Mesh<N>> pieces(count);
+    for (int i = 0; i < count; ++i) pieces[i].vertices = mesh.vertices(Eigen::all, members[i]);
+    for (Simplex<N> element : mesh.elements) {
+        Mesh<N>& piece = pieces[piece_of[element[0]]];
+        for (int& vertex : element) vertex = new_index[vertex];
+        piece.elements.push_back(element);
+    }
+    std::erase_if(pieces, [](const Mesh<N>& piece) { return piece.elements.empty(); });
+    return pieces;
+}
+
+template std::vector<std::array<int, 4>> find_neighbours(const std::vector<Tetrahedron>&);
+template std::vector<std::array<int, 5>> find_neighbours(const std::vector<Pentachoron>&);
+template std::vector<SolidMesh> connected_pieces(const SolidMesh&);
+
+}  // namespace choron

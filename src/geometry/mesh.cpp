@@ -1,0 +1,38 @@
+#include "geometry/mesh.h"
+
+namespace choron {
+
+Eigen::Matrix<double, 4, 5> shape_gradients(const Points& rest, const Pentachoron& element) {
+    Eigen::Matrix<double, 4, 5> G;
+    G.rightCols<4>() = edge_matrix(rest, element).inverse().transpose();
+    G.col(0) = -G.rightCols<4>().rowwise().sum();
+    return G;
+}
+
+double volume(const SolidMesh& mesh) {
+    double sum = 0.0;
+    for (const Pentachoron& element : mesh.elements) sum += signed_volume(mesh.vertices, element);
+    return sum;
+}
+
+double volume(const SurfaceMesh& mesh) {
+    double sum = 0.0;
+    for (const Tetrahedron& element : mesh.elements) {
+        sum += area_normal(mesh.vertices, element).norm();
+    }
+    return sum;
+}
+
+void orient(SolidMesh& mesh) {
+    for (Pentachoron& element : mesh.elements) {
+        if (signed_volume(mesh.vertices, element) < 0.0) std::swap(element[3], element[4]);
+    }
+}
+
+Points to_points(const std::vector<Vec4>& vectors) {
+    Points points(4, std::ssize(vectors));
+    for (Eigen::Index i = 0; i < points.cols(); ++i) points.col(i) = vectors[i];
+    return points;
+}
+
+}  // namespace choron

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "geometry/blend.h"
+#include "geometry/mesh.h"
+
+namespace choron {
+
+struct NearestPoint {
+    int element = -1;
+    Blend point;
+    double distance = std::numeric_limits<double>::infinity();
+};
+
+/// The point of a mesh, with its vertices at x, that is nearest to `target`: the target itself
+/// if it lies in an element. Elements may be flat or inside out.
+template <std::size_t N>
+NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& elements,
+                           const Vec4& target);
+
+}  // namespace choron

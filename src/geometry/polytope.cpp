@@ -1,0 +1,160 @@
+#include "geometry/polytope.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "geometry/adjacency.h"
+#include "geometry/validate.h"
+#include "math/box.h"
+#include "math/decompositions.h"
+
+namespace choron {
+namespace {
+
+std::vector<int> vertices_of(const Polytope& polytope, const std::vector<std::vector<int>>& cells) {
+    std::vector<int> vertices;
+    for (const std::vector<int>& cell : cells) {
+        for (const int face : cell) {
+            std::ranges::copy(polytope.faces[face], std::back_inserter(vertices));
+        }
+    }
+    std::ranges::sort(vertices);
+    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    return vertices;
+}
+
+/// A convex polytope cut into cones: faces from a vertex or their centre, cells from theirs, and
+/// the whole from its own.
+class Cones {
+public:
+    explicit Cones(const Polytope& polytope) : polytope_(polytope) {
+        for (const auto x : polytope.vertices.colwise()) vertices_.emplace_back(x);
+        for (const std::vector<int>& face : polytope.faces) triangles_.push_back(triangulate(face));
+        const int centre = add_centre(vertices_of(polytope, polytope.cells));
+
+        for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
+            for (const auto [a, b, c, d] : tetrahedralise(polytope.cells[cell])) {
+                mesh.elements.push_back({centre, a, b, c, d});
+                cell_of_element.push_back(cell);
+            }
+        }
+        mesh.vertices = to_points(vertices_);
+        orient(mesh);
+    }
+
+    SolidMesh mesh;
+    std::vector<int> cell_of_element;
+
+private:
+    int add_centre(const std::vector<int>& vertices) {
+        vertices_.emplace_back(polytope_.vertices(Eigen::all, vertices).rowwise().mean());
+        return static_cast<int>(vertices_.size()) - 1;
+    }
+
+    bool has_straight_corner(const std::vector<int>& face) const {
+        const std::size_t n = face.size();
+        for (std::size_t i = 0; i < n; ++i) {
+            const Vec4 in = vertices_[face[(i + 1) % n]] - vertices_[face[i]];
+            const Vec4 out = vertices_[face[(i + 2) % n]] - vertices_[face[(i + 1) % n]];
+            if (in.normalized().dot(out.normalized()) > 0.9) return true;
+        }
+        return false;
+    }
+
+    std::vector<Triangle> triangulate(const std::vector<int>& face) {
+        const std::size_t n = face.size();
+        const bool from_corner = n == 3 || (n <= 5 && !has_straight_corner(face));
+        const int apex = from_corner ? face[0] : add_centre(face);
+        std::vector<Triangle> triangles;
+        for (std::size_t i = 0; i < n; ++i) {
+            const int next = face[(i + 1) % n];
+            if (face[i] != apex && next != apex) triangles.push_back({apex, face[i], next});
+        }
+        return triangles;
+    }
+
+    std::vector<Tetrahedron> tetrahedralise(const std::vector<int>& cell) {
+        const std::vector<int> corners = vertices_of(polytope_, {cell});
+        if (corners.size() == 4) return {{corners[0], corners[1], corners[2], corners[3]}};
+
+        const int apex = add_centre(corners);
+        std::vector<Tetrahedron> tetrahedra;
+        for (const int face : cell) {
+            for (const auto [a, b, c] : triangles_[face]) tetrahedra.push_back({apex, a, b, c});
+        }
+        return tetrahedra;
+    }
+
+    const Polytope& polytope_;
+    std::vector<Vec4> vertices_;
+    std::vector<std::vector<Triangle>> triangles_;  ///< of each face
+};
+
+std::optional<PolytopeFault> find_open_cell(const Polytope& polytope) {
+    std::vector<int> cells_at_face(polytope.faces.size());
+    for (const std::vector<int>& cell : polytope.cells) {
+        for (const int face : cell) ++cells_at_face[face];
+    }
+    for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
+        for (const int face : polytope.cells[cell]) {
+            if (cells_at_face[face] == 2) continue;
+            return PolytopeFault{cell, fmt::format("has face {}, which is listed by {} cells; a "
+                                                   "closed solid has two at every face",
+                                                   face, cells_at_face[face])};
+        }
+    }
+    return std::nullopt;
+}
+
+/// A polytope is convex if each cell lies in a hyperplane that has all vertices on one side.
+std::optional<PolytopeFault> find_concave_cell(const Polytope& polytope) {
+    const Points all = polytope.vertices(Eigen::all, vertices_of(polytope, polytope.cells));
+    const double tolerance = 1e-3 * Box::around(all).size().maxCoeff();
+    for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
+        Points own = polytope.vertices(Eigen::all, vertices_of(polytope, {polytope.cells[cell]}));
+        const Vec4 centre = own.rowwise().mean();
+        own.colwise() -= centre;
+        const Vec4 normal = symmetric_eigensystem(own.lazyProduct(own.transpose())).vectors.col(0);
+        if (normal.transpose().lazyProduct(own).cwiseAbs().maxCoeff() > tolerance) {
+            return PolytopeFault{cell, "is bent: its vertices do not lie in one hyperplane"};
+        }
+        const Eigen::ArrayXd heights =
+            all.transpose().lazyProduct(normal).array() - normal.dot(centre);
+        if (heights.minCoeff() < -tolerance && heights.maxCoeff() > tolerance) {
+            return PolytopeFault{cell,
+                                 "has vertices on both sides, so the solid is not convex. Only "
+                                 "convex solids can be read; a star polytope intersects itself, "
+                                 "and has no plain volume"};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<PolytopeFault> find_fault(const Polytope& polytope) {
+    if (auto fault = find_open_cell(polytope)) return fault;
+    if (auto fault = find_concave_cell(polytope)) return fault;
+
+    const Cones cones(polytope);
+    if (const auto fault = find_flat_element(cones.mesh)) {
+        return PolytopeFault{cones.cell_of_element[fault->element],
+                             "is flat, has a face without area, or bounds no 4D volume"};
+    }
+    // Corner 0 is the centre, so only the facet opposite it may lack a neighbour.
+    const auto neighbours = find_neighbours(cones.mesh.elements);
+    for (int e = 0; e < cones.mesh.element_count(); ++e) {
+        const auto& [outside, a, b, c, d] = neighbours[e];
+        if (outside != kNoNeighbour || std::min({a, b, c, d}) < 0) {
+            return PolytopeFault{cones.cell_of_element[e], "is not closed, or intersects itself"};
+        }
+    }
+    return std::nullopt;
+}
+
+SolidMesh fill_convex(const Polytope& polytope) {
+    return connected_pieces(Cones(polytope).mesh).front();
+}
+
+}  // namespace choron

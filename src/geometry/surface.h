@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/blend.h"
+#include "geometry/mesh.h"
+
+namespace choron {
+
+/// What is drawn, picked, collided and measured of a solid: outward tetrahedra whose vertices
+/// ride on the simulated mesh, and need not be vertices of it.
+struct Surface {
+    std::vector<Blend> points;
+    std::vector<Tetrahedron> tetrahedra;
+
+    /// The surface when the simulated vertices are at x.
+    SurfaceMesh at(const Points& x) const { return {positions_of(points, x), tetrahedra}; }
+};
+
+/// The facets that belong to one element only.
+Surface boundary(const SolidMesh& mesh);
+
+/// A surface with its vertices doubled along creases, so that each copy can have its own normal.
+struct SmoothPatches {
+    std::vector<int> original;            ///< for each copy, the vertex that it stands for
+    std::vector<Tetrahedron> tetrahedra;  ///< in the same order, but naming copies
+};
+
+/// Neighbouring tetrahedra keep sharing vertices if their normals differ by less than the angle.
+SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle);
+
+}  // namespace choron

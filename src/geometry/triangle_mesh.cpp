@@ -1,0 +1,113 @@
+#include "geometry/triangle_mesh.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+namespace choron {
+namespace {
+
+/// Twice the triangle's area, along its normal.
+Vec3 doubled_area(const TriangleMesh& mesh, const Triangle& triangle) {
+    const Vec3& a = mesh.vertices[triangle[0]];
+    return (mesh.vertices[triangle[1]] - a).cross(mesh.vertices[triangle[2]] - a);
+}
+
+/// What is left of some oriented simplices when opposite ones have cancelled.
+template <std::size_t N>
+std::vector<Simplex<N>> cancel_opposites(const std::vector<Simplex<N>>& simplices) {
+    std::map<Simplex<N>, int> balance;
+    for (Simplex<N> simplex : simplices) {
+        const int sign = sort_vertices(simplex);
+        balance[simplex] += sign;
+    }
+    std::vector<Simplex<N>> left;
+    for (const auto& [sorted, count] : balance) {
+        Simplex<N> simplex = sorted;
+        if (count < 0) std::swap(simplex[0], simplex[1]);
+        left.insert(left.end(), std::abs(count), simplex);
+    }
+    return left;
+}
+
+}  // namespace
+
+void TriangleMesh::append(const TriangleMesh& other) {
+    const int shift = static_cast<int>(vertices.size());
+    vertices.insert(vertices.end(), other.vertices.begin(), other.vertices.end());
+    for (const auto [a, b, c] : other.triangles) {
+        triangles.push_back({a + shift, b + shift, c + shift});
+    }
+}
+
+TriangleMesh weld(std::span<const Vec3> corners) {
+    // A corner is known by the first one that equals it.
+    std::map<std::array<double, 3>, int> first_at;
+    std::vector<Triangle> triangles;
+    for (int start = 0; start < std::ssize(corners); start += 3) {
+        Triangle t{};
+        for (int i = 0; i < 3; ++i) {
+            const Vec3& x = corners[start + i];
+            t[i] = first_at.try_emplace({x[0], x[1], x[2]}, start + i).first->second;
+        }
+        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) triangles.push_back(t);
+    }
+
+    TriangleMesh mesh{.triangles = cancel_opposites(triangles)};
+    std::vector<int> vertex_of(corners.size(), -1);
+    for (Triangle& triangle : mesh.triangles) {
+        for (int& corner : triangle) {
+            if (vertex_of[corner] < 0) {
+                vertex_of[corner] = static_cast<int>(mesh.vertices.size());
+                mesh.vertices.push_back(corners[corner]);
+            }
+            corner = vertex_of[corner];
+        }
+    }
+    return mesh;
+}
+
+double volume(const TriangleMesh& mesh) {
+    double sum = 0.0;
+    for (const Triangle& triangle : mesh.triangles) {
+        sum += (mesh.vertices[triangle[0]] - mesh.vertices[0]).dot(doubled_area(mesh, triangle));
+    }
+    return sum / 6.0;
+}
+
+double area(const TriangleMesh& mesh) {
+    double sum = 0.0;
+    for (const Triangle& triangle : mesh.triangles) sum += doubled_area(mesh, triangle).norm();
+    return sum / 2.0;
+}
+
+bool is_closed(const TriangleMesh& mesh) {
+    std::vector<Simplex<2>> edges;
+    for (const Triangle& triangle : mesh.triangles) {
+        for (int corner = 0; corner < 3; ++corner) edges.push_back(facet(triangle, corner));
+    }
+    return cancel_opposites(edges).empty();
+}
+
+std::optional<double> first_hit(const TriangleMesh& mesh, const Ray& ray) {
+    std::optional<double> first;
+    for (const Triangle& triangle : mesh.triangles) {
+        // Cramer's rule for origin + t direction = a + u (b - a) + v (c - a).
+        const Vec3& a = mesh.vertices[triangle[0]];
+        const Vec3 normal = doubled_area(mesh, triangle);
+        const double determinant = -ray.direction.dot(normal);
+        if (determinant == 0.0) continue;
+        const Vec3 moment = (ray.origin - a).cross(ray.direction) / determinant;
+        const double u = (mesh.vertices[triangle[2]] - a).dot(moment);
+        const double v = -(mesh.vertices[triangle[1]] - a).dot(moment);
+        const double t = (ray.origin - a).dot(normal) / determinant;
+
+        // The slack keeps a ray from slipping between two triangles.
+        const bool inside = std::min({u, v, 1.0 - u - v}) >= -1e-9;
+        if (inside && t > 0.0 && (!first || t < *first)) first = t;
+    }
+    return first;
+}
+
+}  // namespace choron

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "math/frame.h"
+#include "math/rotation.h"
+
+namespace choron {
+
+/// The 3-space { x : normal . x = offset }, with |normal| = 1.
+struct Hyperplane {
+    Vec4 normal = Vec4::UnitW();
+    double offset = 0.0;
+
+    /// A frame whose space w = 0 is this hyperplane, turned as little as can be.
+    Frame frame() const { return {rotation_from_w_to(normal), offset * normal}; }
+};
+
+}  // namespace choron

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "math/bivector.h"
+
+namespace choron {
+
+/// The rotation by `angle` radians in one coordinate plane.
+Mat4 plane_rotation(Plane plane, double angle);
+
+/// exp(W): the rotation that a steady spin makes in unit time.
+///
+/// W is the sum of a left and a right isoclinic part. They commute, and each squares to a
+/// multiple of -I, so each has the exponential cos(a) I + sin(a) W / a.
+Mat4 exp_rotation(const Bivector& spin);
+
+/// The shortest rotation that takes the w axis to the unit vector `normal`.
+Mat4 rotation_from_w_to(const Vec4& normal);
+
+/// R_xw R_yw R_zw R_xy R_xz R_yz, from six angles in radians. The first three aim the w axis,
+/// and the last three leave it where it is.
+Mat4 rotation_from_angles(const Bivector& angles);
+
+/// Angles from which `rotation_from_angles` rebuilds the rotation.
+Bivector angles_from_rotation(const Mat4& rotation);
+
+}  // namespace choron

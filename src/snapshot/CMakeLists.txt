@@ -1,0 +1,3 @@
+choron_layer(snapshot
+  SOURCES snapshot.cpp
+  LAYERS geometry)

@@ -1,0 +1,52 @@
+#include "snapshot/snapshot.h"
+
+#include <atomic>
+#include <limits>
+
+#include "geometry/nearest_point.h"
+#include "geometry/slicer.h"
+
+namespace choron {
+namespace {
+
+TriangleMesh slice(const Snapshot::Piece& piece, const Frame& frame) {
+    return weld(slice_corners(piece.positions, piece.skin->rest.elements, frame));
+}
+
+}  // namespace
+
+Revision new_revision() {
+    static std::atomic<Revision> last = 0;
+    return ++last;
+}
+
+Box Snapshot::bounds() const {
+    Box box;
+    for (const Piece& piece : pieces) box.add(piece.positions);
+    return box;
+}
+
+TriangleMesh slice(const Snapshot& snapshot, const Frame& frame) {
+    TriangleMesh mesh;
+    for (const Snapshot::Piece& piece : snapshot.pieces) mesh.append(slice(piece, frame));
+    return mesh;
+}
+
+std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray& ray) {
+    const Snapshot::Piece* hit = nullptr;
+    double nearest = std::numeric_limits<double>::infinity();
+    for (const Snapshot::Piece& piece : snapshot.pieces) {
+        if (const auto t = first_hit(slice(piece, frame), ray); t && *t < nearest) {
+            nearest = *t;
+            hit = &piece;
+        }
+    }
+    if (hit == nullptr) return std::nullopt;
+
+    const Vec4 position = frame * in_slice(ray.at(nearest));
+    const SurfaceMesh& rest = hit->skin->rest;
+    const Blend point = nearest_point(hit->positions, rest.elements, position).point;
+    return Pick{hit->body, position, point.at(rest.vertices)};
+}
+
+}  // namespace choron

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geometry/mesh.h"
+#include "geometry/triangle_mesh.h"
+#include "math/box.h"
+#include "math/frame.h"
+#include "snapshot/look.h"
+
+namespace choron {
+
+/// Names a body for as long as its world lives. A scene's bodies are 0, 1, 2 and so on.
+using BodyId = int;
+
+/// Names one topology. No two share a revision, so it can key any cache.
+using Revision = std::uint64_t;
+
+Revision new_revision();
+
+/// The part of a drawn surface that changes only with topology.
+struct Skin {
+    SurfaceMesh rest;
+    double crease_angle = 0.0;  ///< in radians; gentler bends are shaded as smooth
+    Revision revision = new_revision();
+};
+
+/// All that is drawn of one step. It needs no solver, and never changes once it is taken.
+struct Snapshot {
+    struct Piece {
+        BodyId body = 0;
+        std::shared_ptr<const Skin> skin;
+        Points positions;  ///< of the skin's vertices
+        Look look;
+        Box pattern_box;  ///< the whole body at rest, to which its pattern is scaled
+    };
+
+    int step = 0;
+    double time = 0.0;
+    std::optional<double> floor;
+    std::vector<Piece> pieces;
+
+    Box bounds() const;
+};
+
+/// The cross-section of every piece by the space w = 0 of `frame`, made on the CPU.
+TriangleMesh slice(const Snapshot& snapshot, const Frame& frame);
+
+/// A point of a body's surface that a ray in the slice has met.
+struct Pick {
+    BodyId body;
+    Vec4 position;
+    Vec4 rest_point;
+};
+
+std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray& ray);
+
+}  // namespace choron

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "math/hyperplane.h"
+
+namespace choron {
+
+/// A 3D camera that stands in the slice, with y up.
+struct Camera {
+    Vec3 eye{0.0, 2.0, 5.0};
+    Vec3 target = Vec3::Zero();
+    double fov = 35.0;  ///< vertical, in degrees
+};
+
+/// Which 3D slice of the world is shown, and from where.
+struct View {
+    Mat4 rotation = Mat4::Identity();  ///< the slice's x, y and z axes and its normal, as columns
+    Vec4 pivot = Vec4::Zero();         ///< what the rotation turns about
+    double offset = 0.0;               ///< from the pivot to the slice, along the normal
+    std::optional<Camera> camera;      ///< if absent, one is fitted to the scene
+
+    Vec4 normal() const { return rotation.col(3); }
+
+    /// From the slice's coordinates to the world's. The slice is w = 0, and the pivot keeps its
+    /// x, y and z however the view turns.
+    Frame frame() const {
+        const Vec4 pivot_in_slice(pivot.x(), pivot.y(), pivot.z(), -offset);
+        return {rotation, pivot - rotation * pivot_in_slice};
+    }
+};
+
+}  // namespace choron

@@ -1,0 +1,55 @@
+# How Choron's own targets are declared.
+
+# Warnings for a target made of our code. From math upwards, all share one precompiled header.
+function(choron_compile_options target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
+    -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${CHORON_WERROR}>:-Werror>)
+  target_link_libraries(${target} PRIVATE Eigen3::Eigen fmt::fmt Threads::Threads)
+  if(target STREQUAL "choron_math")
+    target_precompile_headers(${target} PRIVATE <Eigen/Core> <Eigen/LU> <fmt/core.h>
+      <algorithm> <filesystem> <functional> <map> <memory> <optional> <span> <variant> <vector>)
+  elseif(TARGET choron_math AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM choron_math)
+  endif()
+endfunction()
+
+# choron_layer(NAME SOURCES ... [LAYERS ...] [PUBLIC ...] [PRIVATE ...])
+#
+# Makes the library choron_NAME from the present folder. A layer's headers are reached through a
+# link in a folder of its own, so including one from a layer that is not linked fails to compile.
+function(choron_layer name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LAYERS;PUBLIC;PRIVATE" ${ARGN})
+  set(target choron_${name})
+  add_library(${target} STATIC ${ARG_SOURCES})
+
+  set(include_root ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${include_root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${include_root})
+
+  list(TRANSFORM ARG_LAYERS PREPEND choron_)
+  target_link_libraries(${target} PUBLIC ${ARG_LAYERS} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  choron_compile_options(${target})
+endfunction()
+
+# Sources that Highway compiles once for each instruction set. They include themselves, so they
+# cannot share a translation unit or a precompiled header.
+function(choron_simd_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  target_link_libraries(${target} PRIVATE choron::highway)
+  set_source_files_properties(${ARGN} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+# Defines `std::span<const EmbeddedFile> choron::FUNCTION()`, which holds the given files.
+function(choron_embed target function)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DOUTPUT=${output} "-DFILES=${ARGN}" -P ${script}
+    DEPENDS ${ARGN} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()
