@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace choron {
+
+inline constexpr int kTileRows = 16;
+inline constexpr int kMaxPanelWidth = 64;
+
+/// A few consecutive columns of a Cholesky factor, with diagonal block L11 above L21, stored as
+///
+///     Q = [ inv(L11) ; -L21 inv(L11) ].
+///
+/// Forward substitution through them is then the product Q x, and backward substitution Q^T x:
+/// no division, and no chain from one column to the next.
+struct Panel {
+    /// One column's entries in 16 consecutive rows. It fills a cache line.
+    struct alignas(64) Strip {
+        std::array<float, kTileRows> entries;
+    };
+
+    int first_column = 0;
+    int width = 0;
+    std::vector<Strip> strips;  ///< all columns of the first 16 rows, then of the next 16, ...
+
+    /// The slots of the solve's vector that each row adds to on the way forward, and reads on the
+    /// way back. Both are padded to whole tiles, with slots that hold zero.
+    std::vector<int> forward_slots;
+    std::vector<int> backward_slots;
+};
+
+/// These work in place on `x`, an array of four-float slots.
+void sweep_forward(std::span<const Panel> panels, float* x);
+void sweep_backward(std::span<const Panel> panels, float* x);
+
+}  // namespace choron

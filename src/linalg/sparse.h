@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "math/types.h"
+
+namespace choron {
+
+/// A sparse symmetric matrix: the entries on and below the diagonal, by compressed columns.
+struct SymmetricMatrix {
+    std::vector<int> column_starts{0};
+    std::vector<int> rows;  ///< ascending in each column, so the diagonal comes first
+    std::vector<double> values;
+
+    int size() const { return static_cast<int>(column_starts.size()) - 1; }
+    double diagonal(int i) const { return values[column_starts[i]]; }
+
+    /// Applies the matrix to all four coordinates.
+    Points operator*(const Points& x) const;
+};
+
+/// Sums contributions to a symmetric matrix, in memory for its distinct entries only.
+class MatrixBuilder {
+public:
+    explicit MatrixBuilder(int size) : columns_(size) {}
+
+    /// Needs row >= column.
+    void add(int row, int column, double value);
+
+    /// Entries that have cancelled to rounding are left out. On a grid that is most of them,
+    /// since only edges along the axes carry weight, and the factor is smaller for it.
+    SymmetricMatrix build();
+
+private:
+    struct Entry {
+        int row;
+        double value;
+    };
+    std::vector<std::vector<Entry>> columns_;
+};
+
+/// Solves A x = b for one symmetric positive definite A, and four coordinates at once.
+class LinearSolver {
+public:
+    LinearSolver() = default;
+    LinearSolver(const LinearSolver&) = delete;
+    LinearSolver& operator=(const LinearSolver&) = delete;
+    virtual ~LinearSolver() = default;
+
+    /// Replaces b by x.
+    virtual void solve(Points& b) = 0;
+};
+
+/// |A x - b| / | |A| |x| + |b| | for one solve with a seeded b.
+double backward_error(const SymmetricMatrix& A, LinearSolver& solver);
+
+}  // namespace choron

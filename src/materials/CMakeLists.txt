@@ -1,0 +1,3 @@
+choron_layer(materials
+  SOURCES arap.cpp
+  LAYERS math)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace choron {
+
+/// Sixteen elements side by side, so that a vector load takes one number from each of several.
+/// Unused lanes repeat an element with no weight.
+struct alignas(64) ElementBlock {
+    static constexpr int kSize = 16;
+    template <class T>
+    using Lanes = std::array<T, kSize>;
+
+    std::array<std::array<Lanes<float>, 4>, 4> Dm_inverse;  ///< [row][column]
+    Lanes<float> weight;
+    std::array<Lanes<std::uint16_t>, 5> corners;
+};
+
+/// Returns the sum of weight |F - R|^2 / 2 over the elements, and adds its derivative to
+/// `gradient`. Both arrays hold four floats for each vertex. Nothing is kept between calls.
+double arap_blocks(std::span<const ElementBlock> blocks, const float* x, float* gradient);
+
+}  // namespace choron

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/body.h"
+#include "physics/elasticity/elasticity.h"
+
+namespace choron {
+
+/// The plain way: one element at a time, in double precision, with an SVD for each.
+class ReferenceElasticity final : public Elasticity {
+public:
+    ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials);
+
+    double evaluate(const Points& x, Points& gradient) override;
+    double precision() const override { return 1e-14; }
+
+private:
+    struct Element {
+        Pentachoron vertices;
+        Mat4 Dm_inverse;
+        double volume;
+        double mu;
+    };
+    std::vector<Element> elements_;
+};
+
+}  // namespace choron

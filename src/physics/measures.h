@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/state.h"
+
+namespace choron {
+
+/// A body's totals, measured from its state in double precision.
+struct BodyMeasures {
+    int vertices = 0;
+    int elements = 0;
+    std::vector<double> piece_volumes;  ///< at rest, descending
+    double rest_volume = 0.0;
+    double volume = 0.0;           ///< now, with inverted elements counting as negative
+    double boundary_volume = 0.0;  ///< the 3D measure of its surface at rest
+    double mass = 0.0;
+    Vec4 centre = Vec4::Zero();
+    Vec4 momentum = Vec4::Zero();
+    Bivector angular_momentum = Bivector::Zero();  ///< about its centre
+    Box bounds;
+    double max_speed = 0.0;
+    double kinetic_energy = 0.0;
+    double elastic_energy = 0.0;
+    int inverted = 0;
+};
+
+BodyMeasures measure(const Body& body);
+
+/// How far the deepest point of any body lies inside an obstacle.
+double max_penetration(const State& state);
+
+}  // namespace choron

@@ -1,0 +1,238 @@
+#include "physics/solver/piece_step.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace choron {
+namespace {
+
+/// A step has diverged if it moves a vertex by this many times its piece's size.
+constexpr double kWildMove = 1e6;
+
+}  // namespace
+
+PieceStep::PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Grab*> grabs,
+                     PieceSystem& system, const Settings& settings)
+    : piece_(piece),
+      pins_(pins),
+      grabs_(std::move(grabs)),
+      system_(system),
+      settings_(settings),
+      floor_(piece, settings) {}
+
+void PieceStep::predict() {
+    std::vector<Frame> placements;
+    for (const Pin& pin : pins_) placements.push_back(pin.placement());
+    pinned_targets_.resize(4, std::ssize(piece_.pinned));
+    for (int i = 0; i < pinned_targets_.cols(); ++i) {
+        pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
+    }
+
+    const double h = settings_.time_step;
+    x_ = piece_.x + h * piece_.v;
+    y_ = x_.colwise() + h * h * settings_.gravity;
+    hold_pinned(x_);
+    hold_pinned(y_);
+    elastic_energy_ = system_.elasticity().evaluate(x_, elastic_gradient_);
+
+    for (const Grab* grab : grabs_) links_.push_back(grab_link(*grab));
+    add_links(floor_.resume());
+    move_rigidly();
+}
+
+void PieceStep::aim() {
+    unbalanced_ = inertial_forces(x_) - elastic_gradient_;
+    for (const Link& link : links_) link.point->spread(link.force, unbalanced_);
+    balance(unbalanced_);
+    move_ = deformation_under(unbalanced_);
+}
+
+void PieceStep::find_contacts() {
+    if (settings_.floor) add_links(floor_.find(x_ + move_));
+}
+
+void PieceStep::advance() {
+    const Points correction = correct_link_forces();
+    if (!try_move()) return;
+    for (int i = 0; i < correction.cols(); ++i) links_[i].force += correction.col(i);
+    move_rigidly();
+}
+
+void PieceStep::finish() {
+    floor_.lift(x_);
+    const Points v = final_velocities();
+
+    const double fastest = v.cwiseAbs().maxCoeff();
+    diverged_ = !std::isfinite(objective()) || !v.allFinite() ||
+                fastest * settings_.time_step > kWildMove * piece_.solid->size;
+    if (diverged_) {
+        piece_.v.setZero();
+        for (Link& link : links_) link.force.setZero();
+    } else {
+        piece_.x = x_;
+        piece_.v = v;
+    }
+    piece_.contact_forces = floor_.forces(links_);
+    for (std::size_t i = 0; i < grabs_.size(); ++i) grabs_[i]->force = links_[i].force;
+}
+
+double PieceStep::inertial_energy(const Points& x) const {
+    const double h = settings_.time_step;
+    return (x - y_).colwise().squaredNorm().dot(system_.masses()) / (2.0 * h * h);
+}
+
+Points PieceStep::inertial_forces(const Points& x) const {
+    const double h = settings_.time_step;
+    return (y_ - x) * (system_.masses() / (h * h)).asDiagonal();
+}
+
+Points PieceStep::deformation_under(Points forces) {
+    return lbfgs_.apply(std::move(forces), [&](Points& b) { system_.solve(b); });
+}
+
+void PieceStep::balance(Points& forces) const {
+    if (!system_.is_clamped()) RigidModes(x_, system_.anchored_masses()).balance(forces);
+}
+
+RigidResponse PieceStep::rigid_response(const Points& x) const {
+    Points pull = inertial_forces(x);
+    for (const Link& link : links_) link.point->spread(link.force, pull);
+    const RigidModes modes(x, system_.anchored_masses());
+    return {modes, modes.moments(pull), settings_.time_step};
+}
+
+void PieceStep::add_links(std::vector<Link> links) {
+    for (Link& link : links) {
+        link.dimple = system_.local_compliance(*link.point);
+        links_.push_back(link);
+    }
+}
+
+// The spring is as stiff as the piece's whole inertia, so a free piece follows within a few steps.
+// A handful's vertices move together, so its dimple is measured by a solve.
+Link PieceStep::grab_link(const Grab& grab) {
+    Points pull = Points::Zero(4, x_.cols());
+    grab.handful.spread(Vec4::Constant(0.5), pull);
+    balance(pull);
+    const double h = settings_.time_step;
+    return {.point = &grab.handful,
+            .anchor = grab.hand,
+            .give = h * h / system_.masses().sum(),
+            .dimple = dot(pull, deformation_under(pull)),
+            .force = grab.force};
+}
+
+// The links are solved on a model of the piece. One more solve shows how it really answers their
+// new forces. If it gives more than the model did, only a part of the change is made, as by an
+// exact line search, and the model is made as soft for the next iteration.
+Points PieceStep::correct_link_forces() {
+    if (links_.empty()) return {};
+    const Points aimed = x_ + move_;
+    const RigidResponse rigid = rigid_response(aimed);
+    Points change = solve_links(links_, aimed, rigid, softness_);
+
+    Points forces = Points::Zero(4, x_.cols());
+    Vec10 load = Vec10::Zero();
+    double dimples = 0.0;
+    double known = 0.0;
+    for (int i = 0; i < change.cols(); ++i) {
+        const Link& link = links_[i];
+        change.col(i) -= link.force;
+        link.point->spread(change.col(i), forces);
+        load += rigid_jacobian(link.point->at(aimed) - rigid.centre).transpose() * change.col(i);
+        dimples += link.dimple * change.col(i).squaredNorm();
+        known += link.give * change.col(i).squaredNorm();
+    }
+    if (dimples == 0.0) return change;
+    known += load.dot(rigid.compliance * load);
+
+    balance(forces);
+    const Points answer = deformation_under(forces);
+    const double measured = dot(forces, answer);
+    const double part = std::min(1.0, (known + softness_ * dimples) / (known + measured));
+    softness_ = std::clamp(measured / dimples, 0.5, 1e3);
+    unbalanced_ += part * forces;
+    move_ += part * answer;
+    return part * change;
+}
+
+// With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
+// So a failed move drops the history, and only if there was none is the next one shortened.
+bool PieceStep::try_move() {
+    move_ *= stride_;
+    Points x = x_ + move_;
+    Points gradient;
+    const double energy = system_.elasticity().evaluate(x, gradient);
+
+    const double h = settings_.time_step;
+    Points change = move_ * (system_.masses() / (h * h)).asDiagonal();
+    const double inertial_bend = dot(change, move_);
+    change += gradient - elastic_gradient_;
+
+    // Where rounding hides the change of energy, the gradients still show it. Where it hides
+    // their change too, the step has converged, and there is nothing to test or to learn.
+    const double gain = dot(unbalanced_, move_);
+    const double precision = system_.elasticity().precision();
+    const double gradient_noise = precision * precision * system_.total_weight();
+    const double energy_noise = precision * std::sqrt(system_.total_weight() * elastic_energy_);
+    if (gain > gradient_noise) {
+        const double elastic_bend = energy - elastic_energy_ - dot(elastic_gradient_, move_);
+        const double bend =
+            gain > energy_noise ? elastic_bend + 0.5 * inertial_bend : 0.5 * dot(change, move_);
+        if (!(bend <= gain)) {
+            if (lbfgs_.is_empty()) stride_ /= 2.0;
+            lbfgs_.forget();
+            return false;
+        }
+        lbfgs_.learn(std::move(move_), std::move(change));
+    }
+    x_ = std::move(x);
+    elastic_energy_ = energy;
+    elastic_gradient_ = std::move(gradient);
+    stride_ = 1.0;
+    return true;
+}
+
+void PieceStep::move_rigidly() {
+    if (system_.is_clamped()) return;
+    const Frame motion = rigid_response(x_).motion();
+    motion.move(x_);
+    Frame{motion.rotation}.move(elastic_gradient_);
+    hold_pinned(x_);
+}
+
+void PieceStep::hold_pinned(Points& x) const {
+    for (int i = 0; i < pinned_targets_.cols(); ++i) {
+        x.col(piece_.pinned[i].vertex) = pinned_targets_.col(i);
+    }
+}
+
+Points PieceStep::final_velocities() const {
+    const double h = settings_.time_step;
+    Points v = (x_ - piece_.x) / h;
+
+    // Implicit Euler loses angular momentum. A free piece gets back exactly what it had, with
+    // what gravity and its links have added.
+    if (piece_.pinned.empty()) {
+        const RigidModes now(x_, system_.masses());
+        Vec10 momentum = RigidModes(piece_.x, system_.masses()).momentum(piece_.v);
+        momentum.head<4>() += h * now.mass() * settings_.gravity;
+        for (const Link& link : links_) {
+            momentum +=
+                h * rigid_jacobian(link.point->at(x_) - now.centre()).transpose() * link.force;
+        }
+        v += now.velocities(momentum - now.momentum(v));
+    }
+    if (settings_.damping > 0.0) {
+        const RigidModes allowed(x_, system_.anchored_masses());
+        const Points rigid = allowed.velocities(allowed.momentum(v));
+        v = rigid + std::exp(-settings_.damping * h) * (v - rigid);
+        for (const PinnedVertex& held : piece_.pinned) {
+            v.col(held.vertex) = (x_.col(held.vertex) - piece_.x.col(held.vertex)) / h;
+        }
+    }
+    return v;
+}
+
+}  // namespace choron

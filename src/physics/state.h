@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "physics/body.h"
+#include "physics/grab.h"
+#include "physics/settings.h"
+
+namespace choron {
+
+/// Chosen by whoever sends the grab, so that it can be moved and released later.
+using GrabId = int;
+
+/// All that decides the next step. It is a plain value: a copy can be kept, and run again.
+struct State {
+    Settings settings;
+    int step = 0;
+    double time = 0.0;
+    int recoveries = 0;  ///< steps that diverged and were rolled back
+    std::vector<Body> bodies;
+    BodyId next_body_id = 0;
+    std::map<GrabId, Grab> grabs;
+
+    /// Null if there is no such body.
+    Body* find_body(BodyId id);
+
+    Snapshot snapshot() const;
+
+    /// Of all positions, velocities and topology.
+    std::uint64_t hash() const;
+};
+
+}  // namespace choron
