@@ -1,0 +1,30 @@
+// One invocation finds the 4D normal of one vertex, from the tetrahedra round it.
+
+#include "surface.glsl"
+
+layout(std430, binding = 2) writeonly buffer Normals { vec4 normals[]; };
+
+// The tetrahedra round vertex v are stars[stars[v]] to stars[stars[v + 1] - 1].
+layout(std430, binding = 3) readonly buffer Stars { int stars[]; };
+
+uniform int count;
+
+// The twin of cross() in math/types.h.
+vec4 cross4(vec4 a, vec4 b, vec4 c) {
+    return vec4(dot(a.yzw, cross(b.yzw, c.yzw)), -dot(a.xzw, cross(b.xzw, c.xzw)),
+                dot(a.xyw, cross(b.xyw, c.xyw)), -dot(a.xyz, cross(b.xyz, c.xyz)));
+}
+
+void main() {
+    int vertex = invocation();
+    if (vertex >= count) return;
+
+    vec4 sum = vec4(0.0);
+    for (int i = stars[vertex]; i < stars[vertex + 1]; ++i) {
+        ivec4 corners = tetrahedra[stars[i]];
+        vec4 origin = positions[corners.x];
+        sum += cross4(positions[corners.y] - origin, positions[corners.z] - origin,
+                      positions[corners.w] - origin);
+    }
+    normals[vertex] = sum / max(length(sum), 1e-18);
+}

@@ -1,0 +1,76 @@
+// One invocation slices one tetrahedron, and appends its triangles for an indirect draw.
+// This is the twin of geometry/slicer.cpp, which also supplies the table of cases.
+
+#include "surface.glsl"
+
+struct Corner {
+    vec3 position;
+    uint normal;  // four signed bytes
+    vec4 rest;
+};
+
+layout(std430, binding = 2) readonly buffer Normals { vec4 normals[]; };
+layout(std430, binding = 3) readonly buffer Rest { vec4 rest[]; };
+layout(std430, binding = 4) writeonly buffer Corners { Corner corners[]; };
+layout(std430, binding = 5) buffer DrawCommand { uint corner_count; };
+
+uniform int count;
+uniform int capacity;    // of corners[], in whole triangles' corners
+uniform mat4 to_slice;   // the rotation from the world's axes to the slice's
+uniform float centre_w;  // how far the piece's centre is above the slice
+
+// For each mask of corners below: 4 bits for the number of cut edges, then for each of those
+// 2 bits for its lower corner and 2 for its upper.
+uniform int cases[16];
+
+const float kRounding = 1e-6;
+
+// `precise` makes neighbours agree to the bit, whatever the compiler would like to fuse.
+vec4 in_slice(int vertex) {
+    vec4 x = positions[vertex];
+    precise vec4 p = to_slice[0] * x.x + to_slice[1] * x.y + to_slice[2] * x.z + to_slice[3] * x.w;
+    p.w += centre_w;
+    if (abs(p.w) <= kRounding) p.w = 0.0;
+    return p;
+}
+
+Corner crossing(ivec4 tetrahedron, int edge) {
+    int below = tetrahedron[edge & 3];
+    int above = tetrahedron[(edge >> 2) & 3];
+    vec4 low = in_slice(below);
+    vec4 high = in_slice(above);
+    precise float t = high.w / (high.w - low.w);
+    precise vec3 position = high.xyz + t * (low.xyz - high.xyz);
+
+    // The slice's normal is the part of the 4D normal that lies in it.
+    vec3 normal = (to_slice * mix(normals[above], normals[below], t)).xyz;
+    normal /= max(length(normal), 1e-18);
+    return Corner(position, packSnorm4x8(vec4(normal, 0.0)), mix(rest[above], rest[below], t));
+}
+
+void append(Corner a, Corner b, Corner c) {
+    uint first = atomicAdd(corner_count, 3u);
+    if (first >= uint(capacity)) {
+        atomicMin(corner_count, uint(capacity));
+        return;
+    }
+    corners[first] = a;
+    corners[first + 1u] = b;
+    corners[first + 2u] = c;
+}
+
+void main() {
+    if (invocation() >= count) return;
+    ivec4 tetrahedron = tetrahedra[invocation()];
+
+    int mask = 0;
+    for (int i = 0; i < 4; ++i) mask |= in_slice(tetrahedron[i]).w < 0.0 ? 1 << i : 0;
+    int section = cases[mask];
+
+    // A triangle, or a quadrilateral as a fan of two. As a loop this also lets a software
+    // renderer skip the work where no lane has any.
+    for (int last = 2; last < (section & 15); ++last) {
+        append(crossing(tetrahedron, section >> 4), crossing(tetrahedron, section >> (4 * last)),
+               crossing(tetrahedron, section >> (4 * last + 4)));
+    }
+}

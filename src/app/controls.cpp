@@ -1,0 +1,98 @@
+#include "app/controls.h"
+
+#include <GLFW/glfw3.h>
+
+namespace choron {
+namespace {
+
+/// A drag from the picture's bottom to its top turns the view by twice this.
+constexpr double kTurnRate = radians(60.0);
+
+/// How far one notch of scrolling moves a held body, in halves of the picture's height.
+constexpr double kNotch = 0.03;
+
+}  // namespace
+
+void Controls::handle(const InputEvent& event, const Viewport& viewport, Taken taken) {
+    viewport_ = viewport;
+    taken_ = taken;
+    std::visit([this](const auto& kind) { on(kind); }, event);
+}
+
+void Controls::on(const ButtonDown& event) {
+    if (taken_.pointer || drag_ != Drag::kNone) return;
+    const auto [shift, control] = event.modifiers;
+    if (!event.is_left) {
+        drag_ = Drag::kPan;
+    } else if (control) {
+        drag_ = shift ? Drag::kTurnZw : Drag::kTurnXwYw;
+    } else if (grab_.begin(sandbox_, lens().ray_through(viewport_.to_picture(pointer_)))) {
+        drag_ = Drag::kBody;
+    } else {
+        drag_ = shift ? Drag::kPan : Drag::kOrbit;
+    }
+}
+
+void Controls::on(const ButtonUp& /*event*/) {
+    grab_.end(sandbox_);
+    drag_ = Drag::kNone;
+}
+
+void Controls::on(const PointerMove& event) {
+    const Vec2 moved = 2.0 * (event.position - pointer_) / viewport_.size.y();
+    const double right = moved.x();
+    const double up = -moved.y();
+    pointer_ = event.position;
+
+    Viewpoint& viewpoint = sandbox_.viewpoint;
+    switch (drag_) {
+        case Drag::kNone: break;
+        case Drag::kOrbit: viewpoint.orbit({right, up}); break;
+        case Drag::kPan: viewpoint.pan({right, up}); break;
+        case Drag::kTurnZw: viewpoint.turn(kZW, kTurnRate * (right + up)); break;
+        case Drag::kTurnXwYw:
+            viewpoint.turn(kXW, kTurnRate * right);
+            viewpoint.turn(kYW, kTurnRate * up);
+            break;
+        case Drag::kBody: {
+            const int axis = event.modifiers.shift ? 3 : (event.modifiers.control ? 2 : 1);
+            grab_.move(lens(), right * Vec4::UnitX() + up * Vec4::Unit(axis));
+        }
+    }
+}
+
+void Controls::on(const Scroll& event) {
+    if (drag_ == Drag::kBody) {
+        grab_.move(lens(), kNotch * event.notches * Vec4::UnitW());
+    } else if (taken_.pointer) {
+        return;
+    } else if (event.modifiers.shift) {
+        sandbox_.viewpoint.slide(event.notches);
+    } else {
+        sandbox_.viewpoint.zoom(event.notches);
+    }
+}
+
+void Controls::on(const KeyDown& event) {
+    if (taken_.keys) return;
+    LiveSimulation& simulation = sandbox_.simulation;
+    if (event.key == GLFW_KEY_Q) sandbox_.viewpoint.slide(-1.0);
+    if (event.key == GLFW_KEY_E) sandbox_.viewpoint.slide(1.0);
+    if (event.key == GLFW_KEY_N) simulation.step_once();
+    if (event.is_repeat) return;
+
+    if (event.key == GLFW_KEY_SPACE) simulation.set_paused(!simulation.is_paused());
+    if (event.key == GLFW_KEY_R) sandbox_.reset();
+    if (event.key == GLFW_KEY_V) sandbox_.reset_view();
+    if (event.key == GLFW_KEY_F1) shows_help = !shows_help;
+    if (event.key == GLFW_KEY_ESCAPE) {
+        shows_help = false;
+        sandbox_.problem.clear();
+    }
+}
+
+void Controls::on(const FileDrop& event) {
+    sandbox_.load(event.path);
+}
+
+}  // namespace choron

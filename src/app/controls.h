@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "app/input.h"
+#include "app/sandbox.h"
+#include "app/tools/grab_tool.h"
+
+namespace choron {
+
+/// Turns the pointer and the keys into actions. panels/help.cpp and docs/window.md list them.
+class Controls {
+public:
+    explicit Controls(Sandbox& sandbox) : sandbox_(sandbox) {}
+
+    /// Which input the panels are using, and is not for the picture.
+    struct Taken {
+        bool pointer;
+        bool keys;
+    };
+
+    void handle(const InputEvent& event, const Viewport& viewport, Taken taken);
+
+    /// Call it once a frame, after the frame's events.
+    void update(double seconds) { grab_.update(sandbox_, seconds); }
+
+    const GrabTool& grab() const { return grab_; }
+
+    bool shows_help = false;
+
+private:
+    enum class Drag : std::uint8_t { kNone, kBody, kOrbit, kPan, kTurnXwYw, kTurnZw };
+
+    void on(const ButtonDown& event);
+    void on(const ButtonUp& event);
+    void on(const PointerMove& event);
+    void on(const Scroll& event);
+    void on(const KeyDown& event);
+    void on(const FileDrop& event);
+
+    Lens lens() const { return {sandbox_.viewpoint.camera(), viewport_.aspect()}; }
+
+    Sandbox& sandbox_;
+    GrabTool grab_;
+    Drag drag_ = Drag::kNone;
+    Vec2 pointer_ = Vec2::Zero();
+    Viewport viewport_;
+    Taken taken_{};
+};
+
+}  // namespace choron

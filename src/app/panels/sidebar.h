@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "app/sandbox.h"
+#include "render/renderer.h"
+
+namespace choron {
+
+/// The slice's offset, and its angles in the six planes.
+void draw_view_panel(Sandbox& sandbox);
+
+/// The selected body's material and look.
+void draw_material_panel(Sandbox& sandbox);
+
+/// Gravity, the floor and the solver.
+void draw_world_panel(Sandbox& sandbox);
+
+/// Opens scenes and adds bodies.
+class ScenePanel {
+public:
+    void draw(Sandbox& sandbox, Quality& quality);
+
+private:
+    std::array<char, 4096> path_{};
+};
+
+/// The column at the window's left, which holds the panels.
+class Sidebar {
+public:
+    static float width();
+
+    void draw(Sandbox& sandbox, Quality& quality, bool& shows_help);
+
+private:
+    ScenePanel scene_panel_;
+};
+
+}  // namespace choron

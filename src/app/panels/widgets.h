@@ -1,0 +1,55 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+#include "base/text.h"
+
+// The panels' building blocks. Each that edits a value returns whether it has changed.
+
+namespace choron::ui {
+
+/// A length in lines of text, so that layouts follow the screen's scale.
+inline float em(float lines) {
+    return lines * ImGui::GetFontSize();
+}
+
+/// Text is never taken as a format, whoever wrote it.
+void text(std::string_view words);
+void dim_text(std::string_view words);
+void heading(std::string_view words);
+
+/// Explains the last widget while the pointer rests on it.
+void tip(std::string_view words);
+
+/// Starts a row with a label on its left. The next widget fills the rest.
+void row(std::string_view label);
+
+struct Scale {
+    double min;
+    double max;
+    const char* format;
+    bool is_logarithmic = false;
+};
+
+/// Ctrl+click lets the value be typed.
+bool slider(const char* id, double& value, const Scale& scale);
+
+/// A row with a slider and its tip.
+bool slider_row(const char* label, double& value, const Scale& scale, std::string_view explanation);
+
+bool choice_row(const char* label, std::size_t& index, Names names);
+
+template <class Enum>
+bool enum_row(const char* label, Enum& value, Names names) {
+    auto index = static_cast<std::size_t>(value);
+    const bool changed = choice_row(label, index, names);
+    value = static_cast<Enum>(index);
+    return changed;
+}
+
+/// The width at which this many widgets fill the rest of the line.
+float share_of_line(int widgets);
+
+}  // namespace choron::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "app/sandbox.h"
+
+namespace choron {
+
+/// Drags and throws bodies. The hand is kept in the slice's coordinates, so what it holds comes
+/// along when the slice slides or turns.
+class GrabTool {
+public:
+    /// Takes hold of the body that the ray meets, and returns whether there was one.
+    bool begin(Sandbox& sandbox, const Ray& ray);
+
+    /// Moves the hand by so many halves of the picture's height: to the right, up, away from the
+    /// eye, and along the slice's normal.
+    void move(const Lens& lens, const Vec4& motion);
+
+    /// Sends the hand's place to the simulation. Call it once a frame.
+    void update(Sandbox& sandbox, double seconds) const;
+
+    /// Lets go. The body keeps its speed.
+    void end(Sandbox& sandbox);
+
+    /// In the slice's coordinates, where w is the distance from the slice. Empty if idle.
+    const std::optional<Vec4>& hand() const { return hand_; }
+
+private:
+    std::optional<Vec4> hand_;
+};
+
+}  // namespace choron

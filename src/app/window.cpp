@@ -1,0 +1,150 @@
+#include "app/window.h"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <cctype>
+#include <utility>
+
+#include "app/panels/theme.h"
+#include "render/context.h"
+
+namespace choron {
+namespace {
+
+std::string glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason was given";
+}
+
+GLFWwindow* open_glfw_window() {
+    if (glfwInit() != GLFW_TRUE) {
+        throw Error(fmt::format(
+            "the window needs a display, and there is none: {}.\n"
+            "`scenes`, `run`, `info`, `slice`, `render` and `bench` work without one; see --help.",
+            glfw_error()));
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    GLFWwindow* handle = glfwCreateWindow(1280, 720, "Choron", nullptr, nullptr);
+    if (handle == nullptr) {
+        const std::string reason = glfw_error();
+        glfwTerminate();
+        throw no_opengl(reason);
+    }
+    return handle;
+}
+
+Modifiers held_modifiers(GLFWwindow* handle) {
+    const auto is_down = [&](int key) { return glfwGetKey(handle, key) == GLFW_PRESS; };
+    return {is_down(GLFW_KEY_LEFT_SHIFT) || is_down(GLFW_KEY_RIGHT_SHIFT),
+            is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL)};
+}
+
+/// GLFW names keys by where they sit on a US keyboard, and numbers its letters as ASCII does.
+int key_by_layout(int key, int scancode) {
+    const char* name = glfwGetKeyName(key, scancode);
+    if (name == nullptr || static_cast<unsigned char>(name[0]) > 127) return key;
+    return std::toupper(name[0]);
+}
+
+void post(GLFWwindow* handle, InputEvent event) {
+    static_cast<std::vector<InputEvent>*>(glfwGetWindowUserPointer(handle))
+        ->push_back(std::move(event));
+}
+
+}  // namespace
+
+void Window::Closer::operator()(GLFWwindow* handle) const {
+    glfwDestroyWindow(handle);
+    glfwTerminate();
+}
+
+Window::Window() : handle_(open_glfw_window()) {
+    glfwMakeContextCurrent(handle_.get());
+    glfwSwapInterval(1);
+    load_gl(glfwGetProcAddress);
+    listen();
+
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    float scale = 1.0F;
+    glfwGetWindowContentScale(handle_.get(), &scale, nullptr);
+    int width = 1;
+    glfwGetWindowSize(handle_.get(), &width, nullptr);
+    apply_theme(scale * static_cast<float>(width) / static_cast<float>(pixels().width));
+    ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
+    ImGui_ImplOpenGL3_Init("#version 430");
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+// Dear ImGui installs its callbacks afterwards, and passes every event on to these.
+void Window::listen() {
+    GLFWwindow* own = handle_.get();
+    glfwSetWindowUserPointer(own, &events_);
+    glfwSetCursorPosCallback(own, [](GLFWwindow* handle, double x, double y) {
+        post(handle, PointerMove{{x, y}, held_modifiers(handle)});
+    });
+    glfwSetMouseButtonCallback(own, [](GLFWwindow* handle, int button, int action, int mods) {
+        const Modifiers modifiers{(mods & GLFW_MOD_SHIFT) != 0, (mods & GLFW_MOD_CONTROL) != 0};
+        post(handle, action == GLFW_PRESS
+                         ? InputEvent(ButtonDown{button == GLFW_MOUSE_BUTTON_LEFT, modifiers})
+                         : InputEvent(ButtonUp{}));
+    });
+    glfwSetScrollCallback(own, [](GLFWwindow* handle, double sideways, double notches) {
+        // Some systems turn a scroll sideways while Shift is held.
+        const Modifiers modifiers = held_modifiers(handle);
+        post(handle, Scroll{notches + (modifiers.shift ? sideways : 0.0), modifiers});
+    });
+    glfwSetKeyCallback(own, [](GLFWwindow* handle, int key, int scancode, int action, int) {
+        if (action == GLFW_RELEASE) return;
+        post(handle, KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT});
+    });
+    glfwSetDropCallback(own, [](GLFWwindow* handle, int count, const char** paths) {
+        if (count > 0) post(handle, FileDrop{paths[0]});
+    });
+
+    Vec2 pointer;
+    glfwGetCursorPos(own, &pointer.x(), &pointer.y());
+    events_.emplace_back(PointerMove{pointer, {}});
+}
+
+bool Window::is_open() const {
+    return glfwWindowShouldClose(handle_.get()) == GLFW_FALSE;
+}
+
+std::vector<InputEvent> Window::begin_frame() {
+    if (glfwGetWindowAttrib(handle_.get(), GLFW_ICONIFIED) == GLFW_TRUE) glfwWaitEvents();
+    glfwPollEvents();
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+    return std::exchange(events_, {});
+}
+
+void Window::end_frame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(handle_.get());
+}
+
+Extent Window::pixels() const {
+    Extent extent;
+    glfwGetFramebufferSize(handle_.get(), &extent.width, &extent.height);
+    return extent;
+}
+
+}  // namespace choron

@@ -1,0 +1,18 @@
+choron_layer(cli
+  SOURCES bench.cpp bench_step.cpp print_report.cpp run.cpp scenes.cpp simulate.cpp slice.cpp
+  LAYERS scene
+  PRIVATE nlohmann_json::nlohmann_json)
+if(CHORON_GRAPHICS)
+  target_sources(choron_cli PRIVATE bench_slice.cpp render.cpp slice_on_gpu.cpp window.cpp)
+  target_link_libraries(choron_cli PRIVATE choron_app)
+else()
+  target_sources(choron_cli PRIVATE without_graphics.cpp)
+endif()
+
+add_executable(choron main.cpp)
+target_link_libraries(choron PRIVATE choron_cli CLI11::CLI11)
+choron_compile_options(choron)
+set_target_properties(choron PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Parsing arguments is not worth the time that optimising CLI11 takes.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS CHORON_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,98 @@
+#include "cli/print_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+namespace choron::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Vector>
+std::vector<double> to_list(const Vector& vector) {
+    return {vector.begin(), vector.end()};
+}
+
+Json body_json(const std::string& name, const BodyMeasures& body) {
+    return {
+        {"name", name},
+        {"vertices", body.vertices},
+        {"elements", body.elements},
+        {"pieces", body.piece_volumes.size()},
+        {"piece_volumes", body.piece_volumes},
+        {"rest_volume", body.rest_volume},
+        {"volume", body.volume},
+        {"boundary_volume", body.boundary_volume},
+        {"mass", body.mass},
+        {"centre", to_list(body.centre)},
+        {"momentum", to_list(body.momentum)},
+        {"angular_momentum", to_list(body.angular_momentum)},
+        {"min", to_list(body.bounds.min)},
+        {"max", to_list(body.bounds.max)},
+        {"max_speed", body.max_speed},
+        {"kinetic_energy", body.kinetic_energy},
+        {"elastic_energy", body.elastic_energy},
+        {"inverted", body.inverted},
+    };
+}
+
+void print_json(const Report& report) {
+    Json bodies = Json::array();
+    for (const auto& [name, measures] : report.bodies) bodies.push_back(body_json(name, measures));
+    const auto& [median, p99, max] = report.step_ms;
+    const auto& [volume, area, triangles, closed] = report.slice;
+    const Json json{
+        {"steps", report.steps},
+        {"time", report.time},
+        {"state_hash", fmt::format("{:016x}", report.state_hash)},
+        {"step_ms", {{"median", median}, {"p99", p99}, {"max", max}}},
+        {"recoveries", report.recoveries},
+        {"max_penetration", report.max_penetration},
+        // No change is made to a factor in place: each makes a new one.
+        {"solver",
+         {{"factorisations", report.solver.factorisations},
+          {"updates", 0},
+          {"residual", report.solver.residual}}},
+        {"slice",
+         {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
+        {"bodies", bodies},
+    };
+    // A body may be named after a file, whose name need not be UTF-8.
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_table(const Report& report) {
+    fmt::print("steps        {} ({:.4g} s), {} rolled back\n", report.steps, report.time,
+               report.recoveries);
+    if (report.steps > 0) {
+        fmt::print("step time    {:.2f} ms median, {:.2f} p99, {:.2f} max\n", report.step_ms.median,
+                   report.step_ms.p99, report.step_ms.max);
+    }
+    fmt::print("penetration  {:.3g}\n", report.max_penetration);
+    fmt::print("slice        volume {:.7g}, area {:.7g}, {} triangles, {}\n", report.slice.volume,
+               report.slice.area, report.slice.triangles, report.slice.closed ? "closed" : "open");
+    fmt::print("state hash   {:016x}\n\n", report.state_hash);
+
+    fmt::print("{:<16} {:>9} {:>12} {:>12} {:>10} {:>10}  {}\n", "body", "elements", "rest volume",
+               "volume", "mass", "max speed", "centre");
+    for (const auto& [name, body] : report.bodies) {
+        fmt::print("{:<16} {:>9} {:>12.7g} {:>12.7g} {:>10.5g} {:>10.3g}  {:.3f}\n", name,
+                   body.elements, body.rest_volume, body.volume, body.mass, body.max_speed,
+                   fmt::join(to_list(body.centre), " "));
+    }
+}
+
+}  // namespace
+
+void print_report(const Report& report, bool json) {
+    if (json) {
+        print_json(report);
+    } else {
+        print_table(report);
+    }
+}
+
+}  // namespace choron::cli

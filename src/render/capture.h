@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "render/camera.h"
+
+namespace choron {
+
+struct Image {
+    using Pixel = std::array<std::uint8_t, 3>;  ///< sRGB
+
+    Extent extent;
+    std::vector<Pixel> pixels;  ///< row by row, from the top
+};
+
+/// Draws one picture at fine quality. It needs a current context.
+Image capture(const Snapshot& snapshot, const View& view, Extent extent);
+
+std::string encode_png(const Image& image);
+
+}  // namespace choron

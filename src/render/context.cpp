@@ -1,0 +1,95 @@
+#include "render/context.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <array>
+#include <vector>
+
+namespace choron {
+namespace {
+
+/// EGL lists real devices before software ones.
+std::vector<EGLDisplay> headless_displays() {
+    std::vector<EGLDisplay> displays;
+    const auto query_devices =
+        reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    std::array<EGLDeviceEXT, 16> devices{};
+    EGLint count = 0;
+    if (query_devices != nullptr) query_devices(devices.size(), devices.data(), &count);
+    displays.reserve(count + 1);
+    for (int i = 0; i < count; ++i) {
+        displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
+    }
+    displays.push_back(
+        eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+    return displays;
+}
+
+}  // namespace
+
+Error no_opengl(std::string_view reason) {
+    return Error(fmt::format(
+        "OpenGL 4.3 is not available: {}.\n"
+        "A graphics driver provides it, or Mesa's software one (libegl-mesa0, libgl1-mesa-dri).\n"
+        "`scenes`, `run`, `info`, `slice --cpu` and `bench step` work without it.",
+        reason));
+}
+
+void load_gl(GlFunction (*find)(const char*)) {
+    if (gladLoadGL(find) < GLAD_MAKE_VERSION(4, 3)) throw no_opengl("the driver is too old");
+}
+
+OffscreenContext::OffscreenContext() {
+    for (EGLDisplay display : headless_displays()) {
+        if (!open(display)) continue;
+        load_gl(eglGetProcAddress);
+        return;
+    }
+    throw no_opengl("EGL found no device that has it");
+}
+
+bool OffscreenContext::open(void* display) {
+    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
+        return false;
+    constexpr std::array<EGLint, 7> kCore43{EGL_CONTEXT_MAJOR_VERSION,
+                                            4,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            3,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_NONE};
+    eglBindAPI(EGL_OPENGL_API);
+    display_ = display;
+    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kCore43.data());
+    if (context_ != EGL_NO_CONTEXT &&
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
+        return true;
+    }
+    eglTerminate(display);
+    return false;
+}
+
+OffscreenContext::~OffscreenContext() {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display_, context_);
+    eglTerminate(display_);
+}
+
+std::string renderer_name() {
+    return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+bool is_software_renderer() {
+    const std::string name = renderer_name();
+    return name.starts_with("llvmpipe") || name.starts_with("softpipe");
+}
+
+void finish_gl() {
+    glFinish();
+}
+
+}  // namespace choron

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace choron {
+
+/// Owns one OpenGL name. The arguments are glad's pointers to the functions that make and free it.
+template <auto& Generate, auto& Delete>
+class GlObject {
+public:
+    GlObject() { Generate(1, &name_); }
+    GlObject(GlObject&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    GlObject& operator=(GlObject&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~GlObject() { Delete(1, &name_); }
+
+    GLuint name() const { return name_; }
+
+private:
+    GLuint name_ = 0;
+};
+
+using Texture = GlObject<glGenTextures, glDeleteTextures>;
+using Sampler = GlObject<glGenSamplers, glDeleteSamplers>;
+using Renderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
+using Framebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
+using VertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
+
+class Buffer : public GlObject<glGenBuffers, glDeleteBuffers> {
+public:
+    /// Makes room for this many bytes, and copies them in unless `data` is null.
+    void allocate(std::size_t bytes, const void* data = nullptr) const {
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name());
+        glBufferData(GL_SHADER_STORAGE_BUFFER, static_cast<GLsizeiptr>(bytes), data,
+                     GL_DYNAMIC_DRAW);
+    }
+
+    template <class Array>
+    void fill(const Array& array) const {
+        allocate(array.size() * sizeof(*array.data()), array.data());
+    }
+
+    template <class T>
+    void read(std::span<T> into) const {
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name());
+        glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, into.size_bytes(), into.data());
+    }
+
+    void bind_storage(GLuint binding) const {
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name());
+    }
+};
+
+}  // namespace choron

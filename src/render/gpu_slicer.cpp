@@ -1,0 +1,204 @@
+#include "render/gpu_slicer.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "base/error.h"
+#include "geometry/slicer.h"
+#include "geometry/surface.h"
+
+namespace choron {
+namespace {
+
+/// As in slice.comp.
+struct Corner {
+    std::array<float, 3> position;
+    std::uint32_t normal;
+    std::array<float, 4> rest;
+};
+
+/// No corners yet, one instance, and no offsets.
+constexpr std::array<GLuint, 4> kEmptyDrawCommand{0, 1, 0, 0};
+
+std::array<int, 16> packed_slice_cases() {
+    std::array<int, 16> packed{};
+    std::ranges::transform(slice_cases(), packed.begin(), [](const SliceCase& section) {
+        int bits = section.count;
+        for (int i = 0; i < section.count; ++i) {
+            bits |= (section.edges[i].below | section.edges[i].above << 2) << (4 * i + 4);
+        }
+        return bits;
+    });
+    return packed;
+}
+
+/// Where each vertex's list of tetrahedra starts, followed by the lists, as normals.comp reads it.
+std::vector<int> vertex_stars(const SmoothPatches& patches) {
+    std::vector<int> stars(patches.original.size() + 1);
+    stars[0] = static_cast<int>(stars.size());
+    for (const Tetrahedron& tetrahedron : patches.tetrahedra) {
+        for (const int vertex : tetrahedron) ++stars[vertex + 1];
+    }
+    std::partial_sum(stars.begin(), stars.end(), stars.begin());
+    std::vector<int> next = stars;
+    stars.resize(next.back());
+    for (int t = 0; t < std::ssize(patches.tetrahedra); ++t) {
+        for (const int vertex : patches.tetrahedra[t]) stars[next[vertex]++] = t;
+    }
+    return stars;
+}
+
+/// Room for two triangles from every tetrahedron, if the driver allows a buffer so large.
+int corner_capacity(int tetrahedra) {
+    GLint64 largest = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
+    const auto triangles = largest / static_cast<GLint64>(3 * sizeof(Corner));
+    return 3 * static_cast<int>(std::min<GLint64>(2LL * tetrahedra + 1, triangles));
+}
+
+void dispatch(const Program& program, int invocations) {
+    constexpr GLuint kGroupSize = 64;
+    constexpr GLuint kMostGroups = 65'535;
+    const GLuint groups = (invocations + kGroupSize - 1) / kGroupSize;
+    program.set("count", invocations);
+    program.use();
+    glDispatchCompute(std::min(groups, kMostGroups), (groups + kMostGroups - 1) / kMostGroups, 1);
+}
+
+}  // namespace
+
+struct GpuSlicer::GpuPiece {
+    explicit GpuPiece(const Snapshot::Piece& piece)
+        : revision(piece.skin->revision),
+          tetrahedron_count(piece.skin->rest.element_count()),
+          capacity(corner_capacity(tetrahedron_count)) {
+        const SmoothPatches patches = split_at_creases(piece.skin->rest, piece.skin->crease_angle);
+        original = patches.original;
+        tetrahedra.fill(patches.tetrahedra);
+        stars.fill(vertex_stars(patches));
+        rest.fill(copies(piece.skin->rest.vertices, piece.pattern_box.centre(),
+                         piece.pattern_box.size().maxCoeff() / 2.0));
+        normals.allocate(original.size() * sizeof(Eigen::Vector4f));
+        corners.allocate(capacity * sizeof(Corner));
+    }
+
+    /// The doubled vertices, as floats measured from `origin` in some unit.
+    Eigen::Matrix4Xf copies(const Points& x, const Vec4& origin, double unit) const {
+        Eigen::Matrix4Xf result(4, std::ssize(original));
+        for (Eigen::Index i = 0; i < result.cols(); ++i) {
+            result.col(i) = ((x.col(original[i]) - origin) / unit).cast<float>();
+        }
+        return result;
+    }
+
+    Revision revision;
+    int tetrahedron_count;
+    int capacity;
+    std::vector<int> original;
+    Vec4 centre = Vec4::Zero();
+    double radius = 1.0;
+    Buffer tetrahedra, stars, rest, positions, normals, corners, draw_command;
+};
+
+GpuSlicer::GpuSlicer() {
+    slice_program_.set("cases", packed_slice_cases());
+
+    glBindVertexArray(corner_layout_.name());
+    glVertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, offsetof(Corner, position));
+    glVertexAttribFormat(1, 4, GL_BYTE, GL_TRUE, offsetof(Corner, normal));
+    glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Corner, rest));
+    for (GLuint attribute = 0; attribute < 3; ++attribute) {
+        glVertexAttribBinding(attribute, 0);
+        glEnableVertexAttribArray(attribute);
+    }
+}
+
+GpuSlicer::~GpuSlicer() = default;
+
+void GpuSlicer::upload(const Snapshot& snapshot) {
+    std::map<Revision, std::unique_ptr<GpuPiece>> known;
+    for (std::unique_ptr<GpuPiece>& piece : pieces_) std::swap(known[piece->revision], piece);
+    pieces_.clear();
+    sections_.clear();
+
+    for (const Snapshot::Piece& piece : snapshot.pieces) {
+        std::unique_ptr<GpuPiece>& old = known[piece.skin->revision];
+        pieces_.push_back(old != nullptr ? std::move(old) : std::make_unique<GpuPiece>(piece));
+        GpuPiece& own = *pieces_.back();
+
+        own.centre = Box::around(piece.positions).centre();
+        own.radius = std::max((piece.positions.colwise() - own.centre).colwise().norm().maxCoeff(),
+                              std::numeric_limits<double>::min());
+        own.positions.fill(own.copies(piece.positions, own.centre, own.radius));
+
+        own.tetrahedra.bind_storage(0);
+        own.positions.bind_storage(1);
+        own.normals.bind_storage(2);
+        own.stars.bind_storage(3);
+        dispatch(normals_program_, static_cast<int>(own.original.size()));
+    }
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+void GpuSlicer::slice(const Frame& frame) {
+    const Frame to_slice = frame.inverse();
+    slice_program_.set("to_slice", to_slice.rotation);
+    sections_.clear();
+    for (std::size_t index = 0; index < pieces_.size(); ++index) {
+        const GpuPiece& piece = *pieces_[index];
+        const Vec4 centre = to_slice * piece.centre;
+        if (std::abs(centre.w()) > 1.001 * piece.radius) continue;
+        sections_.push_back({index, centre.head<3>(), piece.radius});
+
+        piece.draw_command.fill(kEmptyDrawCommand);
+        piece.tetrahedra.bind_storage(0);
+        piece.positions.bind_storage(1);
+        piece.normals.bind_storage(2);
+        piece.rest.bind_storage(3);
+        piece.corners.bind_storage(4);
+        piece.draw_command.bind_storage(5);
+        slice_program_.set("capacity", piece.capacity);
+        slice_program_.set("centre_w", centre.w() / piece.radius);
+        dispatch(slice_program_, piece.tetrahedron_count);
+    }
+    glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                    GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+void GpuSlicer::draw(const Section& section) const {
+    const GpuPiece& piece = *pieces_[section.piece];
+    glBindVertexArray(corner_layout_.name());
+    glBindVertexBuffer(0, piece.corners.name(), 0, sizeof(Corner));
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, piece.draw_command.name());
+    glDrawArraysIndirect(GL_TRIANGLES, nullptr);
+}
+
+TriangleMesh GpuSlicer::read_back() const {
+    TriangleMesh mesh;
+    for (const Section& section : sections_) {
+        const GpuPiece& piece = *pieces_[section.piece];
+        int count = 0;
+        piece.draw_command.read(std::span(&count, 1));
+        if (count == piece.capacity) {
+            throw Error("the slice has more triangles than this driver's buffers hold; use --cpu");
+        }
+        std::vector<Corner> corners(count);
+        piece.corners.read(std::span(corners));
+
+        std::vector<Vec3> points;
+        points.reserve(corners.size());
+        for (const Corner& corner : corners) {
+            const Vec3 local = Eigen::Vector3f(corner.position.data()).cast<double>();
+            points.emplace_back(section.centre + section.radius * local);
+        }
+        mesh.append(weld(points));
+    }
+    return mesh;
+}
+
+}  // namespace choron

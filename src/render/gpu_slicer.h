@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "render/gl_objects.h"
+#include "render/program.h"
+#include "snapshot/snapshot.h"
+
+namespace choron {
+
+/// Slices a snapshot with a compute shader. The triangles stay on the GPU, and are drawn from
+/// there without the processor learning how many there are.
+class GpuSlicer {
+public:
+    GpuSlicer();
+    ~GpuSlicer();
+    GpuSlicer(const GpuSlicer&) = delete;
+    GpuSlicer& operator=(const GpuSlicer&) = delete;
+
+    /// Sends positions, and the topology of those pieces that it has not seen.
+    void upload(const Snapshot& snapshot);
+
+    /// Slices what was last uploaded by the space w = 0 of `frame`.
+    void slice(const Frame& frame);
+
+    /// A sphere in the slice's space round one piece's triangles. Their corners are measured from
+    /// its centre in units of its radius, so floats serve at any place and scale.
+    struct Section {
+        std::size_t piece;  ///< its index in the snapshot
+        Vec3 centre;
+        double radius;
+    };
+
+    /// Of the pieces that the hyperplane may meet.
+    const std::vector<Section>& sections() const { return sections_; }
+
+    /// Draws with the program in use, which takes the inputs of shaders/body.vert.
+    void draw(const Section& section) const;
+
+    /// Copies the slice back, for measuring. This waits for the GPU.
+    TriangleMesh read_back() const;
+
+private:
+    struct GpuPiece;
+
+    Program normals_program_{"normals.comp"};
+    Program slice_program_{"slice.comp"};
+    VertexArray corner_layout_;
+    std::vector<std::unique_ptr<GpuPiece>> pieces_;
+    std::vector<Section> sections_;
+};
+
+}  // namespace choron

@@ -1,0 +1,100 @@
+#include "render/stage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace choron {
+namespace {
+
+/// Bodies further than this from the camera's target, on the stage, cast no shadow.
+constexpr double kShadowReach = 2.0;
+
+Vec3 sun_direction() {
+    return Vec3(-0.42, 0.80, 0.50).normalized();
+}
+
+glm::dvec3 to_glm(const Vec3& v) {
+    return {v.x(), v.y(), v.z()};
+}
+
+Mat4 from_glm(const glm::dmat4& m) {
+    return Mat4(&m[0][0]);
+}
+
+}  // namespace
+
+Stage::Stage(const Frame& frame, const Camera& camera, double aspect, std::optional<double> floor)
+    : origin_(camera.target),
+      unit_((camera.eye - camera.target).norm()),
+      eye_((camera.eye - origin_) / unit_) {
+    const Lens lens(camera, aspect);
+    const double fov = 2.0 * std::atan(lens.half_size().y());
+    camera_to_clip_ = from_glm(glm::perspective(fov, aspect, 0.02, 200.0) *
+                               glm::lookAt(to_glm(eye_), glm::dvec3(0.0), to_glm(lens.up())));
+    if (floor) lay_floor(frame, *floor);
+}
+
+void Stage::lay_floor(const Frame& frame, double height) {
+    // The world's y, as a function on the slice. The floor is out of sight if the slice is
+    // parallel to it, or the eye is under it.
+    const Vec4 origin = frame * in_slice(origin_);
+    const Vec3 up = frame.rotation.row(1).head<3>();
+    Vec4 plane;
+    plane << up, (origin.y() - height) / unit_;
+    if (up.norm() < 1e-6 || up.dot(eye_) + plane.w() <= 0.0) return;
+    floor_plane_ = plane / up.norm();
+
+    // Lines are a power of four apart, with finer ones that fade out as the camera draws back.
+    const double level = std::log(unit_ / 3.0) / std::log(4.0);
+    const double spacing = std::pow(4.0, std::floor(level));
+    grid_fade_ = 0.8 * (1.0 - (level - std::floor(level)));
+    to_grid_ = unit_ / spacing * frame.rotation;
+    to_grid_.row(1).setZero();
+    grid_origin_ = (origin / spacing).unaryExpr([](double x) { return x - std::floor(x); });
+}
+
+void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size) {
+    Box box;
+    for (const GpuSlicer::Section& section : sections) {
+        const Vec4 sphere = placement(section);
+        if (sphere.head<3>().norm() - sphere.w() > kShadowReach) continue;
+        box.add((sphere.array() - sphere.w()).max(-kShadowReach).matrix());
+        box.add((sphere.array() + sphere.w()).min(kShadowReach).matrix());
+    }
+    if (!box.min.allFinite()) box = {-Vec4::Ones(), Vec4::Ones()};
+
+    const glm::dvec3 centre = to_glm(box.centre().head<3>());
+    const double r = std::max(1e-3, box.size().head<3>().norm() / 2.0);
+    sun_to_clip_ = from_glm(glm::ortho(-r, r, -r, r, -r, r) *
+                            glm::lookAt(centre, centre - to_glm(sun_direction()), {0.0, 1.0, 0.0}));
+    shadow_texel_ = 2.0 * r / shadow_size;
+}
+
+Vec4 Stage::placement(const GpuSlicer::Section& section) const {
+    return (Vec4() << section.centre - origin_, section.radius).finished() / unit_;
+}
+
+void Stage::set_for_sun(const Program& program) const {
+    program.set("to_clip", sun_to_clip_);
+    program.set("floor_plane", floor_plane_);
+}
+
+void Stage::set_for_camera(const Program& program) const {
+    Mat4 clip_to_texture = Mat4::Identity() / 2.0;
+    clip_to_texture.col(3) << 0.5, 0.5, 0.5, 1.0;
+
+    program.set("to_clip", camera_to_clip_);
+    program.set("from_clip", Mat4(camera_to_clip_.inverse()));
+    program.set("eye", eye_);
+    program.set("sun", sun_direction());
+    program.set("to_shadow", Mat4(clip_to_texture * sun_to_clip_));
+    program.set("shadow_texel", shadow_texel_);
+    program.set("floor_plane", floor_plane_);
+    program.set("to_grid", to_grid_);
+    program.set("grid_origin", grid_origin_);
+    program.set("grid_fade", grid_fade_);
+}
+
+}  // namespace choron

@@ -1,0 +1,8 @@
+choron_layer(scene
+  SOURCES body_spec.cpp commands.cpp live_simulation.cpp load.cpp report.cpp simulation.cpp
+    reading/scene_reader.cpp reading/shape_reader.cpp reading/table.cpp
+  LAYERS physics formats
+  PRIVATE tomlplusplus::tomlplusplus)
+
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)
+choron_embed(choron_scene built_in_scene_files ${scenes})

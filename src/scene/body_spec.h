@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "physics/body.h"
+
+namespace choron {
+
+/// A shape that has been read but not meshed, so that a bad scene is refused before the slow part.
+struct ShapeSpec {
+    Place place;
+    double elements = 0.0;  ///< about how many it will have
+    double crease_angle = radians(5.0);
+    std::function<SolidMesh()> make_mesh;
+};
+
+struct PinSpec {
+    Place place;
+    Box region;                  ///< it holds the vertices that start in here
+    std::optional<Vec4> centre;  ///< by default, the middle of those vertices
+    Pin motion;
+};
+
+/// A scene's [[body]] table.
+struct BodySpec {
+    std::string name;
+    ShapeSpec shape;
+    Frame placement;
+    Vec4 stretch = Vec4::Ones();
+    Vec4 velocity = Vec4::Zero();
+    Bivector spin = Bivector::Zero();
+    Material material;
+    Look look;
+    std::vector<PinSpec> pins;
+};
+
+/// Meshes the body and sets it going. Throws if the mesh has a flat element, or a pin catches
+/// no vertex.
+Body make_body(const BodySpec& spec);
+
+}  // namespace choron

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <variant>
+
+#include "physics/state.h"
+
+// Everything that changes a world from outside. Scene events, the mouse and tests all send these.
+// They name bodies by id and points by where they rest, so they outlive changes of topology.
+// One that names a body or grab that is gone does nothing.
+
+namespace choron {
+
+/// Takes hold of a body. The id must not be negative.
+struct BeginGrab {
+    GrabId grab;
+    BodyId body;
+    Vec4 rest_point;
+};
+
+/// Sends the hand to `goal` in a straight line, over some steps.
+struct MoveGrab {
+    GrabId grab;
+    Vec4 goal;
+    int steps;
+};
+
+struct EndGrab {
+    GrabId grab;
+};
+
+/// A whole grab: the body point nearest to `from` is taken to `to`, and then let go.
+struct Drag {
+    Vec4 from;
+    Vec4 to;
+    int steps;
+};
+
+struct SetSettings {
+    Settings settings;
+};
+
+struct SetMaterial {
+    BodyId body;
+    Material material;
+};
+
+struct SetLook {
+    BodyId body;
+    Look look;
+};
+
+/// The body gets the state's `next_body_id`.
+struct AddBody {
+    Body body;
+};
+
+struct RemoveBody {
+    BodyId body;
+};
+
+using Command = std::variant<BeginGrab, MoveGrab, EndGrab, Drag, SetSettings, SetMaterial, SetLook,
+                             AddBody, RemoveBody>;
+
+void execute(const Command& command, State& state);
+
+}  // namespace choron

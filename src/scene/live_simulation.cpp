@@ -1,0 +1,102 @@
+#include "scene/live_simulation.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "base/error.h"
+
+namespace choron {
+
+LiveSimulation::LiveSimulation(const Scene& scene) : simulation_(scene) {
+    publish();
+    thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void LiveSimulation::restart(const Scene& scene) {
+    const std::scoped_lock lock(mutex_);
+    orders_ = {.restart = scene};
+    wake_.notify_one();
+}
+
+void LiveSimulation::send(Command command) {
+    const std::scoped_lock lock(mutex_);
+    orders_.commands.push_back(std::move(command));
+    wake_.notify_one();
+}
+
+void LiveSimulation::set_paused(bool paused) {
+    const std::scoped_lock lock(mutex_);
+    paused_ = paused;
+    wake_.notify_one();
+}
+
+bool LiveSimulation::is_paused() const {
+    const std::scoped_lock lock(mutex_);
+    return paused_;
+}
+
+void LiveSimulation::step_once() {
+    const std::scoped_lock lock(mutex_);
+    paused_ = true;
+    ++orders_.steps;
+    wake_.notify_one();
+}
+
+LiveSimulation::Status LiveSimulation::status() const {
+    const std::scoped_lock lock(mutex_);
+    return status_;
+}
+
+std::optional<std::string> LiveSimulation::take_failure() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(failure_, std::nullopt);
+}
+
+void LiveSimulation::run(const std::stop_token& stop) {
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point due = Clock::now();
+    while (true) {
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, stop, [&] { return !paused_ || orders_.any(); });
+        wake_.wait_until(lock, stop, due, [&] { return paused_ || orders_.restart; });
+        if (stop.stop_requested()) return;
+        Orders orders = std::exchange(orders_, {});
+        if (!paused_ && !orders.restart) orders.steps = 1;
+        lock.unlock();
+
+        const Clock::time_point start = Clock::now();
+        try {
+            obey(orders);
+        } catch (const std::exception& exception) {
+            const std::scoped_lock guard(mutex_);
+            failure_ = describe(exception);
+            paused_ = true;
+        }
+        // One late step is made up for. More are not, or a heavy moment would end in a rush.
+        const auto h = std::chrono::duration_cast<Clock::duration>(
+            std::chrono::duration<double>(simulation_.world.state.settings.time_step));
+        due = std::clamp(due + h, start, start + h);
+    }
+}
+
+void LiveSimulation::obey(const Orders& orders) {
+    if (orders.restart) simulation_ = Simulation(*orders.restart);
+    for (const Command& command : orders.commands) execute(command, simulation_.world.state);
+    for (int i = 0; i < orders.steps; ++i) {
+        simulation_.world.prepare();
+        const double ms = simulation_.step();
+        step_ms_ = simulation_.world.state.step == 1 ? ms : 0.9 * step_ms_ + 0.1 * ms;
+    }
+    publish();
+}
+
+void LiveSimulation::publish() {
+    const State& state = simulation_.world.state;
+    Status status{std::make_shared<State>(state), std::make_shared<Snapshot>(state.snapshot()),
+                  step_ms_};
+    const std::scoped_lock lock(mutex_);
+    status_ = std::move(status);
+}
+
+}  // namespace choron

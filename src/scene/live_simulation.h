@@ -1,0 +1,72 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "scene/simulation.h"
+
+namespace choron {
+
+/// Runs a scene in real time on a thread of its own. A heavy scene slows down, but no caller
+/// ever waits for a step.
+class LiveSimulation {
+public:
+    /// What the thread last published.
+    struct Status {
+        std::shared_ptr<const State> state;
+        std::shared_ptr<const Snapshot> snapshot;
+        double step_ms = 0.0;  ///< a running mean
+    };
+
+    explicit LiveSimulation(const Scene& scene);
+
+    /// Goes back to step 0 of this scene. Commands that were not carried out yet are dropped.
+    void restart(const Scene& scene);
+
+    /// The command is carried out before the next step, or at once if paused.
+    void send(Command command);
+
+    void set_paused(bool paused);
+    bool is_paused() const;
+
+    /// Pauses, after one more step.
+    void step_once();
+
+    Status status() const;
+
+    /// Why the simulation has paused itself, if it has done so since the last call.
+    std::optional<std::string> take_failure();
+
+private:
+    /// What callers ask of the thread.
+    struct Orders {
+        std::optional<Scene> restart;
+        std::vector<Command> commands;
+        int steps = 0;
+
+        bool any() const { return restart || !commands.empty() || steps > 0; }
+    };
+
+    void run(const std::stop_token& stop);
+    void obey(const Orders& orders);
+    void publish();
+
+    Simulation simulation_;  ///< this and step_ms_ belong to the thread
+    double step_ms_ = 0.0;
+
+    mutable std::mutex mutex_;  ///< guards the four members after wake_
+    std::condition_variable_any wake_;
+    Orders orders_;
+    bool paused_ = false;
+    Status status_;
+    std::optional<std::string> failure_;
+
+    std::jthread thread_;
+};
+
+}  // namespace choron

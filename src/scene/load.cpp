@@ -1,0 +1,102 @@
+#include "scene/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "scene/reading/scene_reader.h"
+#include "scene/reading/shape_reader.h"
+
+namespace choron {
+
+std::span<const EmbeddedFile> built_in_scene_files();
+
+namespace {
+
+/// The mesh file, stretched along each axis to fill the old shape's bounding box.
+ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file) {
+    ShapeSpec shape = read_mesh_file(file, {.elements = static_cast<int>(old.elements)});
+    shape.make_mesh = [make_old = old.make_mesh, make_new = shape.make_mesh] {
+        const Box target = Box::around(make_old().vertices);
+        SolidMesh mesh = make_new();
+        const Box box = Box::around(mesh.vertices);
+        for (auto x : mesh.vertices.colwise()) {
+            x = target.min + (x - box.min).cwiseQuotient(box.size()).cwiseProduct(target.size());
+        }
+        return mesh;
+    };
+    return shape;
+}
+
+Scene build(SceneSpec spec, const LoadOptions& options) {
+    if (!options.mesh.empty()) {
+        spec.bodies.front().shape = fitted_to(spec.bodies.front().shape, options.mesh);
+    }
+    for (const BodySpec& body : spec.bodies) execute(AddBody{make_body(body)}, spec.scene.start);
+    return std::move(spec.scene);
+}
+
+SceneSpec scene_round_mesh(const std::string& file, bool keep_coordinates) {
+    BodySpec body{.name = std::filesystem::path(file).stem().string(),
+                  .shape = read_mesh_file(file, {}),
+                  .look = default_look(0)};
+    const SolidMesh mesh = body.shape.make_mesh();
+    body.shape.make_mesh = [mesh] { return mesh; };
+    const Box box = Box::around(mesh.vertices);
+
+    // A body sags in proportion to its height, and a tall one of the default jelly would collapse.
+    body.material.young *= std::max(1.0, 2.0 * box.size().y());
+
+    SceneSpec spec{.scene = {.source = file}};
+    if (keep_coordinates) {
+        spec.scene.start.settings.floor = box.min.y();
+    } else {
+        body.placement.position = -box.centre();
+        body.placement.position.y() = -box.min.y();
+    }
+    spec.bodies.push_back(std::move(body));
+    return spec;
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& source, const LoadOptions& options) {
+    if (is_mesh_file(source)) {
+        return build(scene_round_mesh(source, options.keep_coordinates), options);
+    }
+    std::error_code unreadable;
+    const bool is_file = std::filesystem::is_regular_file(source, unreadable) ||
+                         source.find_first_of("./") != std::string::npos;
+    if (is_file) return parse_scene(read_file(source), source, options);
+    return parse_scene(built_in_scene_text(source), lowercase(source), options);
+}
+
+Scene parse_scene(std::string_view text, const std::string& file, const LoadOptions& options) {
+    return build(read_scene(text, file), options);
+}
+
+std::vector<std::string_view> built_in_scene_names() {
+    std::vector<std::string_view> names;
+    for (const EmbeddedFile& file : built_in_scene_files()) {
+        names.push_back(file.name.substr(0, file.name.rfind('.')));
+    }
+    return names;
+}
+
+std::string_view built_in_scene_text(std::string_view name) {
+    const std::vector<std::string_view> names = built_in_scene_names();
+    if (const auto index = find_name(name, names)) return built_in_scene_files()[*index].bytes;
+    throw Error({std::string(name)},
+                fmt::format("no such file, and {}", unknown_name("built-in scene", name, names)));
+}
+
+std::string built_in_scene_description(std::string_view name) {
+    return read_scene(built_in_scene_text(name), std::string(name)).scene.description;
+}
+
+}  // namespace choron

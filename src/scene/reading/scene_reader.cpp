@@ -1,0 +1,198 @@
+#include "scene/reading/scene_reader.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <limits>
+
+#include "math/rotation.h"
+#include "scene/reading/shape_reader.h"
+#include "scene/reading/table.h"
+
+namespace choron {
+namespace {
+
+constexpr int kSceneVersion = 1;
+constexpr Range kStep{0, std::numeric_limits<int>::max()};
+constexpr Range kNotNegative{0.0, kAnyNumber.max};
+
+void check_version(const Table& file) {
+    const auto value = file.find("version");
+    if (value && value->integer({1, kStep.max}) > kSceneVersion) {
+        throw value->error(fmt::format("{} needs a newer Choron; this one reads version {}",
+                                       value->real(), kSceneVersion));
+    }
+}
+
+/// A list of { plane, degrees }, applied in order.
+Mat4 read_rotation(const Table& owner) {
+    Mat4 rotation = Mat4::Identity();
+    for (const Table& turn : owner.tables("rotation")) {
+        turn.allow_only({"plane", "degrees"});
+        const auto plane = static_cast<Plane>(turn.require("plane").choice(kPlaneNames));
+        rotation = plane_rotation(plane, radians(turn.require("degrees").real())) * rotation;
+    }
+    return rotation;
+}
+
+Bivector read_spin(const Table& owner) {
+    Bivector spin = Bivector::Zero();
+    for (const Table& table : owner.tables("spin")) {
+        for (const Value& rate : table.values()) {
+            const auto plane = find_name(rate.key(), kPlaneNames);
+            if (!plane) throw Error(rate.place(), unknown_name("plane", rate.key(), kPlaneNames));
+            spin[static_cast<Plane>(*plane)] += rate.real();
+        }
+    }
+    return spin;
+}
+
+Settings read_world(const Table& table) {
+    table.allow_only(
+        {"gravity", "time_step", "iterations", "solver", "damping", "floor", "friction"});
+    Settings settings;
+    table.read("gravity", settings.gravity);
+    table.read("time_step", settings.time_step, {1e-9, 1e3});
+    table.read("iterations", settings.iterations, {1, 10'000});
+    table.read_choice("solver", settings.solver, kSolverNames);
+    table.read("damping", settings.damping, kNotNegative);
+    table.read("friction", settings.friction, {0.0, 1e3});
+    if (const auto floor = table.find("floor")) {
+        settings.floor = floor->is_false() ? std::nullopt : std::optional(floor->real(kCoordinate));
+    }
+    return settings;
+}
+
+Camera read_camera(const Table& table) {
+    table.allow_only({"eye", "target", "fov"});
+    Camera camera;
+    if (const auto eye = table.find("eye")) camera.eye = eye->vector<3>(kCoordinate);
+    if (const auto target = table.find("target")) camera.target = target->vector<3>(kCoordinate);
+    table.read("fov", camera.fov, {1.0, 150.0});
+    if (camera.eye == camera.target)
+        throw Error(table.place(), "the camera's eye is at its target");
+    return camera;
+}
+
+View read_view(const Table& table) {
+    table.allow_only({"normal", "offset", "rotation", "pivot", "camera"});
+    table.exclude("normal", "rotation");
+    View view{.rotation = read_rotation(table)};
+    if (const auto value = table.find("normal")) {
+        const Vec4 normal = value->vector<4>();
+        if (normal.isZero(0.0)) throw value->error("must not be zero");
+        view.rotation = rotation_from_w_to(normal.stableNormalized());
+    }
+    table.read("offset", view.offset, kCoordinate);
+    table.read("pivot", view.pivot, kCoordinate);
+    if (const auto camera = table.find("camera")) view.camera = read_camera(camera->table());
+    return view;
+}
+
+Material read_material(const Table& table) {
+    table.allow_only({"model", "density", "young", "poisson"});
+    Material material;
+    table.read_choice("model", material.model, kModelNames);
+    table.read("density", material.density, {1e-15, 1e20});
+    table.read("young", material.young, {1e-15, 1e20});
+    table.read("poisson", material.poisson, {-0.99, kAnyNumber.max});
+    if (material.poisson >= 1.0 / 3.0) {
+        throw table.require("poisson").error(
+            "must be below 1/3: a 4D solid narrows in three directions, so at 1/3 it is already "
+            "incompressible");
+    }
+    return material;
+}
+
+Colour read_colour(const Value& value) {
+    const std::string text = value.text();
+    unsigned rgb = 0;
+    const char* end = text.data() + text.size();
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, rgb, 16).ptr != end) {
+        throw value.error(fmt::format("must look like \"#ff8800\", not {}", quoted_word(text)));
+    }
+    const auto channel = [&](unsigned shift) {
+        return static_cast<float>(rgb >> shift & 255U) / 255;
+    };
+    return {channel(16), channel(8), channel(0)};
+}
+
+void read_look(const Table& table, Look& look) {
+    table.allow_only({"pattern", "colour", "accent"});
+    table.read_choice("pattern", look.pattern, kPatternNames);
+    if (const auto colour = table.find("colour")) look.colour = read_colour(*colour);
+    if (const auto accent = table.find("accent")) look.accent = read_colour(*accent);
+}
+
+PinSpec read_pin(const Table& table) {
+    table.allow_only({"min", "max", "velocity", "spin", "centre", "start", "stop"});
+    PinSpec pin{.place = table.place(),
+                .region = {table.require("min").vector<4>(), table.require("max").vector<4>()}};
+    if (pin.region.size().minCoeff() < 0.0) {
+        throw Error(pin.place, "this pin catches no vertex, since its min is above its max");
+    }
+    table.read("velocity", pin.motion.velocity);
+    pin.motion.spin = read_spin(table);
+    if (const auto centre = table.find("centre")) pin.centre = centre->vector<4>(kCoordinate);
+    table.read("start", pin.motion.start, kStep);
+    table.read("stop", pin.motion.stop, {static_cast<double>(pin.motion.start), kStep.max});
+    return pin;
+}
+
+BodySpec read_body(const Table& table, int index) {
+    table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
+                      "material", "look", "kind", "pin"});
+    BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
+    table.read("name", body.name);
+    table.read("position", body.placement.position, kCoordinate);
+    body.placement.rotation = read_rotation(table);
+    table.read("velocity", body.velocity);
+    body.spin = read_spin(table);
+    table.read("stretch", body.stretch, {-1e6, 1e6});
+    if (const auto material = table.find("material"))
+        body.material = read_material(material->table());
+    if (const auto look = table.find("look")) read_look(look->table(), body.look);
+    if (const auto kind = table.find("kind")) kind->choice(std::array{std::string_view("soft")});
+    for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
+    body.shape = read_shape(table.require("shape").table());
+    return body;
+}
+
+Event read_event(const Table& table) {
+    table.allow_only({"step", "grab"});
+    int step = 0;
+    table.read("step", step, kStep);
+
+    const Table grab = table.require("grab").table();
+    grab.allow_only({"from", "to", "steps"});
+    Drag drag{grab.require("from").vector<4>(kCoordinate), grab.require("to").vector<4>(), 30};
+    grab.read("steps", drag.steps, {1, kStep.max});
+    return {step, drag};
+}
+
+}  // namespace
+
+SceneSpec read_scene(std::string_view text, const std::string& file) {
+    const Table table = Table::parse(text, file);
+    check_version(table);
+    table.allow_only({"version", "description", "world", "view", "body", "event"});
+
+    SceneSpec spec{.scene = {.source = file}};
+    Scene& scene = spec.scene;
+    table.read("description", scene.description);
+    if (const auto world = table.find("world")) scene.start.settings = read_world(world->table());
+    if (const auto view = table.find("view")) scene.view = read_view(view->table());
+
+    double elements = 0.0;
+    for (const Table& body : table.tables("body")) {
+        spec.bodies.push_back(read_body(body, static_cast<int>(spec.bodies.size())));
+        elements += spec.bodies.back().shape.elements;
+        check_element_limit(elements, spec.bodies.back().shape.place);
+    }
+    if (spec.bodies.empty()) throw Error(table.place(), "the scene has no [[body]]");
+    for (const Table& event : table.tables("event")) scene.events.push_back(read_event(event));
+    return spec;
+}
+
+}  // namespace choron

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/body_spec.h"
+#include "scene/scene.h"
+
+namespace choron {
+
+/// A scene file that has been read and checked, before its bodies are meshed.
+struct SceneSpec {
+    Scene scene;
+    std::vector<BodySpec> bodies;  ///< never empty
+};
+
+/// Reads the format of docs/scenes.md.
+SceneSpec read_scene(std::string_view text, const std::string& file);
+
+}  // namespace choron

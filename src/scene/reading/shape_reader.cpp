@@ -1,0 +1,190 @@
+#include "scene/reading/shape_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/files.h"
+#include "formats/off4.h"
+#include "geometry/refine.h"
+#include "geometry/regular_polytopes.h"
+#include "geometry/shapes.h"
+#include "geometry/validate.h"
+
+namespace choron {
+namespace {
+
+/// Bends gentler than these are shaded as smooth: on a ball, and on a mesh of unknown kind.
+constexpr double kBallCrease = radians(70.0);
+constexpr double kMeshCrease = radians(25.0);
+
+/// A positive count that multiplies the number of elements.
+int read_count(const Value& value, double least) {
+    check_element_limit(value.real({least, kAnyNumber.max}), value.place());
+    return value.integer({least, kMaxElements});
+}
+
+std::optional<int> read_elements(const Table& table) {
+    if (const auto value = table.find("elements")) return read_count(*value, 1);
+    return std::nullopt;
+}
+
+ShapeSpec refined(SolidMesh coarse, int elements) {
+    return {.elements = static_cast<double>(std::max(elements, coarse.element_count())),
+            .make_mesh = [coarse = std::move(coarse), elements] {
+                SolidMesh mesh = coarse;
+                refine(mesh, elements);
+                return mesh;
+            }};
+}
+
+/// The solver's floats have the range for these sizes.
+void check_size(const Points& vertices, const Place& place) {
+    const double size = Box::around(vertices).size().maxCoeff();
+    if (size < kLength.min || size > 2.0 * kLength.max) {
+        throw Error(place, fmt::format("the shape is {:g} across; sizes from {:g} to {:g} work",
+                                       size, kLength.min, kLength.max));
+    }
+}
+
+ShapeSpec read_box(const Table& table) {
+    table.allow_only({"type", "size", "cells", "elements"});
+    table.exclude("cells", "elements");
+    Vec4 size = Vec4::Ones();
+    table.read("size", size, kLength);
+
+    GridCells cells = box_cells(size, read_elements(table).value_or(kDefaultElements));
+    if (const auto value = table.find("cells")) {
+        std::ranges::transform(value->list(4), cells.begin(),
+                               [](const Value& item) { return read_count(item, 1); });
+    }
+    return {.elements = 24.0 * cells[0] * cells[1] * cells[2] * cells[3],
+            .make_mesh = [=] { return box_mesh(size, cells); }};
+}
+
+ShapeSpec read_ball(const Table& table) {
+    table.allow_only({"type", "radius", "elements"});
+    double radius = 0.5;
+    table.read("radius", radius, kLength);
+    const int elements = read_elements(table).value_or(kDefaultElements);
+    return {.elements = static_cast<double>(elements),
+            .crease_angle = kBallCrease,
+            .make_mesh = [=] { return ball_mesh(radius, elements); }};
+}
+
+ShapeSpec read_polytope(const Table& table) {
+    table.allow_only({"type", "name", "edge", "elements"});
+    Regular kind = Regular::k8Cell;
+    table.read_choice("name", kind, kRegularNames);
+    double edge = 1.0;
+    table.read("edge", edge, kLength);
+    return refined(fill_convex(regular_polytope(kind, edge)),
+                   read_elements(table).value_or(kDefaultElements));
+}
+
+ShapeSpec read_duoprism(const Table& table) {
+    table.allow_only({"type", "sides", "radii", "elements"});
+    std::array sides{6, 6};
+    if (const auto value = table.find("sides")) {
+        std::ranges::transform(value->list(2), sides.begin(),
+                               [](const Value& item) { return read_count(item, 3); });
+    }
+    Eigen::Vector2d radii(0.5, 0.5);
+    if (const auto value = table.find("radii")) radii = value->vector<2>(kLength);
+    const int elements = read_elements(table).value_or(kDefaultElements);
+    return {.elements = std::max<double>(elements, 6.0 * sides[0] * sides[1]),
+            .crease_angle = radians(20.0),
+            .make_mesh = [=] { return duoprism_mesh(sides, {radii[0], radii[1]}, elements); }};
+}
+
+Pentachoron read_pentachoron(const Value& row, int vertices) {
+    Pentachoron element{};
+    std::ranges::transform(row.list(5), element.begin(), [&](const Value& item) {
+        if (const double index = item.real(); index < 0 || index >= vertices) {
+            throw Error(item.place(), fmt::format("vertex index {} is out of range: they run from "
+                                                  "0 to {}",
+                                                  index, vertices - 1));
+        }
+        return item.integer({0.0, static_cast<double>(vertices)});
+    });
+    return element;
+}
+
+ShapeSpec read_inline_mesh(const Table& table) {
+    table.allow_only({"type", "vertices", "pentachora", "elements"});
+    std::vector<Vec4> vertices;
+    for (const Value& row : table.require("vertices").list()) {
+        vertices.push_back(row.vector<4>(kCoordinate));
+    }
+    SolidMesh mesh{.vertices = to_points(vertices)};
+    const std::vector<Value> rows = table.require("pentachora").list();
+    if (rows.empty()) throw table.require("pentachora").error("is empty");
+    for (const Value& row : rows)
+        mesh.elements.push_back(read_pentachoron(row, mesh.vertex_count()));
+
+    orient(mesh);
+    if (const auto fault = find_fault(mesh)) {
+        throw Error(rows[fault->element].place(),
+                    fmt::format("element {} {}", fault->element, fault->cause));
+    }
+    check_size(mesh.vertices, table.place());
+    ShapeSpec shape = refined(std::move(mesh), read_elements(table).value_or(0));
+    shape.crease_angle = kMeshCrease;
+    return shape;
+}
+
+ShapeSpec read_file_shape(const Table& table) {
+    table.allow_only({"type", "path", "scale", "elements"});
+    MeshFileOptions options{.elements = read_elements(table)};
+    table.read("scale", options.scale, kLength);
+
+    const Value path = table.require("path");
+    const auto file = std::filesystem::path(table.place().file).parent_path() / path.text();
+    if (std::error_code code; !std::filesystem::is_regular_file(file, code)) {
+        throw Error(path.place(), fmt::format("there is no file {}", file.string()));
+    }
+    return read_mesh_file(file, options);
+}
+
+}  // namespace
+
+ShapeSpec read_shape(const Table& table) {
+    constexpr std::array<std::string_view, 6> kTypes{"box",      "ball", "polytope",
+                                                     "duoprism", "mesh", "file"};
+    constexpr std::array kReaders{read_box,      read_ball,        read_polytope,
+                                  read_duoprism, read_inline_mesh, read_file_shape};
+    if (!table.find("type")) {
+        // It may be there, misspelt.
+        table.allow_only({"type", "size", "cells", "elements", "radius", "name", "edge", "sides",
+                          "radii", "vertices", "pentachora", "path", "scale"});
+    }
+    ShapeSpec shape = kReaders[table.require("type").choice(kTypes)](table);
+    shape.place = table.place();
+    return shape;
+}
+
+bool is_mesh_file(const std::filesystem::path& path) {
+    const std::string ending = lowercase(path.extension().string());
+    return ending == ".off" || ending == ".4off";
+}
+
+ShapeSpec read_mesh_file(const std::filesystem::path& path, const MeshFileOptions& options) {
+    const Place place{path.string()};
+    SolidMesh mesh = fill_convex(parse_4off(read_file(path), place.file));
+    mesh.vertices *= options.scale;
+    check_size(mesh.vertices, place);
+    check_element_limit(mesh.element_count(), place);
+    ShapeSpec shape = refined(std::move(mesh), options.elements.value_or(kDefaultElements));
+    shape.place = place;
+    return shape;
+}
+
+void check_element_limit(double elements, const Place& place) {
+    if (elements <= kMaxElements) return;
+    throw Error(place, fmt::format("this makes at least {:.0f} elements; the limit is 5 million",
+                                   elements));
+}
+
+}  // namespace choron

@@ -1,0 +1,172 @@
+#include "scene/reading/table.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace choron {
+namespace {
+
+const toml::node& as_node(const void* node) {
+    return *static_cast<const toml::node*>(node);
+}
+
+std::string_view kind_of(const toml::node& node) {
+    if (node.is_number()) return "a number";
+    if (node.is_string()) return "text in quotes";
+    if (node.is_boolean()) return "true or false";
+    if (node.is_array()) return "a list";
+    return node.is_table() ? "a table" : "a date or time";
+}
+
+}  // namespace
+
+struct Value::Document {
+    std::string file;
+    toml::table root;
+};
+
+Value::Value(std::shared_ptr<const Document> document, const void* node, std::string key)
+    : document_(std::move(document)), node_(node), key_(std::move(key)) {}
+
+double Value::real(Range range) const {
+    const toml::node& node = as_node(node_);
+    if (!node.is_number()) throw wrong_kind("a number");
+    const double value = node.is_integer() ? static_cast<double>(node.as_integer()->get())
+                                           : node.as_floating_point()->get();
+    if (!std::isfinite(value)) throw error(fmt::format("must be a finite number, not {}", value));
+    if (value <= 0.0 && range.min > 0.0)
+        throw error(fmt::format("must be positive, not {}", value));
+    if (value < range.min)
+        throw error(fmt::format("must be at least {}, not {}", range.min, value));
+    if (value > range.max) throw error(fmt::format("must be at most {}, not {}", range.max, value));
+    return value;
+}
+
+int Value::integer(Range range) const {
+    const double value = real(range);
+    if (value != std::floor(value))
+        throw error(fmt::format("must be a whole number, not {}", value));
+    return static_cast<int>(value);
+}
+
+std::string Value::text() const {
+    if (const auto* string = as_node(node_).as_string()) return string->get();
+    throw wrong_kind("text in quotes");
+}
+
+bool Value::is_false() const {
+    const auto* boolean = as_node(node_).as_boolean();
+    return boolean != nullptr && !boolean->get();
+}
+
+std::size_t Value::choice(Names names) const {
+    if (const auto index = find_name(text(), names)) return *index;
+    throw Error(place(), unknown_name(key_, text(), names));
+}
+
+std::vector<Value> Value::list(std::optional<std::size_t> size) const {
+    const toml::array* array = as_node(node_).as_array();
+    if (array == nullptr)
+        throw wrong_kind(size ? fmt::format("a list of {} numbers", *size) : "a list");
+    if (size && array->size() != *size) {
+        throw error(fmt::format("must be a list of {} numbers, not {}", *size, array->size()));
+    }
+    std::vector<Value> items;
+    for (const toml::node& item : *array) items.push_back({document_, &item, key_});
+    return items;
+}
+
+Table Value::table() const {
+    if (!as_node(node_).is_table()) throw wrong_kind("a table, as in { key = value }");
+    return Table(*this);
+}
+
+std::vector<Table> Value::tables() const {
+    if (!as_node(node_).is_array()) return {table()};
+    std::vector<Table> result;
+    for (const Value& item : list()) result.push_back(item.table());
+    return result;
+}
+
+Place Value::place() const {
+    return {document_->file, std::max(1, static_cast<int>(as_node(node_).source().begin.line))};
+}
+
+Error Value::error(std::string_view complaint) const {
+    return {place(), fmt::format("{} {}", key_, complaint)};
+}
+
+Error Value::wrong_kind(std::string_view wanted) const {
+    return error(fmt::format("must be {}, not {}", wanted, kind_of(as_node(node_))));
+}
+
+Table Table::parse(std::string_view text, const std::string& file) {
+    try {
+        auto document = std::make_shared<Value::Document>(Value::Document{file, toml::parse(text)});
+        const toml::node* root = &document->root;
+        return Table({std::move(document), root, "the file"});
+    } catch (const toml::parse_error& error) {
+        throw Error({file, static_cast<int>(error.source().begin.line)},
+                    fmt::format("this is not valid TOML. {}", error.description()));
+    }
+}
+
+void Table::allow_only(std::initializer_list<std::string_view> keys) const {
+    for (const Value& value : values()) {
+        if (std::ranges::find(keys, value.key()) != keys.end()) continue;
+        throw Error(value.place(), unknown_name("key", value.key(), keys));
+    }
+}
+
+std::optional<Value> Table::find(std::string_view key) const {
+    const toml::node* node = as_node(self_.node_).as_table()->get(key);
+    if (node == nullptr) return std::nullopt;
+    return Value(self_.document_, node, std::string(key));
+}
+
+Value Table::require(std::string_view key) const {
+    if (auto value = find(key)) return *value;
+    throw self_.error(fmt::format("needs the key \"{}\"", key));
+}
+
+std::vector<Value> Table::values() const {
+    std::vector<Value> result;
+    for (const auto& [key, node] : *as_node(self_.node_).as_table()) {
+        result.push_back({self_.document_, &node, std::string(key.str())});
+    }
+    std::ranges::stable_sort(result, {}, [](const Value& value) { return value.place().line; });
+    return result;
+}
+
+std::vector<Table> Table::tables(std::string_view key) const {
+    const auto value = find(key);
+    return value ? value->tables() : std::vector<Table>();
+}
+
+void Table::exclude(std::string_view one, std::string_view other) const {
+    if (const auto value = find(other); value && find(one)) {
+        throw value->error(fmt::format("and {} say the same thing twice; give only one", one));
+    }
+}
+
+void Table::read(std::string_view key, double& target, Range range) const {
+    if (const auto value = find(key)) target = value->real(range);
+}
+
+void Table::read(std::string_view key, int& target, Range range) const {
+    if (const auto value = find(key)) target = value->integer(range);
+}
+
+void Table::read(std::string_view key, Vec4& target, Range range) const {
+    if (const auto value = find(key)) target = value->vector<4>(range);
+}
+
+void Table::read(std::string_view key, std::string& target) const {
+    if (const auto value = find(key)) target = value->text();
+}
+
+}  // namespace choron

@@ -1,0 +1,25 @@
+#include "scene/report.h"
+
+#include "base/timing.h"
+
+namespace choron {
+
+Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& section) {
+    const double residual = world.residual();
+    const State& state = world.state;
+    Report report{
+        .steps = state.step,
+        .time = state.time,
+        .state_hash = state.hash(),
+        .step_ms = {quantile(step_ms, 0.5), quantile(step_ms, 0.99), quantile(step_ms, 1.0)},
+        .recoveries = state.recoveries,
+        .max_penetration = max_penetration(state),
+        .solver = {world.factorisations(), residual},
+        .slice = {volume(section), area(section), static_cast<int>(section.triangles.size()),
+                  is_closed(section)},
+    };
+    for (const Body& body : state.bodies) report.bodies.push_back({body.name, measure(body)});
+    return report;
+}
+
+}  // namespace choron

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
+#include "physics/measures.h"
+#include "physics/world.h"
+
+namespace choron {
+
+/// What `run`, `info` and `slice` print. docs/commands.md explains each entry.
+struct Report {
+    struct StepTimes {
+        double median;
+        double p99;
+        double max;
+    };
+    struct SolverUse {
+        int factorisations;
+        double residual;
+    };
+    struct Section {
+        double volume;
+        double area;
+        int triangles;
+        bool closed;
+    };
+    struct NamedBody {
+        std::string name;
+        BodyMeasures measures;
+    };
+
+    int steps;
+    double time;
+    std::uint64_t state_hash;
+    StepTimes step_ms;
+    int recoveries;
+    double max_penetration;
+    SolverUse solver;
+    Section slice;
+    std::vector<NamedBody> bodies;
+};
+
+Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& section);
+
+}  // namespace choron

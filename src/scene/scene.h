@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "physics/state.h"
+#include "scene/commands.h"
+#include "snapshot/view.h"
+
+namespace choron {
+
+/// A command, and the step before which it is carried out.
+struct Event {
+    int step;
+    Command command;
+};
+
+/// A world at step 0, how to look at it, and what will happen to it.
+struct Scene {
+    std::string source;  ///< the file or built-in name that it came from
+    std::string description;
+    State start;
+    View view;
+    std::vector<Event> events;
+};
+
+}  // namespace choron

@@ -1,0 +1,16 @@
+#include "scene/simulation.h"
+
+#include "base/timing.h"
+
+namespace choron {
+
+double Simulation::step() {
+    const Stopwatch stopwatch;
+    for (const Event& event : events_) {
+        if (event.step == world.state.step) execute(event.command, world.state);
+    }
+    world.step();
+    return stopwatch.ms();
+}
+
+}  // namespace choron
