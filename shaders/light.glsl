@@ -33,8 +33,12 @@ vec2 disc(int i, int n) {
     return sqrt((float(i) + 0.5) / float(n)) * vec2(cos(angle), sin(angle));
 }
 
-// A shadow blurs with the distance to what casts it (Fernando 2005). `slope` is how the
-// receiver's own depth changes across the map, so that it does not shadow itself.
+// `slope` is how the receiver's own depth changes across the map, so that it does not shadow itself.
+vec3 shifted(vec3 at, vec2 shift, vec2 slope) {
+    return vec3(at.xy + shift, min(at.z + dot(slope, shift), 0.999));
+}
+
+// A shadow blurs with the distance to what casts it (Fernando 2005).
 float filter_shadow(vec3 at, vec2 slope) {
     const float kSunWidth = 0.11;
     const float kWidest = 0.03;
@@ -42,15 +46,15 @@ float filter_shadow(vec3 at, vec2 slope) {
     float blockers = 0.0;
     for (int i = 0; i < 16; ++i) {
         vec2 shift = i == 0 ? vec2(0.0) : kWidest * disc(i, 16);
-        float ahead = at.z + dot(slope, shift) - textureLod(shadow_depth, at.xy + shift, 0.0).r;
+        vec3 tap = shifted(at, shift, slope);
+        float ahead = tap.z - textureLod(shadow_depth, tap.xy, 0.0).r;
         gap += max(ahead, 0.0);
         blockers += step(0.0, ahead);
     }
     float radius = clamp(kSunWidth * gap / max(blockers, 1.0), 0.002, kWidest);
     float lit = 0.0;
     for (int i = 0; i < 48; ++i) {
-        vec2 shift = radius * disc(i, 48);
-        lit += textureLod(shadow_test, at + vec3(shift, dot(slope, shift)), 0.0);
+        lit += textureLod(shadow_test, shifted(at, radius * disc(i, 48), slope), 0.0);
     }
     return lit / 48.0;
 }

@@ -61,15 +61,6 @@ std::vector<Link> FloorContact::find(const Points& x) {
     return links;
 }
 
-void FloorContact::lift(Points& x) const {
-    for (std::size_t i = 0; i < lowest_.size(); ++i) {
-        const Blend& point = piece_.solid->contact_points[i];
-        const double depth = lowest_[i] - point.at(x).y();
-        if (depth <= 0.0) continue;
-        for (const Blend::Term& term : point.terms) x(1, term.vertex) += depth;
-    }
-}
-
 std::vector<ContactForce> FloorContact::forces(const std::vector<Link>& links) const {
     std::vector<ContactForce> result;
     for (const Link& link : links) {

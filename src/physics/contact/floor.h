@@ -19,9 +19,6 @@ public:
     /// Links for the further points that reach the floor, or nearly, with the vertices at x.
     std::vector<Link> find(const Points& x);
 
-    /// Lifts what little is still below the floor after the last iteration.
-    void lift(Points& x) const;
-
     /// The forces of those links that are contacts with the floor.
     std::vector<ContactForce> forces(const std::vector<Link>& links) const;
 

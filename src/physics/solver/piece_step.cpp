@@ -10,6 +10,10 @@ namespace {
 /// A step has diverged if it moves a vertex by this many times its piece's size.
 constexpr double kWildMove = 1e6;
 
+/// Contacts are modelled as giving at least this fraction of what the piece's inertia does, since
+/// stiffer ones would be ill-conditioned. Each iteration then leaves this fraction of their error.
+constexpr double kLeastDimple = 0.02;
+
 }  // namespace
 
 PieceStep::PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Grab*> grabs,
@@ -36,9 +40,10 @@ void PieceStep::predict() {
     hold_pinned(y_);
     elastic_energy_ = system_.elasticity().evaluate(x_, elastic_gradient_);
 
+    move_rigidly();
+
     for (const Grab* grab : grabs_) links_.push_back(grab_link(*grab));
     add_links(floor_.resume());
-    move_rigidly();
 }
 
 void PieceStep::aim() {
@@ -60,8 +65,8 @@ void PieceStep::advance() {
 }
 
 void PieceStep::finish() {
-    floor_.lift(x_);
     const Points v = final_velocities();
+    
 
     const double fastest = v.cwiseAbs().maxCoeff();
     diverged_ = !std::isfinite(objective()) || !v.allFinite() ||
@@ -87,6 +92,10 @@ Points PieceStep::inertial_forces(const Points& x) const {
     return (y_ - x) * (system_.masses() / (h * h)).asDiagonal();
 }
 
+double PieceStep::inertial_compliance() const {
+    return settings_.time_step * settings_.time_step / system_.masses().sum();
+}
+
 Points PieceStep::deformation_under(Points forces) {
     return lbfgs_.apply(std::move(forces), [&](Points& b) { system_.solve(b); });
 }
@@ -103,8 +112,9 @@ RigidResponse PieceStep::rigid_response(const Points& x) const {
 }
 
 void PieceStep::add_links(std::vector<Link> links) {
+    const double least = kLeastDimple * inertial_compliance();
     for (Link& link : links) {
-        link.dimple = system_.local_compliance(*link.point);
+        link.dimple = std::max(least, system_.local_compliance(*link.point));
         links_.push_back(link);
     }
 }
@@ -115,10 +125,9 @@ Link PieceStep::grab_link(const Grab& grab) {
     Points pull = Points::Zero(4, x_.cols());
     grab.handful.spread(Vec4::Constant(0.5), pull);
     balance(pull);
-    const double h = settings_.time_step;
     return {.point = &grab.handful,
             .anchor = grab.hand,
-            .give = h * h / system_.masses().sum(),
+            .give = inertial_compliance(),
             .dimple = dot(pull, deformation_under(pull)),
             .force = grab.force};
 }
@@ -212,17 +221,13 @@ Points PieceStep::final_velocities() const {
     const double h = settings_.time_step;
     Points v = (x_ - piece_.x) / h;
 
-    // Implicit Euler loses angular momentum. A free piece gets back exactly what it had, with
-    // what gravity and its links have added.
+    // Implicit Euler takes moments about where the step ends, not where it began, and so loses
+    // the angular momentum h sum m v0 ^ v. A free piece gets that back.
     if (piece_.pinned.empty()) {
-        const RigidModes now(x_, system_.masses());
-        Vec10 momentum = RigidModes(piece_.x, system_.masses()).momentum(piece_.v);
-        momentum.head<4>() += h * now.mass() * settings_.gravity;
-        for (const Link& link : links_) {
-            momentum +=
-                h * rigid_jacobian(link.point->at(x_) - now.centre()).transpose() * link.force;
-        }
-        v += now.velocities(momentum - now.momentum(v));
+        const RigidModes before(piece_.v, system_.masses());
+        Vec10 lost = Vec10::Zero();
+        lost.tail<6>() = h * before.momentum(v).tail<6>();
+        v += RigidModes(x_, system_.masses()).velocities(lost);
     }
     if (settings_.damping > 0.0) {
         const RigidModes allowed(x_, system_.anchored_masses());

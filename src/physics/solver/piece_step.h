@@ -24,7 +24,7 @@ public:
     PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Grab*> grabs,
               PieceSystem& system, const Settings& settings);
 
-    /// Makes the first guess: the piece coasts, and then moves rigidly as its forces ask.
+    /// Makes the first guess: the piece coasts and falls. Links start with their last forces.
     void predict();
 
     /// Finds how the piece should deform under the forces that its links have now.
@@ -45,6 +45,7 @@ public:
 private:
     double inertial_energy(const Points& x) const;
     Points inertial_forces(const Points& x) const;
+    double inertial_compliance() const;
     Points deformation_under(Points forces);
     void balance(Points& forces) const;
     RigidResponse rigid_response(const Points& x) const;
