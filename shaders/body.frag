@@ -29,7 +29,7 @@ vec3 albedo() {
     float depth = clamp(0.5 + 0.5 * rest.w / half_depth, 0.0, 1.0);
     float amount = pattern == kMarble ? marble_veins(rest) : pattern <= kGradient ? depth : 0.0;
     vec3 paint = mix(colour, accent, amount);
-    float lines = grid_lines(2.5 * rest, 0.045);
+    float lines = grid_lines(2.5 * rest + 0.5, 0.045);
     if (pattern == kGrid) paint = mix(paint, vec3(1.0), 0.42 * lines);
     return pow(paint, vec3(2.2));
 }

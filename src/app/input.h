@@ -35,6 +35,7 @@ struct Scroll {
 struct KeyDown {
     int key;  ///< as GLFW numbers them, but following the keyboard's layout for letters
     bool is_repeat;
+    Modifiers modifiers;
 };
 
 struct FileDrop {

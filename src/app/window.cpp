@@ -56,6 +56,28 @@ int key_by_layout(int key, int scancode) {
     return std::toupper(name[0]);
 }
 
+#if IMGUI_VERSION_NUM < 18700
+/// Before 1.87, Dear ImGui misses a key that goes down and up again within one slow frame.
+void begin_imgui_frame(GLFWwindow* handle, const std::vector<InputEvent>& events) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.KeyCtrl = held_modifiers(handle).control;
+    std::vector<int> tapped;
+    for (const InputEvent& event : events) {
+        const auto* down = std::get_if<KeyDown>(&event);
+        if (down == nullptr || down->key < 0 || io.KeysDown[down->key]) continue;
+        tapped.push_back(down->key);
+        io.KeysDown[down->key] = true;
+        io.KeyCtrl = io.KeyCtrl || down->modifiers.control;
+    }
+    ImGui::NewFrame();
+    for (const int key : tapped) io.KeysDown[key] = false;
+}
+#else
+void begin_imgui_frame(GLFWwindow* /*handle*/, const std::vector<InputEvent>& /*events*/) {
+    ImGui::NewFrame();
+}
+#endif
+
 void post(GLFWwindow* handle, InputEvent event) {
     static_cast<std::vector<InputEvent>*>(glfwGetWindowUserPointer(handle))
         ->push_back(std::move(event));
@@ -111,7 +133,8 @@ void Window::listen() {
     });
     glfwSetKeyCallback(own, [](GLFWwindow* handle, int key, int scancode, int action, int) {
         if (action == GLFW_RELEASE) return;
-        post(handle, KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT});
+        post(handle,
+             KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT, held_modifiers(handle)});
     });
     glfwSetDropCallback(own, [](GLFWwindow* handle, int count, const char** paths) {
         if (count > 0) post(handle, FileDrop{paths[0]});
@@ -131,7 +154,7 @@ std::vector<InputEvent> Window::begin_frame() {
     glfwPollEvents();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    ImGui::NewFrame();
+    begin_imgui_frame(handle_.get(), events_);
     return std::exchange(events_, {});
 }
 

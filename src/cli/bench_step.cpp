@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <future>
+#include <memory>
 #include <string>
 
 #include "base/parallel.h"
 #include "base/simd.h"
+#include "base/timing.h"
 #include "cli/bench.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
@@ -25,15 +28,20 @@ Scene twisted_block(int cells) {
     return scene;
 }
 
-/// Times the same step at every call: the one that follows the scene's start.
-Trial step_trial(Scene scene, Solver solver, int threads) {
+/// Times the same step at every call: the one that follows the scene's start. Each call takes it
+/// `repeats` times and keeps the last, so that threads can be awake, as they are in a long run.
+Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1) {
     scene.start.settings.solver = solver;
     const auto simulation = std::make_shared<Simulation>(scene);
     simulation->world.prepare();
-    return [simulation, start = scene.start, threads] {
-        simulation->world.state = start;
+    return [simulation, start = scene.start, threads, repeats] {
         double ms = 0.0;
-        with_threads(threads, [&] { ms = simulation->step(); });
+        with_threads(threads, [&] {
+            for (int i = 0; i < repeats; ++i) {
+                simulation->world.state = start;
+                ms = simulation->step();
+            }
+        });
         return ms;
     };
 }
@@ -50,6 +58,26 @@ BenchCase against_reference(const std::string& name, const Scene& scene, int rou
     return result;
 }
 
+/// A shared machine's second core may be busy, or be the first one's hyperthread. So each round
+/// also runs two separate steps at once, which shows the most that two threads could gain.
+BenchCase two_threads_against_one(const Scene& scene) {
+    const Trial one = step_trial(scene, Solver::kProjective, 1, 2);
+    const Trial another = step_trial(scene, Solver::kProjective, 1, 2);
+    std::vector<double> best_gains;
+    const Trial one_and_control = [&] {
+        const double alone = one();
+        std::future<double> beside = std::async(std::launch::async, another);
+        const double shared = one();
+        best_gains.push_back(alone / shared + alone / beside.get());
+        return alone;
+    };
+    BenchCase result =
+        compare("step/threads", 201, step_trial(scene, Solver::kProjective, 2, 2), one_and_control);
+    result.note = fmt::format("two threads against one; two separate steps at once gain {:.2f}x",
+                              quantile(best_gains, 0.5));
+    return result;
+}
+
 double peak_bytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -62,9 +90,7 @@ std::vector<BenchCase> bench_step() {
     const Scene block = twisted_block(6);
     std::vector<BenchCase> cases{against_reference("step/block", block, 7)};
 
-    cases.push_back(compare("step/threads", 101, step_trial(block, Solver::kProjective, 2),
-                            step_trial(block, Solver::kProjective, 1)));
-    cases.back().note = "two threads against one";
+    cases.push_back(two_threads_against_one(block));
 
     // So far only the tuned path has run on the large block, and the peak is the whole program's.
     const Scene large = twisted_block(11);

@@ -4,14 +4,12 @@
 #include <cmath>
 
 #include "geometry/refine.h"
-#include "geometry/regular_polytopes.h"
 
 namespace choron {
 namespace {
 
-/// Adds the pentachora that are the monotone paths of four moves from the vertex `start`, where
-/// a move adds one of `strides` to the index. Neighbouring cells that order their strides alike
-/// get the same facets, so the mesh conforms.
+/// Adds the pentachora that are the paths of four moves from the vertex `start` to the opposite
+/// corner of a cell, where a move adds one of `strides` to the index.
 void add_paths(int start, std::array<int, 4> strides, std::vector<Pentachoron>& elements) {
     std::ranges::sort(strides);
     do {
@@ -43,13 +41,20 @@ SolidMesh box_mesh(const Vec4& size, const GridCells& cells) {
 
     SolidMesh mesh{.vertices = Points(4, strides[3] * (cells[3] + 1))};
     for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-        bool starts_cell = true;
+        // The cell that has this vertex as its lowest corner, if there is one.
+        bool has_cell = true;
+        int inner_corner = vertex;
+        std::array<int, 4> outwards = strides;
         for (int axis = 0; axis < 4; ++axis) {
             const int layer = vertex / strides[axis] % (cells[axis] + 1);
             mesh.vertices(axis, vertex) = size[axis] * (layer - 0.5 * cells[axis]) / cells[axis];
-            starts_cell = starts_cell && layer < cells[axis];
+            has_cell = has_cell && layer < cells[axis];
+            if (layer < cells[axis] / 2) {
+                inner_corner += strides[axis];
+                outwards[axis] = -strides[axis];
+            }
         }
-        if (starts_cell) add_paths(vertex, strides, mesh.elements);
+        if (has_cell) add_paths(inner_corner, outwards, mesh.elements);
     }
     orient(mesh);
     return mesh;
@@ -72,17 +77,15 @@ GridCells box_cells(const Vec4& size, int elements) {
 }
 
 SolidMesh ball_mesh(double radius, int elements) {
-    const Regular seed = elements < 400 ? Regular::k16Cell : Regular::k600Cell;
-    SolidMesh mesh = fill_convex(regular_polytope(seed, 1.0));
-    Eigen::Matrix<double, Eigen::Dynamic, 4> cell_normals(mesh.element_count(), 4);
-    for (int e = 0; e < mesh.element_count(); ++e) {
-        cell_normals.row(e) = area_normal(mesh.vertices, facet(mesh.elements[e], 0));
-    }
-    refine(mesh, elements);
+    GridCells cells = box_cells(Vec4::Ones(), elements / 16);
+    for (int& count : cells) count *= 2;
+    SolidMesh mesh = box_mesh(Vec4::Constant(2.0), cells);
 
-    // Each shell of the polytope becomes a sphere.
+    // The tesseract's middle stays as it is, and its boundary goes to the unit sphere.
     for (auto x : mesh.vertices.colwise()) {
-        x = cell_normals.lazyProduct(x).maxCoeff() * x.normalized();
+        const double distance = std::sqrt(1.0 - (1.0 - x.array().square()).prod());
+        const Vec4 evenly_spaced = (radians(45.0) * x).array().tan();
+        x = distance * evenly_spaced.normalized();
     }
     const double exact = std::numbers::pi * std::numbers::pi / 2.0;
     mesh.vertices *= radius * std::pow(exact / volume(mesh), 0.25);

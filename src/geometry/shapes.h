@@ -15,6 +15,7 @@ inline constexpr int kDefaultElements = 6144;
 using GridCells = std::array<int, 4>;
 
 /// A grid of tesseracts, each cut into 24 pentachora, one for each order of the axes (Kuhn).
+/// The cuts are mirrored about the middle. Otherwise the box would lean along their diagonal.
 SolidMesh box_mesh(const Vec4& size, const GridCells& cells);
 
 /// The grid with about this many elements whose cells are closest to tesseracts.

@@ -9,9 +9,10 @@
 namespace choron {
 namespace {
 
-/// Subtrees are divided until they hold this fraction of the factor, or this few entries.
+/// Subtrees are divided until they hold this fraction of the factor, or so few entries that
+/// moving them to another core would cost as much as sweeping them.
 constexpr double kTaskFraction = 1.0 / 8.0;
-constexpr double kLeastTaskEntries = 30'000;
+constexpr double kLeastTaskEntries = 120'000;
 
 /// Columns `first` to `first + width` of a supernode, with the factor multiplied by `scale`.
 std::vector<Panel::Strip> pack_strips(const Cholesky::Supernode& node, int first, int width,

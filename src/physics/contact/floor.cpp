@@ -13,7 +13,7 @@ constexpr double kRiseRate = 0.4;
 }  // namespace
 
 FloorContact::FloorContact(const Piece& piece, const Settings& settings)
-    : piece_(piece), friction_(settings.friction) {
+    : piece_(piece), settings_(settings) {
     if (!settings.floor) return;
     std::vector<bool> is_pinned(piece.x.cols());
     for (const PinnedVertex& pinned : piece.pinned) is_pinned[pinned.vertex] = true;
@@ -33,11 +33,12 @@ Link FloorContact::link(int point) {
     const Blend& blend = piece_.solid->contact_points[point];
     Vec4 anchor = blend.at(piece_.x);
     anchor.y() = lowest_[point];
-    return {.point = &blend, .anchor = anchor, .normal = Vec4::UnitY(), .friction = friction_};
+    return {
+        .point = &blend, .anchor = anchor, .normal = Vec4::UnitY(), .friction = settings_.friction};
 }
 
 std::vector<Link> FloorContact::resume() {
-    if (lowest_.empty()) return {};
+    if (!settings_.floor) return {};
     std::vector<Link> links;
     for (const auto& [point, force] : piece_.contact_forces) {
         links.push_back(link(point));
@@ -46,11 +47,13 @@ std::vector<Link> FloorContact::resume() {
     return links;
 }
 
-std::vector<Link> FloorContact::find(const Points& x) {
+std::vector<Link> FloorContact::find(const Points& x, const Points& move) {
+    if (!settings_.floor || (x + move).row(1).minCoeff() > *settings_.floor) return {};
     std::vector<double> clearances(lowest_.size());
     double depth = -1.0;
     for (std::size_t i = 0; i < lowest_.size(); ++i) {
-        clearances[i] = piece_.solid->contact_points[i].at(x).y() - lowest_[i];
+        const Blend& point = piece_.solid->contact_points[i];
+        clearances[i] = point.at(x).y() + point.at(move).y() - lowest_[i];
         depth = std::max(depth, -clearances[i]);
     }
     // Lifting the deepest point may tip others down, by about as much.

@@ -16,8 +16,8 @@ public:
     /// Links for the contacts that pushed in the last step, with those forces.
     std::vector<Link> resume();
 
-    /// Links for the further points that reach the floor, or nearly, with the vertices at x.
-    std::vector<Link> find(const Points& x);
+    /// Links for the further points that reach the floor, or nearly, if x makes this move.
+    std::vector<Link> find(const Points& x, const Points& move);
 
     /// The forces of those links that are contacts with the floor.
     std::vector<ContactForce> forces(const std::vector<Link>& links) const;
@@ -26,7 +26,7 @@ private:
     Link link(int point);
 
     const Piece& piece_;
-    double friction_;
+    const Settings& settings_;
     std::vector<double> lowest_;  ///< how low each contact point may be at the end of the step
     std::vector<bool> is_linked_;
 };

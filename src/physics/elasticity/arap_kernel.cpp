@@ -7,6 +7,8 @@
 
 #include "physics/elasticity/arap_kernel.h"
 
+#include <algorithm>
+
 #include "base/simd.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -123,41 +125,55 @@ HWY_INLINE Vector top_singular_vector(const Matrix& B) {
     return times(S, column);
 }
 
-/// 4 (F - R) in the quaternion basis, given 4 F in it.
-HWY_INLINE Matrix minus_nearest_rotation(Matrix B) {
-    B[0][0] = B[0][0] + W::all(1e-12F);  // so that an element crushed to a point has one too
-    const Vector r = top_singular_vector(B);
-    const Vector l = times(B, r);
-    const Float scale = W::all(4.0F) / hn::Sqrt(dot(l, l) * dot(r, r));
-    CHORON_UNROLL
-    for (int b = 0; b < 4; ++b) {
-        CHORON_UNROLL
-        for (int a = 0; a < 4; ++a) B[b][a] = hn::NegMulAdd(l[a], scale * r[b], B[b][a]);
+/// One vector's worth of a block's elements, on its way through the kernel.
+struct Lanes {
+    const ElementBlock* block;
+    int first;
+    Matrix B;  ///< 4 F in the quaternion basis
+    Vector l;  ///< 4 R in that basis is l r^T
+    Vector r;
+
+    HWY_INLINE Float Dm_inverse(int row, int column) const {
+        return W::load(&block->Dm_inverse[row][column][first]);
     }
-    return B;
-}
+    HWY_INLINE const std::uint16_t* corner(int i) const { return &block->corners[i][first]; }
+};
 
-/// Adds the gradient of one vector of a block's elements, and returns 8 times their energy.
-HWY_INLINE Float arap_lanes(const ElementBlock& block, int lane, const float* x, float* gradient) {
-    const auto Dm_inverse = [&](int row, int column)
-                                HWY_ATTR { return W::load(&block.Dm_inverse[row][column][lane]); };
-
-    const Vector origin = W::gather(x, &block.corners[0][lane]);
+HWY_INLINE void find_deformation(Lanes& e, const float* x) {
+    const Vector origin = W::gather(x, e.corner(0));
     Matrix Ds;
     CHORON_UNROLL
     for (int j = 0; j < 4; ++j) {
-        Ds[j] = W::gather(x, &block.corners[j + 1][lane]);
+        Ds[j] = W::gather(x, e.corner(j + 1));
         CHORON_UNROLL
         for (int i = 0; i < 4; ++i) Ds[j][i] = Ds[j][i] - origin[i];
     }
     Matrix F;
     CHORON_UNROLL
     for (int j = 0; j < 4; ++j) {
-        F[j] = times(Ds, {Dm_inverse(0, j), Dm_inverse(1, j), Dm_inverse(2, j), Dm_inverse(3, j)});
+        F[j] = times(
+            Ds, {e.Dm_inverse(0, j), e.Dm_inverse(1, j), e.Dm_inverse(2, j), e.Dm_inverse(3, j)});
     }
+    F[0][0] = F[0][0] + W::all(1e-12F);  // so that an element crushed to a point has a rotation too
+    e.B = to_quaternion_basis(F);
+}
 
-    const Matrix strain = minus_nearest_rotation(to_quaternion_basis(F));
-    const Float weight = W::load(&block.weight[lane]);
+HWY_INLINE void complete_rotation(Lanes& e) {
+    const Vector l = times(e.B, e.r);
+    const Float scale = W::all(4.0F) / hn::Sqrt(dot(l, l) * dot(e.r, e.r));
+    CHORON_UNROLL
+    for (int i = 0; i < 4; ++i) e.l[i] = scale * l[i];
+}
+
+/// Adds the elements' gradient, and returns 8 times their energy.
+HWY_INLINE Float add_gradient(const Lanes& e, float* gradient) {
+    Matrix strain;
+    CHORON_UNROLL
+    for (int b = 0; b < 4; ++b) {
+        CHORON_UNROLL
+        for (int a = 0; a < 4; ++a) strain[b][a] = hn::NegMulAdd(e.l[a], e.r[b], e.B[b][a]);
+    }
+    const Float weight = W::load(&e.block->weight[e.first]);
     const Float energy = weight * trace(gram(strain));
 
     const Matrix stress = from_quaternion_basis(strain);
@@ -165,28 +181,41 @@ HWY_INLINE Float arap_lanes(const ElementBlock& block, int lane, const float* x,
     Vector on_origin = W::origin();
     CHORON_UNROLL
     for (int j = 0; j < 4; ++j) {
-        Vector on_corner =
-            times(stress, {Dm_inverse(j, 0), Dm_inverse(j, 1), Dm_inverse(j, 2), Dm_inverse(j, 3)});
+        Vector on_corner = times(stress, {e.Dm_inverse(j, 0), e.Dm_inverse(j, 1),
+                                          e.Dm_inverse(j, 2), e.Dm_inverse(j, 3)});
         CHORON_UNROLL
         for (int i = 0; i < 4; ++i) {
             on_corner[i] = quarter_weight * on_corner[i];
             on_origin[i] = on_origin[i] - on_corner[i];
         }
-        W::scatter_add(on_corner, gradient, &block.corners[j + 1][lane]);
+        W::scatter_add(on_corner, gradient, e.corner(j + 1));
     }
-    W::scatter_add(on_origin, gradient, &block.corners[0][lane]);
+    W::scatter_add(on_origin, gradient, e.corner(0));
     return energy;
 }
 
 }  // namespace
 
+// Finding a rotation is one long chain of dependent operations. Taking a batch through each stage
+// in turn lets the processor work on several chains at once.
 double sum_arap(std::span<const ElementBlock> blocks, const float* x, float* gradient) {
+    constexpr std::size_t kBatch = 8;
+    constexpr std::size_t kPerBlock = ElementBlock::kSize / W::kLanes;
+    const std::size_t count = blocks.size() * kPerBlock;
+    std::array<Lanes, kBatch> storage;
+
     double energy = 0.0;
-    for (const ElementBlock& block : blocks) {
-        Float sum = W::all(0.0F);
-        for (int lane = 0; lane < ElementBlock::kSize; lane += W::kLanes) {
-            sum = sum + arap_lanes(block, lane, x, gradient);
+    for (std::size_t next = 0; next < count;) {
+        const std::span batch(storage.data(), std::min(kBatch, count - next));
+        for (Lanes& e : batch) {
+            e.block = &blocks[next / kPerBlock];
+            e.first = static_cast<int>(next++ % kPerBlock) * W::kLanes;
+            find_deformation(e, x);
         }
+        for (Lanes& e : batch) e.r = top_singular_vector(e.B);
+        for (Lanes& e : batch) complete_rotation(e);
+        Float sum = W::all(0.0F);
+        for (const Lanes& e : batch) sum = sum + add_gradient(e, gradient);
         energy += W::sum(sum);
     }
     return energy / 8.0;

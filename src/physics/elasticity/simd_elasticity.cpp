@@ -21,8 +21,10 @@ void divide(const Points& centroids, std::span<int> elements, std::vector<std::s
     }
     Box box;
     for (const int e : elements) box.add(centroids.col(e));
+    // Grids number their vertices along x first, so a cut across a later axis leaves each half's
+    // vertices together in memory.
     int axis = 0;
-    box.size().maxCoeff(&axis);
+    box.size().cwiseProduct(Vec4(1.0, 1.01, 1.02, 1.03)).maxCoeff(&axis);
 
     const std::span<int> lower = elements.first(elements.size() / 2);
     std::ranges::nth_element(elements, lower.end(), {},

@@ -5,11 +5,10 @@
 
 namespace choron {
 
-void Lbfgs::learn(Points s, Points y) {
-    const double curvature = dot(s, y);
-    if (curvature <= 0.0) return;
+void Lbfgs::learn(Pair pair) {
+    if (pair.curvature <= 0.0) return;
     if (std::ssize(pairs_) == kMemory) pairs_.erase(pairs_.begin());
-    pairs_.push_back({std::move(s), std::move(y), curvature});
+    pairs_.push_back(std::move(pair));
 }
 
 // The two-loop recursion (Nocedal 1980).

@@ -11,8 +11,15 @@ namespace choron {
 /// few moves showed of the true curvature (Liu, Bouaziz and Kavan 2017).
 class Lbfgs {
 public:
-    /// Learns that the move s changed the gradient by y. Negative curvature is ignored.
-    void learn(Points s, Points y);
+    /// The move s changed the gradient by y.
+    struct Pair {
+        Points s;
+        Points y;
+        double curvature;  ///< s . y
+    };
+
+    /// A pair of negative curvature is ignored.
+    void learn(Pair pair);
 
     void forget() { pairs_.clear(); }
     bool is_empty() const { return pairs_.empty(); }
@@ -23,11 +30,6 @@ public:
 private:
     static constexpr int kMemory = 5;
 
-    struct Pair {
-        Points s;
-        Points y;
-        double curvature;
-    };
     std::vector<Pair> pairs_;  ///< oldest first
 };
 

@@ -47,14 +47,15 @@ void PieceStep::predict() {
 }
 
 void PieceStep::aim() {
-    unbalanced_ = inertial_forces(x_) - elastic_gradient_;
+    unbalanced_ = inertial_forces(x_);
+    unbalanced_ -= elastic_gradient_;
     for (const Link& link : links_) link.point->spread(link.force, unbalanced_);
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
 }
 
 void PieceStep::find_contacts() {
-    if (settings_.floor) add_links(floor_.find(x_ + move_));
+    add_links(floor_.find(x_, move_));
 }
 
 void PieceStep::advance() {
@@ -66,7 +67,6 @@ void PieceStep::advance() {
 
 void PieceStep::finish() {
     const Points v = final_velocities();
-    
 
     const double fastest = v.cwiseAbs().maxCoeff();
     diverged_ = !std::isfinite(objective()) || !v.allFinite() ||
@@ -89,7 +89,7 @@ double PieceStep::inertial_energy(const Points& x) const {
 
 Points PieceStep::inertial_forces(const Points& x) const {
     const double h = settings_.time_step;
-    return (y_ - x) * (system_.masses() / (h * h)).asDiagonal();
+    return (1.0 / (h * h)) * (y_ - x) * system_.masses().asDiagonal();
 }
 
 double PieceStep::inertial_compliance() const {
@@ -169,32 +169,43 @@ Points PieceStep::correct_link_forces() {
 // With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
 // So a failed move drops the history, and only if there was none is the next one shortened.
 bool PieceStep::try_move() {
-    move_ *= stride_;
+    if (stride_ < 1.0) move_ *= stride_;
     Points x = x_ + move_;
     Points gradient;
     const double energy = system_.elasticity().evaluate(x, gradient);
 
-    const double h = settings_.time_step;
-    Points change = move_ * (system_.masses() / (h * h)).asDiagonal();
-    const double inertial_bend = dot(change, move_);
-    change += gradient - elastic_gradient_;
+    // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
+    // This is serial work in every iteration, so it is all done in one pass.
+    const double per_mass = 1.0 / (settings_.time_step * settings_.time_step);
+    Points gradient_change(4, x.cols());
+    Vec4 gains = Vec4::Zero();
+    Vec4 curvatures = Vec4::Zero();
+    Vec4 elastic_slopes = Vec4::Zero();
+    for (Eigen::Index i = 0; i < x.cols(); ++i) {
+        const Vec4 s = move_.col(i);
+        const Vec4 y =
+            per_mass * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
+        gains += s.cwiseProduct(unbalanced_.col(i));
+        curvatures += s.cwiseProduct(y);
+        elastic_slopes += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
+        gradient_change.col(i) = y;
+    }
+    const double gain = gains.sum();
+    double bend = curvatures.sum() / 2.0;
 
-    // Where rounding hides the change of energy, the gradients still show it. Where it hides
-    // their change too, the step has converged, and there is nothing to test or to learn.
-    const double gain = dot(unbalanced_, move_);
+    // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides
+    // it. Where rounding hides the gradient too, the step has converged and has nothing to teach.
     const double precision = system_.elasticity().precision();
-    const double gradient_noise = precision * precision * system_.total_weight();
-    const double energy_noise = precision * std::sqrt(system_.total_weight() * elastic_energy_);
-    if (gain > gradient_noise) {
-        const double elastic_bend = energy - elastic_energy_ - dot(elastic_gradient_, move_);
-        const double bend =
-            gain > energy_noise ? elastic_bend + 0.5 * inertial_bend : 0.5 * dot(change, move_);
-        if (!(bend <= gain)) {
+    if (gain > precision * std::sqrt(system_.total_weight() * elastic_energy_)) {
+        bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
+    }
+    if (gain > precision * precision * system_.total_weight()) {
+        if (bend > gain) {
             if (lbfgs_.is_empty()) stride_ /= 2.0;
             lbfgs_.forget();
             return false;
         }
-        lbfgs_.learn(std::move(move_), std::move(change));
+        lbfgs_.learn({std::move(move_), std::move(gradient_change), curvatures.sum()});
     }
     x_ = std::move(x);
     elastic_energy_ = energy;

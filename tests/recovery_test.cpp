@@ -1,0 +1,102 @@
+// Inversion, crushing and divergence.
+
+#include "physics/solver/piece_step.h"
+#include "support/scenes.h"
+
+namespace choron::test {
+namespace {
+
+TEST(Recovery, ABodyThatStartsFlatOrInsideOutRegainsItsVolume) {
+    for (const char* stretch : {"1, 0, 1, 1", "1, 1, 1, -0.5", "1, 1, 1, -1", "-1, -1, -1, 1",
+                                "0, 0, 1, 1", "0, 0, 0, 0"}) {
+        for (const char* shape : {"type = 'box'", "type = 'ball', elements = 2000"}) {
+            const BodyMeasures body =
+                run(one_body(kFreeSpace,
+                             fmt::format("shape = {{ {} }}\nstretch = [{}]", shape, stretch)),
+                    180);
+            EXPECT_NEAR(body.volume / body.rest_volume, 1.0, 1e-3) << stretch << shape;
+            EXPECT_EQ(body.inverted, 0);
+        }
+    }
+}
+
+/// Takes one step by hand, and checks the objective after each iteration.
+void step_downhill(Body& body, PieceSystem& system, const Settings& settings) {
+    PieceStep step(body.pieces.front(), body.pins, {}, system, settings);
+    step.predict();
+    const double precision = system.elasticity().precision();
+    for (int i = 0; i < settings.iterations; ++i) {
+        const double before = step.objective();
+        const double rounding = precision * (std::sqrt(before * system.total_weight()) +
+                                             precision * system.total_weight());
+        step.aim();
+        step.advance();
+        ASSERT_LE(step.objective(), before + rounding);
+    }
+    step.finish();
+}
+
+TEST(Recovery, AVertexPushedThroughItsFacetComesBackAndTheObjectiveNeverRises) {
+    const std::string simplex =
+        "shape = { type = 'mesh', pentachora = [[0, 1, 2, 3, 4]], "
+        "vertices = [[0, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]] }";
+    for (const std::string& shape :
+         {simplex, std::string("shape = { type = 'box', cells = [1, 2, 1, 2] }")}) {
+        for (const Solver solver : {Solver::kProjective, Solver::kReference}) {
+            for (const int iterations : {1, 2, 3, 30, 31}) {
+                SCOPED_TRACE(fmt::format("{} iterations, {}", iterations, shape));
+                State state = one_body(kFreeSpace, shape).start;
+                state.settings.solver = solver;
+                state.settings.iterations = iterations;
+                Body& body = state.bodies.front();
+                body.pieces.front().x.col(0) += Vec4(0.9, 0.6, 0.7, 0.8);
+                ASSERT_GT(measure(body).inverted, 0);
+
+                PieceSystem system({body.pieces.front(), body.materials, state.settings});
+                for (int step = 0; step < 150; ++step) step_downhill(body, system, state.settings);
+                const BodyMeasures end = measure(body);
+                EXPECT_EQ(end.inverted, 0);
+                EXPECT_NEAR(end.volume / end.rest_volume, 1.0, 0.01);
+            }
+        }
+    }
+}
+
+TEST(Recovery, ASoftTesseractPressedFlatSpringsBack) {
+    // A pin on its top presses it onto the floor in a second, and is then taken away.
+    Simulation simulation(one_body("gravity = [0, 0, 0, 0]", R"(
+        shape = { type = 'box' }
+        material.young = 2e4
+        position = [0, 0.5, 0, 0]
+        pin = [{ min = [-9, 0.99, -9, -9], max = [9, 9, 9, 9], velocity = [0, -1, 0, 0], stop = 60 }])"));
+    const BodyMeasures pressed = run(simulation, 90);
+    ASSERT_LT(std::abs(pressed.volume), 0.01);
+    first_piece(simulation).pinned.clear();
+
+    // A whole strain of 1, let go, moves a free end at the speed of sound.
+    const double sound = std::sqrt(2e4 / 1.2 / 1000);
+    for (int step = 0; step < 40; ++step) EXPECT_LT(run(simulation, 2).max_speed, 2 * sound);
+    const BodyMeasures end = run(simulation, 400);
+    EXPECT_NEAR(end.volume, 1.0, 0.01);
+    EXPECT_EQ(end.inverted, 0);
+}
+
+TEST(Recovery, AStepThatDivergesIsRolledBackAndCounted) {
+    for (const char* solver : {"projective", "reference"}) {
+        for (const double speed : {1e30, std::numeric_limits<double>::quiet_NaN()}) {
+            Simulation simulation(one_body(fmt::format("solver = '{}'", solver),
+                                           fmt::format("{}position = [0, 2, 0, 0]", kSmallBox)));
+            const Points before = first_piece(simulation).x;
+            first_piece(simulation).v(0, 7) = speed;
+            simulation.step();
+            EXPECT_TRUE(first_piece(simulation).x == before);
+
+            simulation.step();
+            EXPECT_EQ(simulation.world.state.recoveries, 1);
+            EXPECT_NEAR(first_piece(simulation).v(1, 7), -9.81 / 60, 1e-5);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace choron::test

@@ -1,0 +1,47 @@
+#include "support/program.h"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace choron::test {
+
+std::filesystem::path project_file(std::string_view path) {
+    return std::filesystem::path(CHORON_SOURCE) / path;
+}
+
+std::filesystem::path samples_folder() {
+    return CHORON_SAMPLES;
+}
+
+Scratch::Scratch() {
+    std::string pattern = std::filesystem::temp_directory_path() / "choron-test-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot make a temporary folder");
+    folder_ = pattern;
+}
+
+Scratch::~Scratch() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+}
+
+std::string Scratch::write(std::string_view name, std::string_view text) const {
+    std::filesystem::create_directories((folder_ / name).parent_path());
+    write_file(folder_ / name, text);
+    return folder_ / name;
+}
+
+Outcome Scratch::choron(std::string_view arguments, std::string_view environment) const {
+    const std::string command =
+        fmt::format("cd '{}' && env -u DISPLAY -u WAYLAND_DISPLAY {} '{}' {} >.out 2>.err",
+                    folder_.string(), environment, CHORON_PROGRAM, arguments);
+    const int status = std::system(command.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"),
+            read_file(folder_ / ".err")};
+}
+
+}  // namespace choron::test

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <random>
+#include <string>
+#include <string_view>
+
+#include "physics/measures.h"
+#include "scene/load.h"
+#include "scene/simulation.h"
+
+namespace choron::test {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+/// Lines for a [world] table with nothing in it but the bodies.
+inline constexpr std::string_view kFreeSpace = "floor = false\ngravity = [0, 0, 0, 0]\n";
+
+/// A line for a [[body]] table: a unit tesseract of 1,944 elements.
+inline constexpr std::string_view kSmallBox = "shape = { type = 'box', cells = [3, 3, 3, 3] }\n";
+
+/// A scene with one body, from the lines of its two tables.
+Scene one_body(std::string_view world, std::string_view body);
+
+/// Takes more steps, expects none to diverge, and measures the first body.
+BodyMeasures run(Simulation& simulation, int steps);
+BodyMeasures run(const Scene& scene, int steps);
+
+Piece& first_piece(Simulation& simulation);
+
+/// The message of the `Error` that the work throws, or "no error".
+std::string error_of(const std::function<void()>& work);
+
+/// Seeded numbers.
+class Random {
+public:
+    double uniform(double min = -1.0, double max = 1.0);
+    Points points(Eigen::Index count);
+    Vec4 direction();
+    Bivector bivector();
+    Mat4 rotation();
+
+private:
+    std::mt19937 engine_{2024};
+};
+
+}  // namespace choron::test

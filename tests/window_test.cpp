@@ -1,0 +1,176 @@
+// Drives the real window with real X events, which xdotool makes. It needs a display of its own,
+// with no window manager: ctest starts it under Xvfb.
+
+#include <cstdlib>
+
+#include "app/app.h"
+#include "support/program.h"
+#include "support/scenes.h"
+
+namespace choron::test {
+namespace {
+
+class InTheWindow : public ::testing::Test {
+protected:
+    InTheWindow() { act("mousemove 1200 100"); }
+
+    /// Sends input, and draws enough frames for the window and its panels to have seen it.
+    void act(const std::string& input) {
+        ASSERT_EQ(std::system(("xdotool " + input).c_str()), 0);
+        for (int frame = 0; frame < 3; ++frame) app.frame();
+    }
+
+    void click(int x, int y) {
+        act(fmt::format("mousemove {} {}", x, y));
+        act("mousedown 1");
+        act("mouseup 1");
+    }
+
+    /// Presses at `from` and moves by `shift`, but does not let go.
+    void drag(const Vec2& from, const Vec2& shift) {
+        act(fmt::format("mousemove {:.0f} {:.0f} mousedown 1", from.x(), from.y()));
+        for (int part = 1; part <= 4; ++part) {
+            const Vec2 at = from + part / 4.0 * shift;
+            act(fmt::format("mousemove {:.0f} {:.0f}", at.x(), at.y()));
+        }
+    }
+
+    /// Draws frames until the condition holds, or a minute has gone by.
+    bool eventually(const std::function<bool()>& condition) {
+        for (const Stopwatch stopwatch; stopwatch.ms() < 60'000; app.frame()) {
+            if (condition()) return true;
+        }
+        return false;
+    }
+
+    const State& state() { return *sandbox.status().state; }
+    Vec4 centre() { return measure(state().bodies.front()).centre; }
+
+    Vec2 on_screen(const Vec3& x) {
+        const Lens lens(sandbox.viewpoint.camera(), app.viewport().aspect());
+        return app.viewport().to_window(lens.project(x).value());
+    }
+
+    App app{one_body("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }",
+                     "shape = { type = 'box', cells = [2, 2, 2, 2] }\nposition = [0, 0.5, 0, "
+                     "0]\nmaterial.young = 1e7")};
+    Sandbox& sandbox = app.sandbox();
+    const Vec2 background{1100, 200};
+};
+
+TEST_F(InTheWindow, ADragMovesTheBodyAndShiftMovesItAlongW) {
+    const Vec2 top = on_screen({0, 1, 0});
+    drag(top, on_screen({1, 1.8, 0}) - top);
+    EXPECT_TRUE(eventually([&] { return centre().x() > 0.8 && centre().y() > 1.0; }));
+    EXPECT_LT(std::abs(centre().w()), 0.2);
+
+    act("keydown shift mousemove_relative -- 0 -150 keyup shift");
+    EXPECT_TRUE(eventually([&] { return centre().w() > 0.6; }));
+    act("click --repeat 12 --delay 1 5");
+    EXPECT_LT(app.controls().grab().hand().value().w(), 0.3);
+
+    act("mouseup 1");
+    EXPECT_TRUE(eventually([&] { return state().grabs.empty() && centre().y() < 0.8; }));
+    EXPECT_EQ(state().recoveries, 0);
+}
+
+// A unit tesseract cut through its centre at an angle a < 45 degrees has the volume 1 / cos(a).
+TEST_F(InTheWindow, AnXwTurnChangesTheSlice) {
+    EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
+    act("keydown ctrl");
+    drag(background, {-200, 0});
+    act("mouseup 1 keyup ctrl");
+    const double angle = sandbox.viewpoint.angles[kXW];
+    EXPECT_LT(angle, radians(-25));
+    EXPECT_NEAR(volume(app.drawn_slice()), 1.0 / std::cos(angle), 0.01);
+
+    act("key v");
+    EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
+}
+
+TEST_F(InTheWindow, YwAndZwTurnAndTheSliceSlides) {
+    act("keydown ctrl");
+    drag(background, {0, -100});
+    act("mouseup 1 keydown shift");
+    drag(background, {100, 0});
+    act("mouseup 1 keyup ctrl");
+    EXPECT_GT(sandbox.viewpoint.angles[kYW], 0.2);
+    EXPECT_GT(sandbox.viewpoint.angles[kZW], 0.2);
+    EXPECT_EQ(sandbox.viewpoint.angles[kXW], 0.0);
+
+    act("click --repeat 50 --delay 1 4 keyup shift");
+    EXPECT_GT(sandbox.viewpoint.offset, 0.9);
+    EXPECT_TRUE(app.drawn_slice().triangles.empty());
+}
+
+TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
+    const Camera start = sandbox.viewpoint.camera();
+    const Camera& now = sandbox.viewpoint.camera();
+    drag(background, {-100, 0});
+    act("mouseup 1");
+    EXPECT_GT(now.eye.x(), 1.0);
+    EXPECT_EQ(now.target, start.target);
+
+    act("click 4");
+    EXPECT_NEAR((now.eye - now.target).norm(), 0.9 * (start.eye - start.target).norm(), 1e-9);
+
+    const Vec2 before = on_screen(start.target);
+    act("keydown shift");
+    drag(background, {40, 80});
+    act("mouseup 1 keyup shift");
+    EXPECT_LT((on_screen(start.target) - before - Vec2(40, 80)).norm(), 1.0);
+}
+
+TEST_F(InTheWindow, KeysPauseStepResetAndShowHelp) {
+    ASSERT_TRUE(eventually([&] { return state().step > 3; }));
+    act("key space key r");
+    EXPECT_TRUE(eventually([&] { return state().step == 0; }));
+    act("key n");
+    EXPECT_TRUE(eventually([&] { return state().step == 1; }));
+    act("key F1");
+    EXPECT_TRUE(app.controls().shows_help);
+    EXPECT_EQ(state().step, 1);
+}
+
+TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
+    click(222, 140);  // XW's degrees
+    act("key ctrl+a");
+    act("type 30");
+    act("key Return");
+    EXPECT_NEAR(degrees(sandbox.viewpoint.angles[kXW]), 30.0, 1e-9);
+
+    click(269, 198);  // ZW's spin
+    EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kZW] > 0.05; }));
+
+    click(170, 448);  // the stiffness slider
+    EXPECT_TRUE(eventually([&] { return state().bodies.front().materials.front().young < 1e5; }));
+    EXPECT_EQ(sandbox.viewpoint.camera().eye, Vec3(0, 2, 6)) << "a click went through the panel";
+}
+
+TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
+    const Scratch scratch;
+    const auto open_file = [&](const std::string& path) {
+        click(200, 448);
+        act("key ctrl+a");
+        act(fmt::format("type --delay 1 '{}'", path));
+        act("key Return");
+    };
+    click(171, 385);  // the Scene tab
+    click(48, 532);   // add a tesseract
+    EXPECT_TRUE(eventually([&] { return state().bodies.size() == 2; }));
+
+    const int step = state().step;
+    open_file(scratch.write("bad.toml", "[[body]]\nshap = 1"));
+    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty() && state().step > step; }));
+    EXPECT_THAT(sandbox.problem, HasSubstr("bad.toml:2: "));
+    EXPECT_EQ(state().bodies.size(), 2);
+
+    open_file(project_file("tests/fixtures/16-cell.off"));
+    EXPECT_TRUE(eventually([&] { return state().bodies.front().name == "16-cell"; }));
+    EXPECT_EQ(sandbox.problem, "");
+    EXPECT_NEAR(volume(app.drawn_slice()),
+                volume(slice(*sandbox.status().snapshot, sandbox.viewpoint.frame())), 1e-4);
+}
+
+}  // namespace
+}  // namespace choron::test

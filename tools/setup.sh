@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Shared by the other scripts: the packages that Choron needs, and how it is built.
+# All of this writes to standard error, which leaves standard output to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# The serial OpenBLAS factors several times faster than Debian's default BLAS, and starts no threads.
+program_packages=(
+  g++ make cmake ninja-build pkg-config
+  libeigen3-dev libsuitesparse-dev libopenblas0-serial libhwy-dev libtbb-dev
+  libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev
+  libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter
+  libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
+)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    [[ -x $root/build/choron ]] || echo "Choron needs your system's equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "There is no sudo; please install them as root." && exit 1; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update || echo "Going on with the package lists that there are."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes --no-install-recommends "${missing[@]}"
+} >&2
+
+# configure FOLDER [CMAKE OPTIONS]: a new folder gets Ninja, and an old one keeps its generator.
+configure() {
+  local folder=$1
+  shift
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=Ninja; fi
+  cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
+} >&2
+
+# build FOLDER TARGET
+build() {
+  cmake --build "$1" --target "$2" --parallel "$(nproc)"
+} >&2
