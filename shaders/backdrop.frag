@@ -20,7 +20,7 @@ void main() {
 
     vec4 cells = to_grid * vec4(position, 0.0) + grid_origin;
     float lines = max(grid_lines(cells, 0.014), grid_fade * grid_lines(4.0 * cells, 0.02));
-    vec3 paint = mix(vec3(0.52, 0.53, 0.56), vec3(0.34, 0.36, 0.43), lines);
+    vec3 paint = mix(vec3(0.50, 0.505, 0.51), vec3(0.33, 0.35, 0.40), lines);
 
     vec3 normal = descent > 0.0 ? floor_plane.xyz : vec3(0.0, 1.0, 0.0);
     vec3 light = ambient(normal) + kSunlight * max(dot(normal, sun), 0.0) * sunshine(position, normal);

@@ -6,6 +6,8 @@ in vec3 position;
 in vec3 normal;
 centroid in vec4 rest;  // from -1 to 1 along the body's longest side
 
+uniform vec4 placement;  // as in body.vert
+uniform vec4 floor_plane;
 uniform int pattern;  // as in snapshot/look.h
 uniform vec3 colour;  // sRGB, like the accent
 uniform vec3 accent;
@@ -45,15 +47,20 @@ void main() {
     }
     float lit = sunshine(position, n);
     float facing_sun = dot(n, sun);
-    float fresnel = 0.03 + 0.6 * pow(1.0 - clamp(dot(n, to_eye), 0.0, 1.0), 4.0);
+    float fresnel = 0.02 + 0.45 * pow(1.0 - clamp(dot(n, to_eye), 0.0, 1.0), 5.0);
 
     // Light that has gone in and come out again is deeper in colour, and reaches round into shade.
+    // Less of it gets out near the floor, which also hides part of the sky.
+    float open = 1.0 - 0.55 * exp(-dot(floor_plane, vec4(position, 1.0)) / (0.3 * placement.w));
     vec3 direct = paint * kSunlight * max(facing_sun, 0.0) * lit;
-    vec3 scattered = paint * paint * (0.26 + 0.12 * facing_sun);
-    vec3 diffuse = 0.80 * direct + 0.85 * paint * ambient(n) + scattered;
+    vec3 scattered = paint * paint * (0.34 + 0.12 * facing_sun);
+    vec3 diffuse = 0.70 * direct + open * (0.80 * paint * ambient(n) + scattered);
 
-    float glint = max(dot(n, normalize(sun + to_eye)), 0.0);
-    vec3 gloss = lit * kSunlight * (0.9 * pow(glint, 160.0) + 0.06 * pow(glint, 14.0));
-    vec3 radiance = mix(diffuse, sky(reflect(-to_eye, n)), fresnel) + gloss;
+    // A lamp near the camera gives flat faces the sheen that a distant sun cannot.
+    vec3 to_lamp = normalize(0.5 * eye + 0.25 * sun - position);
+    float sheen = pow(max(dot(n, normalize(to_lamp + to_eye)), 0.0), 10.0);
+    float glint = pow(max(dot(n, normalize(sun + to_eye)), 0.0), 160.0);
+    vec3 gloss = kSunlight * (0.8 * lit * glint + (0.03 + 0.22 * paint) * sheen);
+    vec3 radiance = mix(diffuse, sky(reflect(-to_eye, n)) * sqrt(paint), fresnel) + gloss;
     pixel = to_display(radiance + highlight * (0.03 + 0.2 * paint));
 }

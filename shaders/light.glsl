@@ -9,8 +9,8 @@ layout(binding = 0) uniform sampler2DShadow shadow_test;
 layout(binding = 1) uniform sampler2D shadow_depth;
 
 const vec3 kSunlight = vec3(1.00, 0.94, 0.84) * 1.05;
-const vec3 kZenith = vec3(0.30, 0.40, 0.60);
-const vec3 kHorizon = vec3(0.74, 0.79, 0.88);
+const vec3 kZenith = vec3(0.20, 0.30, 0.54);
+const vec3 kHorizon = vec3(0.52, 0.60, 0.74);
 
 vec3 sky(vec3 direction) {
     return mix(kHorizon, kZenith, smoothstep(0.0, 0.7, direction.y));

@@ -34,7 +34,7 @@ SymmetricMatrix mesh_matrix(const SolidMesh& mesh, double scale = 1.0, int copie
 double forward_error(const SymmetricMatrix& A, LinearSolver& solver) {
     const Points x = Random().points(A.size());
     Points b = A * x;
-    solver.solve(b);
+    solver.solve_all(b);
     return (b - x).norm() / x.norm();
 }
 
@@ -71,11 +71,11 @@ TEST(PackedFactor, FindsAKnownSolutionOnEveryInstructionSet) {
 }
 
 TEST(PackedFactor, GivesTheSameBitsOnAnyNumberOfThreads) {
-    const SymmetricMatrix A = mesh_matrix(box_mesh(Vec4::Ones(), {6, 6, 6, 6}));
+    const SymmetricMatrix A = mesh_matrix(box_mesh(Vec4::Ones(), {8, 8, 8, 8}));
     PackedFactor factor(A);
     const auto solution = [&](int threads) {
         Points b = Random().points(A.size());
-        with_threads(threads, [&] { factor.solve(b); });
+        with_threads(threads, [&] { factor.solve_all(b); });
         return b;
     };
     EXPECT_TRUE(solution(1) == solution(4));

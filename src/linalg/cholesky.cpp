@@ -75,19 +75,20 @@ Cholesky::Cholesky(const SymmetricMatrix& A) : cholmod_(std::make_unique<Cholmod
 
 Cholesky::~Cholesky() = default;
 
-void Cholesky::solve(Points& b) {
-    Eigen::MatrixX4d columns = b.transpose();
+void Cholesky::solve(Points& b, std::span<const int> columns) {
+    Eigen::MatrixX4d dense = b(Eigen::all, columns).transpose();
     cholmod_dense view{};
-    view.nrow = view.d = columns.rows();
+    view.nrow = view.d = dense.rows();
     view.ncol = 4;
-    view.nzmax = columns.size();
-    view.x = columns.data();
+    view.nzmax = dense.size();
+    view.x = dense.data();
     view.xtype = CHOLMOD_REAL;
     view.dtype = CHOLMOD_DOUBLE;
 
     cholmod_dense* x = cholmod_solve(CHOLMOD_A, cholmod_->factor, &view, &cholmod_->common);
     cholmod_->check();
-    b = Eigen::MatrixX4d::Map(static_cast<const double*>(x->x), columns.rows(), 4).transpose();
+    b(Eigen::all, columns) =
+        Eigen::MatrixX4d::Map(static_cast<const double*>(x->x), dense.rows(), 4).transpose();
     cholmod_free_dense(&x, &cholmod_->common);
 }
 

@@ -15,7 +15,7 @@ public:
     explicit Cholesky(const SymmetricMatrix& A);
     ~Cholesky() override;
 
-    void solve(Points& b) override;
+    void solve(Points& b, std::span<const int> columns) override;
 
     /// Consecutive columns of L that have the same rows, stored as one dense block.
     struct Supernode {

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "linalg/cholesky.h"
+#include "linalg/float_points.h"
 
 namespace choron {
 namespace {
@@ -106,6 +107,8 @@ private:
                 for (const int row : rows_above(child)) below.spill_targets.push_back(slot_of(row));
             }
         }
+        task.first_column = nodes_[first].rows[0];
+        task.columns = end_column(root) - task.first_column;
         for (int s = first; s <= root; ++s) add_panels(nodes_[s], task.panels);
         for (Panel& panel : task.panels) {
             for (const int row : panel.backward_slots) {
@@ -143,20 +146,22 @@ PackedFactor::PackedFactor(const SymmetricMatrix& A) : scale_(1.0 / std::ranges:
     slots_.resize(4, packer.slot_count());
 }
 
-void PackedFactor::solve(Points& b) {
-    const Eigen::Index n = b.cols();
-    for (Eigen::Index i = 0; i < n; ++i) {
-        slots_.col(i) = (scale_ * b.col(permutation_[i])).cast<float>();
-    }
-    slots_.rightCols(slots_.cols() - n).setZero();
+void PackedFactor::solve(Points& b, std::span<const int> columns) {
+    std::vector<int> sources(permutation_.size());
+    std::ranges::transform(permutation_, sources.begin(), [&](int row) { return columns[row]; });
+    gather_floats(b, sources, Vec4::Zero(), scale_, slots_);
+    slots_.rightCols(slots_.cols() - std::ssize(sources)).setZero();
     forward(root_);
     backward(root_);
-    for (Eigen::Index i = 0; i < n; ++i) b.col(permutation_[i]) = slots_.col(i).cast<double>();
+    prefetch(slots_.leftCols(std::ssize(sources)));
+    scatter_floats(slots_, sources, b);
 }
 
 void PackedFactor::forward(const Task& task) {
     parallel_for(task.children.size(), [&](std::size_t i) { forward(task.children[i]); });
+    prefetch(slots_.middleCols(task.first_column, task.columns));
     for (const Task& child : task.children) {
+        prefetch(slots_.middleCols(child.first_spill_slot, std::ssize(child.spill_targets)));
         int slot = child.first_spill_slot;
         for (const int target : child.spill_targets) slots_.col(target) += slots_.col(slot++);
     }

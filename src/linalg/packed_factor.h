@@ -13,7 +13,7 @@ class PackedFactor final : public LinearSolver {
 public:
     explicit PackedFactor(const SymmetricMatrix& A);
 
-    void solve(Points& b) override;
+    void solve(Points& b, std::span<const int> columns) override;
 
 private:
     /// A part of the elimination tree that one thread sweeps. Siblings would add to the same rows
@@ -21,6 +21,8 @@ private:
     struct Task {
         std::vector<Task> children;
         std::vector<Panel> panels;
+        int first_column = 0;
+        int columns = 0;
         int first_spill_slot = 0;
         std::vector<int> spill_targets;  ///< for each of its own slots, the parent's slot
     };

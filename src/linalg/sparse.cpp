@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 namespace choron {
@@ -43,6 +44,12 @@ SymmetricMatrix MatrixBuilder::build() {
     return A;
 }
 
+void LinearSolver::solve_all(Points& b) {
+    std::vector<int> columns(b.cols());
+    std::iota(columns.begin(), columns.end(), 0);
+    solve(b, columns);
+}
+
 double backward_error(const SymmetricMatrix& A, LinearSolver& solver) {
     std::mt19937 random(1);
     std::uniform_real_distribution<double> uniform(-1.0, 1.0);
@@ -51,7 +58,7 @@ double backward_error(const SymmetricMatrix& A, LinearSolver& solver) {
         for (double& entry : b.col(i)) entry = A.diagonal(0) * uniform(random);
     }
     Points x = b;
-    solver.solve(x);
+    solver.solve_all(x);
 
     SymmetricMatrix magnitudes = A;
     for (double& value : magnitudes.values) value = std::abs(value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "math/types.h"
@@ -47,8 +48,11 @@ public:
     LinearSolver& operator=(const LinearSolver&) = delete;
     virtual ~LinearSolver() = default;
 
-    /// Replaces b by x.
-    virtual void solve(Points& b) = 0;
+    /// Replaces b by x. Row i of A belongs to column `columns[i]` of b; others are left alone.
+    virtual void solve(Points& b, std::span<const int> columns) = 0;
+
+    /// The same, where b has one column for each row, in order.
+    void solve_all(Points& b);
 };
 
 /// |A x - b| / | |A| |x| + |b| | for one solve with a seeded b.

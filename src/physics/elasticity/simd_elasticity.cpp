@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "linalg/float_points.h"
 
 namespace choron {
 namespace {
@@ -93,22 +94,20 @@ SimdElasticity::Chunk SimdElasticity::make_chunk(const Solid& solid,
 double SimdElasticity::evaluate(const Points& x, Points& gradient) {
     parallel_for(chunks_.size(), [&](std::size_t index) {
         Chunk& chunk = chunks_[index];
+        for (const int vertex : chunk.vertices) __builtin_prefetch(&x(0, vertex));
         const Vec4 origin = x.col(chunk.vertices[chunk.vertices.size() / 2]);
-        for (Eigen::Index i = 0; i < chunk.x.cols(); ++i) {
-            chunk.x.col(i) = (x.col(chunk.vertices[i]) - origin).cast<float>();
-        }
+        gather_floats(x, chunk.vertices, origin, 1.0, chunk.x);
         chunk.gradient.setZero();
         chunk.energy = arap_blocks(chunk.blocks, chunk.x.data(), chunk.gradient.data());
     });
 
     double energy = 0.0;
     gradient.setZero(4, x.cols());
-    for (const Chunk& chunk : chunks_) {
-        const double unit = chunk.unit_weight;
-        energy += unit * chunk.energy;
-        for (Eigen::Index i = 0; i < chunk.x.cols(); ++i) {
-            gradient.col(chunk.vertices[i]) += unit * chunk.gradient.col(i).cast<double>();
-        }
+    for (std::size_t index = 0; index < chunks_.size(); ++index) {
+        if (index + 1 < chunks_.size()) prefetch(chunks_[index + 1].gradient);
+        const Chunk& chunk = chunks_[index];
+        energy += chunk.unit_weight * chunk.energy;
+        add_floats(chunk.gradient, chunk.unit_weight, chunk.vertices, gradient);
     }
     return energy;
 }

@@ -23,6 +23,7 @@ PieceStep::PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Gra
       grabs_(std::move(grabs)),
       system_(system),
       settings_(settings),
+      inverse_h2_(1.0 / (settings.time_step * settings.time_step)),
       floor_(piece, settings) {}
 
 void PieceStep::predict() {
@@ -47,8 +48,10 @@ void PieceStep::predict() {
 }
 
 void PieceStep::aim() {
-    unbalanced_ = inertial_forces(x_);
-    unbalanced_ -= elastic_gradient_;
+    unbalanced_.resizeLike(x_);
+    for (Eigen::Index i = 0; i < x_.cols(); ++i) {
+        unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i);
+    }
     for (const Link& link : links_) link.point->spread(link.force, unbalanced_);
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
@@ -83,17 +86,15 @@ void PieceStep::finish() {
 }
 
 double PieceStep::inertial_energy(const Points& x) const {
-    const double h = settings_.time_step;
-    return (x - y_).colwise().squaredNorm().dot(system_.masses()) / (2.0 * h * h);
+    return 0.5 * inverse_h2_ * (x - y_).colwise().squaredNorm().dot(system_.masses());
 }
 
-Points PieceStep::inertial_forces(const Points& x) const {
-    const double h = settings_.time_step;
-    return (1.0 / (h * h)) * (y_ - x) * system_.masses().asDiagonal();
+Vec4 PieceStep::inertial_force(const Points& x, Eigen::Index vertex) const {
+    return inverse_h2_ * system_.masses()[vertex] * (y_.col(vertex) - x.col(vertex));
 }
 
 double PieceStep::inertial_compliance() const {
-    return settings_.time_step * settings_.time_step / system_.masses().sum();
+    return 1.0 / (inverse_h2_ * system_.masses().sum());
 }
 
 Points PieceStep::deformation_under(Points forces) {
@@ -105,7 +106,8 @@ void PieceStep::balance(Points& forces) const {
 }
 
 RigidResponse PieceStep::rigid_response(const Points& x) const {
-    Points pull = inertial_forces(x);
+    Points pull(4, x.cols());
+    for (Eigen::Index i = 0; i < x.cols(); ++i) pull.col(i) = inertial_force(x, i);
     for (const Link& link : links_) link.point->spread(link.force, pull);
     const RigidModes modes(x, system_.anchored_masses());
     return {modes, modes.moments(pull), settings_.time_step};
@@ -176,7 +178,7 @@ bool PieceStep::try_move() {
 
     // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
     // This is serial work in every iteration, so it is all done in one pass.
-    const double per_mass = 1.0 / (settings_.time_step * settings_.time_step);
+
     Points gradient_change(4, x.cols());
     Vec4 gains = Vec4::Zero();
     Vec4 curvatures = Vec4::Zero();
@@ -184,7 +186,7 @@ bool PieceStep::try_move() {
     for (Eigen::Index i = 0; i < x.cols(); ++i) {
         const Vec4 s = move_.col(i);
         const Vec4 y =
-            per_mass * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
+            inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
         gains += s.cwiseProduct(unbalanced_.col(i));
         curvatures += s.cwiseProduct(y);
         elastic_slopes += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));

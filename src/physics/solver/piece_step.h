@@ -44,7 +44,7 @@ public:
 
 private:
     double inertial_energy(const Points& x) const;
-    Points inertial_forces(const Points& x) const;
+    Vec4 inertial_force(const Points& x, Eigen::Index vertex) const;
     double inertial_compliance() const;
     Points deformation_under(Points forces);
     void balance(Points& forces) const;
@@ -63,6 +63,7 @@ private:
     std::vector<Grab*> grabs_;
     PieceSystem& system_;
     const Settings& settings_;
+    double inverse_h2_;
 
     Points y_;
     Points pinned_targets_;

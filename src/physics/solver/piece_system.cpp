@@ -104,14 +104,7 @@ double PieceSystem::local_compliance(const Blend& point) const {
 }
 
 void PieceSystem::solve(Points& forces) {
-    if (inputs_.pinned.empty()) {
-        factor_->solve(forces);
-        return;
-    }
-    Points free(4, std::ssize(free_vertices_));
-    for (Eigen::Index i = 0; i < free.cols(); ++i) free.col(i) = forces.col(free_vertices_[i]);
-    if (factor_ != nullptr) factor_->solve(free);
-    for (Eigen::Index i = 0; i < free.cols(); ++i) forces.col(free_vertices_[i]) = free.col(i);
+    if (factor_ != nullptr) factor_->solve(forces, free_vertices_);
     for (const int vertex : inputs_.pinned) forces.col(vertex).setZero();
 }
 
