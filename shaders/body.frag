@@ -4,7 +4,7 @@
 
 in vec3 position;
 in vec3 normal;
-centroid in vec4 rest;  // from -1 to 1 along the body's longest side
+in vec4 rest;  // from -1 to 1 along the body's longest side
 
 uniform vec4 placement;  // as in body.vert
 uniform vec4 floor_plane;

@@ -11,7 +11,7 @@ uniform vec4 floor_plane;
 
 out vec3 position;
 out vec3 normal;
-centroid out vec4 rest;
+out vec4 rest;
 
 void main() {
     position = placement.xyz + placement.w * corner_position;

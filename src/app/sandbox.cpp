@@ -42,9 +42,10 @@ void Sandbox::add_body(std::string_view name, std::string_view shape) {
     body.name = name;
     body.look = default_look(selected);
 
-    // Bodies pass through each other, so each new one comes down a little further round a circle.
-    const double angle = 2.4 * (selected - 2);
-    const Vec3 aside = 1.3 * Vec3(std::sin(angle), 0.0, std::cos(angle));
+    // Bodies pass through each other, so new ones come down in front, each at another spot.
+    const Vec3 right = Lens(viewpoint.camera(), 1.0).right();
+    const Vec3 nearer(-right.z(), 0.0, right.x());
+    const Vec3 aside = 1.2 * nearer + 1.3 * std::sin(2.0 * (selected - 2)) * right;
     Vec4 place = viewpoint.frame() * in_slice(viewpoint.camera().target + aside);
     if (const auto floor = scene_.start.settings.floor)
         place.y() = *floor + 0.5 - body.rest_box.min.y();

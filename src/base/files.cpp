@@ -54,7 +54,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
     draft += fmt::format(".{}.part", getpid());
 
     std::ofstream stream(draft, std::ios::binary);
-    stream.write(bytes.data(), std::ssize(bytes));
+    stream << bytes;
     stream.close();
     std::error_code code = stream ? std::error_code() : last_system_error();
     if (!code) std::filesystem::rename(draft, path, code);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.h"
 #include "geometry/adjacency.h"
 #include "geometry/validate.h"
 #include "math/box.h"
@@ -19,8 +20,7 @@ std::vector<int> vertices_of(const Polytope& polytope, const std::vector<std::ve
             std::ranges::copy(polytope.faces[face], std::back_inserter(vertices));
         }
     }
-    std::ranges::sort(vertices);
-    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    sort_unique(vertices);
     return vertices;
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/sort_unique.h"
 #include "math/box.h"
 
 namespace choron {
@@ -29,7 +30,8 @@ public:
         const int b = edges_.top().b;
         edges_.pop();
         const int middle = static_cast<int>(vertices_.size());
-        vertices_.push_back(Vec4((vertices_[a] + vertices_[b]) / 2.0));
+        const Vec4 midpoint = (vertices_[a] + vertices_[b]) / 2.0;
+        vertices_.push_back(midpoint);
         stars_.emplace_back();
 
         // Each element round the edge keeps the half at a, and a new one takes the half at b.
@@ -70,8 +72,7 @@ private:
             std::ranges::copy_if(elements_[e], std::back_inserter(older),
                                  [b](int vertex) { return vertex < b; });
         }
-        std::ranges::sort(older);
-        older.erase(std::unique(older.begin(), older.end()), older.end());
+        sort_unique(older);
         for (const int a : older) {
             const double length = (vertices_[a] - vertices_[b]).norm() / size_;
             edges_.push({std::lround(1e4 * std::log(length)), a, b});

@@ -81,7 +81,7 @@ void forward_panels(std::span<const Panel> panels, float* x) {
 }
 
 void backward_panels(std::span<const Panel> panels, float* x) {
-    for (auto panel = panels.rbegin(); panel != panels.rend(); ++panel) backward(*panel, x);
+    for (std::size_t i = panels.size(); i-- > 0;) backward(panels[i], x);
 }
 
 }  // namespace choron::HWY_NAMESPACE

@@ -1,6 +1,7 @@
 #include "physics/grab.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "geometry/nearest_point.h"
@@ -8,18 +9,19 @@
 namespace choron {
 namespace {
 
-/// How far a hand reaches round the point that it holds, as a fraction of the piece's size.
-constexpr double kReach = 0.25;
+/// How far a hand reaches round the point that it holds, in edges of a tesseract with the piece's
+/// volume.
+constexpr double kReach = 0.9;
 
 using Vec5 = Eigen::Matrix<double, 5, 1>;
 
 /// In 4D a pull on one point lifts no body: it draws out a needle, which only grows longer on a
 /// finer mesh. So the point is written as a blend of all the vertices within reach, by moving
 /// least squares. Under any affine motion, that blend is exactly the point.
-Blend handful_round(const Solid& solid, const NearestPoint& held) {
+Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const NearestPoint& held) {
     const Points& rest = solid.mesh.vertices;
     const Vec4 centre = held.point.at(rest);
-    double reach = kReach * solid.size;
+    double reach = kReach * std::pow(volume(solid.mesh), 0.25);
     for (const int vertex : solid.mesh.elements[held.element]) {
         reach = std::max(reach, 1.25 * (rest.col(vertex) - centre).norm());
     }
@@ -32,8 +34,9 @@ Blend handful_round(const Solid& solid, const NearestPoint& held) {
     for (int vertex = 0; vertex < rest.cols(); ++vertex) {
         const double closeness = 1.0 - basis(vertex).tail<4>().squaredNorm();
         if (closeness <= 0.0) continue;
-        handful.terms.push_back({vertex, closeness * closeness});
-        moments += closeness * closeness * basis(vertex) * basis(vertex).transpose();
+        const double weight = closeness * closeness * masses[vertex] / masses[0];
+        handful.terms.push_back({vertex, weight});
+        moments += weight * basis(vertex) * basis(vertex).transpose();
     }
     const Vec5 correction = moments.inverse().col(0);
     for (auto& [vertex, weight] : handful.terms) weight *= correction.dot(basis(vertex));
@@ -53,7 +56,7 @@ Grab Grab::take(const Body& body, const Vec4& rest_point) {
         grab.piece = piece;
     }
     const Piece& piece = body.pieces[grab.piece];
-    grab.handful = handful_round(*piece.solid, held);
+    grab.handful = handful_round(*piece.solid, lumped_masses(*piece.solid, body.materials), held);
     grab.hand = grab.goal = grab.handful.at(piece.x);
     return grab;
 }

@@ -45,7 +45,7 @@ SceneSpec scene_round_mesh(const std::string& file, bool keep_coordinates) {
     BodySpec body{.name = std::filesystem::path(file).stem().string(),
                   .shape = read_mesh_file(file, {}),
                   .look = default_look(0)};
-    const SolidMesh mesh = body.shape.make_mesh();
+    SolidMesh mesh = body.shape.make_mesh();
     body.shape.make_mesh = [mesh] { return mesh; };
     const Box box = Box::around(mesh.vertices);
 

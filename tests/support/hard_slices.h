@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "math/hyperplane.h"
 #include "support/scenes.h"
@@ -30,7 +31,8 @@ inline void expect_octahedron_across_the_diagonal(const Slicer& slicer, double t
             const TriangleMesh section =
                 slicer(tesseract(scale, cells), Hyperplane{Vec4::Constant(0.5)}.frame());
             EXPECT_NEAR(volume(section) / std::pow(scale, 3), 4.0 / 3.0, tolerance);
-            EXPECT_NEAR(area(section) / std::pow(scale, 2), 4.0 * std::sqrt(3.0), 10 * tolerance);
+            EXPECT_NEAR(area(section) / std::pow(scale, 2), 4.0 * std::numbers::sqrt3,
+                        10 * tolerance);
             EXPECT_TRUE(is_closed(section));
         }
     }
@@ -44,7 +46,7 @@ inline void expect_clean_slices_through_vertices(const Slicer& slicer, double to
         double area;
     };
     const Vec4 diagonal = Vec4::Constant(0.5);
-    const double root3 = std::sqrt(3.0);
+    const double root3 = std::numbers::sqrt3;
     const std::vector<Case> cases{
         {{Vec4::UnitW(), 1.0}, 8.0, 24.0},            // its top cell
         {{Vec4::UnitW(), 0.0}, 8.0, 24.0},            // a layer of the grid's vertices
@@ -52,7 +54,7 @@ inline void expect_clean_slices_through_vertices(const Slicer& slicer, double to
         {{diagonal, 0.0}, 32.0 / 3.0, 16.0 * root3},  // x + y + z + w = 0: an octahedron
         {{diagonal, 1.0}, 8.0 / 3.0, 8.0 * root3},    // ... = 2: a tetrahedron
         {{diagonal, 2.0}, 0.0, 0.0},                  // ... = 4: one vertex
-        {{Vec4(1, 1, 0, 0).normalized(), std::sqrt(2.0)}, 0.0, 0.0},  // one square
+        {{Vec4(1, 1, 0, 0).normalized(), std::numbers::sqrt2}, 0.0, 0.0},  // one square
     };
     for (const int cells : {1, 2, 4}) {
         const Snapshot snapshot = tesseract(2.0, cells);

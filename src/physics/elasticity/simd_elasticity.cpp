@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "base/sort_unique.h"
 #include "linalg/float_points.h"
 
 namespace choron {
@@ -61,9 +62,8 @@ SimdElasticity::Chunk SimdElasticity::make_chunk(const Solid& solid,
         std::ranges::copy(solid.mesh.elements[e], std::back_inserter(chunk.vertices));
         chunk.unit_weight = std::max(chunk.unit_weight, weight_of(e));
     }
-    std::ranges::sort(chunk.vertices);
-    chunk.vertices = {chunk.vertices.begin(),
-                      std::unique(chunk.vertices.begin(), chunk.vertices.end())};
+    sort_unique(chunk.vertices);
+    chunk.vertices.shrink_to_fit();
     chunk.x.resize(4, std::ssize(chunk.vertices));
     chunk.gradient.resizeLike(chunk.x);
 

@@ -27,8 +27,8 @@ PieceStep::PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Gra
       floor_(piece, settings) {}
 
 void PieceStep::predict() {
-    std::vector<Frame> placements;
-    for (const Pin& pin : pins_) placements.push_back(pin.placement());
+    std::vector<Frame> placements(pins_.size());
+    std::ranges::transform(pins_, placements.begin(), &Pin::placement);
     pinned_targets_.resize(4, std::ssize(piece_.pinned));
     for (int i = 0; i < pinned_targets_.cols(); ++i) {
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;

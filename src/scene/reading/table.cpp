@@ -110,8 +110,12 @@ Table Table::parse(std::string_view text, const std::string& file) {
         const toml::node* root = &document->root;
         return Table({std::move(document), root, "the file"});
     } catch (const toml::parse_error& error) {
+        const std::string_view verdict =
+            lowercase(file).ends_with(".toml")
+                ? "this is not valid TOML"
+                : "this is not a TOML scene, and its name is not that of a 4OFF mesh (.off)";
         throw Error({file, static_cast<int>(error.source().begin.line)},
-                    fmt::format("this is not valid TOML. {}", error.description()));
+                    fmt::format("{}. {}", verdict, error.description()));
     }
 }
 
@@ -138,7 +142,8 @@ std::vector<Value> Table::values() const {
     for (const auto& [key, node] : *as_node(self_.node_).as_table()) {
         result.push_back({self_.document_, &node, std::string(key.str())});
     }
-    std::ranges::stable_sort(result, {}, [](const Value& value) { return value.place().line; });
+    std::ranges::sort(result, {},
+                      [](const Value& value) { return as_node(value.node_).source().begin; });
     return result;
 }
 
