@@ -24,7 +24,7 @@ float marble_veins(vec4 p) {
     p += 0.30 * sin(2.3 * p.yzwx + vec4(0.3, 1.7, 2.9, 4.1));
     p += 0.13 * sin(5.9 * p.zwxy + vec4(2.1, 0.4, 5.2, 1.3));
     float wave = sin(dot(p, vec4(5.0, 7.0, 4.0, 8.0)));
-    return 0.75 * pow(1.0 - abs(wave), 3.0) + 0.12 * (wave + 1.0);
+    return 0.75 * pow(max(1.0 - abs(wave), 0.0), 3.0) + 0.12 * (wave + 1.0);
 }
 
 vec3 albedo() {
