@@ -22,8 +22,8 @@ TEST(SceneFile, Version1GivesItsWorldViewAndEvents) {
 
     EXPECT_TRUE(scene.view.normal().isApprox(-Vec4::UnitX()));
     EXPECT_NEAR(scene.view.frame().position.x(), 0.75, 1e-12);
-    EXPECT_EQ(scene.view.camera.value().eye, Vec3(1, 2, 3));
-    EXPECT_EQ(scene.view.camera.value().fov, 50.0);
+    EXPECT_EQ(scene.view.camera.value_or(Camera()).eye, Vec3(1, 2, 3));
+    EXPECT_EQ(scene.view.camera.value_or(Camera()).fov, 50.0);
 
     ASSERT_EQ(scene.events.size(), 1);
     EXPECT_EQ(scene.events[0].step, 2);

@@ -42,7 +42,7 @@ TEST(Pick, FindsTheSameRestPointAtEveryScale) {
             scale));
         const Frame frame = Hyperplane{Vec4::UnitW(), 0.2 * scale}.frame();
         const Pick hit =
-            pick(snapshot, frame, {scale * Vec3(0.1, 0.0, 3.0), -Vec3::UnitZ()}).value();
+            pick(snapshot, frame, {scale * Vec3(0.1, 0.0, 3.0), -Vec3::UnitZ()}).value_or(Pick{});
         EXPECT_TRUE(hit.position.isApprox(scale * Vec4(0.1, 0.0, 0.5, 0.2), 1e-9));
         EXPECT_TRUE(hit.rest_point.isApprox(scale * Vec4(0.2, 0.0, 0.5, -0.1), 1e-9));
         EXPECT_FALSE(pick(snapshot, frame, {scale * Vec3(0.501, 0.0, 3.0), -Vec3::UnitZ()}));

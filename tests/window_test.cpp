@@ -48,7 +48,7 @@ protected:
 
     Vec2 on_screen(const Vec3& x) {
         const Lens lens(sandbox.viewpoint.camera(), app.viewport().aspect());
-        return app.viewport().to_window(lens.project(x).value());
+        return app.viewport().to_window(lens.project(x).value_or(Vec2::Zero()));
     }
 
     App app{one_body("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }",
@@ -67,7 +67,7 @@ TEST_F(InTheWindow, ADragMovesTheBodyAndShiftMovesItAlongW) {
     act("keydown shift mousemove_relative -- 0 -150 keyup shift");
     EXPECT_TRUE(eventually([&] { return centre().w() > 0.6; }));
     act("click --repeat 12 --delay 1 5");
-    EXPECT_LT(app.controls().grab().hand().value().w(), 0.3);
+    EXPECT_LT(app.controls().grab().hand().value_or(Vec4::Ones()).w(), 0.3);
 
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return state().grabs.empty() && centre().y() < 0.8; }));
