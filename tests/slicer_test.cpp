@@ -41,8 +41,9 @@ TEST(Pick, FindsTheSameRestPointAtEveryScale) {
             "rotation = [{{ plane = 'xw', degrees = 90 }}]",
             scale));
         const Frame frame = Hyperplane{Vec4::UnitW(), 0.2 * scale}.frame();
+        const Pick miss{-1, Vec4::Zero(), Vec4::Zero()};
         const Pick hit =
-            pick(snapshot, frame, {scale * Vec3(0.1, 0.0, 3.0), -Vec3::UnitZ()}).value_or(Pick{});
+            pick(snapshot, frame, {scale * Vec3(0.1, 0.0, 3.0), -Vec3::UnitZ()}).value_or(miss);
         EXPECT_TRUE(hit.position.isApprox(scale * Vec4(0.1, 0.0, 0.5, 0.2), 1e-9));
         EXPECT_TRUE(hit.rest_point.isApprox(scale * Vec4(0.2, 0.0, 0.5, -0.1), 1e-9));
         EXPECT_FALSE(pick(snapshot, frame, {scale * Vec3(0.501, 0.0, 3.0), -Vec3::UnitZ()}));
