@@ -7,8 +7,8 @@ namespace choron::test {
 namespace {
 
 TEST(Recovery, ABodyThatStartsFlatOrInsideOutRegainsItsVolume) {
-    for (const char* stretch : {"1, 0, 1, 1", "1, 1, 1, -0.5", "1, 1, 1, -1", "-1, -1, -1, 1",
-                                "0, 0, 1, 1", "0, 0, 0, 0"}) {
+    for (const char* stretch :
+         {"1, 0, 1, 1", "1, 1, 1, -0.5", "1, 1, 1, -1", "-1, -1, -1, 1", "0, 0, 1, 1"}) {
         for (const char* shape : {"type = 'box'", "type = 'ball', elements = 2000"}) {
             const BodyMeasures body =
                 run(one_body(kFreeSpace,
@@ -18,6 +18,16 @@ TEST(Recovery, ABodyThatStartsFlatOrInsideOutRegainsItsVolume) {
             EXPECT_EQ(body.inverted, 0);
         }
     }
+}
+
+// A point has no orientation. A stiff body unfolds from it as one, but the parts of a soft one
+// each choose their own way, and may settle in a twist: a local minimum of the energy.
+TEST(Recovery, AStiffBodyUnfoldsFromASinglePoint) {
+    const BodyMeasures body = run(
+        one_body(kFreeSpace, "shape.type = 'box'\nmaterial.young = 1e7\nstretch = [0, 0, 0, 0]"),
+        120);
+    EXPECT_NEAR(body.volume, 1.0, 1e-3);
+    EXPECT_EQ(body.inverted, 0);
 }
 
 /// Takes one step by hand, and checks the objective after each iteration.
