@@ -47,8 +47,9 @@ void Sandbox::add_body(std::string_view name, std::string_view shape) {
     const Vec3 nearer(-right.z(), 0.0, right.x());
     const Vec3 aside = 1.2 * nearer + 1.3 * std::sin(2.0 * (selected - 2)) * right;
     Vec4 place = viewpoint.frame() * in_slice(viewpoint.camera().target + aside);
-    if (const auto floor = scene_.start.settings.floor)
+    if (const auto floor = scene_.start.settings.floor) {
         place.y() = *floor + 0.5 - body.rest_box.min.y();
+    }
     for (Piece& piece : body.pieces) piece.x.colwise() += place;
     edit(AddBody{std::move(body)});
 }

@@ -33,7 +33,6 @@ Scene twisted_block(int cells) {
 Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1) {
     scene.start.settings.solver = solver;
     const auto simulation = std::make_shared<Simulation>(scene);
-    simulation->world.prepare();
     return [simulation, start = scene.start, threads, repeats] {
         double ms = 0.0;
         with_threads(threads, [&] {

@@ -10,7 +10,6 @@ std::vector<double> simulate(Simulation& simulation, int steps, const std::strin
     std::vector<double> step_ms;
     for (Progress progress("steps", steps); std::ssize(step_ms) < steps;) {
         progress.show(static_cast<int>(step_ms.size()));
-        simulation.world.prepare();
         step_ms.push_back(simulation.step());
     }
     if (const int recoveries = simulation.world.state.recoveries; recoveries > 0) {

@@ -84,7 +84,6 @@ void LiveSimulation::obey(const Orders& orders) {
     if (orders.restart) simulation_ = Simulation(*orders.restart);
     for (const Command& command : orders.commands) execute(command, simulation_.world.state);
     for (int i = 0; i < orders.steps; ++i) {
-        simulation_.world.prepare();
         const double ms = simulation_.step();
         step_ms_ = simulation_.world.state.step == 1 ? ms : 0.9 * step_ms_ + 0.1 * ms;
     }

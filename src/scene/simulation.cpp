@@ -5,6 +5,7 @@
 namespace choron {
 
 double Simulation::step() {
+    world.prepare();
     const Stopwatch stopwatch;
     for (const Event& event : events_) {
         if (event.step == world.state.step) execute(event.command, world.state);

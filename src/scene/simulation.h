@@ -12,7 +12,8 @@ class Simulation {
 public:
     explicit Simulation(const Scene& scene) : world(scene.start), events_(scene.events) {}
 
-    /// Takes one step, and returns its wall time in milliseconds.
+    /// Takes one step, and returns its wall time in milliseconds. Factors that were already due
+    /// are made first, and not timed.
     double step();
 
     World world;

@@ -47,10 +47,12 @@ bool slice_is_empty(const Snapshot& snapshot, const Frame& frame) {
 
 std::string_view hint(const Sandbox& sandbox, const GrabTool& grab) {
     if (sandbox.is_loading()) return "Loading...";
-    if (grab.hand() && sandbox.simulation.is_paused())
+    if (grab.hand() && sandbox.simulation.is_paused()) {
         return "Paused: press Space, and the body will follow";
-    if (grab.hand())
+    }
+    if (grab.hand()) {
         return "Shift or scroll: along w  ·  Ctrl: nearer and further  ·  let go to throw";
+    }
     if (slice_is_empty(*sandbox.status().snapshot, sandbox.viewpoint.frame())) {
         return "No body meets this slice. Slide it with Shift+scroll, or press V and R to start "
                "again.";

@@ -237,6 +237,7 @@ Points PieceStep::final_velocities() const {
     // Implicit Euler takes moments about where the step ends, not where it began, and so loses
     // the angular momentum h sum m v0 ^ v. A free piece gets that back.
     if (piece_.pinned.empty()) {
+        // With the old velocities in place of positions, angular momentum is that sum.
         const RigidModes before(piece_.v, system_.masses());
         Vec10 lost = Vec10::Zero();
         lost.tail<6>() = h * before.momentum(v).tail<6>();
