@@ -4,7 +4,7 @@
 
 in vec3 position;
 in vec3 normal;
-in vec4 rest;  // from -1 to 1 along the body's longest side
+in vec4 rest;  // from -1 to 1 along the body's longest side; for kStrain, x is the strain
 
 uniform vec4 placement;  // as in body.vert
 uniform vec4 floor_plane;
@@ -13,12 +13,15 @@ uniform vec3 colour;  // sRGB, like the accent
 uniform vec3 accent;
 uniform float half_depth;  // the body's, in rest.w
 uniform float highlight;
+uniform bool is_sheet;
 
 out vec4 pixel;
 
 const int kGrid = 0;
 const int kGradient = 1;
 const int kMarble = 2;
+const int kMelon = 4;
+const int kStrain = 5;
 
 float marble_veins(vec4 p) {
     p += 0.30 * sin(2.3 * p.yzwx + vec4(0.3, 1.7, 2.9, 4.1));
@@ -27,7 +30,37 @@ float marble_veins(vec4 p) {
     return 0.75 * pow(max(1.0 - abs(wave), 0.0), 3.0) + 0.12 * (wave + 1.0);
 }
 
+// A striped rind, a pale layer under it, and flesh with a shell of seeds.
+vec3 melon(vec4 p) {
+    float radius = length(p);
+    float edge = 0.006 + fwidth(radius);
+    vec4 wavy = p + 0.035 * sin(17.0 * p.yzxy) + 0.02 * sin(31.0 * p.zxyx);
+    float stripe = smoothstep(-0.35, 0.35, sin(9.0 * atan(wavy.z, wavy.y) + 5.0 * p.w));
+    vec3 rind = mix(0.55 * colour, mix(colour, vec3(0.72, 0.86, 0.42), 0.4), stripe);
+
+    vec4 cell = floor(4.0 * p + 0.5);
+    vec4 seed = (cell + 0.17 * sin(cell.yzxx * 2.7 + cell.zxyy * 4.3 + cell.wwww)) / 4.0;
+    vec4 from_seed = (p - seed) * vec4(1.0, 1.0, 1.0, 0.45);
+    float along = dot(from_seed, normalize(seed + 1e-4));
+    float gap = sqrt(max(dot(from_seed, from_seed) - 0.65 * along * along, 0.0));
+    float is_seed = step(abs(length(seed) - 0.48), 0.16) * (1.0 - smoothstep(0.036, 0.036 + edge, gap));
+
+    vec3 flesh = mix(accent, vec3(1.0, 0.62, 0.55), 0.25 * marble_veins(2.0 * p) + 0.5 * smoothstep(0.62, 0.85, radius));
+    vec3 paint = mix(flesh, vec3(0.13, 0.07, 0.06), is_seed);
+    paint = mix(paint, vec3(0.90, 0.95, 0.76), smoothstep(0.77, 0.83, radius));
+    return mix(paint, rind, smoothstep(0.865 - edge, 0.885 + edge, radius));
+}
+
+// From cool at rest, through pale, to hot where it will tear. Lightness alone tells the ends apart.
+vec3 strain_colour(float strain) {
+    vec3 paint = mix(vec3(0.36, 0.58, 0.86), vec3(0.98, 0.92, 0.66), smoothstep(0.0, 0.5, strain));
+    paint = mix(paint, vec3(0.98, 0.55, 0.16), smoothstep(0.5, 0.8, strain));
+    return mix(paint, vec3(0.72, 0.05, 0.16), smoothstep(0.8, 1.0, strain));
+}
+
 vec3 albedo() {
+    if (pattern == kMelon) return pow(melon(rest), vec3(2.2));
+    if (pattern == kStrain) return pow(strain_colour(rest.x), vec3(2.2));
     float depth = clamp(0.5 + 0.5 * rest.w / half_depth, 0.0, 1.0);
     float amount = pattern == kMarble ? marble_veins(rest) : pattern <= kGradient ? depth : 0.0;
     vec3 paint = mix(colour, accent, amount);
@@ -41,9 +74,9 @@ void main() {
     vec3 n = normalize(normal + 1e-4 * to_eye);
     vec3 paint = albedo();
     if (!gl_FrontFacing) {
-        // The inside of the surface shows only where a body is inverted, or the eye is in it.
+        // A solid's inner side shows only where a body is inverted, or the eye is in it.
         n = -n;
-        paint *= 0.45;
+        paint *= is_sheet ? 0.8 : 0.45;
     }
     float lit = sunshine(position, n);
     float facing_sun = dot(n, sun);
@@ -61,6 +94,7 @@ void main() {
     float sheen = pow(max(dot(n, normalize(to_lamp + to_eye)), 0.0), 10.0);
     float glint = pow(max(dot(n, normalize(sun + to_eye)), 0.0), 160.0);
     vec3 gloss = kSunlight * (0.8 * lit * glint + (0.03 + 0.22 * paint) * sheen);
+    if (is_sheet) gloss *= 0.25;
     vec3 radiance = mix(diffuse, sky(reflect(-to_eye, n)) * sqrt(paint), fresnel) + gloss;
     pixel = to_display(radiance + highlight * (0.03 + 0.2 * paint));
 }

@@ -4,7 +4,7 @@ include(GoogleTest)
 set(CHORON_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "A folder of public sample meshes with a MANIFEST.tsv. Tests that read it skip if it is absent.")
 
-add_library(choron_test_support STATIC support/program.cpp support/scenes.cpp)
+add_library(choron_test_support STATIC support/cuts.cpp support/program.cpp support/scenes.cpp)
 target_include_directories(choron_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(choron_test_support
   PUBLIC choron_scene GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
@@ -22,9 +22,10 @@ function(choron_test_program name)
 endfunction()
 
 choron_test_program(core_tests
-  command_line_test.cpp elasticity_test.cpp floor_test.cpp grab_and_pin_test.cpp linalg_test.cpp
-  live_simulation_test.cpp math_test.cpp motion_test.cpp off4_test.cpp recovery_test.cpp
-  scene_file_test.cpp shapes_test.cpp slicer_test.cpp twins_test.cpp)
+  command_line_test.cpp cut_soak_test.cpp cut_test.cpp elasticity_test.cpp floor_test.cpp
+  grab_and_pin_test.cpp linalg_test.cpp live_simulation_test.cpp math_test.cpp motion_test.cpp
+  off4_test.cpp recovery_test.cpp scene_file_test.cpp shapes_test.cpp sheet_test.cpp
+  slicer_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 if(CHORON_GRAPHICS)

@@ -24,7 +24,7 @@ TEST(Arap, StressIsTheDerivativeOfEnergy) {
 
 class BothElasticities : public ::testing::Test {
 protected:
-    Solid solid{ball_mesh(1.0, 5000), 0.0};
+    Solid solid{Matter(ball_mesh(1.0, 5000)), 0.0};
     std::vector<Material> materials{{.young = 3.0, .poisson = 0.0}};
     ReferenceElasticity reference{solid, materials};
     SimdElasticity simd{solid, materials};
@@ -64,8 +64,8 @@ TEST_F(BothElasticities, AgreeOnTheGradientFromGentleToCrumpled) {
 
 TEST_F(BothElasticities, WeighEachElementByItsShareAndItsMaterial) {
     materials.push_back({.young = 12.0, .poisson = 0.0});
-    std::ranges::fill(solid.material_indices, 1);
-    std::ranges::fill(solid.shares, 0.5);
+    for (Matter::Tag& tag : solid.tags) tag.material = 1;
+    solid.fillings.front().stiffness = 0.5;
     const Points x = 2.0 * solid.mesh.vertices;
     const double expected = 6.0 * 0.5 * volume(solid.mesh) * 4.0;
     EXPECT_NEAR(ReferenceElasticity(solid, materials).evaluate(x, gradient), expected, 1e-9);

@@ -25,7 +25,7 @@ TEST(Grab, CarriesThePointToItsGoalAndHoldsTheBodysWeight) {
         run(simulation, 400);
         EXPECT_LT((position_of(simulation, top) - Vec4(0, 3, 0, 0.1)).norm(), 0.03) << young;
         EXPECT_NEAR(state.grabs.at(7).force.y(), 9810.0, 100.0);
-        EXPECT_EQ(simulation.world.factorisations(), 1);
+        EXPECT_EQ(simulation.world.factor_log().factorisations, 1);
     }
 }
 
@@ -111,7 +111,7 @@ TEST(Material, ChangingItRefactorsAndChangesTheSag) {
     const double stiff_sag = 0.5 - run(simulation, 120).centre.y();
     execute(SetMaterial{0, {.young = 5e5}}, simulation.world.state);
     EXPECT_NEAR(0.5 - run(simulation, 200).centre.y(), 2 * stiff_sag, 0.02 * stiff_sag);
-    EXPECT_EQ(simulation.world.factorisations(), 2);
+    EXPECT_EQ(simulation.world.factor_log().factorisations, 2);
     EXPECT_LT(simulation.world.residual(), 1e-6);
 }
 

@@ -1,5 +1,6 @@
 // Inversion, crushing and divergence.
 
+#include "physics/elasticity/reference_elasticity.h"
 #include "physics/solver/piece_step.h"
 #include "support/scenes.h"
 
@@ -30,18 +31,23 @@ TEST(Recovery, AStiffBodyUnfoldsFromASinglePoint) {
     EXPECT_EQ(body.inverted, 0);
 }
 
-/// Takes one step by hand, and checks the objective after each iteration.
+/// Takes one step by hand, and checks the objective after each iteration, in double precision.
 void step_downhill(Body& body, PieceSystem& system, const Settings& settings) {
     PieceStep step(body.pieces.front(), body.pins, {}, system, settings);
     step.predict();
-    const double precision = system.elasticity().precision();
+    ReferenceElasticity exact(*body.pieces.front().solid, body.materials);
+    const auto objective = [&] {
+        Points gradient;
+        return step.inertial_energy(step.positions()) + exact.evaluate(step.positions(), gradient);
+    };
+    const double precision = system.precision();
     for (int i = 0; i < settings.iterations; ++i) {
-        const double before = step.objective();
+        const double before = objective();
         const double rounding = precision * (std::sqrt(before * system.total_weight()) +
                                              precision * system.total_weight());
         step.aim();
         step.advance();
-        ASSERT_LE(step.objective(), before + rounding);
+        ASSERT_LE(objective(), before + rounding);
     }
     step.finish();
 }

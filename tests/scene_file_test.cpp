@@ -1,5 +1,7 @@
 #include <numbers>
 
+#include <set>
+
 #include "base/files.h"
 #include "support/program.h"
 #include "support/scenes.h"
@@ -72,6 +74,7 @@ TEST(SceneFile, AFaultIsNamedWithItsLine) {
     const std::string body = "[[body]]\nshape = { type = 'box', cells = [1, 1, 1, 1] }\n";
     const std::string world = "body = { shape.type = 'box' }\n[world]\n";
     const std::string view = "body = { shape.type = 'box' }\n[view]\n";
+    const std::string event = "body = { shape.type = 'box' }\n[[event]]\n";
     const std::string shape = "\n[[body]]\nshape = ";
     const std::string corners =
         "{ type = 'mesh', vertices = [[0,0,0,0], [1,0,0,0], [0,1,0,0], [0,0,1,0], ";
@@ -92,7 +95,26 @@ TEST(SceneFile, AFaultIsNamedWithItsLine) {
         {body + "look = { colour = 'red' }", "#ff8800"},
         {body + "kind = 'liquid'", "unknown kind"},
         {body + "pin = [{ min = [5, 5, 5, 5], max = [9, 9, 9, 9] }]", "catches no vertex"},
-        {body + "[[event]]", R"(needs the key "grab")"},
+        {body + "[[event]]", "names no tool"},
+        {body + "material = { tear_stretch = 0.5 }", "must be above 1"},
+        {body + "material = { bending = -1 }", "at least 0"},
+        {event + "cut = { normal = [0, 0, 0, 0] }", "normal must not be zero"},
+        {event + "cut = { offset = 1 }", R"(needs the key "normal")"},
+        {event + "cut = { normal = [1, 0, 0, 0], radius = 1 }", R"(needs the key "centre")"},
+        {event + "cut = { normal = [1, 0, 0, 0], part = -1 }", "at least 0"},
+        {event + "cutt = {}", R"(did you mean "cut"?)"},
+        {event + "erase = { centre = [0, 0, 0, 0], radius = 0 }", "radius must be positive"},
+        {event + "knife = { from = [0, 0, 0], to = [0, 1, 0] }", R"(needs the key "eye")"},
+        {event + "knife = { from = [0, 0, 0], to = [0, 0, 1], eye = [0, 0, 5] }", "has no length"},
+        {event + "scalpel = { normal = [0, 0, 0, 0], path = [] }", "normal must not be zero"},
+        {event + "scalpel = { normal = [1, 0, 0, 0], path = [[0, 0, 0, 0], [0, 0, 0, 0]] }",
+         "two different points"},
+        {event + "scalpel = { normal = [1, 0, 0, 0], path = [[0, 0, 0, 0], [2, 0, 0, 0]] }",
+         "along the normal"},
+        {event + "undo = { steps = 1 }", "takes no keys"},
+        {shape + "{ type = 'sheet', size = [1, 1, 1, 1] }", "list of 3 numbers, not 4"},
+        {shape + "{ type = 'sheet', cells = [999, 999, 999] }", "limit is 5 million"},
+        {shape + "{ type = 'ball', cavity = 0.6 }", "cavity must be"},
         {body + "[wrold]", R"(did you mean "world"?)"},
         {world + "time_step = 0", "must be positive"},
         {world + "iterations = 2.5", "whole number"},
@@ -146,7 +168,40 @@ TEST(SceneFile, AnotherMeshFillsTheFirstShapesBoxSoThatPinsStillHold) {
     EXPECT_NEAR(run(scene, 20).bounds.max.y(), 2.0, 1e-12);
 }
 
+TEST(SceneFile, EveryToolIsAnEvent) {
+    const auto after = [](std::string_view tools, std::string_view world = kFreeSpace) {
+        return run(one_body(fmt::format("{}[view]\noffset = 0.2\ncamera.eye = [0, 0, 5]", world),
+                            fmt::format("{}[[event]]\nstep = 1\n{}", kSmallBox, tools)),
+                   6);
+    };
+    const auto has_volumes = [](const std::vector<double>& volumes) {
+        return ::testing::Field(&BodyMeasures::piece_volumes,
+                                ::testing::Pointwise(::testing::DoubleNear(1e-6), volumes));
+    };
+    EXPECT_THAT(after("cut = { normal = [2, 0, 0, 0], offset = 0.1 }"), has_volumes({0.6, 0.4}));
+    EXPECT_THAT(after("cut = { normal = [2, 0, 0, 0], centre = [0.3, 0, 0, 0], radius = 1 }"),
+                has_volumes({0.8, 0.2}));
+    EXPECT_THAT(after("cut = { normal = [2, 0, 0, 0], centre = [0.3, 0, 0, 0], radius = 0.4 }"),
+                has_volumes({1.0}));
+    EXPECT_THAT(after("guillotine = {}"), has_volumes({0.7, 0.3}));
+    EXPECT_THAT(after("guillotine = {}\nundo = {}"), has_volumes({1.0}));
+    EXPECT_THAT(after("knife = { from = [-1, -1, 0], to = [1, 1, 0] }"), has_volumes({0.5, 0.5}));
+    EXPECT_THAT(after("knife = { from = [-1, -1, 0], to = [1, 1, 0], depth = 0.2 }"),
+                has_volumes({1.0}));
+    EXPECT_THAT(after("scalpel = { normal = [0, 0, 1, 0], path = [[1, 0, 0.4, 0], [-1, 0, 0.4, "
+                      "0]], steps = 5 }"),
+                has_volumes({0.9, 0.1}));
+    EXPECT_NEAR(after("erase = { centre = [1000.25, 0, 0, 0], radius = 1000 }").rest_volume, 0.75,
+                1e-3);
+    EXPECT_NEAR(after("guillotine = { part = 2 }").max_speed, 1.4, 1e-4);
+
+    const std::string pin = "pin = { centre = [0, 0, 0, 0], radius = 2 }\n";
+    EXPECT_EQ(after(pin, "floor = false\n").max_speed, 0.0);
+    EXPECT_NEAR(after(pin + "unpin = {}", "floor = false\n").max_speed, 5 * 9.81 / 60, 1e-4);
+}
+
 TEST(SceneFile, EveryBuiltInSceneRunsCleanly) {
+    const std::set<std::string_view> cuts_in_two{"cloth-cut", "melon", "swing", "taffy"};
     for (const std::string_view name : built_in_scene_names()) {
         SCOPED_TRACE(name);
         const Scene scene = load_scene(std::string(name));
@@ -154,8 +209,13 @@ TEST(SceneFile, EveryBuiltInSceneRunsCleanly) {
         EXPECT_EQ(run(simulation, 600).inverted, 0);
         EXPECT_LT(max_penetration(simulation.world.state), 1e-3);
         const TriangleMesh section = slice(simulation.world.state.snapshot(), scene.view.frame());
-        EXPECT_TRUE(is_closed(section));
-        EXPECT_GT(volume(section), 0.1) << "its bodies have left the slice";
+        const bool is_sheet = first_piece(simulation).solid->is_sheet();
+        EXPECT_NE(is_closed(section), is_sheet);
+        EXPECT_GT(is_sheet ? area(section) / 10.0 : volume(section), 0.1)
+            << "its bodies have left the slice";
+        if (cuts_in_two.contains(name)) {
+            EXPECT_EQ(simulation.world.state.bodies.front().pieces.size(), 2);
+        }
     }
 }
 

@@ -26,6 +26,8 @@ protected:
         act("mouseup 1");
     }
 
+    void click(const Vec2& at) { click(static_cast<int>(at.x()), static_cast<int>(at.y())); }
+
     /// Presses at `from` and moves by `shift`, but does not let go.
     void drag(const Vec2& from, const Vec2& shift) {
         act(fmt::format("mousemove {:.0f} {:.0f} mousedown 1", from.x(), from.y()));
@@ -44,6 +46,7 @@ protected:
     }
 
     const State& state() { return *sandbox.status().state; }
+    std::size_t pieces() { return state().bodies.front().pieces.size(); }
     Vec4 centre() { return measure(state().bodies.front()).centre; }
 
     Vec2 on_screen(const Vec3& x) {
@@ -67,7 +70,7 @@ TEST_F(InTheWindow, ADragMovesTheBodyAndShiftMovesItAlongW) {
     act("keydown shift mousemove_relative -- 0 -150 keyup shift");
     EXPECT_TRUE(eventually([&] { return centre().w() > 0.6; }));
     act("click --repeat 12 --delay 1 5");
-    EXPECT_LT(app.controls().grab().hand().value_or(Vec4::Ones()).w(), 0.3);
+    EXPECT_LT(app.controls().tools().grab.hand().value_or(Vec4::Ones()).w(), 0.3);
 
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return state().grabs.empty() && centre().y() < 0.8; }));
@@ -119,6 +122,62 @@ TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
     drag(background, {40, 80});
     act("mouseup 1 keyup shift");
     EXPECT_LT((on_screen(start.target) - before - Vec2(40, 80)).norm(), 1.0);
+}
+
+TEST_F(InTheWindow, AKnifeStrokeMakesTwoPiecesAndUndoMendsThem) {
+    click(925, 27);  // the knife's button
+    EXPECT_EQ(app.controls().tools().current(), Tool::kKnife);
+    const Vec2 above = on_screen({0.1, 1.4, 0});
+    drag(above, on_screen({0.1, -0.4, 0}) - above);
+    act("key Escape mouseup 1");
+    drag(above, on_screen({0.1, -0.4, 0}) - above);
+    EXPECT_EQ(pieces(), 1);
+    act("mouseup 1");
+    ASSERT_TRUE(eventually([&] { return pieces() == 2; }));
+    EXPECT_NEAR(measure(state().bodies.front()).piece_volumes.front(), 0.6, 0.01);
+    EXPECT_TRUE(is_closed(app.drawn_slice()));
+
+    act("key ctrl+z");
+    EXPECT_TRUE(eventually([&] { return pieces() == 1 && state().history.empty(); }));
+}
+
+TEST_F(InTheWindow, TheScalpelCutsAlongABendBeforeItIsLetGo) {
+    act("key 3");
+    const Vec2 above = on_screen({-0.25, 1.4, 0});
+    const Vec2 bend = on_screen({0.2, 0.5, 0});
+    const Vec2 below = on_screen({-0.1, -0.5, 0});
+    drag(above, bend - above);
+    EXPECT_TRUE(eventually([&] { return measure(state().bodies.front()).boundary_volume > 8.3; }));
+    EXPECT_EQ(pieces(), 1);
+    drag(bend, below - bend);
+    EXPECT_TRUE(eventually([&] { return pieces() == 2; }));
+    act("mouseup 1");
+    EXPECT_EQ(state().history.size(), 1);
+}
+
+TEST_F(InTheWindow, TheGuillotinePartsTheHalvesInWAndTurnsToShowBoth) {
+    act("key 4");
+    click(on_screen({0, 0.5, 0.5}));
+    EXPECT_TRUE(
+        eventually([&] { return measure(state().bodies.front()).bounds.size().w() > 1.05; }));
+    EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kXW] > radians(89.99); }));
+    EXPECT_EQ(pieces(), 2);
+    EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
+}
+
+TEST_F(InTheWindow, ThePinAndTheEraserWorkWhereTheyAreClicked) {
+    const auto pinned = [&] { return state().bodies.front().pieces.front().pinned.size(); };
+    act("key 6");
+    click(on_screen({0.4, 0.9, 0.5}));
+    EXPECT_TRUE(eventually([&] { return pinned() > 0; }));
+    act("keydown shift");
+    click(on_screen({0.4, 0.9, 0.5}));
+    act("keyup shift key 5");
+    EXPECT_TRUE(eventually([&] { return pinned() == 0; }));
+
+    click(on_screen({0.4, 0.9, 0.5}));
+    EXPECT_TRUE(eventually([&] { return measure(state().bodies.front()).rest_volume < 0.99; }));
+    EXPECT_LT(centre().x(), -0.005);
 }
 
 TEST_F(InTheWindow, KeysPauseStepResetAndShowHelp) {

@@ -1,5 +1,6 @@
 choron_layer(app
   SOURCES app.cpp controls.cpp sandbox.cpp viewpoint.cpp window.cpp tools/grab_tool.cpp
+    tools/toolbox.cpp panels/cut_panel.cpp panels/tool_preview.cpp
     panels/help.cpp panels/material_panel.cpp panels/overlay.cpp panels/scene_panel.cpp
     panels/sidebar.cpp panels/theme.cpp panels/view_panel.cpp panels/widgets.cpp
     panels/world_panel.cpp

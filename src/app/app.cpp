@@ -10,6 +10,7 @@
 
 #include "app/panels/help.h"
 #include "app/panels/overlay.h"
+#include "app/panels/tool_preview.h"
 #include "render/context.h"
 
 namespace choron {
@@ -44,8 +45,9 @@ void App::frame() {
     sandbox_.update(ms / 1000.0);
     controls_.update(ms / 1000.0);
 
-    sidebar_.draw(sandbox_, quality_, controls_.shows_help);
-    draw_overlay(sandbox_, controls_.grab(), viewport_, frame_ms_);
+    sidebar_.draw(sandbox_, controls_.tools(), quality_, controls_.shows_help);
+    draw_tool_preview(sandbox_, controls_.tools(), viewport_, controls_.tool_aim());
+    draw_overlay(sandbox_, controls_.tools(), viewport_, frame_ms_);
     if (controls_.shows_help) draw_help(viewport_, controls_.shows_help);
     draw_picture();
     window_.end_frame();
@@ -64,11 +66,15 @@ void App::draw_picture() {
     const double scale = quality_ == Quality::kFast ? std::min(1.0, most) : 1.0;
     const Extent drawn{static_cast<int>(std::ceil(scale * shown.width)),
                        static_cast<int>(std::ceil(scale * shown.height))};
-    std::optional<BodyId> held;
-    if (controls_.grab().hand()) held = sandbox_.selected;
+    // The guillotine's blade is the slice itself, so all that is seen lights up.
+    std::vector<BodyId> lit;
+    if (controls_.tools().grab.hand()) lit = {sandbox_.selected};
+    if (controls_.tools().current() == Tool::kGuillotine && controls_.tool_aim()) {
+        for (const Body& body : sandbox_.status().state->bodies) lit.push_back(body.id);
+    }
 
     const Viewpoint& viewpoint = sandbox_.viewpoint;
-    renderer_->draw(*sandbox_.status().snapshot, viewpoint.frame(), viewpoint.camera(), drawn, held)
+    renderer_->draw(*sandbox_.status().snapshot, viewpoint.frame(), viewpoint.camera(), drawn, lit)
         .copy_to(0, left, shown);
 }
 

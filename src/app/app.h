@@ -24,7 +24,7 @@ public:
     void frame();
 
     Sandbox& sandbox() { return sandbox_; }
-    const Controls& controls() const { return controls_; }
+    Controls& controls() { return controls_; }
     const Viewport& viewport() const { return viewport_; }
 
     /// The triangles that the last frame drew.

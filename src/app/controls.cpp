@@ -19,22 +19,28 @@ void Controls::handle(const InputEvent& event, const Viewport& viewport, Taken t
     std::visit([this](const auto& kind) { on(kind); }, event);
 }
 
+std::optional<Aim> Controls::tool_aim() const {
+    const bool is_free =
+        drag_ == Drag::kNone && !taken_.pointer && aim().point.cwiseAbs().maxCoeff() < 1.0;
+    return is_free || drag_ == Drag::kTool ? std::optional(aim()) : std::nullopt;
+}
+
 void Controls::on(const ButtonDown& event) {
     if (taken_.pointer || drag_ != Drag::kNone) return;
     const auto [shift, control] = event.modifiers;
     if (!event.is_left) {
-        drag_ = Drag::kPan;
+        drag_ = tools_.draws_strokes() && !shift ? Drag::kOrbit : Drag::kPan;
     } else if (control) {
         drag_ = shift ? Drag::kTurnZw : Drag::kTurnXwYw;
-    } else if (grab_.begin(sandbox_, lens().ray_through(viewport_.to_picture(pointer_)))) {
-        drag_ = Drag::kBody;
+    } else if (tools_.press(aim(), event.modifiers)) {
+        drag_ = Drag::kTool;
     } else {
         drag_ = shift ? Drag::kPan : Drag::kOrbit;
     }
 }
 
 void Controls::on(const ButtonUp& /*event*/) {
-    grab_.end(sandbox_);
+    if (drag_ == Drag::kTool) tools_.release(aim());
     drag_ = Drag::kNone;
 }
 
@@ -54,16 +60,17 @@ void Controls::on(const PointerMove& event) {
             viewpoint.turn(kXW, kTurnRate * right);
             viewpoint.turn(kYW, kTurnRate * up);
             break;
-        case Drag::kBody: {
+        case Drag::kTool: {
             const int axis = event.modifiers.shift ? 3 : (event.modifiers.control ? 2 : 1);
-            grab_.move(lens(), right * Vec4::UnitX() + up * Vec4::Unit(axis));
+            tools_.grab.move(lens(), right * Vec4::UnitX() + up * Vec4::Unit(axis));
+            tools_.drag(aim());
         }
     }
 }
 
 void Controls::on(const Scroll& event) {
-    if (drag_ == Drag::kBody) {
-        grab_.move(lens(), kNotch * event.notches * Vec4::UnitW());
+    if (tools_.grab.hand()) {
+        tools_.grab.move(lens(), kNotch * event.notches * Vec4::UnitW());
     } else if (taken_.pointer) {
         return;
     } else if (event.modifiers.shift) {
@@ -83,9 +90,13 @@ void Controls::on(const KeyDown& event) {
 
     if (event.key == GLFW_KEY_SPACE) simulation.set_paused(!simulation.is_paused());
     if (event.key == GLFW_KEY_R) sandbox_.reset();
+    if (event.key == GLFW_KEY_Z && event.modifiers.control) tools_.undo();
+    if (const int tool = event.key - GLFW_KEY_1; tool >= 0 && tool < std::ssize(kToolNames))
+        tools_.choose(static_cast<Tool>(tool));
     if (event.key == GLFW_KEY_V) sandbox_.reset_view();
     if (event.key == GLFW_KEY_F1) shows_help = !shows_help;
     if (event.key == GLFW_KEY_ESCAPE) {
+        tools_.cancel();
         shows_help = false;
         sandbox_.problem.clear();
     }

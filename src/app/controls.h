@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "app/input.h"
 #include "app/sandbox.h"
-#include "app/tools/grab_tool.h"
+#include "app/tools/toolbox.h"
 
 namespace choron {
 
@@ -22,14 +23,17 @@ public:
     void handle(const InputEvent& event, const Viewport& viewport, Taken taken);
 
     /// Call it once a frame, after the frame's events.
-    void update(double seconds) { grab_.update(sandbox_, seconds); }
+    void update(double seconds) { tools_.grab.update(sandbox_, seconds); }
 
-    const GrabTool& grab() const { return grab_; }
+    Toolbox& tools() { return tools_; }
+
+    /// Empty while the pointer is busy with a panel or with the view.
+    std::optional<Aim> tool_aim() const;
 
     bool shows_help = false;
 
 private:
-    enum class Drag : std::uint8_t { kNone, kBody, kOrbit, kPan, kTurnXwYw, kTurnZw };
+    enum class Drag : std::uint8_t { kNone, kTool, kOrbit, kPan, kTurnXwYw, kTurnZw };
 
     void on(const ButtonDown& event);
     void on(const ButtonUp& event);
@@ -40,8 +44,10 @@ private:
 
     Lens lens() const { return {sandbox_.viewpoint.camera(), viewport_.aspect()}; }
 
+    Aim aim() const { return {lens(), viewport_.to_picture(pointer_)}; }
+
     Sandbox& sandbox_;
-    GrabTool grab_;
+    Toolbox tools_{sandbox_};
     Drag drag_ = Drag::kNone;
     Vec2 pointer_ = Vec2::Zero();
     Viewport viewport_;

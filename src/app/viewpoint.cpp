@@ -28,7 +28,22 @@ void Viewpoint::turn(Plane plane, double angle) {
     angles[plane] = std::remainder(angles[plane] + angle, radians(360.0));
 }
 
+void Viewpoint::swing_round(const Vec4& point) {
+    // A pivot keeps its x, y and z in the slice, so the camera moves to leave the picture as it is.
+    const Vec3 seen_at = (frame().inverse() * point).head<3>();
+    pivot_ = frame() * in_slice(seen_at);
+    offset = 0.0;
+    camera_.eye += pivot_.head<3>() - seen_at;
+    camera_.target += pivot_.head<3>() - seen_at;
+    swing_left_ = radians(90.0);
+}
+
 void Viewpoint::advance(double seconds) {
+    if (swing_left_ > 0.0) {
+        const double angle = std::min(swing_left_, (0.2 + 8.0 * swing_left_) * seconds);
+        swing_left_ -= angle;
+        turn(kXW, angle);
+    }
     for (int plane = 0; plane < 6; ++plane) {
         if (is_spinning[plane]) turn(static_cast<Plane>(plane), spin_rate * seconds);
     }

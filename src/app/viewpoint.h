@@ -21,6 +21,9 @@ public:
     /// Adds to one of the angles, which stay between -pi and pi.
     void turn(Plane plane, double angle);
 
+    /// Starts a quarter turn in XW, about the point of the slice that is nearest to this one.
+    void swing_round(const Vec4& point);
+
     /// Lets the spinning planes turn on.
     void advance(double seconds);
 
@@ -41,6 +44,7 @@ private:
     Vec4 pivot_;
     Camera camera_;
     double reach_;
+    double swing_left_ = 0.0;  ///< radians
 };
 
 }  // namespace choron

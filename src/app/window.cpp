@@ -52,7 +52,8 @@ Modifiers held_modifiers(GLFWwindow* handle) {
 /// GLFW names keys by where they sit on a US keyboard, and numbers its letters as ASCII does.
 int key_by_layout(int key, int scancode) {
     const char* name = glfwGetKeyName(key, scancode);
-    if (name == nullptr || static_cast<unsigned char>(name[0]) > 127) return key;
+    const bool is_digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
+    if (is_digit || name == nullptr || static_cast<unsigned char>(name[0]) > 127) return key;
     return std::toupper(name[0]);
 }
 

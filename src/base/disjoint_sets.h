@@ -19,6 +19,13 @@ public:
         parent_[std::max(a, b)] = std::min(a, b);
     }
 
+    template <class Items>
+    void join_all(const Items& items) {
+        for (const int item : items) {
+            if (parent_[item] != parent_[items[0]]) join(items[0], item);
+        }
+    }
+
     struct Labels {
         std::vector<int> of_item;  ///< sets are numbered in the order of their first items
         int count = 0;

@@ -1,5 +1,5 @@
 choron_layer(cli
-  SOURCES bench.cpp bench_step.cpp print_report.cpp run.cpp scenes.cpp simulate.cpp slice.cpp
+  SOURCES bench.cpp bench_cut.cpp bench_step.cpp print_report.cpp run.cpp scenes.cpp simulate.cpp slice.cpp
   LAYERS scene
   PRIVATE nlohmann_json::nlohmann_json)
 if(CHORON_GRAPHICS)

@@ -23,6 +23,8 @@ using Trial = std::function<double()>;
 BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const Trial& baseline);
 
 std::vector<BenchCase> bench_step();
+std::vector<BenchCase> bench_cut();
+std::vector<BenchCase> bench_sheets();
 std::vector<BenchCase> bench_slice();
 
 }  // namespace choron::cli

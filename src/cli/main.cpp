@@ -172,8 +172,10 @@ private:
     void add_bench() {
         CLI::App& command = add_command("bench", "Times the tuned paths against their baselines",
                                         [this] { bench(name_, json_); });
-        command.add_option("GROUP", name_, "Runs only this group")
-            ->check(CLI::IsMember({"step", "slice"}));
+        command
+            .add_option("GROUP", name_,
+                        "Runs only this group; sheets is slow, and runs only if named")
+            ->check(CLI::IsMember({"step", "cut", "slice", "sheets"}));
         add_json_flag(command);
     }
 

@@ -54,7 +54,7 @@ void print_json(const Report& report) {
         // No change is made to a factor in place: each makes a new one.
         {"solver",
          {{"factorisations", report.solver.factorisations},
-          {"updates", 0},
+          {"updates", report.solver.updates},
           {"residual", report.solver.residual}}},
         {"slice",
          {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
@@ -71,17 +71,19 @@ void print_table(const Report& report) {
         fmt::print("step time    {:.2f} ms median, {:.2f} p99, {:.2f} max\n", report.step_ms.median,
                    report.step_ms.p99, report.step_ms.max);
     }
+    fmt::print("factors      {} made afresh, {} updates\n", report.solver.factorisations,
+               report.solver.updates);
     fmt::print("penetration  {:.3g}\n", report.max_penetration);
     fmt::print("slice        volume {:.7g}, area {:.7g}, {} triangles, {}\n", report.slice.volume,
                report.slice.area, report.slice.triangles, report.slice.closed ? "closed" : "open");
     fmt::print("state hash   {:016x}\n\n", report.state_hash);
 
-    fmt::print("{:<16} {:>9} {:>12} {:>12} {:>10} {:>10}  {}\n", "body", "elements", "rest volume",
-               "volume", "mass", "max speed", "centre");
+    fmt::print("{:<16} {:>9} {:>6} {:>12} {:>12} {:>10} {:>10}  {}\n", "body", "elements", "pieces",
+               "rest volume", "volume", "mass", "max speed", "centre");
     for (const auto& [name, body] : report.bodies) {
-        fmt::print("{:<16} {:>9} {:>12.7g} {:>12.7g} {:>10.5g} {:>10.3g}  {:.3f}\n", name,
-                   body.elements, body.rest_volume, body.volume, body.mass, body.max_speed,
-                   fmt::join(to_list(body.centre), " "));
+        fmt::print("{:<16} {:>9} {:>6} {:>12.7g} {:>12.7g} {:>10.5g} {:>10.3g}  {:.3f}\n", name,
+                   body.elements, body.piece_volumes.size(), body.rest_volume, body.volume,
+                   body.mass, body.max_speed, fmt::join(to_list(body.centre), " "));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "geometry/adjacency.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "base/disjoint_sets.h"
@@ -17,18 +18,32 @@ struct FacetSide {
     short sign;
 };
 
+/// Sides are first dealt out by their lowest vertex, which leaves only short runs to sort.
 template <std::size_t N>
 std::vector<FacetSide<N>> sorted_facet_sides(const std::vector<Simplex<N>>& elements) {
-    std::vector<FacetSide<N>> sides;
-    sides.reserve(N * elements.size());
+    std::vector<std::size_t> next;
+    for (Simplex<N> element : elements) {
+        std::ranges::partial_sort(element, element.begin() + 2);
+        if (element[1] + 2 > std::ssize(next)) next.resize(element[1] + 2);
+        next[element[0] + 1] += N - 1;
+        next[element[1] + 1] += 1;
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+
+    std::vector<FacetSide<N>> sides(N * elements.size());
     for (int element = 0; element < std::ssize(elements); ++element) {
         for (std::size_t corner = 0; corner < N; ++corner) {
             Simplex<N - 1> vertices = facet(elements[element], corner);
             const auto sign = static_cast<short>(sort_vertices(vertices));
-            sides.push_back({vertices, element, static_cast<short>(corner), sign});
+            sides[next[vertices[0]]++] = {vertices, element, static_cast<short>(corner), sign};
         }
     }
-    std::ranges::sort(sides, {}, &FacetSide<N>::vertices);
+    std::size_t first = 0;
+    for (const std::size_t last : next) {
+        std::ranges::sort(std::span(sides).subspan(first, last - first), {},
+                          &FacetSide<N>::vertices);
+        first = last;
+    }
     return sides;
 }
 
@@ -39,9 +54,8 @@ std::vector<std::array<int, N>> find_neighbours(const std::vector<Simplex<N>>& e
     std::vector<std::array<int, N>> neighbours(elements.size());
     const std::vector<FacetSide<N>> sides = sorted_facet_sides(elements);
     for (auto first = sides.begin(); first != sides.end();) {
-        const auto last = std::find_if(first, sides.end(), [&](const FacetSide<N>& side) {
-            return side.vertices != first->vertices;
-        });
+        auto last = first;
+        while (last != sides.end() && last->vertices == first->vertices) ++last;
         const std::span<const FacetSide<N>> same(first, last);
         if (same.size() == 2 && same[0].sign != same[1].sign) {
             neighbours[same[0].element][same[0].corner] = same[1].element;
@@ -59,9 +73,7 @@ std::vector<std::array<int, N>> find_neighbours(const std::vector<Simplex<N>>& e
 template <std::size_t N>
 std::vector<Mesh<N>> connected_pieces(const Mesh<N>& mesh) {
     DisjointSets sets(mesh.vertex_count());
-    for (const Simplex<N>& element : mesh.elements) {
-        for (const int vertex : element) sets.join(element[0], vertex);
-    }
+    for (const Simplex<N>& element : mesh.elements) sets.join_all(element);
     const auto [piece_of, count] = sets.labels();
 
     std::vector<std::vector<int>> members(count);
@@ -83,6 +95,7 @@ std::vector<Mesh<N>> connected_pieces(const Mesh<N>& mesh) {
 
 template std::vector<std::array<int, 4>> find_neighbours(const std::vector<Tetrahedron>&);
 template std::vector<std::array<int, 5>> find_neighbours(const std::vector<Pentachoron>&);
+template std::vector<SurfaceMesh> connected_pieces(const SurfaceMesh&);
 template std::vector<SolidMesh> connected_pieces(const SolidMesh&);
 
 }  // namespace choron

@@ -1,21 +1,24 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "math/types.h"
 
 namespace choron {
 
+struct BlendTerm {
+    int vertex;
+    double weight;
+
+    bool operator==(const BlendTerm&) const = default;
+};
+
 /// A point that a mesh carries: a weighted mean of some of its vertices, such as a barycentric
 /// point of one element. The weights sum to 1.
-struct Blend {
-    struct Term {
-        int vertex;
-        double weight;
-    };
-    std::vector<Term> terms;
-
-    static Blend of_vertex(int vertex) { return {{{vertex, 1.0}}}; }
+template <class Terms>
+struct BasicBlend {
+    Terms terms;
 
     /// Where the point is when the vertices are at x.
     Vec4 at(const Points& x) const {
@@ -30,10 +33,45 @@ struct Blend {
     }
 };
 
-inline Points positions_of(const std::vector<Blend>& points, const Points& x) {
-    Points result(4, std::ssize(points));
-    for (Eigen::Index i = 0; i < result.cols(); ++i) result.col(i) = points[i].at(x);
-    return result;
-}
+using Blend = BasicBlend<std::vector<BlendTerm>>;
+using BlendView = BasicBlend<std::span<const BlendTerm>>;
+
+/// Many blends, one after another in memory.
+class BlendList {
+public:
+    int size() const { return static_cast<int>(starts_.size()) - 1; }
+    BlendView operator[](int i) const {
+        return {{&terms_[starts_[i]], starts_[i + 1] - starts_[i]}};
+    }
+
+    /// Both return the new point's index.
+    int add(std::span<const BlendTerm> terms) {
+        for (const BlendTerm& term : terms) terms_.push_back(term);
+        starts_.push_back(static_cast<unsigned>(terms_.size()));
+        return size() - 1;
+    }
+    int add_vertex(int vertex) { return add({{{vertex, 1.0}}}); }
+
+    /// Makes room for a few more points than another list has.
+    void reserve_like(const BlendList& other) {
+        terms_.reserve(other.terms_.size() + other.terms_.size() / 4);
+        starts_.reserve(other.starts_.size() + other.starts_.size() / 4);
+    }
+
+    void renumber_vertices(std::span<const int> new_numbers) {
+        for (BlendTerm& term : terms_) term.vertex = new_numbers[term.vertex];
+    }
+
+    /// Where the points are when the vertices are at x.
+    Points at(const Points& x) const {
+        Points result(4, size());
+        for (int i = 0; i < size(); ++i) result.col(i) = (*this)[i].at(x);
+        return result;
+    }
+
+private:
+    std::vector<BlendTerm> terms_;
+    std::vector<unsigned> starts_{0};
+};
 
 }  // namespace choron

@@ -2,13 +2,6 @@
 
 namespace choron {
 
-Eigen::Matrix<double, 4, 5> shape_gradients(const Points& rest, const Pentachoron& element) {
-    Eigen::Matrix<double, 4, 5> G;
-    G.rightCols<4>() = edge_matrix(rest, element).inverse().transpose();
-    G.col(0) = -G.rightCols<4>().rowwise().sum();
-    return G;
-}
-
 double volume(const SolidMesh& mesh) {
     double sum = 0.0;
     for (const Pentachoron& element : mesh.elements) sum += signed_volume(mesh.vertices, element);

@@ -47,6 +47,13 @@ Simplex<N - 1> facet(const Simplex<N>& simplex, std::size_t corner) {
     return result;
 }
 
+/// The first corner that is this vertex, or -1. It takes no branch that could be guessed wrongly.
+inline int corner_of(const Pentachoron& element, int vertex) {
+    int corner = -1;
+    for (int i = 4; i >= 0; --i) corner = element[i] == vertex ? i : corner;
+    return corner;
+}
+
 /// Sorts the vertices, and returns +1 if that kept the orientation and -1 if it reversed it.
 template <std::size_t N>
 int sort_vertices(Simplex<N>& simplex) {
@@ -82,10 +89,6 @@ inline Vec4 area_normal(const Points& x, const Tetrahedron& tetrahedron) {
     const auto edges = edge_matrix(x, tetrahedron);
     return cross(edges.col(0), edges.col(1), edges.col(2)) / 6.0;
 }
-
-/// Column i is the gradient of the barycentric weight of corner i. Its length is one over that
-/// corner's height, and the deformation gradient is F = [x0 .. x4] G^T.
-Eigen::Matrix<double, 4, 5> shape_gradients(const Points& rest, const Pentachoron& element);
 
 double volume(const SolidMesh& mesh);
 

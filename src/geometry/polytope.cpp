@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/sort_unique.h"
+#include "base/indices.h"
 #include "geometry/adjacency.h"
 #include "geometry/validate.h"
 #include "math/box.h"

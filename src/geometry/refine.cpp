@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "base/sort_unique.h"
+#include "base/indices.h"
 #include "math/box.h"
 
 namespace choron {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/adjacency.h"
 #include "geometry/refine.h"
+#include "geometry/surface.h"
 
 namespace choron {
 namespace {
@@ -16,6 +18,37 @@ void add_paths(int start, std::array<int, 4> strides, std::vector<Pentachoron>& 
         Pentachoron& path = elements.emplace_back(Pentachoron{start});
         for (int i = 0; i < 4; ++i) path[i + 1] = path[i] + strides[i];
     } while (std::ranges::next_permutation(strides).found);
+}
+
+/// Divides the longest cells further for as long as that brings the count of elements nearer.
+template <int N>
+std::array<int, N> grid_cells(const Eigen::Matrix<double, N, 1>& size, double per_cell,
+                              int elements) {
+    Eigen::Matrix<double, N, 1> cells = Eigen::Matrix<double, N, 1>::Ones();
+    while (true) {
+        int axis = 0;
+        size.cwiseQuotient(cells).maxCoeff(&axis);
+        const double now = per_cell * cells.prod();
+        const double next = now * (cells[axis] + 1.0) / cells[axis];
+        if (std::sqrt(now * next) > elements || next > kMaxElements) break;
+        cells[axis] += 1.0;
+    }
+    std::array<int, N> result{};
+    Eigen::Matrix<int, N, 1>::Map(result.data()) = cells.template cast<int>();
+    return result;
+}
+
+/// Takes the boundary of the tesseract [-1, 1]^4 to the unit sphere, with an even spacing.
+Vec4 onto_sphere(const Vec4& x) {
+    return Vec4((radians(45.0) * x).array().tan()).normalized();
+}
+
+void scale_to_volume(SolidMesh& mesh, double wanted) {
+    mesh.vertices *= std::pow(wanted / volume(mesh), 0.25);
+}
+
+double ball_volume(double radius) {
+    return std::numbers::pi * std::numbers::pi / 2.0 * std::pow(radius, 4);
 }
 
 /// The centre of a regular polygon, then its corners, with one side at the bottom.
@@ -61,19 +94,25 @@ SolidMesh box_mesh(const Vec4& size, const GridCells& cells) {
 }
 
 GridCells box_cells(const Vec4& size, int elements) {
-    // Divide the longest cells further for as long as that brings the count nearer.
-    Vec4 cells = Vec4::Ones();
-    while (true) {
-        int axis = 0;
-        size.cwiseQuotient(cells).maxCoeff(&axis);
-        const double now = 24.0 * cells.prod();
-        const double next = now * (cells[axis] + 1.0) / cells[axis];
-        if (std::sqrt(now * next) > elements || next > kMaxElements) break;
-        cells[axis] += 1.0;
+    return grid_cells<4>(size, 24.0, elements);
+}
+
+std::array<int, 3> sheet_cells(const Vec3& size, int elements) {
+    return grid_cells<3>(size, 6.0, elements);
+}
+
+SurfaceMesh sheet_mesh(const Vec3& size, const std::array<int, 3>& cells) {
+    const SolidMesh slab =
+        box_mesh({size[0], 1.0, size[1], size[2]}, {cells[0], 1, cells[1], cells[2]});
+    SurfaceMesh top{.vertices = slab.vertices};
+    for (const Pentachoron& element : slab.elements) {
+        const auto heights = slab.vertices(1, element);
+        int lowest = 0;
+        heights.minCoeff(&lowest);
+        if ((heights.array() > 0.0).count() == 4) top.elements.push_back(facet(element, lowest));
     }
-    GridCells result{};
-    Eigen::Vector4i::Map(result.data()) = cells.cast<int>();
-    return result;
+    top.vertices.row(1).setZero();
+    return connected_pieces(top).front();
 }
 
 SolidMesh ball_mesh(double radius, int elements) {
@@ -84,11 +123,43 @@ SolidMesh ball_mesh(double radius, int elements) {
     // The tesseract's middle stays as it is, and its boundary goes to the unit sphere.
     for (auto x : mesh.vertices.colwise()) {
         const double distance = std::sqrt(1.0 - (1.0 - x.array().square()).prod());
-        const Vec4 evenly_spaced = (radians(45.0) * x).array().tan();
-        x = distance * evenly_spaced.normalized();
+        x = distance * onto_sphere(x);
     }
-    const double exact = std::numbers::pi * std::numbers::pi / 2.0;
-    mesh.vertices *= radius * std::pow(exact / volume(mesh), 0.25);
+    scale_to_volume(mesh, ball_volume(radius));
+    return mesh;
+}
+
+SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
+    // The sphere is a tesseract's boundary, of 48 n^3 tetrahedra, and each prism on one makes four
+    // pentachora. A cell is about 1.5 radius / n wide, and the layers are about as thick.
+    const double wall = 1.0 - cavity_radius / radius;
+    const int layers = std::max(
+        1,
+        static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(wall / 1.5, 3), 0.25))));
+    const int n = std::max(2, static_cast<int>(std::cbrt(elements / (192.0 * layers)) + 0.3));
+    const SolidMesh tesseract = box_mesh(Vec4::Constant(2.0), {n, n, n, n});
+    const SurfaceMesh sphere = boundary(tesseract).at(tesseract.vertices);
+    const int count = sphere.vertex_count();
+
+    SolidMesh mesh{.vertices = Points(4, (layers + 1) * count)};
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+        const int layer = vertex / count;
+        mesh.vertices.col(vertex) =
+            (1.0 - wall * layer / layers) * onto_sphere(sphere.vertices.col(vertex % count));
+    }
+    for (Tetrahedron base : sphere.elements) {
+        // Taking the corners in the order of their numbers makes neighbouring prisms conform.
+        sort_vertices(base);
+        for (int prism_part = 0; prism_part < 4 * layers; ++prism_part) {
+            const int step = prism_part % 4;
+            const int first = prism_part / 4 * count;
+            Pentachoron& element = mesh.elements.emplace_back();
+            for (int i = 0; i < 5; ++i)
+                element[i] = first + (i <= step ? base[i] : base[i - 1] + count);
+        }
+    }
+    orient(mesh);
+    scale_to_volume(mesh, ball_volume(radius) - ball_volume(cavity_radius));
     return mesh;
 }
 

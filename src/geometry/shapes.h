@@ -25,6 +25,16 @@ GridCells box_cells(const Vec4& size, int elements);
 /// sphere, to make up for the flat facets between them.
 SolidMesh ball_mesh(double radius, int elements);
 
+/// A ball with a round cavity, with its exact volume.
+SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements);
+
+/// A flat sheet in the hyperplane y = 0, with this size and this many cubes along x, z and w. It is
+/// the top of a `box_mesh`, so each cube is six tetrahedra.
+SurfaceMesh sheet_mesh(const Vec3& size, const std::array<int, 3>& cells);
+
+/// The grid for a sheet of about this many elements whose cells are closest to cubes.
+std::array<int, 3> sheet_cells(const Vec3& size, int elements);
+
 /// The product of a regular polygon in xy and another in zw, given their circumradii. It stands
 /// on a flat side. The coarsest mesh has 6 sides[0] sides[1] elements.
 SolidMesh duoprism_mesh(const std::array<int, 2>& sides, const std::array<double, 2>& radii,

@@ -8,27 +8,29 @@
 namespace choron {
 
 Surface boundary(const SolidMesh& mesh) {
+    return boundary(mesh, find_neighbours(mesh.elements));
+}
+
+Surface boundary(const SolidMesh& mesh, const std::vector<std::array<int, 5>>& neighbours) {
     Surface surface;
-    const auto neighbours = find_neighbours(mesh.elements);
     std::vector<int> point_of(mesh.vertex_count(), -1);
     for (int e = 0; e < mesh.element_count(); ++e) {
         for (int corner = 0; corner < 5; ++corner) {
             if (neighbours[e][corner] != kNoNeighbour) continue;
             Tetrahedron tetrahedron = facet(mesh.elements[e], corner);
             for (int& vertex : tetrahedron) {
-                if (point_of[vertex] < 0) {
-                    point_of[vertex] = static_cast<int>(surface.points.size());
-                    surface.points.push_back(Blend::of_vertex(vertex));
-                }
+                if (point_of[vertex] < 0) point_of[vertex] = surface.points.add_vertex(vertex);
                 vertex = point_of[vertex];
             }
             surface.tetrahedra.push_back(tetrahedron);
+            surface.sources.push_back({e});
         }
     }
     return surface;
 }
 
-SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle) {
+SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,
+                               std::span<const int> cuts) {
     const std::vector<Tetrahedron>& tetrahedra = surface.elements;
     const int count = surface.element_count();
     Points normals(4, count);
@@ -40,9 +42,14 @@ SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle) 
     DisjointSets corners(4 * count);
     const auto neighbours = find_neighbours(tetrahedra);
     const double least_cosine = std::cos(crease_angle);
+    const auto is_smooth = [&](int a, int b) {
+        if (!cuts.empty() && cuts[a] != cuts[b]) return false;
+        return normals.col(a).dot(normals.col(b)) >=
+               (cuts.empty() || cuts[a] == 0 ? least_cosine : 0.3);
+    };
     for (int t = 0; t < count; ++t) {
         for (const int other : neighbours[t]) {
-            if (other < t || normals.col(t).dot(normals.col(other)) < least_cosine) continue;
+            if (other < t || !is_smooth(t, other)) continue;
             for (int c = 0; c < 4; ++c) {
                 for (int d = 0; d < 4; ++d) {
                     if (tetrahedra[t][c] != tetrahedra[other][d]) continue;

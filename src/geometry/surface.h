@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "geometry/blend.h"
@@ -10,14 +11,22 @@ namespace choron {
 /// What is drawn, picked, collided and measured of a solid: outward tetrahedra whose vertices
 /// ride on the simulated mesh, and need not be vertices of it.
 struct Surface {
-    std::vector<Blend> points;
+    BlendList points;
     std::vector<Tetrahedron> tetrahedra;
 
+    /// Where each tetrahedron comes from.
+    struct Source {
+        int element;
+        int cut = 0;  ///< the number of the cut that laid it bare, if one did
+    };
+    std::vector<Source> sources;
+
     /// The surface when the simulated vertices are at x.
-    SurfaceMesh at(const Points& x) const { return {positions_of(points, x), tetrahedra}; }
+    SurfaceMesh at(const Points& x) const { return {points.at(x), tetrahedra}; }
 };
 
 /// The facets that belong to one element only.
+Surface boundary(const SolidMesh& mesh, const std::vector<std::array<int, 5>>& neighbours);
 Surface boundary(const SolidMesh& mesh);
 
 /// A surface with its vertices doubled along creases, so that each copy can have its own normal.
@@ -27,6 +36,8 @@ struct SmoothPatches {
 };
 
 /// Neighbouring tetrahedra keep sharing vertices if their normals differ by less than the angle.
-SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle);
+/// `cuts` has each one's `Source::cut`, or is empty. The face of a cut is smooth up to a sharp rim.
+SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,
+                               std::span<const int> cuts = {});
 
 }  // namespace choron

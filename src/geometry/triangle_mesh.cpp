@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/disjoint_sets.h"
+
 namespace choron {
 namespace {
 
@@ -29,6 +31,14 @@ std::vector<Simplex<N>> cancel_opposites(const std::vector<Simplex<N>>& simplice
         left.insert(left.end(), std::abs(count), simplex);
     }
     return left;
+}
+
+std::vector<Simplex<2>> open_edges(const TriangleMesh& mesh) {
+    std::vector<Simplex<2>> edges;
+    for (const Triangle& triangle : mesh.triangles) {
+        for (int corner = 0; corner < 3; ++corner) edges.push_back(facet(triangle, corner));
+    }
+    return cancel_opposites(edges);
 }
 
 }  // namespace
@@ -83,11 +93,20 @@ double area(const TriangleMesh& mesh) {
 }
 
 bool is_closed(const TriangleMesh& mesh) {
-    std::vector<Simplex<2>> edges;
-    for (const Triangle& triangle : mesh.triangles) {
-        for (int corner = 0; corner < 3; ++corner) edges.push_back(facet(triangle, corner));
-    }
-    return cancel_opposites(edges).empty();
+    return open_edges(mesh).empty();
+}
+
+double enclosed_volume(const TriangleMesh& mesh) {
+    DisjointSets sets(static_cast<int>(mesh.vertices.size()));
+    for (const Triangle& triangle : mesh.triangles) sets.join_all(triangle);
+    const DisjointSets::Labels parts = sets.labels();
+    std::vector<bool> is_open(parts.count);
+    for (const Simplex<2>& edge : open_edges(mesh)) is_open[parts.of_item[edge[0]]] = true;
+
+    TriangleMesh closed = mesh;
+    std::erase_if(closed.triangles,
+                  [&](const Triangle& t) { return is_open[parts.of_item[t[0]]]; });
+    return volume(closed);
 }
 
 std::optional<double> first_hit(const TriangleMesh& mesh, const Ray& ray) {

@@ -21,6 +21,9 @@ struct TriangleMesh {
 TriangleMesh weld(std::span<const Vec3> corners);
 
 double volume(const TriangleMesh& mesh);
+/// The same, without the connected parts that are open, such as the slice of a sheet.
+double enclosed_volume(const TriangleMesh& mesh);
+
 double area(const TriangleMesh& mesh);
 
 /// Whether every edge is crossed as often in one direction as in the other.

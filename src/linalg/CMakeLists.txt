@@ -1,5 +1,6 @@
 choron_layer(linalg
-  SOURCES cholesky.cpp packed_factor.cpp sparse.cpp
+  SOURCES border.cpp cholesky.cpp difference.cpp packed_factor.cpp progressive_factor.cpp sparse.cpp
+    updatable_factor.cpp
   LAYERS math
-  PRIVATE choron::cholmod)
+  PRIVATE choron::cholmod ${CMAKE_DL_LIBS})
 choron_simd_sources(choron_linalg panel_kernels.cpp)

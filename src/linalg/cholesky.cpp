@@ -1,7 +1,10 @@
 #include "linalg/cholesky.h"
 
 #include <cholmod.h>
+#include <dlfcn.h>
 
+#include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <new>
 
@@ -15,6 +18,24 @@ std::mutex& metis_lock() {
     static std::mutex lock;
     return lock;
 }
+
+/// The serial OpenBLAS shares its scratch memory between callers, and gives wrong numbers to two
+/// at once.
+std::mutex& blas_lock() {
+    static std::mutex lock;
+    return lock;
+}
+
+/// CHOLMOD may be built with OpenMP, whose threads would spin on the cores that the step needs.
+void keep_to_this_thread() {
+    using Setter = void (*)(int);
+    static const auto set_levels =
+        reinterpret_cast<Setter>(dlsym(RTLD_DEFAULT, "omp_set_max_active_levels"));
+    if (set_levels != nullptr) set_levels(0);
+}
+
+/// A downdate that leaves less than this of a pivot has left mostly rounding.
+constexpr double kLeastPivotRatio = 1e-9;
 
 /// CHOLMOD only reads the matrix, though its type does not say so.
 cholmod_sparse view_of(const SymmetricMatrix& A) {
@@ -58,19 +79,63 @@ struct Cholesky::Cholmod {
         }
     }
 
+    /// Adds or subtracts W W^T, where W has these rows.
+    void updown(bool is_update, const Eigen::MatrixXd& W, const std::vector<int>& rows) {
+        if (W.cols() == 0) return;
+        SymmetricMatrix columns;
+        for (const auto column : W.colwise()) {
+            for (Eigen::Index i = 0; i < column.size(); ++i) {
+                if (column[i] == 0.0) continue;
+                columns.rows.push_back(rows[i]);
+                columns.values.push_back(column[i]);
+            }
+            columns.column_starts.push_back(static_cast<int>(columns.rows.size()));
+        }
+        cholmod_sparse view = view_of(columns);
+        view.nrow = factor->n;
+        view.stype = 0;
+        cholmod_updown(is_update ? 1 : 0, &view, factor, &common);
+    }
+
+    /// Once it is modified, the factor is L D L^T by columns, with D in place of L's unit diagonal.
+    Eigen::Map<const Eigen::VectorXd> column(int j) const {
+        return {static_cast<const double*>(factor->x) + static_cast<const int*>(factor->p)[j],
+                static_cast<const int*>(factor->nz)[j]};
+    }
+
+    Eigen::ArrayXd pivots() const {
+        Eigen::ArrayXd D(factor->n);
+        for (int j = 0; j < D.size(); ++j) D[j] = column(j)[0];
+        return D;
+    }
+
     cholmod_common common{};
     cholmod_factor* factor = nullptr;
 };
 
 Cholesky::Cholesky(const SymmetricMatrix& A) : cholmod_(std::make_unique<Cholmod>()) {
+    keep_to_this_thread();
     cholmod_sparse view = view_of(A);
     {
         const std::scoped_lock lock(metis_lock());
         cholmod_->factor = cholmod_analyze(&view, &cholmod_->common);
     }
     cholmod_->check();
-    cholmod_factorize(&view, cholmod_->factor, &cholmod_->common);
+    {
+        const std::scoped_lock lock(blas_lock());
+        cholmod_factorize(&view, cholmod_->factor, &cholmod_->common);
+    }
     cholmod_->check();
+
+    const cholmod_factor& L = *cholmod_->factor;
+    const auto* first_column = static_cast<const int*>(L.super);
+    const auto* first_row = static_cast<const int*>(L.pi);
+    const auto* rows = static_cast<const int*>(L.s);
+    supernodes_.reserve(L.nsuper);
+    for (std::size_t s = 0; s < L.nsuper; ++s) {
+        supernodes_.push_back({{rows + first_row[s], rows + first_row[s + 1]},
+                               first_column[s + 1] - first_column[s]});
+    }
 }
 
 Cholesky::~Cholesky() = default;
@@ -85,6 +150,7 @@ void Cholesky::solve(Points& b, std::span<const int> columns) {
     view.xtype = CHOLMOD_REAL;
     view.dtype = CHOLMOD_DOUBLE;
 
+    const std::scoped_lock lock(blas_lock());
     cholmod_dense* x = cholmod_solve(CHOLMOD_A, cholmod_->factor, &view, &cholmod_->common);
     cholmod_->check();
     b(Eigen::all, columns) =
@@ -92,22 +158,48 @@ void Cholesky::solve(Points& b, std::span<const int> columns) {
     cholmod_free_dense(&x, &cholmod_->common);
 }
 
-std::vector<Cholesky::Supernode> Cholesky::supernodes() const {
+Eigen::MatrixXd Cholesky::block(int supernode) const {
     const cholmod_factor& L = *cholmod_->factor;
-    const auto* first_column = static_cast<const int*>(L.super);
-    const auto* first_row = static_cast<const int*>(L.pi);
-    const auto* first_value = static_cast<const int*>(L.px);
-    const auto* rows = static_cast<const int*>(L.s);
-    const auto* values = static_cast<const double*>(L.x);
-
-    std::vector<Supernode> result;
-    result.reserve(L.nsuper);
-    for (std::size_t s = 0; s < L.nsuper; ++s) {
-        const std::span<const int> own_rows(rows + first_row[s], rows + first_row[s + 1]);
-        const int width = first_column[s + 1] - first_column[s];
-        result.push_back({own_rows, {values + first_value[s], std::ssize(own_rows), width}});
+    const auto& [rows, width] = supernodes_[supernode];
+    if (L.is_super != 0) {
+        const int first = static_cast<const int*>(L.px)[supernode];
+        return Eigen::MatrixXd::Map(static_cast<const double*>(L.x) + first, std::ssize(rows),
+                                    width);
+    }
+    Eigen::MatrixXd result = Eigen::MatrixXd::Zero(std::ssize(rows), width);
+    for (int j = 0; j < width; ++j) {
+        const auto column = cholmod_->column(rows[j]);
+        const double root = std::sqrt(column[0]);
+        result.col(j).tail(column.size()) = root * column;
+        result(j, j) = root;
     }
     return result;
+}
+
+double Cholesky::flops() const {
+    return cholmod_->common.fl;
+}
+
+bool Cholesky::modify(const Modification& change) {
+    // CHOLMOD can only modify a simplicial factor. That keeps the supernodes' explicit zeros.
+    cholmod_factor* L = cholmod_->factor;
+    cholmod_common* common = &cholmod_->common;
+    if (cholmod_change_factor(CHOLMOD_REAL, 0, 0, 1, 1, L, common) == 0) return false;
+
+    cholmod_->updown(true, change.U, change.rows);
+    for (const int row : change.deleted) cholmod_rowdel(row, nullptr, L, common);
+    const Eigen::ArrayXd before = cholmod_->pivots();
+    cholmod_->updown(false, change.D, change.rows);
+    if (common->status != CHOLMOD_OK) return false;
+
+    const auto has_its_old_rows = [&](const Supernode& node) {
+        for (int j = 0; j < node.width; ++j) {
+            if (cholmod_->column(node.rows[j]).size() != std::ssize(node.rows) - j) return false;
+        }
+        return true;
+    };
+    return (cholmod_->pivots() > kLeastPivotRatio * before).all() &&
+           std::ranges::all_of(supernodes_, has_its_old_rows);
 }
 
 std::span<const int> Cholesky::permutation() const {

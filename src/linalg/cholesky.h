@@ -17,21 +17,42 @@ public:
 
     void solve(Points& b, std::span<const int> columns) override;
 
-    /// Consecutive columns of L that have the same rows, stored as one dense block.
+    /// Consecutive columns of L that have the same rows.
     struct Supernode {
-        std::span<const int> rows;  ///< ascending, and starting with its own columns
-        Eigen::Map<const Eigen::MatrixXd> block;
+        std::vector<int> rows;  ///< ascending, and starting with its own columns
+        int width;
     };
 
     /// In postorder: each comes straight after all that lie below it in the elimination tree.
-    std::vector<Supernode> supernodes() const;
+    const std::vector<Supernode>& supernodes() const { return supernodes_; }
+
+    /// A supernode's entries, as a dense block.
+    Eigen::MatrixXd block(int supernode) const;
 
     /// For each row of L, the row of A that it stands for.
     std::span<const int> permutation() const;
 
+    /// The multiplications and additions that factoring took.
+    double flops() const;
+
+    /// A change to the factored matrix, in L's numbering.
+    struct Modification {
+        std::vector<int> deleted;  ///< rows that become those of the identity
+        std::vector<int> rows;     ///< ascending: those to which U U^T - D D^T is added
+        Eigen::MatrixXd U;
+        Eigen::MatrixXd D;
+
+        int rank() const { return static_cast<int>(std::ssize(deleted) + U.cols() + D.cols()); }
+    };
+
+    /// Updates and downdates L (Davis and Hager 2001). Returns false, and leaves the factor of no
+    /// use, if a pivot is lost or the supernodes would need more rows.
+    bool modify(const Modification& change);
+
 private:
     struct Cholmod;
     std::unique_ptr<Cholmod> cholmod_;
+    std::vector<Supernode> supernodes_;
 };
 
 }  // namespace choron

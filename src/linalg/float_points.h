@@ -35,13 +35,24 @@ inline void gather_floats(const Points& doubles, std::span<const int> vertices, 
         *to++ = __builtin_convertvector(scale * (from[vertex] - shift), detail::Floats);
 }
 
-/// doubles = floats.
-inline void scatter_floats(const Eigen::Matrix4Xf& floats, std::span<const int> vertices,
-                           Points& doubles) {
+/// Column `slots[i]` of the floats = scale times column `vertices[i]` of the doubles.
+inline void copy_to_slots(const Points& doubles, std::span<const int> vertices, double scale,
+                          std::span<const int> slots, Eigen::Matrix4Xf& floats) {
+    const auto* from = reinterpret_cast<const detail::Doubles*>(doubles.data());
+    auto* to = reinterpret_cast<detail::Floats*>(floats.data());
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        to[slots[i]] = __builtin_convertvector(scale * from[vertices[i]], detail::Floats);
+    }
+}
+
+/// The way back, with no scale.
+inline void copy_from_slots(const Eigen::Matrix4Xf& floats, std::span<const int> slots,
+                            std::span<const int> vertices, Points& doubles) {
     const auto* from = reinterpret_cast<const detail::Floats*>(floats.data());
     auto* to = reinterpret_cast<detail::Doubles*>(doubles.data());
-    for (const int vertex : vertices)
-        to[vertex] = __builtin_convertvector(*from++, detail::Doubles);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        to[vertices[i]] = __builtin_convertvector(from[slots[i]], detail::Doubles);
+    }
 }
 
 /// doubles += scale floats.

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/parallel.h"
-#include "linalg/cholesky.h"
 #include "linalg/float_points.h"
 
 namespace choron {
@@ -15,23 +14,15 @@ namespace {
 constexpr double kTaskFraction = 1.0 / 8.0;
 constexpr double kLeastTaskEntries = 120'000;
 
-/// Columns `first` to `first + width` of a supernode, with the factor multiplied by `scale`.
-std::vector<Panel::Strip> pack_strips(const Cholesky::Supernode& node, int first, int width,
-                                      double scale) {
-    const Eigen::Index height = node.block.rows() - first;
-    const auto L = node.block.block(first, first, height, width);
+/// The strips of a panel that starts at column `first` of a supernode's block, with the factor
+/// multiplied by `scale`.
+void pack_strips(const Eigen::MatrixXd& block, int first, double scale, Panel& panel) {
+    const int width = panel.width;
+    const auto L = block.block(first, first, block.rows() - first, width);
     Eigen::MatrixXd Q = -L;
     Q.topRows(width) = Eigen::MatrixXd::Identity(width, width) / scale;
     L.topRows(width).triangularView<Eigen::Lower>().solveInPlace<Eigen::OnTheRight>(Q);
-
-    std::vector<Panel::Strip> strips((height + kTileRows - 1) / kTileRows * width);
-    for (int column = 0; column < width; ++column) {
-        for (Eigen::Index row = 0; row < height; ++row) {
-            strips[row / kTileRows * width + column].entries[row % kTileRows] =
-                static_cast<float>(Q(row, column));
-        }
-    }
-    return strips;
+    panel.set_entries(Q);
 }
 
 }  // namespace
@@ -39,9 +30,8 @@ std::vector<Panel::Strip> pack_strips(const Cholesky::Supernode& node, int first
 /// Cuts the tree of supernodes into tasks, and the supernodes into panels.
 class PackedFactor::Packer {
 public:
-    Packer(const Cholesky& cholesky, double scale)
+    explicit Packer(const Cholesky& cholesky)
         : nodes_(cholesky.supernodes()),
-          scale_(scale),
           zero_slot_(static_cast<int>(cholesky.permutation().size())),
           slot_count_(zero_slot_ + 1),
           tree_(nodes_.size() + 1) {
@@ -51,7 +41,7 @@ public:
         for (int s = 0; s < top; ++s) node_of_column.resize(end_column(s), s);
         for (int s = 0; s < top; ++s) {
             Subtree& own = tree_[s];
-            own.entries += static_cast<double>(nodes_[s].block.size());
+            own.entries += static_cast<double>(nodes_[s].rows.size()) * nodes_[s].width;
             own.nodes += 1;
             Subtree& parent = tree_[rows_above(s).empty() ? top : node_of_column[rows_above(s)[0]]];
             parent.children.push_back(s);
@@ -68,6 +58,7 @@ public:
     }
 
     int slot_count() const { return slot_count_; }
+    double entries() const { return tree_.back().entries; }
 
 private:
     struct Subtree {
@@ -76,13 +67,11 @@ private:
         int nodes = 0;
     };
 
-    int end_column(int s) const {
-        return nodes_[s].rows[0] + static_cast<int>(nodes_[s].block.cols());
-    }
+    int end_column(int s) const { return nodes_[s].rows[0] + nodes_[s].width; }
 
     /// The rows of a supernode that belong to its ancestors.
     std::span<const int> rows_above(int s) const {
-        return nodes_[s].rows.subspan(nodes_[s].block.cols());
+        return std::span(nodes_[s].rows).subspan(nodes_[s].width);
     }
 
     Task pack_task(int root) {
@@ -107,6 +96,7 @@ private:
                 for (const int row : rows_above(child)) below.spill_targets.push_back(slot_of(row));
             }
         }
+        task.first_node = first;
         task.first_column = nodes_[first].rows[0];
         task.columns = end_column(root) - task.first_column;
         for (int s = first; s <= root; ++s) add_panels(nodes_[s], task.panels);
@@ -119,58 +109,74 @@ private:
     }
 
     void add_panels(const Cholesky::Supernode& node, std::vector<Panel>& panels) const {
-        const int columns = static_cast<int>(node.block.cols());
-        for (int first = 0; first < columns; first += kMaxPanelWidth) {
+        for (int first = 0; first < node.width; first += kMaxPanelWidth) {
             Panel& panel = panels.emplace_back();
             panel.first_column = node.rows[first];
-            panel.width = std::min(kMaxPanelWidth, columns - first);
-            panel.strips = pack_strips(node, first, panel.width, std::sqrt(scale_));
+            panel.width = std::min(kMaxPanelWidth, node.width - first);
             panel.backward_slots.assign(node.rows.begin() + first, node.rows.end());
-            panel.backward_slots.resize(panel.strips.size() / panel.width * kTileRows, zero_slot_);
+            pad_to_tiles(panel.backward_slots, zero_slot_);
         }
     }
 
-    std::vector<Cholesky::Supernode> nodes_;
-    double scale_;
+    const std::vector<Cholesky::Supernode>& nodes_;
     int zero_slot_;
     int slot_count_;
     std::vector<Subtree> tree_;
     double task_entries_ = 0.0;
 };
 
-PackedFactor::PackedFactor(const SymmetricMatrix& A) : scale_(1.0 / std::ranges::max(A.values)) {
-    const Cholesky cholesky(A);
-    permutation_.assign(cholesky.permutation().begin(), cholesky.permutation().end());
-    Packer packer(cholesky, scale_);
+PackedFactor::PackedFactor(const Cholesky& cholesky, double scale) : scale_(scale) {
+    Packer packer(cholesky);
     root_ = packer.pack_all();
-    slots_.resize(4, packer.slot_count());
+    slot_count_ = packer.slot_count();
+    entries_ = packer.entries();
+    fill(root_, cholesky, std::vector<bool>(cholesky.supernodes().size(), true));
 }
 
-void PackedFactor::solve(Points& b, std::span<const int> columns) {
-    std::vector<int> sources(permutation_.size());
-    std::ranges::transform(permutation_, sources.begin(), [&](int row) { return columns[row]; });
-    gather_floats(b, sources, Vec4::Zero(), scale_, slots_);
-    slots_.rightCols(slots_.cols() - std::ssize(sources)).setZero();
-    forward(root_);
-    backward(root_);
-    prefetch(slots_.leftCols(std::ssize(sources)));
-    scatter_floats(slots_, sources, b);
-}
+void PackedFactor::refresh(const Cholesky& cholesky, const Cholesky::Modification& change) {
+    // A change reaches its own columns and, from each supernode, the first row above that.
+    // A deleted row also leaves every supernode that it was in.
+    std::vector<bool> has_changed(cholesky.permutation().size());
+    std::vector<bool> is_deleted = has_changed;
+    for (const int row : change.rows) has_changed[row] = true;
+    for (const int row : change.deleted) has_changed[row] = is_deleted[row] = true;
 
-void PackedFactor::forward(const Task& task) {
-    parallel_for(task.children.size(), [&](std::size_t i) { forward(task.children[i]); });
-    prefetch(slots_.middleCols(task.first_column, task.columns));
-    for (const Task& child : task.children) {
-        prefetch(slots_.middleCols(child.first_spill_slot, std::ssize(child.spill_targets)));
-        int slot = child.first_spill_slot;
-        for (const int target : child.spill_targets) slots_.col(target) += slots_.col(slot++);
+    std::vector<bool> is_stale;
+    for (const auto& [rows, width] : cholesky.supernodes()) {
+        const bool is_on_path = std::ranges::any_of(std::span(rows).first(width),
+                                                    [&](int row) { return has_changed[row]; });
+        if (is_on_path && width < std::ssize(rows)) has_changed[rows[width]] = true;
+        is_stale.push_back(is_on_path ||
+                           std::ranges::any_of(rows, [&](int row) { return is_deleted[row]; }));
     }
-    sweep_forward(task.panels, slots_.data());
+    fill(root_, cholesky, is_stale);
 }
 
-void PackedFactor::backward(const Task& task) {
-    sweep_backward(task.panels, slots_.data());
-    parallel_for(task.children.size(), [&](std::size_t i) { backward(task.children[i]); });
+void PackedFactor::fill(Task& task, const Cholesky& cholesky, const std::vector<bool>& is_stale) {
+    for (Task& child : task.children) fill(child, cholesky, is_stale);
+    auto panel = task.panels.begin();
+    for (int s = task.first_node; panel != task.panels.end(); ++s) {
+        const Eigen::MatrixXd block = is_stale[s] ? cholesky.block(s) : Eigen::MatrixXd();
+        for (int first = 0; first < cholesky.supernodes()[s].width; first += panel++->width) {
+            if (is_stale[s]) pack_strips(block, first, std::sqrt(scale_), *panel);
+        }
+    }
+}
+
+void PackedFactor::forward(const Task& task, Eigen::Matrix4Xf& slots) {
+    parallel_for(task.children.size(), [&](std::size_t i) { forward(task.children[i], slots); });
+    prefetch(slots.middleCols(task.first_column, task.columns));
+    for (const Task& child : task.children) {
+        prefetch(slots.middleCols(child.first_spill_slot, std::ssize(child.spill_targets)));
+        int slot = child.first_spill_slot;
+        for (const int target : child.spill_targets) slots.col(target) += slots.col(slot++);
+    }
+    sweep_forward(task.panels, slots.data());
+}
+
+void PackedFactor::backward(const Task& task, Eigen::Matrix4Xf& slots) {
+    sweep_backward(task.panels, slots.data());
+    parallel_for(task.children.size(), [&](std::size_t i) { backward(task.children[i], slots); });
 }
 
 }  // namespace choron

@@ -2,18 +2,30 @@
 
 #include <vector>
 
+#include "linalg/cholesky.h"
 #include "linalg/panel_kernels.h"
-#include "linalg/sparse.h"
 
 namespace choron {
 
 /// A Cholesky factor repacked for speed: float panels, swept with SIMD, with separate subtrees of
 /// the elimination tree on separate threads. Its backward error is about 1e-7.
-class PackedFactor final : public LinearSolver {
+class PackedFactor {
 public:
-    explicit PackedFactor(const SymmetricMatrix& A);
+    /// The panels are those of the matrix times `scale`, which is to keep floats in range.
+    PackedFactor(const Cholesky& cholesky, double scale);
 
-    void solve(Points& b, std::span<const int> columns) override;
+    /// Packs again the supernodes that a modification has reached.
+    void refresh(const Cholesky& cholesky, const Cholesky::Modification& change);
+
+    /// Sweeps work on this many slots: the rows of L, and then scratch that must start as zero.
+    /// The first slot of scratch stays zero.
+    int slot_count() const { return slot_count_; }
+
+    double entries() const { return entries_; }
+
+    /// Applies the inverse of L, and of its transpose.
+    void forward(Eigen::Matrix4Xf& slots) const { forward(root_, slots); }
+    void backward(Eigen::Matrix4Xf& slots) const { backward(root_, slots); }
 
 private:
     /// A part of the elimination tree that one thread sweeps. Siblings would add to the same rows
@@ -21,6 +33,7 @@ private:
     struct Task {
         std::vector<Task> children;
         std::vector<Panel> panels;
+        int first_node = 0;
         int first_column = 0;
         int columns = 0;
         int first_spill_slot = 0;
@@ -28,13 +41,14 @@ private:
     };
     class Packer;
 
-    void forward(const Task& task);
-    void backward(const Task& task);
+    void fill(Task& task, const Cholesky& cholesky, const std::vector<bool>& is_stale);
+    static void forward(const Task& task, Eigen::Matrix4Xf& slots);
+    static void backward(const Task& task, Eigen::Matrix4Xf& slots);
 
-    double scale_;  ///< the panels are those of A * scale, which keeps floats in range
-    std::vector<int> permutation_;
+    double scale_;
     Task root_;
-    Eigen::Matrix4Xf slots_;  ///< the rows of L, then the tasks' own slots
+    int slot_count_ = 0;
+    double entries_ = 0.0;
 };
 
 }  // namespace choron

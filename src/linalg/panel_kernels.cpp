@@ -26,6 +26,8 @@ const Panel::Strip* tile_of(const Panel& panel, int row) {
 
 void forward(const Panel& panel, float* x) {
     float* own = x + std::size_t{4} * panel.first_column;
+    if (std::all_of(own, own + std::size_t{4} * panel.width, [](float v) { return v == 0.0F; }))
+        return;
     std::array<float, std::size_t{4} * kMaxPanelWidth> input;
     std::copy_n(own, 4 * panel.width, input.begin());
     std::fill_n(own, 4 * panel.width, 0.0F);

@@ -29,7 +29,23 @@ struct Panel {
     /// way back. Both are padded to whole tiles, with slots that hold zero.
     std::vector<int> forward_slots;
     std::vector<int> backward_slots;
+
+    /// Q has `width` columns.
+    template <class Matrix>
+    void set_entries(const Matrix& Q) {
+        strips.assign((Q.rows() + kTileRows - 1) / kTileRows * width, {});
+        for (int column = 0; column < width; ++column) {
+            for (int row = 0; row < Q.rows(); ++row) {
+                strips[row / kTileRows * width + column].entries[row % kTileRows] =
+                    static_cast<float>(Q(row, column));
+            }
+        }
+    }
 };
+
+inline void pad_to_tiles(std::vector<int>& slots, int padding) {
+    slots.resize((slots.size() + kTileRows - 1) / kTileRows * kTileRows, padding);
+}
 
 /// These work in place on `x`, an array of four-float slots.
 void sweep_forward(std::span<const Panel> panels, float* x);

@@ -1,42 +1,49 @@
 #include "linalg/sparse.h"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
-#include <numeric>
 #include <random>
+
+#include "base/indices.h"
 
 namespace choron {
 
 Points SymmetricMatrix::operator*(const Points& x) const {
     Points product = Points::Zero(4, size());
-    for (int column = 0; column < size(); ++column) {
-        for (int k = column_starts[column]; k < column_starts[column + 1]; ++k) {
-            product.col(rows[k]) += values[k] * x.col(column);
-            if (rows[k] != column) product.col(column) += values[k] * x.col(rows[k]);
-        }
-    }
+    for_each_entry([&](int row, int column, double value) {
+        product.col(row) += value * x.col(column);
+        if (row != column) product.col(column) += value * x.col(row);
+    });
     return product;
 }
 
 void MatrixBuilder::add(int row, int column, double value) {
-    assert(row >= column);
+    if (row < column) std::swap(row, column);
     std::vector<Entry>& entries = columns_[column];
     const auto entry = std::ranges::lower_bound(entries, row, {}, &Entry::row);
     if (entry != entries.end() && entry->row == row) {
         entry->value += value;
     } else {
         entries.insert(entry, {row, value});
+        ++entries_;
     }
 }
 
-SymmetricMatrix MatrixBuilder::build() {
+SymmetricMatrix MatrixBuilder::build(std::span<const int> rows) const {
+    std::vector<int> new_row(columns_.size(), kNoRow);
+    std::vector<double> rounding(columns_.size());
+    for (int i = 0; i < std::ssize(rows); ++i) {
+        new_row[rows[i]] = i;
+        if (!columns_[rows[i]].empty()) rounding[rows[i]] = 1e-12 * columns_[rows[i]].front().value;
+    }
     SymmetricMatrix A;
-    for (const std::vector<Entry>& entries : columns_) {
-        for (const auto [row, value] : entries) {
-            const double diagonal = std::min(entries.front().value, columns_[row].front().value);
-            if (std::abs(value) < 1e-13 * diagonal) continue;
-            A.rows.push_back(row);
+    A.rows.reserve(entries_);
+    A.values.reserve(entries_);
+    for (const int column : rows) {
+        for (const auto [row, value] : columns_[column]) {
+            if (new_row[row] == kNoRow) continue;
+            if (std::abs(value) < std::max(rounding[row], rounding[column])) continue;
+            A.rows.push_back(new_row[row]);
             A.values.push_back(value);
         }
         A.column_starts.push_back(static_cast<int>(A.rows.size()));
@@ -44,10 +51,12 @@ SymmetricMatrix MatrixBuilder::build() {
     return A;
 }
 
+SymmetricMatrix MatrixBuilder::build() const {
+    return build(indices(columns_.size()));
+}
+
 void LinearSolver::solve_all(Points& b) {
-    std::vector<int> columns(b.cols());
-    std::iota(columns.begin(), columns.end(), 0);
-    solve(b, columns);
+    solve(b, indices(b.cols()));
 }
 
 double backward_error(const SymmetricMatrix& A, LinearSolver& solver) {

@@ -7,6 +7,9 @@
 
 namespace choron {
 
+/// In a map from rows to rows, one that has no counterpart.
+inline constexpr int kNoRow = -1;
+
 /// A sparse symmetric matrix: the entries on and below the diagonal, by compressed columns.
 struct SymmetricMatrix {
     std::vector<int> column_starts{0};
@@ -15,6 +18,16 @@ struct SymmetricMatrix {
 
     int size() const { return static_cast<int>(column_starts.size()) - 1; }
     double diagonal(int i) const { return values[column_starts[i]]; }
+
+    /// Calls `visit(row, column, value)` for each stored entry.
+    template <class Visit>
+    void for_each_entry(Visit visit) const {
+        for (int column = 0; column < size(); ++column) {
+            for (int k = column_starts[column]; k < column_starts[column + 1]; ++k) {
+                visit(rows[k], column, values[k]);
+            }
+        }
+    }
 
     /// Applies the matrix to all four coordinates.
     Points operator*(const Points& x) const;
@@ -25,12 +38,15 @@ class MatrixBuilder {
 public:
     explicit MatrixBuilder(int size) : columns_(size) {}
 
-    /// Needs row >= column.
+    void grow(int size) { columns_.resize(size); }
+
+    /// Adds to the entry and to its mirror image.
     void add(int row, int column, double value);
 
-    /// Entries that have cancelled to rounding are left out. On a grid that is most of them,
-    /// since only edges along the axes carry weight, and the factor is smaller for it.
-    SymmetricMatrix build();
+    /// The matrix of these rows and their columns, which must be ascending. Entries that have
+    /// cancelled to rounding are left out, and the factor is smaller for it.
+    SymmetricMatrix build(std::span<const int> rows) const;
+    SymmetricMatrix build() const;
 
 private:
     struct Entry {
@@ -38,6 +54,7 @@ private:
         double value;
     };
     std::vector<std::vector<Entry>> columns_;
+    std::size_t entries_ = 0;
 };
 
 /// Solves A x = b for one symmetric positive definite A, and four coordinates at once.

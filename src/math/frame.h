@@ -4,8 +4,6 @@
 
 namespace choron {
 
-using Mat5 = Eigen::Matrix<double, 5, 5>;
-
 /// A rigid placement, x -> rotation x + position. As a 5x5 matrix its columns are the x, y, z and
 /// w axes and the position, above the row (0 0 0 0 1), which we do not store.
 struct Frame {

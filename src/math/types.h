@@ -9,6 +9,8 @@ namespace choron {
 using Vec3 = Eigen::Vector3d;
 using Vec4 = Eigen::Vector4d;
 using Mat4 = Eigen::Matrix4d;
+using Vec5 = Eigen::Matrix<double, 5, 1>;
+using Mat5 = Eigen::Matrix<double, 5, 5>;
 
 /// One 4D vector in each column: the positions, velocities or forces of a set of vertices.
 using Points = Eigen::Matrix4Xd;

@@ -1,26 +1,36 @@
 #include "physics/body.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "math/rotation.h"
 
 namespace choron {
 
-Solid::Solid(SolidMesh rest, double crease_angle)
-    : mesh(std::move(rest)),
-      shares(mesh.elements.size(), 1.0),
-      material_indices(mesh.elements.size(), 0),
-      surface(boundary(mesh)),
-      skin(std::make_shared<Skin>(Skin{surface.at(mesh.vertices), crease_angle})),
-      contact_points(surface.points),
+Solid::Solid(Matter matter, double crease_angle)
+    : Matter(std::move(matter)),
+      rest_volume(volume()),
       size(Box::around(mesh.vertices).size().norm()) {
-    std::vector<bool> carries_surface(mesh.vertex_count());
-    for (const Blend& point : surface.points) {
-        for (const Blend::Term& term : point.terms) carries_surface[term.vertex] = true;
+    Skin at_rest{
+        .rest = surface.at(mesh.vertices), .crease_angle = crease_angle, .is_sheet = is_sheet()};
+    at_rest.cuts.resize(surface.sources.size());
+    std::ranges::transform(surface.sources, at_rest.cuts.begin(), &Surface::Source::cut);
+    skin = std::make_shared<Skin>(std::move(at_rest));
+
+    std::vector<bool> is_inner(mesh.vertex_count(), true);
+    for (int i = 0; i < surface.points.size(); ++i) {
+        if (const auto terms = surface.points[i].terms; terms.size() == 1)
+            is_inner[terms[0].vertex] = false;
     }
     for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-        if (!carries_surface[vertex]) contact_points.push_back(Blend::of_vertex(vertex));
+        if (is_inner[vertex] && is_inside(vertex)) inner_points.add_vertex(vertex);
     }
+}
+
+Box Solid::bounds(const Points& x) const {
+    Box box;
+    for (int i = 0; i < contact_point_count(); ++i) box.add(contact_point(i).at(x));
+    return box;
 }
 
 Frame Pin::placement() const {
@@ -30,8 +40,8 @@ Frame Pin::placement() const {
 Eigen::VectorXd lumped_masses(const Solid& solid, const std::vector<Material>& materials) {
     Eigen::VectorXd masses = Eigen::VectorXd::Zero(solid.mesh.vertex_count());
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const double mass = materials[solid.material_indices[e]].density * solid.volume_of(e);
-        for (const int vertex : solid.mesh.elements[e]) masses[vertex] += mass / 5.0;
+        const Vec5 own = corner_masses(solid, materials, e);
+        for (int i = 0; i < 5; ++i) masses[solid.mesh.elements[e][i]] += own[i];
     }
     return masses;
 }

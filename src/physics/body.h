@@ -1,39 +1,41 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "geometry/surface.h"
+#include "geometry/matter.h"
 #include "materials/material.h"
 #include "math/bivector.h"
+#include "physics/cutting/crack.h"
+#include "physics/cutting/incision.h"
 #include "snapshot/snapshot.h"
 
 namespace choron {
 
-/// The rest shape and topology of one connected piece. It never changes, so states share it.
-struct Solid {
-    /// Every element starts whole, and of its body's first material.
-    Solid(SolidMesh rest, double crease_angle);
+/// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
+/// share it.
+struct Solid : Matter {
+    Solid(Matter matter, double crease_angle);
 
-    /// The rest volume of the matter in an element.
-    double volume_of(int element) const {
-        return shares[element] * signed_volume(mesh.vertices, mesh.elements[element]);
+    /// The points that obstacles hold back: the surface's, and then the inner vertices, which a
+    /// hard landing could otherwise push out through it.
+    int contact_point_count() const { return surface.points.size() + inner_points.size(); }
+    BlendView contact_point(int i) const {
+        return i < surface.points.size() ? surface.points[i]
+                                         : inner_points[i - surface.points.size()];
     }
 
-    SolidMesh mesh;
-    std::vector<double> shares;         ///< how much of each element is filled with matter
-    std::vector<int> material_indices;  ///< each element's, among its body's materials
-    Surface surface;
+    /// Round the contact points, with the vertices at x.
+    Box bounds(const Points& x) const;
+
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
-
-    /// The points that obstacles hold back: the surface's, and the inner vertices, which a hard
-    /// landing could otherwise push out through it.
-    std::vector<Blend> contact_points;
-
-    double size;  ///< the diagonal of its bounding box
-    Revision revision = new_revision();
+    BlendList inner_points;
+    double rest_volume;
+    double size;  ///< the diagonal of its mesh's bounding box
 };
 
 /// Holds vertices in place, or carries them along a screw motion from step `start` to `stop`.
@@ -61,13 +63,26 @@ struct ContactForce {
     Vec4 force;
 };
 
+/// Names a piece within its body. The largest part of a piece that is cut keeps its id.
+using PieceId = int;
+
+/// Joins the moves of one tool. Senders choose positive ones, and scenes' scalpels negative.
+using StrokeId = int;
+inline constexpr StrokeId kNoStroke = 0;
+
 /// A connected part of a body. Each has a system of equations of its own.
 struct Piece {
+    PieceId id = 0;
     std::shared_ptr<const Solid> solid;
     Points x;
     Points v;
     std::vector<PinnedVertex> pinned;
     std::vector<ContactForce> contact_forces;
+
+    int cuts = 0;  ///< the last number that was given to a cut of it
+    std::map<StrokeId, Incision> incisions;
+    std::optional<Crack> crack;
+    int calm_until = 0;  ///< no new crack opens before this step
 };
 
 struct Body {
@@ -77,15 +92,22 @@ struct Body {
     Look look;
     Box rest_box;
     std::vector<Pin> pins;
-    std::vector<Piece> pieces;
+    std::vector<Piece> pieces;  ///< none, once it has all been erased
+    PieceId next_piece_id = 0;
 };
 
 /// An element's weight in Projective Dynamics, 2 mu V.
 inline double element_weight(const Solid& solid, const std::vector<Material>& materials, int e) {
-    return 2.0 * materials[solid.material_indices[e]].mu() * solid.volume_of(e);
+    const Matter::Tag& tag = solid.tags[e];
+    return 2.0 * materials[tag.material].mu() * solid.filling(e).stiffness * tag.volume;
 }
 
-/// Each element gives a fifth of its mass to each of its vertices.
+/// What an element gives to each of its corners: a fifth of its mass, unless it has been cut.
+inline Vec5 corner_masses(const Solid& solid, const std::vector<Material>& materials, int e) {
+    const Matter::Tag& tag = solid.tags[e];
+    return materials[tag.material].density * tag.volume * solid.filling(e).corners;
+}
+
 Eigen::VectorXd lumped_masses(const Solid& solid, const std::vector<Material>& materials);
 
 }  // namespace choron

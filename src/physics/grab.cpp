@@ -4,16 +4,42 @@
 #include <cmath>
 #include <utility>
 
-#include "geometry/nearest_point.h"
+#include "geometry/locate.h"
 
 namespace choron {
 namespace {
 
-/// How far a hand reaches round the point that it holds, in edges of a tesseract with the piece's
-/// volume.
+/// How far a hand reaches round the point that it holds, in edges of a tesseract or a cube with
+/// the piece's volume. A sheet is only pinched.
 constexpr double kReach = 0.9;
+constexpr double kSheetReach = 0.25;
 
-using Vec5 = Eigen::Matrix<double, 5, 1>;
+/// The vertices within reach that can be got to from the held element by going ever further from
+/// the held point. That leaves out the far lip of a gash.
+std::vector<bool> within_reach(const Solid& solid, int held, const Eigen::VectorXd& distances,
+                               double reach) {
+    struct Step {
+        double distance;
+        int from;
+        int element;
+    };
+    std::vector<Step> steps;
+    for (int e = 0; e < solid.mesh.element_count(); ++e) {
+        const int from =
+            std::ranges::min(solid.corners(e), {}, [&](int v) { return distances[v]; });
+        if (distances[from] < reach) steps.push_back({distances[from], from, e});
+    }
+    std::ranges::sort(steps, {}, &Step::distance);
+
+    std::vector<bool> is_reached(distances.size());
+    for (const int vertex : solid.corners(held)) is_reached[vertex] = true;
+    for (const Step& step : steps) {
+        if (!is_reached[step.from]) continue;
+        for (const int vertex : solid.corners(step.element))
+            is_reached[vertex] = distances[vertex] < reach;
+    }
+    return is_reached;
+}
 
 /// In 4D a pull on one point lifts no body: it draws out a needle, which only grows longer on a
 /// finer mesh. So the point is written as a blend of all the vertices within reach, by moving
@@ -21,23 +47,27 @@ using Vec5 = Eigen::Matrix<double, 5, 1>;
 Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const NearestPoint& held) {
     const Points& rest = solid.mesh.vertices;
     const Vec4 centre = held.point.at(rest);
-    double reach = kReach * std::pow(volume(solid.mesh), 0.25);
-    for (const int vertex : solid.mesh.elements[held.element]) {
-        reach = std::max(reach, 1.25 * (rest.col(vertex) - centre).norm());
-    }
+    const Eigen::VectorXd distances = (rest.colwise() - centre).colwise().norm();
+    const double usual = solid.is_sheet() ? kSheetReach * std::cbrt(solid.rest_volume)
+                                          : kReach * std::pow(solid.rest_volume, 0.25);
+    const double reach =
+        std::max(usual, 1.25 * distances(solid.mesh.elements[held.element]).maxCoeff());
     const auto basis = [&](int vertex) -> Vec5 {
         return (Vec5() << 1.0, (rest.col(vertex) - centre) / reach).finished();
     };
 
     Blend handful;
     Mat5 moments = Mat5::Zero();
+    const double heaviest = masses.maxCoeff();
+    const std::vector<bool> is_reached = within_reach(solid, held.element, distances, reach);
     for (int vertex = 0; vertex < rest.cols(); ++vertex) {
+        if (!is_reached[vertex]) continue;
         const double closeness = 1.0 - basis(vertex).tail<4>().squaredNorm();
-        if (closeness <= 0.0) continue;
-        const double weight = closeness * closeness * masses[vertex] / masses[0];
+        const double weight = closeness * closeness * masses[vertex] / heaviest;
         handful.terms.push_back({vertex, weight});
         moments += weight * basis(vertex) * basis(vertex).transpose();
     }
+    moments.diagonal().tail<4>().array() += 1e-14 * moments.trace();  // a sheet has no thickness
     const Vec5 correction = moments.inverse().col(0);
     for (auto& [vertex, weight] : handful.terms) weight *= correction.dot(basis(vertex));
     return handful;
@@ -45,19 +75,30 @@ Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const Nea
 
 }  // namespace
 
-Grab Grab::take(const Body& body, const Vec4& rest_point) {
-    Grab grab{.body = body.id};
+double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials) {
     NearestPoint held;
-    for (int piece = 0; piece < std::ssize(body.pieces); ++piece) {
-        const SolidMesh& mesh = body.pieces[piece].solid->mesh;
-        NearestPoint nearest = nearest_point(mesh.vertices, mesh.elements, rest_point);
+    const Piece* holder = nullptr;
+    for (const Piece& candidate : pieces) {
+        const Solid& solid = *candidate.solid;
+        if (Box::around(solid.mesh.vertices).distance(rest_point) >= held.distance) continue;
+        NearestPoint nearest = locate(solid, solid.mesh.vertices, rest_point);
         if (nearest.distance >= held.distance) continue;
         held = std::move(nearest);
-        grab.piece = piece;
+        holder = &candidate;
     }
-    const Piece& piece = body.pieces[grab.piece];
-    grab.handful = handful_round(*piece.solid, lumped_masses(*piece.solid, body.materials), held);
-    grab.hand = grab.goal = grab.handful.at(piece.x);
+    if (holder == nullptr) return held.distance;
+    const Solid& solid = *holder->solid;
+    piece = holder->id;
+    rest_point = held.point.at(solid.mesh.vertices);
+    handful = handful_round(solid, lumped_masses(solid, materials), held);
+    return held.distance;
+}
+
+std::optional<Grab> Grab::take(const Body& body, std::span<const Piece> pieces,
+                               const Vec4& rest_point) {
+    Grab grab{.body = body.id, .rest_point = rest_point};
+    if (!std::isfinite(grab.take_hold(pieces, body.materials))) return std::nullopt;
+    grab.hand = grab.goal = grab.handful.at(std::ranges::find(pieces, grab.piece, &Piece::id)->x);
     return grab;
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <vector>
+
 #include "physics/body.h"
 
 namespace choron {
@@ -7,7 +11,8 @@ namespace choron {
 /// A hand that holds a point of a body by a stiff spring.
 struct Grab {
     BodyId body = 0;
-    int piece = 0;
+    PieceId piece = 0;
+    Vec4 rest_point = Vec4::Zero();
     Blend handful;
     Vec4 force = Vec4::Zero();  ///< at the last step
 
@@ -16,8 +21,12 @@ struct Grab {
     int steps_to_goal = 0;
     bool lets_go_at_goal = false;
 
-    /// Takes hold of the body's point that is nearest to `rest_point` at rest.
-    static Grab take(const Body& body, const Vec4& rest_point);
+    /// Takes hold of the point of these pieces of a body that is nearest to `rest_point` at rest.
+    static std::optional<Grab> take(const Body& body, std::span<const Piece> pieces,
+                                    const Vec4& rest_point);
+
+    /// Finds its point again among these pieces, and returns how far off the nearest was at rest.
+    double take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials);
 
     /// Moves the hand one step along the straight line to its goal.
     void advance() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "physics/elasticity/bending.h"
 #include "physics/elasticity/reference_elasticity.h"
 #include "physics/rigid_motion.h"
 
@@ -11,19 +12,28 @@ namespace {
 
 void add_shape(const Piece& piece, BodyMeasures& total) {
     const Solid& solid = *piece.solid;
-    double rest_volume = 0.0;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const double now = solid.shares[e] * signed_volume(piece.x, solid.mesh.elements[e]);
-        rest_volume += solid.volume_of(e);
+        const double now = solid.volume_of(e, piece.x);
         total.volume += now;
         total.inverted += now < 0.0 ? 1 : 0;
     }
     total.vertices += solid.mesh.vertex_count();
     total.elements += solid.mesh.element_count();
-    total.piece_volumes.push_back(rest_volume);
-    total.rest_volume += rest_volume;
+    total.piece_volumes.push_back(solid.rest_volume);
+    total.rest_volume += solid.rest_volume;
     total.boundary_volume += volume(solid.skin->rest);
-    total.bounds.add(positions_of(solid.contact_points, piece.x));
+    const Box bounds = solid.bounds(piece.x);
+    total.bounds.add(bounds.min);
+    total.bounds.add(bounds.max);
+}
+
+/// Of the matter: corners that cuts have left outside it do not count.
+double largest_speed(const Piece& piece) {
+    double largest = 0.0;
+    for (int i = 0; i < piece.solid->contact_point_count(); ++i) {
+        largest = std::max(largest, piece.solid->contact_point(i).at(piece.v).norm());
+    }
+    return largest;
 }
 
 void add_motion(const Piece& piece, const Eigen::VectorXd& masses, BodyMeasures& total) {
@@ -39,7 +49,7 @@ void add_motion(const Piece& piece, const Eigen::VectorXd& masses, BodyMeasures&
     total.centre = centre;
     total.mass = mass;
 
-    total.max_speed = std::max(total.max_speed, piece.v.colwise().norm().maxCoeff());
+    total.max_speed = std::max(total.max_speed, largest_speed(piece));
     total.kinetic_energy += 0.5 * piece.v.colwise().squaredNorm().dot(masses);
 }
 
@@ -52,8 +62,10 @@ BodyMeasures measure(const Body& body) {
         add_motion(piece, lumped_masses(*piece.solid, body.materials), total);
         Points gradient;
         total.elastic_energy +=
-            ReferenceElasticity(*piece.solid, body.materials).evaluate(piece.x, gradient);
+            ReferenceElasticity(*piece.solid, body.materials).evaluate(piece.x, gradient) +
+            bending_energy(*piece.solid, body.materials, piece.x);
     }
+    if (body.pieces.empty()) total.bounds.add(Vec4::Zero());
     std::ranges::sort(total.piece_volumes, std::greater());
     return total;
 }
@@ -63,9 +75,8 @@ double max_penetration(const State& state) {
     double deepest = 0.0;
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            const double lowest =
-                positions_of(piece.solid->contact_points, piece.x).row(1).minCoeff();
-            deepest = std::max(deepest, *state.settings.floor - lowest);
+            deepest =
+                std::max(deepest, *state.settings.floor - piece.solid->bounds(piece.x).min.y());
         }
     }
     return deepest;

@@ -11,8 +11,12 @@ using Vec10 = Eigen::Matrix<double, 10, 1>;
 using Mat10 = Eigen::Matrix<double, 10, 10>;
 
 /// J, where J q is how the point at `arm` from the centre moves under the small rigid motion q.
-/// J^T f is the force and torque of f acting there.
 Eigen::Matrix<double, 4, 10> rigid_jacobian(const Vec4& arm);
+
+/// J^T f: the force and torque of f acting there.
+inline Vec10 wrench(const Vec4& arm, const Vec4& force) {
+    return (Vec10() << force, wedge(arm, force)).finished();
+}
 
 /// The inverse of the rigid mass matrix, given the mass and its second moment about the centre.
 /// A body that has been crushed flat has no inertia in some planes, and is given a trace of it.

@@ -1,8 +1,11 @@
 #include "physics/state.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
+
+#include "physics/strain.h"
 
 namespace choron {
 namespace {
@@ -20,6 +23,14 @@ public:
     std::uint64_t value = 0xcbf29ce484222325U;
 };
 
+Eigen::VectorXd surface_strain(const Piece& piece, const Material& material) {
+    const double limit =
+        std::isfinite(material.tear_stretch) ? material.tear_stretch : kUsualTearStretch;
+    Points strains = Points::Zero(4, piece.x.cols());
+    strains.row(0) = (largest_stretches(vertex_strains(piece), 1.0).array() - 1.0) / (limit - 1.0);
+    return piece.solid->surface.points.at(strains).row(0);
+}
+
 }  // namespace
 
 Body* State::find_body(BodyId id) {
@@ -32,9 +43,11 @@ Snapshot State::snapshot() const {
     for (const Body& body : bodies) {
         for (const Piece& piece : body.pieces) {
             const Solid& solid = *piece.solid;
-            result.pieces.push_back({body.id, solid.skin,
-                                     positions_of(solid.surface.points, piece.x), body.look,
-                                     body.rest_box});
+            result.pieces.push_back(
+                {body.id, solid.skin, solid.surface.points.at(piece.x), body.look, body.rest_box});
+            if (body.look.pattern == Pattern::kStrain) {
+                result.pieces.back().strain = surface_strain(piece, body.materials.front());
+            }
         }
     }
     return result;

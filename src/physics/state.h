@@ -22,6 +22,15 @@ struct State {
     std::vector<Body> bodies;
     BodyId next_body_id = 0;
     std::map<GrabId, Grab> grabs;
+    std::map<StrokeId, Scalpel> scalpels;  ///< those that are under way
+    StrokeId last_scalpel = kNoStroke;
+
+    /// The bodies as they were before a tool was used.
+    struct Checkpoint {
+        std::shared_ptr<const std::vector<Body>> bodies;
+        StrokeId stroke;
+    };
+    std::vector<Checkpoint> history;  ///< the newest is last
 
     /// Null if there is no such body.
     Body* find_body(BodyId id);

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "physics/cutting/tearing.h"
+#include "physics/cutting/tools.h"
 #include "physics/solver/piece_step.h"
-#include "physics/solver/piece_system.h"
 
 namespace choron {
 namespace {
@@ -21,7 +22,7 @@ void move_pins_and_hands(State& state) {
     for (auto& [id, grab] : state.grabs) grab.advance();
 }
 
-std::vector<Grab*> grabs_on(State& state, BodyId body, int piece) {
+std::vector<Grab*> grabs_on(State& state, BodyId body, PieceId piece) {
     std::vector<Grab*> grabs;
     for (auto& [id, grab] : state.grabs) {
         if (grab.body == body && grab.piece == piece) grabs.push_back(&grab);
@@ -37,21 +38,18 @@ void let_go_of_finished_grabs(State& state) {
 
 }  // namespace
 
-World::World(State initial) : state(std::move(initial)) {}
-World::World(World&&) noexcept = default;
-World& World::operator=(World&&) noexcept = default;
-World::~World() = default;
-
 void World::step() {
+    move_scalpels(state);
+    tear(state);
     prepare();
+    systems_.tick(state.step);
     move_pins_and_hands(state);
 
     std::vector<PieceStep> steps;
     for (Body& body : state.bodies) {
-        for (int i = 0; i < std::ssize(body.pieces); ++i) {
-            Piece& piece = body.pieces[i];
-            steps.emplace_back(piece, body.pins, grabs_on(state, body.id, i),
-                               *systems_.at(piece.solid->revision), state.settings);
+        for (Piece& piece : body.pieces) {
+            steps.emplace_back(piece, body.pins, grabs_on(state, body.id, piece.id),
+                               systems_.of(body, piece), state.settings);
         }
     }
     const auto for_all_pieces = [&](void (PieceStep::*stage)()) {
@@ -70,30 +68,6 @@ void World::step() {
     let_go_of_finished_grabs(state);
     ++state.step;
     state.time += state.settings.time_step;
-}
-
-void World::prepare() {
-    std::map<Revision, std::unique_ptr<PieceSystem>> needed;
-    for (const Body& body : state.bodies) {
-        for (const Piece& piece : body.pieces) {
-            std::unique_ptr<PieceSystem> system = std::move(systems_[piece.solid->revision]);
-            PieceSystem::Inputs inputs(piece, body.materials, state.settings);
-            if (system == nullptr || system->inputs() != inputs) {
-                system.reset();
-                system = std::make_unique<PieceSystem>(std::move(inputs));
-                ++factorisations_;
-            }
-            needed[piece.solid->revision] = std::move(system);
-        }
-    }
-    systems_ = std::move(needed);
-}
-
-double World::residual() {
-    prepare();
-    double worst = 0.0;
-    for (const auto& [revision, system] : systems_) worst = std::max(worst, system->residual());
-    return worst;
 }
 
 }  // namespace choron

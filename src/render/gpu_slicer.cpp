@@ -77,14 +77,23 @@ struct GpuSlicer::GpuPiece {
         : revision(piece.skin->revision),
           tetrahedron_count(piece.skin->rest.element_count()),
           capacity(corner_capacity(tetrahedron_count)) {
-        const SmoothPatches patches = split_at_creases(piece.skin->rest, piece.skin->crease_angle);
+        const SmoothPatches patches =
+            split_at_creases(piece.skin->rest, piece.skin->crease_angle, piece.skin->cuts);
         original = patches.original;
         tetrahedra.fill(patches.tetrahedra);
         stars.fill(vertex_stars(patches));
-        rest.fill(copies(piece.skin->rest.vertices, piece.pattern_box.centre(),
-                         piece.pattern_box.size().maxCoeff() / 2.0));
+        fill_rest(piece);
         normals.allocate(original.size() * sizeof(Eigen::Vector4f));
         corners.allocate(capacity * sizeof(Corner));
+    }
+
+    /// What the pattern is painted from: the rest coordinates, with any strain in place of x.
+    void fill_rest(const Snapshot::Piece& piece) {
+        Eigen::Matrix4Xf values = copies(piece.skin->rest.vertices, piece.pattern_box.centre(),
+                                         piece.pattern_box.size().maxCoeff() / 2.0);
+        has_strain = piece.strain.size() > 0;
+        if (has_strain) values.row(0) = piece.strain(original).cast<float>();
+        rest.fill(values);
     }
 
     /// The doubled vertices, as floats measured from `origin` in some unit.
@@ -102,6 +111,7 @@ struct GpuSlicer::GpuPiece {
     std::vector<int> original;
     Vec4 centre = Vec4::Zero();
     double radius = 1.0;
+    bool has_strain = false;
     Buffer tetrahedra, stars, rest, positions, normals, corners, draw_command;
 };
 
@@ -131,6 +141,7 @@ void GpuSlicer::upload(const Snapshot& snapshot) {
         pieces_.push_back(old != nullptr ? std::move(old) : std::make_unique<GpuPiece>(piece));
         GpuPiece& own = *pieces_.back();
 
+        if (own.has_strain || piece.strain.size() > 0) own.fill_rest(piece);
         own.centre = Box::around(piece.positions).centre();
         own.radius = std::max((piece.positions.colwise() - own.centre).colwise().norm().maxCoeff(),
                               std::numeric_limits<double>::min());

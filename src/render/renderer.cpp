@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include <algorithm>
+
 namespace choron {
 namespace {
 
@@ -22,7 +24,7 @@ Renderer::Renderer(Quality quality)
       picture_({}, 1) {}
 
 const Canvas& Renderer::draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                             Extent extent, std::optional<BodyId> highlighted) {
+                             Extent extent, std::span<const BodyId> highlighted) {
     if (picture_.extent() != extent) {
         picture_ = Canvas(extent, 1);
         if (quality_ == Quality::kFine) samples_ = Canvas(extent, 8);
@@ -61,7 +63,7 @@ void Renderer::draw_shadows(const Stage& stage) {
 }
 
 void Renderer::draw_bodies(const Stage& stage, const Snapshot& snapshot,
-                           std::optional<BodyId> highlighted) {
+                           std::span<const BodyId> highlighted) {
     body_program_.use();
     stage.set_for_camera(body_program_);
     for (const GpuSlicer::Section& section : slicer_.sections()) {
@@ -72,7 +74,8 @@ void Renderer::draw_bodies(const Stage& stage, const Snapshot& snapshot,
         body_program_.set("colour", to_vector(piece.look.colour));
         body_program_.set("accent", to_vector(piece.look.accent));
         body_program_.set("half_depth", size.w() / size.maxCoeff());
-        body_program_.set("highlight", piece.body == highlighted ? 1.0 : 0.0);
+        body_program_.set("is_sheet", piece.skin->is_sheet ? 1 : 0);
+        body_program_.set("highlight", std::ranges::count(highlighted, piece.body) > 0 ? 1.0 : 0.0);
         slicer_.draw(section);
     }
 }

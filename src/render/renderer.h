@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "render/gpu_slicer.h"
 #include "render/stage.h"
@@ -24,12 +25,12 @@ public:
 
     /// Returns the picture, with one sample a pixel. It lasts until the next call.
     const Canvas& draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                       Extent extent, std::optional<BodyId> highlighted = std::nullopt);
+                       Extent extent, std::span<const BodyId> highlighted = {});
 
 private:
     void draw_shadows(const Stage& stage);
     void draw_bodies(const Stage& stage, const Snapshot& snapshot,
-                     std::optional<BodyId> highlighted);
+                     std::span<const BodyId> highlighted);
     void draw_backdrop(const Stage& stage);
 
     Quality quality_;

@@ -1,6 +1,6 @@
 choron_layer(scene
   SOURCES body_spec.cpp commands.cpp live_simulation.cpp load.cpp report.cpp simulation.cpp
-    reading/scene_reader.cpp reading/shape_reader.cpp reading/table.cpp
+    reading/event_reader.cpp reading/scene_reader.cpp reading/shape_reader.cpp reading/table.cpp
   LAYERS physics formats
   PRIVATE tomlplusplus::tomlplusplus)
 

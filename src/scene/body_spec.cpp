@@ -13,6 +13,23 @@
 namespace choron {
 namespace {
 
+/// One for each connected part.
+std::vector<Matter> make_matter(const ShapeSpec& shape) {
+    std::vector<Matter> parts;
+    if (shape.make_sheet) {
+        parts.emplace_back(shape.make_sheet());
+        return parts;
+    }
+    for (SolidMesh& mesh : connected_pieces(shape.make_mesh())) {
+        if (const auto fault = find_flat_element(mesh)) {
+            throw Error(shape.place, fmt::format("the shape is too thin: its element {} {}",
+                                                 fault->element, fault->cause));
+        }
+        parts.emplace_back(std::move(mesh));
+    }
+    return parts;
+}
+
 void set_velocities(const BodySpec& spec, Body& body) {
     Vec4 moment = Vec4::Zero();
     double mass = 0.0;
@@ -63,16 +80,12 @@ void add_pin(const PinSpec& spec, Body& body) {
 
 Body make_body(const BodySpec& spec) {
     Body body{.name = spec.name, .materials = {spec.material}, .look = spec.look};
-    for (SolidMesh& mesh : connected_pieces(spec.shape.make_mesh())) {
-        if (const auto fault = find_flat_element(mesh)) {
-            throw Error(spec.shape.place, fmt::format("the shape is too thin: its element {} {}",
-                                                      fault->element, fault->cause));
-        }
-        body.rest_box.add(mesh.vertices);
-        Piece& piece = body.pieces.emplace_back();
-        piece.x = spec.stretch.asDiagonal() * mesh.vertices;
+    for (Matter& matter : make_matter(spec.shape)) {
+        body.rest_box.add(matter.mesh.vertices);
+        Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++});
+        piece.x = spec.stretch.asDiagonal() * matter.mesh.vertices;
         spec.placement.move(piece.x);
-        piece.solid = std::make_shared<Solid>(std::move(mesh), spec.shape.crease_angle);
+        piece.solid = std::make_shared<Solid>(std::move(matter), spec.shape.crease_angle);
     }
     set_velocities(spec, body);
     for (const PinSpec& pin : spec.pins) add_pin(pin, body);

@@ -16,6 +16,7 @@ struct ShapeSpec {
     double elements = 0.0;  ///< about how many it will have
     double crease_angle = radians(5.0);
     std::function<SolidMesh()> make_mesh;
+    std::function<SurfaceMesh()> make_sheet;  ///< in its place, for a sheet
 };
 
 struct PinSpec {

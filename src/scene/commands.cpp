@@ -1,18 +1,20 @@
 #include "scene/commands.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <span>
+#include <utility>
 
-#include "geometry/nearest_point.h"
+#include "geometry/locate.h"
+#include "physics/history.h"
 
 namespace choron {
 namespace {
 
 void perform(const BeginGrab& command, State& state) {
-    if (const Body* body = state.find_body(command.body)) {
-        state.grabs[command.grab] = Grab::take(*body, command.rest_point);
-    }
+    const Body* body = state.find_body(command.body);
+    if (body == nullptr) return;
+    if (auto grab = Grab::take(*body, body->pieces, command.rest_point))
+        state.grabs[command.grab] = std::move(*grab);
 }
 
 void perform(const MoveGrab& command, State& state) {
@@ -29,21 +31,54 @@ void perform(const EndGrab& command, State& state) {
 void perform(const Drag& command, State& state) {
     // Drags take negative ids, which no sender uses.
     const GrabId id = std::min(0, state.grabs.empty() ? 0 : state.grabs.begin()->first) - 1;
-    BeginGrab begin{.grab = id};
-    double distance = std::numeric_limits<double>::infinity();
+    const Body* holder = nullptr;
+    std::span<const Piece> held;
+    NearestPoint nearest;
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            const SolidMesh& mesh = piece.solid->mesh;
-            const NearestPoint nearest = nearest_point(piece.x, mesh.elements, command.from);
-            if (nearest.distance >= distance) continue;
-            distance = nearest.distance;
-            begin = {id, body.id, nearest.point.at(mesh.vertices)};
+            if (Box::around(piece.x).distance(command.from) >= nearest.distance) continue;
+            NearestPoint own = locate(*piece.solid, piece.x, command.from);
+            if (own.distance >= nearest.distance) continue;
+            nearest = std::move(own);
+            holder = &body;
+            held = {&piece, 1};
         }
     }
-    if (!std::isfinite(distance)) return;
-    perform(begin, state);
-    perform(MoveGrab{id, command.to, command.steps}, state);
-    state.grabs.at(id).lets_go_at_goal = true;
+    if (holder == nullptr) return;
+    if (auto grab = Grab::take(*holder, held, nearest.point.at(held[0].solid->mesh.vertices))) {
+        grab->lets_go_at_goal = true;
+        state.grabs[id] = std::move(*grab);
+        perform(MoveGrab{id, command.to, command.steps}, state);
+    }
+}
+
+void perform(const Cut& command, State& state) {
+    undoably(state, command.stroke,
+             [&] { return cut_with(state, command.blade, command.part, command.stroke); });
+}
+
+void perform(const EndStroke& command, State& state) {
+    end_stroke(state, command.stroke);
+}
+
+void perform(const Scalpel& command, State& state) {
+    state.scalpels[--state.last_scalpel] = command;
+}
+
+void perform(const Erase& command, State& state) {
+    undoably(state, command.stroke, [&] { return erase(state, command.ball); });
+}
+
+void perform(const PinDown& command, State& state) {
+    undoably(state, kNoStroke, [&] { return pin(state, command.ball); });
+}
+
+void perform(const Unpin& command, State& state) {
+    undoably(state, kNoStroke, [&] { return unpin(state, command.ball); });
+}
+
+void perform(const Undo& /*command*/, State& state) {
+    undo(state);
 }
 
 void perform(const SetSettings& command, State& state) {

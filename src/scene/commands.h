@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "physics/cutting/tools.h"
 #include "physics/state.h"
 
 // Everything that changes a world from outside. Scene events, the mouse and tests all send these.
@@ -35,6 +36,33 @@ struct Drag {
     int steps;
 };
 
+/// One move of a blade, through every body that it meets.
+struct Cut {
+    Blade blade;
+    double part = 0.0;            ///< the speed at which pieces that come free move apart
+    StrokeId stroke = kNoStroke;  ///< moves of one stroke join up, and are undone together
+};
+
+struct EndStroke {
+    StrokeId stroke;
+};
+
+struct Erase {
+    Ball ball;
+    StrokeId stroke = kNoStroke;
+};
+
+struct PinDown {
+    Ball ball;
+};
+
+struct Unpin {
+    Ball ball;
+};
+
+/// Goes back to before the last cut, erasure or change of pins.
+struct Undo {};
+
 struct SetSettings {
     Settings settings;
 };
@@ -58,8 +86,9 @@ struct RemoveBody {
     BodyId body;
 };
 
-using Command = std::variant<BeginGrab, MoveGrab, EndGrab, Drag, SetSettings, SetMaterial, SetLook,
-                             AddBody, RemoveBody>;
+using Command =
+    std::variant<BeginGrab, MoveGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase, PinDown, Unpin,
+                 Undo, SetSettings, SetMaterial, SetLook, AddBody, RemoveBody>;
 
 void execute(const Command& command, State& state);
 

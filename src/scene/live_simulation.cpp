@@ -87,13 +87,14 @@ void LiveSimulation::obey(const Orders& orders) {
         const double ms = simulation_.step();
         step_ms_ = simulation_.world.state.step == 1 ? ms : 0.9 * step_ms_ + 0.1 * ms;
     }
+    if (!orders.commands.empty()) simulation_.world.prepare();
     publish();
 }
 
 void LiveSimulation::publish() {
     const State& state = simulation_.world.state;
     Status status{std::make_shared<State>(state), std::make_shared<Snapshot>(state.snapshot()),
-                  step_ms_};
+                  step_ms_, simulation_.world.factor_log()};
     const std::scoped_lock lock(mutex_);
     status_ = std::move(status);
 }

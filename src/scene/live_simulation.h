@@ -21,6 +21,7 @@ public:
         std::shared_ptr<const State> state;
         std::shared_ptr<const Snapshot> snapshot;
         double step_ms = 0.0;  ///< a running mean
+        FactorLog factors;
     };
 
     explicit LiveSimulation(const Scene& scene);

@@ -20,6 +20,9 @@ namespace {
 
 /// The mesh file, stretched along each axis to fill the old shape's bounding box.
 ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file) {
+    if (old.make_sheet)
+        throw Error(old.place,
+                    "--mesh cannot replace this shape: a sheet has no thickness to fill");
     ShapeSpec shape = read_mesh_file(file, {.elements = static_cast<int>(old.elements)});
     shape.make_mesh = [make_old = old.make_mesh, make_new = shape.make_mesh] {
         const Box target = Box::around(make_old().vertices);

@@ -19,6 +19,7 @@ struct Report {
     };
     struct SolverUse {
         int factorisations;
+        int updates;
         double residual;
     };
     struct Section {

@@ -7,18 +7,18 @@
 namespace choron {
 
 /// A solid pattern, fixed to a body's 4D rest coordinates. shaders/body.frag paints them.
-enum class Pattern : std::uint8_t { kGrid, kGradient, kMarble, kPlain };
+enum class Pattern : std::uint8_t { kGrid, kGradient, kMarble, kPlain, kMelon, kStrain };
 
-inline constexpr std::array<std::string_view, 4> kPatternNames{"grid", "gradient", "marble",
-                                                               "plain"};
+inline constexpr std::array<std::string_view, 6> kPatternNames{"grid",  "gradient", "marble",
+                                                               "plain", "melon",    "strain"};
 
 /// Red, green and blue in sRGB, from 0 to 1.
 using Colour = std::array<float, 3>;
 
 struct Look {
     Pattern pattern = Pattern::kGrid;
-    Colour colour{};  ///< at the body's low end in w
-    Colour accent{};  ///< at its high end, or the veins of marble
+    Colour colour{};  ///< at the body's low end in w, or a melon's rind
+    Colour accent{};  ///< at its high end, or the veins of marble, or a melon's flesh
 };
 
 /// The look of a scene's nth body, unless it is given another.

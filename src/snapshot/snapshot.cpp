@@ -1,6 +1,7 @@
 #include "snapshot/snapshot.h"
 
 #include <atomic>
+#include <cmath>
 #include <limits>
 
 #include "geometry/nearest_point.h"
@@ -45,8 +46,11 @@ std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray
 
     const Vec4 position = frame * in_slice(ray.at(nearest));
     const SurfaceMesh& rest = hit->skin->rest;
-    const Blend point = nearest_point(hit->positions, rest.elements, position).point;
-    return Pick{hit->body, position, point.at(rest.vertices)};
+    const NearestPoint nearest_on_skin = nearest_point(hit->positions, rest.elements, position);
+    const Vec4 outwards = area_normal(rest.vertices, rest.elements[nearest_on_skin.element]);
+    const double hair = hit->skin->is_sheet ? 0.0 : 1e-6 * std::cbrt(outwards.norm());
+    return Pick{hit->body, position, nearest_on_skin.point.at(rest.vertices),
+                -hair * outwards.normalized()};
 }
 
 }  // namespace choron

@@ -25,6 +25,8 @@ Revision new_revision();
 struct Skin {
     SurfaceMesh rest;
     double crease_angle = 0.0;  ///< in radians; gentler bends are shaded as smooth
+    std::vector<int> cuts;      ///< for each tetrahedron, the cut that made it or 0; or empty
+    bool is_sheet = false;      ///< it encloses nothing, and has no inner side
     Revision revision = new_revision();
 };
 
@@ -36,6 +38,9 @@ struct Snapshot {
         Points positions;  ///< of the skin's vertices
         Look look;
         Box pattern_box;  ///< the whole body at rest, to which its pattern is scaled
+
+        /// For `Pattern::kStrain`, at each vertex: 0 at rest, and 1 where it is about to tear.
+        Eigen::VectorXd strain;
     };
 
     int step = 0;
@@ -54,6 +59,7 @@ struct Pick {
     BodyId body;
     Vec4 position;
     Vec4 rest_point;
+    Vec4 inwards = Vec4::Zero();  ///< a hair at rest, which tells the two faces of a cut apart
 };
 
 std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray& ray);

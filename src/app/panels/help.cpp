@@ -37,13 +37,16 @@ void draw_help(const Viewport& viewport, bool& is_open) {
     list_controls("Bodies", {{"Drag a body", "move it; let go while moving to throw it"},
                              {"... with Shift, or scroll", "move it along w"},
                              {"... then hold Ctrl", "move it nearer or further"}});
+    list_controls("Tools", {{"1 to 6", "grab, knife, scalpel, guillotine, eraser, pin"},
+                            {"Ctrl+Z", "undo a cut, an erasure or a pin"}});
     list_controls("The slice", {{"Shift+scroll, or Q and E", "slide it"},
                                 {"Ctrl+drag", "turn it in XW (sideways) and YW (up)"},
                                 {"Ctrl+Shift+drag", "turn it in ZW"},
                                 {"V", "put it and the camera back"}});
-    list_controls(
-        "The camera",
-        {{"Drag the background", "orbit"}, {"... with Shift", "pan"}, {"Scroll", "zoom"}});
+    list_controls("The camera",
+                  {{"Drag the background", "orbit; with a blade, use the right button"},
+                   {"... with Shift", "pan"},
+                   {"Scroll", "zoom"}});
     list_controls("Time",
                   {{"Space", "pause and play"}, {"N", "take one step"}, {"R", "start again"}});
     ImGui::End();

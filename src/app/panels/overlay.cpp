@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "app/panels/widgets.h"
@@ -14,15 +15,21 @@ constexpr ImGuiWindowFlags kNoteFlags =
     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
     ImGuiWindowFlags_NoFocusOnAppearing;
 
-ImVec2 to_imgui(const Vec2& v) {
-    return {static_cast<float>(v.x()), static_cast<float>(v.y())};
-}
+/// In the order of `Tool`.
+constexpr std::array<std::string_view, 6> kToolHints{
+    "Drag a body  ·  Shift+scroll slides the slice  ·  Ctrl+drag turns it through w  ·  F1 for "
+    "help",
+    "Drag a line across a body, and let go to cut  ·  the right button orbits",
+    "Drag along any curve to cut as you go  ·  the right button orbits",
+    "Click a body to cut along the slice itself: the halves part in w",
+    "Click or drag on a body to carve it away",
+    "Click a body to pin it there  ·  Shift+click to unpin"};
 
 /// Places the next window inside the viewport. `side` runs from (0, 0), the top left, to (1, 1).
 void place_note(const Viewport& viewport, const Vec2& side) {
     const Vec2 margin = Vec2::Constant(ui::em(0.7F));
     const Vec2 at = viewport.corner + margin + side.cwiseProduct(viewport.size - 2.0 * margin);
-    ImGui::SetNextWindowPos(to_imgui(at), ImGuiCond_Always, to_imgui(side));
+    ImGui::SetNextWindowPos(ui::to_imgui(at), ImGuiCond_Always, ui::to_imgui(side));
 }
 
 void draw_note(const char* id, std::string_view words, const Viewport& viewport, const Vec2& side) {
@@ -45,7 +52,8 @@ bool slice_is_empty(const Snapshot& snapshot, const Frame& frame) {
     });
 }
 
-std::string_view hint(const Sandbox& sandbox, const GrabTool& grab) {
+std::string_view hint(const Sandbox& sandbox, const Toolbox& tools) {
+    const GrabTool& grab = tools.grab;
     if (sandbox.is_loading()) return "Loading...";
     if (grab.hand() && sandbox.simulation.is_paused()) {
         return "Paused: press Space, and the body will follow";
@@ -57,8 +65,7 @@ std::string_view hint(const Sandbox& sandbox, const GrabTool& grab) {
         return "No body meets this slice. Slide it with Shift+scroll, or press V and R to start "
                "again.";
     }
-    return "Drag a body  ·  Shift+scroll slides the slice  ·  Ctrl+drag turns it through w  ·  F1 "
-           "for help";
+    return kToolHints[static_cast<std::size_t>(tools.current())];
 }
 
 std::string timings(const Sandbox& sandbox, double frame_ms) {
@@ -70,17 +77,30 @@ std::string timings(const Sandbox& sandbox, double frame_ms) {
     return pace < 0.95 ? words + fmt::format("  ·  {:.0f}% speed", 100.0 * pace) : words;
 }
 
-void draw_hand(const Vec4& hand, const Lens& lens, const Viewport& viewport) {
-    const auto point = lens.project(hand.head<3>());
-    if (!point) return;
-    const Vec2 at = viewport.to_window(*point);
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    list.AddCircleFilled(to_imgui(at), ui::em(0.45F), ImGui::GetColorU32(ImGuiCol_WindowBg));
-    list.AddCircleFilled(to_imgui(at), ui::em(0.3F), ImGui::GetColorU32(ImGuiCol_Text));
-    if (hand.w() == 0.0) return;
-    list.AddText(to_imgui(at + Vec2(ui::em(0.8F), -ui::em(1.4F))),
-                 ImGui::GetColorU32(ImGuiCol_WindowBg),
-                 fmt::format("{:+.2f} m off the slice", hand.w()).c_str());
+void draw_toolbar(Toolbox& tools, bool can_undo, const Viewport& viewport) {
+    // In a narrow window it goes under the timings.
+    place_note(viewport, {1.0, viewport.size.x() < ui::em(52) ? 0.07 : 0.0});
+    ImGui::SetNextWindowBgAlpha(0.85F);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.3F), ui::em(0.3F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::em(0.25F), 0});
+    ImGui::Begin("tools", nullptr, kNoteFlags);
+    for (std::size_t i = 0; i < kToolNames.size(); ++i) {
+        const bool is_chosen = static_cast<Tool>(i) == tools.current();
+        ImGui::PushStyleColor(
+            ImGuiCol_Button,
+            ImGui::GetStyleColorVec4(is_chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+        if (ImGui::Button(kToolNames[i])) tools.choose(static_cast<Tool>(i));
+        ImGui::PopStyleColor();
+        ui::tip(fmt::format("{}: {}", i + 1, kToolHints[i]));
+        ImGui::SameLine();
+    }
+    ImGui::SameLine(0, ui::em(0.9F));
+    ImGui::BeginDisabled(!can_undo);
+    if (ImGui::Button("Undo")) tools.undo();
+    ui::tip("Ctrl+Z: goes back to before the last cut, erasure or pin");
+    ImGui::EndDisabled();
+    ImGui::End();
+    ImGui::PopStyleVar(2);
 }
 
 void draw_problem(std::string& problem, const Viewport& viewport) {
@@ -97,13 +117,10 @@ void draw_problem(std::string& problem, const Viewport& viewport) {
 
 }  // namespace
 
-void draw_overlay(Sandbox& sandbox, const GrabTool& grab, const Viewport& viewport,
-                  double frame_ms) {
+void draw_overlay(Sandbox& sandbox, Toolbox& tools, const Viewport& viewport, double frame_ms) {
     draw_note("timings", timings(sandbox, frame_ms), viewport, {0.0, 0.0});
-    draw_note("hint", hint(sandbox, grab), viewport, {0.5, 1.0});
-    if (const std::optional<Vec4>& hand = grab.hand()) {
-        draw_hand(*hand, Lens(sandbox.viewpoint.camera(), viewport.aspect()), viewport);
-    }
+    draw_note("hint", hint(sandbox, tools), viewport, {0.5, 1.0});
+    draw_toolbar(tools, !sandbox.status().state->history.empty(), viewport);
     if (!sandbox.problem.empty()) draw_problem(sandbox.problem, viewport);
 }
 

@@ -2,12 +2,11 @@
 
 #include "app/input.h"
 #include "app/sandbox.h"
-#include "app/tools/grab_tool.h"
+#include "app/tools/toolbox.h"
 
 namespace choron {
 
-/// What is written over the picture: timings, a hint, the hand, and any problem.
-void draw_overlay(Sandbox& sandbox, const GrabTool& grab, const Viewport& viewport,
-                  double frame_ms);
+/// What is written over the picture: timings, the tools, a hint, and any problem.
+void draw_overlay(Sandbox& sandbox, Toolbox& tools, const Viewport& viewport, double frame_ms);
 
 }  // namespace choron

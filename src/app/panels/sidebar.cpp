@@ -1,6 +1,7 @@
 #include "app/panels/sidebar.h"
 
 #include <cmath>
+#include <utility>
 
 #include "app/panels/widgets.h"
 
@@ -32,7 +33,7 @@ float Sidebar::width() {
     return std::round(ui::em(20.5F));
 }
 
-void Sidebar::draw(Sandbox& sandbox, Quality& quality, bool& shows_help) {
+void Sidebar::draw(Sandbox& sandbox, Toolbox& tools, Quality& quality, bool& shows_help) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
@@ -45,8 +46,9 @@ void Sidebar::draw(Sandbox& sandbox, Quality& quality, bool& shows_help) {
     draw_view_panel(sandbox);
     ImGui::Dummy({0, ui::em(0.4F)});
     if (ImGui::BeginTabBar("panels")) {
-        const auto tab = [](const char* name, const auto& draw_panel) {
-            if (!ImGui::BeginTabItem(name)) return;
+        const auto tab = [](const char* name, const auto& draw_panel, bool opens = false) {
+            if (!ImGui::BeginTabItem(name, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0))
+                return;
             ImGui::Spacing();
             draw_panel();
             ImGui::EndTabItem();
@@ -54,6 +56,10 @@ void Sidebar::draw(Sandbox& sandbox, Quality& quality, bool& shows_help) {
         tab("Material", [&] { draw_material_panel(sandbox); });
         tab("World", [&] { draw_world_panel(sandbox); });
         tab("Scene", [&] { scene_panel_.draw(sandbox, quality); });
+        const bool has_new_tool = std::exchange(last_tool_, tools.current()) != tools.current();
+        tab(
+            "Cut", [&] { draw_cut_panel(sandbox, tools); },
+            has_new_tool && last_tool_ != Tool::kGrab);
         ImGui::EndTabBar();
     }
     ImGui::End();

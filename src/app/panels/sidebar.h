@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/sandbox.h"
+#include "app/tools/toolbox.h"
 #include "render/renderer.h"
 
 namespace choron {
@@ -15,6 +16,9 @@ void draw_material_panel(Sandbox& sandbox);
 
 /// Gravity, the floor and the solver.
 void draw_world_panel(Sandbox& sandbox);
+
+/// The present tool's settings, and what each change of topology has cost.
+void draw_cut_panel(const Sandbox& sandbox, Toolbox& tools);
 
 /// Opens scenes and adds bodies.
 class ScenePanel {
@@ -30,10 +34,11 @@ class Sidebar {
 public:
     static float width();
 
-    void draw(Sandbox& sandbox, Quality& quality, bool& shows_help);
+    void draw(Sandbox& sandbox, Toolbox& tools, Quality& quality, bool& shows_help);
 
 private:
     ScenePanel scene_panel_;
+    Tool last_tool_ = Tool::kGrab;
 };
 
 }  // namespace choron

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "math/types.h"
 
 // The panels' building blocks. Each that edits a value returns whether it has changed.
 
@@ -13,6 +14,10 @@ namespace choron::ui {
 /// A length in lines of text, so that layouts follow the screen's scale.
 inline float em(float lines) {
     return lines * ImGui::GetFontSize();
+}
+
+inline ImVec2 to_imgui(const Eigen::Vector2d& v) {
+    return {static_cast<float>(v.x()), static_cast<float>(v.y())};
 }
 
 /// Text is never taken as a format, whoever wrote it.

@@ -16,7 +16,7 @@ bool GrabTool::begin(Sandbox& sandbox, const Ray& ray) {
     if (!hit) return false;
     hand_ = in_slice((frame.inverse() * hit->position).head<3>());
     sandbox.selected = hit->body;
-    sandbox.simulation.send(BeginGrab{kPointerGrab, hit->body, hit->rest_point});
+    sandbox.simulation.send(BeginGrab{kPointerGrab, hit->body, hit->rest_point + hit->inwards});
     return true;
 }
 

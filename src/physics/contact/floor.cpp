@@ -1,6 +1,7 @@
 #include "physics/contact/floor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace choron {
@@ -10,66 +11,112 @@ namespace {
 /// putting it right in one step would throw it into the sky.
 constexpr double kRiseRate = 0.4;
 
+/// Of the points that ride mostly on one vertex, another is linked only if it is lower than those
+/// that are by this many cells. A cut face has far more points than it has ways to move.
+constexpr double kLowerByCells = 1e-3;
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+double height_of(BlendView point, const Eigen::VectorXd& heights) {
+    double sum = 0.0;
+    for (const auto [vertex, weight] : point.terms) sum += weight * heights[vertex];
+    return sum;
+}
+
+int main_vertex(BlendView point) {
+    return std::ranges::max(point.terms, {}, &BlendTerm::weight).vertex;
+}
+
 }  // namespace
 
 FloorContact::FloorContact(const Piece& piece, const Settings& settings)
-    : piece_(piece), settings_(settings) {
-    if (!settings.floor) return;
-    std::vector<bool> is_pinned(piece.x.cols());
-    for (const PinnedVertex& pinned : piece.pinned) is_pinned[pinned.vertex] = true;
-
-    const double rise = kRiseRate * piece.solid->size * settings.time_step;
-    for (const Blend& point : piece.solid->contact_points) {
-        const bool is_held = std::ranges::all_of(
-            point.terms, [&](const Blend::Term& term) { return is_pinned[term.vertex]; });
-        lowest_.push_back(is_held ? -std::numeric_limits<double>::infinity()
-                                  : std::min(*settings.floor, point.at(piece.x).y() + rise));
-    }
-    is_linked_.resize(lowest_.size());
+    : piece_(piece), settings_(settings), is_pinned_(piece.x.cols()) {
+    for (const PinnedVertex& pinned : piece.pinned) is_pinned_[pinned.vertex] = true;
 }
 
-Link FloorContact::link(int point) {
-    is_linked_[point] = true;
-    const Blend& blend = piece_.solid->contact_points[point];
+/// How low a point may be at the end of the step. One that rides on a pin has no limit.
+double FloorContact::lowest(int point, double floor) const {
+    const BlendView blend = piece_.solid->contact_point(point);
+    if (is_pinned_[main_vertex(blend)]) return -kNever;
+    return std::min(floor,
+                    blend.at(piece_.x).y() + kRiseRate * piece_.solid->size * settings_.time_step);
+}
+
+/// Makes sure that `near_` has all the points that began the step this close to the floor.
+void FloorContact::watch(double height, double floor) {
+    if (height <= watched_height_) return;
+    watched_height_ = 2.0 * height + 0.01 * piece_.solid->cell_size;
+    const Eigen::VectorXd heights = piece_.x.row(1);
+    near_.clear();
+    for (int i = 0; i < piece_.solid->contact_point_count(); ++i) {
+        const BlendView point = piece_.solid->contact_point(i);
+        if (height_of(point, heights) <= floor + watched_height_)
+            near_.push_back({i, main_vertex(point), lowest(i, floor)});
+    }
+}
+
+Link FloorContact::link(const Candidate& candidate) {
+    linked_.push_back(candidate);
+    const BlendView blend = piece_.solid->contact_point(candidate.point);
     Vec4 anchor = blend.at(piece_.x);
-    anchor.y() = lowest_[point];
+    anchor.y() = candidate.lowest;
     return {
-        .point = &blend, .anchor = anchor, .normal = Vec4::UnitY(), .friction = settings_.friction};
+        .point = blend, .anchor = anchor, .normal = Vec4::UnitY(), .friction = settings_.friction};
 }
 
 std::vector<Link> FloorContact::resume() {
     if (!settings_.floor) return {};
     std::vector<Link> links;
     for (const auto& [point, force] : piece_.contact_forces) {
-        links.push_back(link(point));
+        const Candidate candidate{point, main_vertex(piece_.solid->contact_point(point)),
+                                  lowest(point, *settings_.floor)};
+        if (!std::isfinite(candidate.lowest)) continue;
+        links.push_back(link(candidate));
         links.back().force = force;
     }
     return links;
 }
 
 std::vector<Link> FloorContact::find(const Points& x, const Points& move) {
-    if (!settings_.floor || (x + move).row(1).minCoeff() > *settings_.floor) return {};
-    std::vector<double> clearances(lowest_.size());
-    double depth = -1.0;
-    for (std::size_t i = 0; i < lowest_.size(); ++i) {
-        const Blend& point = piece_.solid->contact_points[i];
-        clearances[i] = point.at(x).y() + point.at(move).y() - lowest_[i];
-        depth = std::max(depth, -clearances[i]);
-    }
+    if (!settings_.floor) return {};
+    const Eigen::VectorXd heights = (x + move).row(1);
+    if (heights.minCoeff() > *settings_.floor) return {};
+    watch(2.0 * std::max(0.0, (piece_.x.row(1) - heights.transpose()).maxCoeff()),
+          *settings_.floor);
+
+    const auto clearance = [&](const Candidate& candidate) {
+        return height_of(piece_.solid->contact_point(candidate.point), heights) - candidate.lowest;
+    };
+    std::vector<double> clearances(near_.size());
+    std::ranges::transform(near_, clearances.begin(), clearance);
     // Lifting the deepest point may tip others down, by about as much.
+    const double depth = near_.empty() ? -1.0 : -std::ranges::min(clearances);
+    if (depth < 0.0) return {};
+
+    std::vector<double> to_beat(x.cols(), kNever);
+    for (const Candidate& linked : linked_) {
+        to_beat[linked.vertex] = std::min(
+            to_beat[linked.vertex], clearance(linked) - kLowerByCells * piece_.solid->cell_size);
+    }
+    std::vector<const Candidate*> lowest_on(x.cols());
+    for (std::size_t i = 0; i < near_.size(); ++i) {
+        const int vertex = near_[i].vertex;
+        if (clearances[i] > depth || clearances[i] >= to_beat[vertex]) continue;
+        to_beat[vertex] = clearances[i];
+        lowest_on[vertex] = &near_[i];
+    }
     std::vector<Link> links;
-    for (int i = 0; depth >= 0.0 && i < std::ssize(lowest_); ++i) {
-        if (!is_linked_[i] && clearances[i] <= depth) links.push_back(link(i));
+    for (const Candidate* candidate : lowest_on) {
+        if (candidate != nullptr) links.push_back(link(*candidate));
     }
     return links;
 }
 
-std::vector<ContactForce> FloorContact::forces(const std::vector<Link>& links) const {
+std::vector<ContactForce> FloorContact::forces(std::span<const Link> links) const {
     std::vector<ContactForce> result;
-    for (const Link& link : links) {
-        if (link.force.dot(link.normal) <= 0.0) continue;
-        const auto point = link.point - piece_.solid->contact_points.data();
-        result.push_back({static_cast<int>(point), link.force});
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        if (links[i].force.dot(links[i].normal) > 0.0)
+            result.push_back({linked_[i].point, links[i].force});
     }
     return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "physics/body.h"
@@ -19,16 +20,26 @@ public:
     /// Links for the further points that reach the floor, or nearly, if x makes this move.
     std::vector<Link> find(const Points& x, const Points& move);
 
-    /// The forces of those links that are contacts with the floor.
-    std::vector<ContactForce> forces(const std::vector<Link>& links) const;
+    /// The forces that push, given all the links that it has made, in order.
+    std::vector<ContactForce> forces(std::span<const Link> links) const;
 
 private:
-    Link link(int point);
+    struct Candidate {
+        int point;
+        int vertex;  ///< the one that it rides on most
+        double lowest;
+    };
+
+    double lowest(int point, double floor) const;
+    void watch(double height, double floor);
+    Link link(const Candidate& candidate);
 
     const Piece& piece_;
     const Settings& settings_;
-    std::vector<double> lowest_;  ///< how low each contact point may be at the end of the step
-    std::vector<bool> is_linked_;
+    std::vector<bool> is_pinned_;
+    double watched_height_ = -1.0;
+    std::vector<Candidate> near_;
+    std::vector<Candidate> linked_;
 };
 
 }  // namespace choron

@@ -39,19 +39,45 @@ struct Spring {
                 -slip * stiffness * across, slip};
     }
 
-    /// The derivative of minus the force by the stretch.
-    Mat4 tangent(const Reaction& reaction) const {
-        const Mat4 along_normal = link->normal * link->normal.transpose();
-        Mat4 K = reaction.slip * (Mat4::Identity() - along_normal);
-        if (reaction.slip < 1.0) {
-            const Vec4 sliding = reaction.hold.normalized();
-            K -= reaction.slip * sliding * sliding.transpose();
-        }
-        if (reaction.push > 0.0) K += along_normal;
-        return stiffness * K;
+    static constexpr double kTiny = std::numeric_limits<double>::min();
+};
+
+/// The sum of J^T K J over springs, where K is the derivative of minus the force by the stretch.
+/// Each K is a multiple of the identity, which needs only moments, but for a normal and a direction
+/// of sliding.
+class RigidStiffness {
+public:
+    void add(const Spring& spring, const Spring::Reaction& reaction) {
+        const double across = spring.stiffness * reaction.slip;
+        weight_ += across;
+        first_moment_ += across * spring.arm;
+        second_moment_.noalias() += across * spring.arm * spring.arm.transpose();
+        add_along(spring.arm, spring.link->normal,
+                  (reaction.push > 0.0 ? spring.stiffness : 0.0) - across);
+        if (reaction.slip < 1.0) add_along(spring.arm, reaction.hold.normalized(), -across);
     }
 
-    static constexpr double kTiny = std::numeric_limits<double>::min();
+    Mat10 sum() const {
+        Mat10 K = directed_;
+        const Eigen::Matrix<double, 4, 6> coupling = rigid_jacobian(first_moment_).rightCols<6>();
+        K.diagonal().head<4>().array() += weight_;
+        K.topRightCorner<4, 6>() += coupling;
+        K.bottomLeftCorner<6, 4>() += coupling.transpose();
+        K.bottomRightCorner<6, 6>() += inertia_tensor(second_moment_);
+        return K;
+    }
+
+private:
+    void add_along(const Vec4& arm, const Vec4& direction, double stiffness) {
+        if (stiffness == 0.0) return;
+        const Vec10 load = wrench(arm, direction);
+        directed_ += (stiffness * load).lazyProduct(load.transpose());
+    }
+
+    double weight_ = 0.0;
+    Vec4 first_moment_ = Vec4::Zero();
+    Mat4 second_moment_ = Mat4::Zero();
+    Mat10 directed_ = Mat10::Zero();
 };
 
 /// A rigid body on springs. With the grips held fixed its energy is convex in the rigid motion q,
@@ -62,13 +88,14 @@ public:
     SprungBody(std::span<const Link> links, const Points& x, const RigidResponse& rigid,
                double softness)
         : inertia_(rigid.compliance.ldlt().solve(Mat10::Identity())), load_(rigid.load) {
+        springs_.reserve(links.size());
         for (const Link& link : links) {
-            const Vec4 position = link.point->at(x);
+            const Vec4 position = link.point.at(x);
             const double dimple = softness * link.dimple;
             springs_.push_back({&link, position - rigid.centre,
                                 position - dimple * link.force - link.anchor,
                                 1.0 / (dimple + link.give)});
-            load_ -= rigid_jacobian(springs_.back().arm).transpose() * link.force;
+            load_ -= wrench(springs_.back().arm, link.force);
         }
         q_ = rigid.compliance * rigid.load;
     }
@@ -77,18 +104,16 @@ public:
     bool newton_step() {
         update_grips();
         Vec10 gradient = inertia_ * q_ - load_;
-        Mat10 hessian = inertia_;
+        RigidStiffness stiffness;
         double spring_energy = 0.0;
         for_each_reaction(q_, [&](const Spring& spring, const Spring::Reaction& reaction) {
             if (reaction.push == 0.0 && reaction.slip == 0.0) return;
-            const Eigen::Matrix<double, 4, 10> J = rigid_jacobian(spring.arm);
-            const Vec4 force = reaction.push * spring.link->normal + reaction.hold;
-            gradient -= J.transpose() * force;
-            hessian += J.transpose().lazyProduct(spring.tangent(reaction).lazyProduct(J).eval());
+            gradient -= wrench(spring.arm, reaction.push * spring.link->normal + reaction.hold);
+            stiffness.add(spring, reaction);
             spring_energy += reaction.energy;
         });
 
-        Vec10 step = -hessian.ldlt().solve(gradient);
+        Vec10 step = -Mat10(inertia_ + stiffness.sum()).ldlt().solve(gradient);
         const double before = rigid_energy(q_) + spring_energy;
         const bool is_last = -gradient.dot(step) <= 1e-9 * (spring_energy + q_.dot(inertia_ * q_));
         for (int i = 0; i < kMaxHalvings && !is_last; ++i, step /= 2.0) {

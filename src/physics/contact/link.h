@@ -10,7 +10,7 @@ namespace choron {
 /// Ties a point of a piece to a point of the world: a contact, or a grab. Its force is an unknown
 /// of the step, so links come and go with no change to the factored matrix.
 struct Link {
-    const Blend* point = nullptr;
+    BlendView point;
     Vec4 anchor = Vec4::Zero();
 
     /// A contact can only push along its normal. Across it, it holds the point at the anchor with

@@ -165,8 +165,8 @@ HWY_INLINE void complete_rotation(Lanes& e) {
     for (int i = 0; i < 4; ++i) e.l[i] = scale * l[i];
 }
 
-/// Adds the elements' gradient, and returns 8 times their energy.
-HWY_INLINE Float add_gradient(const Lanes& e, float* gradient) {
+/// Adds the elements' gradient, and returns 32 times their energy.
+HWY_INLINE Float add_gradient(const Lanes& e, Float last_column_counts, float* gradient) {
     Matrix strain;
     CHORON_UNROLL
     for (int b = 0; b < 4; ++b) {
@@ -174,9 +174,10 @@ HWY_INLINE Float add_gradient(const Lanes& e, float* gradient) {
         for (int a = 0; a < 4; ++a) strain[b][a] = hn::NegMulAdd(e.l[a], e.r[b], e.B[b][a]);
     }
     const Float weight = W::load(&e.block->weight[e.first]);
-    const Float energy = weight * trace(gram(strain));
-
     const Matrix stress = from_quaternion_basis(strain);
+    const Matrix squares = gram(stress);
+    const Float energy = weight * hn::MulAdd(last_column_counts, squares[3][3],
+                                             squares[0][0] + squares[1][1] + squares[2][2]);
     const Float quarter_weight = W::all(0.25F) * weight;
     Vector on_origin = W::origin();
     CHORON_UNROLL
@@ -198,7 +199,8 @@ HWY_INLINE Float add_gradient(const Lanes& e, float* gradient) {
 
 // Finding a rotation is one long chain of dependent operations. Taking a batch through each stage
 // in turn lets the processor work on several chains at once.
-double sum_arap(std::span<const ElementBlock> blocks, const float* x, float* gradient) {
+double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
+                float* gradient) {
     constexpr std::size_t kBatch = 8;
     constexpr std::size_t kPerBlock = ElementBlock::kSize / W::kLanes;
     const std::size_t count = blocks.size() * kPerBlock;
@@ -215,10 +217,11 @@ double sum_arap(std::span<const ElementBlock> blocks, const float* x, float* gra
         for (Lanes& e : batch) e.r = top_singular_vector(e.B);
         for (Lanes& e : batch) complete_rotation(e);
         Float sum = W::all(0.0F);
-        for (const Lanes& e : batch) sum = sum + add_gradient(e, gradient);
+        for (const Lanes& e : batch)
+            sum = sum + add_gradient(e, W::all(is_sheet ? 0.0F : 1.0F), gradient);
         energy += W::sum(sum);
     }
-    return energy / 8.0;
+    return energy / 32.0;
 }
 
 }  // namespace choron::HWY_NAMESPACE
@@ -229,9 +232,10 @@ namespace choron {
 
 HWY_EXPORT(sum_arap);
 
-double arap_blocks(std::span<const ElementBlock> blocks, const float* x, float* gradient) {
+double arap_blocks(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
+                   float* gradient) {
     const FlushDenormals flush;
-    return HWY_DYNAMIC_DISPATCH(sum_arap)(blocks, x, gradient);
+    return HWY_DYNAMIC_DISPATCH(sum_arap)(blocks, is_sheet, x, gradient);
 }
 
 }  // namespace choron

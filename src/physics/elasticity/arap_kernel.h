@@ -7,7 +7,7 @@
 namespace choron {
 
 /// Sixteen elements side by side, so that a vector load takes one number from each of several.
-/// Unused lanes repeat an element with no weight.
+/// Unused lanes are all zero.
 struct alignas(64) ElementBlock {
     static constexpr int kSize = 16;
     template <class T>
@@ -20,6 +20,8 @@ struct alignas(64) ElementBlock {
 
 /// Returns the sum of weight |F - R|^2 / 2 over the elements, and adds its derivative to
 /// `gradient`. Both arrays hold four floats for each vertex. Nothing is kept between calls.
-double arap_blocks(std::span<const ElementBlock> blocks, const float* x, float* gradient);
+/// In a sheet the last column of F is zero, and has no energy.
+double arap_blocks(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
+                   float* gradient);
 
 }  // namespace choron

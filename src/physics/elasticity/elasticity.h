@@ -1,6 +1,9 @@
 #pragma once
 
-#include "math/types.h"
+#include <span>
+#include <vector>
+
+#include "physics/body.h"
 
 namespace choron {
 
@@ -14,6 +17,10 @@ public:
 
     /// Returns the energy at x, and sets its gradient.
     virtual double evaluate(const Points& x, Points& gradient) = 0;
+
+    /// Takes in these elements, in ascending order, which are new or have changed.
+    virtual void update(const Solid& solid, const std::vector<Material>& materials,
+                        std::span<const int> elements) = 0;
 
     /// The size of the rounding errors in an element's strain.
     virtual double precision() const = 0;

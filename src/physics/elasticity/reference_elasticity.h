@@ -13,12 +13,15 @@ public:
     ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials);
 
     double evaluate(const Points& x, Points& gradient) override;
+    void update(const Solid& solid, const std::vector<Material>& materials,
+                std::span<const int> elements) override;
     double precision() const override { return 1e-14; }
 
 private:
     struct Element {
         Pentachoron vertices;
         Mat4 Dm_inverse;
+        Vec4 normal;  ///< a sheet's, at rest; zero in a solid
         double volume;
         double mu;
     };

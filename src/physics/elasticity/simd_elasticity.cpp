@@ -1,12 +1,12 @@
 #include "physics/elasticity/simd_elasticity.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "base/indices.h"
 #include "base/parallel.h"
-#include "base/sort_unique.h"
 #include "linalg/float_points.h"
+#include "math/rotation.h"
 
 namespace choron {
 namespace {
@@ -35,60 +35,89 @@ void divide(const Points& centroids, std::span<int> elements, std::vector<std::s
     divide(centroids, elements.subspan(lower.size()), parts);
 }
 
+/// Finds a vertex in a chunk's list, or adds it. The list is sorted but for what was added.
+std::uint16_t place_among(std::vector<int>& vertices, int vertex) {
+    std::size_t place = 0;
+    for (std::size_t count = vertices.size(); count > 1; count -= count / 2) {
+        if (vertices[place + count / 2] <= vertex) place += count / 2;
+    }
+    if (vertices.empty() || vertices[place] != vertex) {
+        place = std::ranges::find(vertices, vertex) - vertices.begin();
+        if (place == vertices.size()) vertices.push_back(vertex);
+    }
+    return static_cast<std::uint16_t>(place);
+}
+
 }  // namespace
 
-SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials) {
+SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials)
+    : is_sheet_(solid.is_sheet()), seats_(solid.mesh.elements.size()) {
     const SolidMesh& mesh = solid.mesh;
     Points centroids(4, mesh.element_count());
     for (int e = 0; e < mesh.element_count(); ++e) {
         centroids.col(e) = centroid(mesh.vertices, mesh.elements[e]);
+        unit_weight_ = std::max(unit_weight_, element_weight(solid, materials, e));
     }
-    std::vector<int> order(mesh.elements.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<int> order = indices(mesh.elements.size());
     std::vector<std::span<int>> parts;
     divide(centroids, order, parts);
 
     chunks_.resize(parts.size());
-    parallel_for(parts.size(),
-                 [&](std::size_t i) { chunks_[i] = make_chunk(solid, materials, parts[i]); });
+    parallel_for(parts.size(), [&](std::size_t i) { make_chunk(solid, materials, i, parts[i]); });
 }
 
-SimdElasticity::Chunk SimdElasticity::make_chunk(const Solid& solid,
-                                                 const std::vector<Material>& materials,
-                                                 std::span<const int> elements) {
-    const auto weight_of = [&](int e) { return element_weight(solid, materials, e); };
-    Chunk chunk;
+void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>& materials,
+                                std::uint32_t index, std::span<const int> elements) {
+    Chunk& chunk = chunks_[index];
     for (const int e : elements) {
-        std::ranges::copy(solid.mesh.elements[e], std::back_inserter(chunk.vertices));
-        chunk.unit_weight = std::max(chunk.unit_weight, weight_of(e));
+        std::ranges::copy(solid.corners(e), std::back_inserter(chunk.vertices));
     }
     sort_unique(chunk.vertices);
     chunk.vertices.shrink_to_fit();
-    chunk.x.resize(4, std::ssize(chunk.vertices));
-    chunk.gradient.resizeLike(chunk.x);
 
     // Elements are dealt out like cards. Those of one block are then far apart, and their
     // additions to the gradient do not wait for each other.
     const std::size_t blocks = (elements.size() + ElementBlock::kSize - 1) / ElementBlock::kSize;
     chunk.blocks.resize(blocks);
-    for (std::size_t i = 0; i < blocks * ElementBlock::kSize; ++i) {
-        ElementBlock& block = chunk.blocks[i % blocks];
-        const std::size_t lane = i / blocks;
-        const int e = elements[i % elements.size()];
-        const Pentachoron& corners = solid.mesh.elements[e];
-
-        const double weight = i < elements.size() ? weight_of(e) / chunk.unit_weight : 0.0;
-        block.weight[lane] = static_cast<float>(weight);
-        const Mat4 Dm_inverse = edge_matrix(solid.mesh.vertices, corners).inverse();
-        for (int k = 0; k < 16; ++k) {
-            block.Dm_inverse[k / 4][k % 4][lane] = static_cast<float>(Dm_inverse(k / 4, k % 4));
-        }
-        for (int corner = 0; corner < 5; ++corner) {
-            const auto own = std::ranges::lower_bound(chunk.vertices, corners[corner]);
-            block.corners[corner][lane] = static_cast<std::uint16_t>(own - chunk.vertices.begin());
-        }
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+        seats_[elements[i]] = {index, static_cast<std::uint16_t>(i % blocks),
+                               static_cast<std::uint16_t>(i / blocks)};
+        write(solid, materials, elements[i]);
     }
-    return chunk;
+}
+
+void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
+                            std::span<const int> elements) {
+    for (const int e : elements) {
+        if (e == std::ssize(seats_)) seats_.push_back(add_seat());
+        write(solid, materials, e);
+    }
+}
+
+SimdElasticity::Seat SimdElasticity::add_seat() {
+    const std::size_t place = later_seats_++ % kChunkElements;
+    if (place == 0) chunks_.emplace_back();
+    if (place % ElementBlock::kSize == 0) chunks_.back().blocks.emplace_back();
+    return {static_cast<std::uint32_t>(chunks_.size() - 1),
+            static_cast<std::uint16_t>(place / ElementBlock::kSize),
+            static_cast<std::uint16_t>(place % ElementBlock::kSize)};
+}
+
+void SimdElasticity::write(const Solid& solid, const std::vector<Material>& materials, int e) {
+    const auto [chunk, block_index, lane] = seats_[e];
+    ElementBlock& block = chunks_[chunk].blocks[block_index];
+    block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
+
+    // The kernel takes a sheet's rest normal to be the last axis.
+    Mat4 Dm_inverse = solid.inverse_edges(e);
+    if (is_sheet_) Dm_inverse *= rotation_from_w_to(solid.rest_normal(e));
+    for (int k = 0; k < 16; ++k) {
+        block.Dm_inverse[k / 4][k % 4][lane] = static_cast<float>(Dm_inverse(k / 4, k % 4));
+    }
+    for (int corner = 0; corner < 5; ++corner) {
+        block.corners[corner][lane] =
+            place_among(chunks_[chunk].vertices, solid.mesh.elements[e][corner]);
+    }
 }
 
 double SimdElasticity::evaluate(const Points& x, Points& gradient) {
@@ -96,9 +125,10 @@ double SimdElasticity::evaluate(const Points& x, Points& gradient) {
         Chunk& chunk = chunks_[index];
         for (const int vertex : chunk.vertices) __builtin_prefetch(&x(0, vertex));
         const Vec4 origin = x.col(chunk.vertices[chunk.vertices.size() / 2]);
+        chunk.x.resize(4, std::ssize(chunk.vertices));
         gather_floats(x, chunk.vertices, origin, 1.0, chunk.x);
-        chunk.gradient.setZero();
-        chunk.energy = arap_blocks(chunk.blocks, chunk.x.data(), chunk.gradient.data());
+        chunk.gradient.setZero(4, chunk.x.cols());
+        chunk.energy = arap_blocks(chunk.blocks, is_sheet_, chunk.x.data(), chunk.gradient.data());
     });
 
     double energy = 0.0;
@@ -106,8 +136,8 @@ double SimdElasticity::evaluate(const Points& x, Points& gradient) {
     for (std::size_t index = 0; index < chunks_.size(); ++index) {
         if (index + 1 < chunks_.size()) prefetch(chunks_[index + 1].gradient);
         const Chunk& chunk = chunks_[index];
-        energy += chunk.unit_weight * chunk.energy;
-        add_floats(chunk.gradient, chunk.unit_weight, chunk.vertices, gradient);
+        energy += unit_weight_ * chunk.energy;
+        add_floats(chunk.gradient, unit_weight_, chunk.vertices, gradient);
     }
     return energy;
 }

@@ -15,6 +15,8 @@ public:
     SimdElasticity(const Solid& solid, const std::vector<Material>& materials);
 
     double evaluate(const Points& x, Points& gradient) override;
+    void update(const Solid& solid, const std::vector<Material>& materials,
+                std::span<const int> elements) override;
     double precision() const override { return 3e-7; }
 
 private:
@@ -23,16 +25,27 @@ private:
     struct Chunk {
         std::vector<int> vertices;
         std::vector<ElementBlock> blocks;
-        double unit_weight = 0.0;  ///< the blocks' weights are fractions of this
         Eigen::Matrix4Xf x;
         Eigen::Matrix4Xf gradient;
         double energy = 0.0;
     };
 
-    static Chunk make_chunk(const Solid& solid, const std::vector<Material>& materials,
-                            std::span<const int> elements);
+    struct Seat {
+        std::uint32_t chunk;
+        std::uint16_t block;
+        std::uint16_t lane;
+    };
 
+    void make_chunk(const Solid& solid, const std::vector<Material>& materials, std::uint32_t index,
+                    std::span<const int> elements);
+    Seat add_seat();
+    void write(const Solid& solid, const std::vector<Material>& materials, int e);
+
+    bool is_sheet_;
+    double unit_weight_ = 0.0;  ///< the blocks' weights are fractions of this
     std::vector<Chunk> chunks_;
+    std::vector<Seat> seats_;      ///< of the elements
+    std::size_t later_seats_ = 0;  ///< elements that came with updates, in chunks of their own
 };
 
 }  // namespace choron

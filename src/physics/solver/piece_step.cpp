@@ -39,7 +39,7 @@ void PieceStep::predict() {
     y_ = x_.colwise() + h * h * settings_.gravity;
     hold_pinned(x_);
     hold_pinned(y_);
-    elastic_energy_ = system_.elasticity().evaluate(x_, elastic_gradient_);
+    elastic_energy_ = system_.elastic_energy(x_, elastic_gradient_);
 
     move_rigidly();
 
@@ -52,7 +52,7 @@ void PieceStep::aim() {
     for (Eigen::Index i = 0; i < x_.cols(); ++i) {
         unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i);
     }
-    for (const Link& link : links_) link.point->spread(link.force, unbalanced_);
+    for (const Link& link : links_) link.point.spread(link.force, unbalanced_);
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
 }
@@ -72,7 +72,7 @@ void PieceStep::finish() {
     const Points v = final_velocities();
 
     const double fastest = v.cwiseAbs().maxCoeff();
-    diverged_ = !std::isfinite(objective()) || !v.allFinite() ||
+    diverged_ = !std::isfinite(inertial_energy(x_) + elastic_energy_) || !v.allFinite() ||
                 fastest * settings_.time_step > kWildMove * piece_.solid->size;
     if (diverged_) {
         piece_.v.setZero();
@@ -81,7 +81,7 @@ void PieceStep::finish() {
         piece_.x = x_;
         piece_.v = v;
     }
-    piece_.contact_forces = floor_.forces(links_);
+    piece_.contact_forces = floor_.forces(std::span(links_).subspan(grabs_.size()));
     for (std::size_t i = 0; i < grabs_.size(); ++i) grabs_[i]->force = links_[i].force;
 }
 
@@ -108,7 +108,7 @@ void PieceStep::balance(Points& forces) const {
 RigidResponse PieceStep::rigid_response(const Points& x) const {
     Points pull(4, x.cols());
     for (Eigen::Index i = 0; i < x.cols(); ++i) pull.col(i) = inertial_force(x, i);
-    for (const Link& link : links_) link.point->spread(link.force, pull);
+    for (const Link& link : links_) link.point.spread(link.force, pull);
     const RigidModes modes(x, system_.anchored_masses());
     return {modes, modes.moments(pull), settings_.time_step};
 }
@@ -116,7 +116,7 @@ RigidResponse PieceStep::rigid_response(const Points& x) const {
 void PieceStep::add_links(std::vector<Link> links) {
     const double least = kLeastDimple * inertial_compliance();
     for (Link& link : links) {
-        link.dimple = std::max(least, system_.local_compliance(*link.point));
+        link.dimple = std::max(least, system_.local_compliance(link.point));
         links_.push_back(link);
     }
 }
@@ -127,7 +127,7 @@ Link PieceStep::grab_link(const Grab& grab) {
     Points pull = Points::Zero(4, x_.cols());
     grab.handful.spread(Vec4::Constant(0.5), pull);
     balance(pull);
-    return {.point = &grab.handful,
+    return {.point = {grab.handful.terms},
             .anchor = grab.hand,
             .give = inertial_compliance(),
             .dimple = dot(pull, deformation_under(pull)),
@@ -150,8 +150,8 @@ Points PieceStep::correct_link_forces() {
     for (int i = 0; i < change.cols(); ++i) {
         const Link& link = links_[i];
         change.col(i) -= link.force;
-        link.point->spread(change.col(i), forces);
-        load += rigid_jacobian(link.point->at(aimed) - rigid.centre).transpose() * change.col(i);
+        link.point.spread(change.col(i), forces);
+        load += wrench(link.point.at(aimed) - rigid.centre, change.col(i));
         dimples += link.dimple * change.col(i).squaredNorm();
         known += link.give * change.col(i).squaredNorm();
     }
@@ -174,7 +174,7 @@ bool PieceStep::try_move() {
     if (stride_ < 1.0) move_ *= stride_;
     Points x = x_ + move_;
     Points gradient;
-    const double energy = system_.elasticity().evaluate(x, gradient);
+    const double energy = system_.elastic_energy(x, gradient);
 
     // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
     // This is serial work in every iteration, so it is all done in one pass.
@@ -197,7 +197,7 @@ bool PieceStep::try_move() {
 
     // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides
     // it. Where rounding hides the gradient too, the step has converged and has nothing to teach.
-    const double precision = system_.elasticity().precision();
+    const double precision = system_.precision();
     if (gain > precision * std::sqrt(system_.total_weight() * elastic_energy_)) {
         bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
     }

@@ -40,10 +40,12 @@ public:
     void finish();
 
     bool diverged() const { return diverged_; }
-    double objective() const { return inertial_energy(x_) + elastic_energy_; }
+    const Points& positions() const { return x_; }
+
+    /// The objective's first term.
+    double inertial_energy(const Points& x) const;
 
 private:
-    double inertial_energy(const Points& x) const;
     Vec4 inertial_force(const Points& x, Eigen::Index vertex) const;
     double inertial_compliance() const;
     Points deformation_under(Points forces);

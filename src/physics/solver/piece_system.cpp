@@ -1,10 +1,10 @@
 #include "physics/solver/piece_system.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
-#include "linalg/cholesky.h"
-#include "linalg/packed_factor.h"
+#include "base/indices.h"
 #include "math/decompositions.h"
 #include "physics/elasticity/reference_elasticity.h"
 #include "physics/elasticity/simd_elasticity.h"
@@ -15,17 +15,28 @@ namespace {
 /// How much heavier than its whole piece a pinned vertex is taken to be.
 constexpr double kPinMassRatio = 1e6;
 
-/// In a very stiff body the mass would vanish in the stiffness's rounding, and leave A singular.
-/// So A's mass term is at least this fraction of its trace. That changes no answer, since A only
-/// chooses the direction of search, and the motion that it would slow is solved for separately.
-constexpr double kLeastMassFraction = 1e-6;
-
 /// Points that span less than three dimensions leave a plane to turn in.
 bool spans_three_dimensions(Points points) {
     if (points.cols() < 4) return false;
     points.colwise() -= Vec4(points.rowwise().mean());
     const Vec4 spread = symmetric_eigensystem(points.lazyProduct(points.transpose())).values;
     return spread[1] > 1e-9 * spread[3];
+}
+
+/// For each vertex now, the row that it had, or that the vertex had from which it was split.
+std::vector<int> old_rows(const Solid& old, std::span<const int> old_free, const Solid& now) {
+    std::vector<int> row_of_id(std::max(old.ancestry.back().id, now.ancestry.back().id) + 1,
+                               kNoRow);
+    for (int row = 0; row < std::ssize(old_free); ++row)
+        row_of_id[old.ancestry[old_free[row]].id] = row;
+
+    std::vector<int> rows;
+    rows.reserve(now.ancestry.size());
+    for (const Ancestry& vertex : now.ancestry) {
+        if (row_of_id[vertex.id] == kNoRow) row_of_id[vertex.id] = row_of_id[vertex.parent];
+        rows.push_back(row_of_id[vertex.id]);
+    }
+    return rows;
 }
 
 }  // namespace
@@ -38,64 +49,119 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
       solver(settings.solver) {
     for (const PinnedVertex& held : piece.pinned) pinned.push_back(held.vertex);
     std::ranges::sort(pinned);
+    for (Material& material : materials) material.tear_stretch = 0.0;  // it plays no part here
 }
 
 PieceSystem::PieceSystem(Inputs inputs)
-    : inputs_(std::move(inputs)),
-      masses_(lumped_masses(*inputs_.solid, inputs_.materials)),
-      anchored_masses_(masses_),
-      inverse_diagonal_(Eigen::VectorXd::Zero(masses_.size())) {
+    : inputs_(std::move(inputs)), matrix_(*inputs_.solid, inputs_.materials, inputs_.time_step) {
+    weigh();
+    factor_afresh(take_stock());
+    make_elasticity();
+}
+
+FactorChange PieceSystem::change_to(Inputs inputs) {
+    const Inputs old = std::exchange(inputs_, std::move(inputs));
     const Solid& solid = *inputs_.solid;
-    anchored_masses_(inputs_.pinned).setConstant(kPinMassRatio * masses_.sum());
-    is_clamped_ = spans_three_dimensions(solid.mesh.vertices(Eigen::all, inputs_.pinned));
-    for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        total_weight_ += element_weight(solid, inputs_.materials, e);
-    }
-    for (int vertex = 0; vertex < solid.mesh.vertex_count(); ++vertex) {
-        if (!std::ranges::binary_search(inputs_.pinned, vertex)) free_vertices_.push_back(vertex);
+    const bool has_same_constants = old.materials == inputs_.materials &&
+                                    old.time_step == inputs_.time_step &&
+                                    old.solver == inputs_.solver;
+    if (const auto changes =
+            has_same_constants ? SolidChanges::between(*old.solid, solid) : std::nullopt) {
+        matrix_.change(*old.solid, solid, *changes);
+        weigh_again(*old.solid, changes->elements);
+        elasticity_->update(solid, inputs_.materials, changes->elements);
+    } else {
+        matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.time_step);
+        weigh();
+        make_elasticity();
     }
 
-    const SymmetricMatrix A = assemble();
+    const std::vector<int> origins = old_rows(*old.solid, free_vertices_, solid);
+    SymmetricMatrix A = take_stock();
+    auto* const progressive = dynamic_cast<ProgressiveFactor*>(factor_.get());
+    if (progressive != nullptr && has_same_constants && A.size() > 0) {
+        return progressive->change_to(std::move(A), pick_out(origins, free_vertices_));
+    }
+    const int rank = A.size();
+    factor_afresh(std::move(A));
+    return {FactorChange::Method::kRefactor, rank};
+}
+
+std::optional<FactorChange> PieceSystem::tick() {
+    auto* const progressive = dynamic_cast<ProgressiveFactor*>(factor_.get());
+    return progressive == nullptr ? std::nullopt : progressive->tick();
+}
+
+void PieceSystem::make_elasticity() {
+    elasticity_.reset();
+    if (inputs_.solver == Solver::kReference) {
+        elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials);
+    } else {
+        elasticity_ = std::make_unique<SimdElasticity>(*inputs_.solid, inputs_.materials);
+    }
+}
+
+void PieceSystem::weigh() {
+    masses_.setZero(inputs_.solid->mesh.vertex_count());
+    total_weight_ = 0.0;
+    for (int e = 0; e < inputs_.solid->mesh.element_count(); ++e)
+        add_weight(*inputs_.solid, e, 1.0);
+}
+
+void PieceSystem::weigh_again(const Solid& old, std::span<const int> elements) {
+    masses_.conservativeResizeLike(Eigen::VectorXd::Zero(inputs_.solid->mesh.vertex_count()));
+    for (const int e : elements) {
+        if (e < old.mesh.element_count()) add_weight(old, e, -1.0);
+        add_weight(*inputs_.solid, e, 1.0);
+    }
+    if (masses_.minCoeff() <= 0.0) weigh();  // a speck's mass was lost in its parent's rounding
+}
+
+void PieceSystem::add_weight(const Solid& solid, int e, double sign) {
+    const Vec5 own = sign * corner_masses(solid, inputs_.materials, e);
+    for (int i = 0; i < 5; ++i) masses_[solid.mesh.elements[e][i]] += own[i];
+    total_weight_ += sign * element_weight(solid, inputs_.materials, e);
+}
+
+/// Finds all that is quick to find again, and returns the matrix that is to be factored.
+SymmetricMatrix PieceSystem::take_stock() {
+    const Solid& solid = *inputs_.solid;
+    anchored_masses_ = masses_;
+    anchored_masses_(inputs_.pinned).setConstant(kPinMassRatio * masses_.sum());
+    is_clamped_ = spans_three_dimensions(solid.mesh.vertices(Eigen::all, inputs_.pinned));
+    free_vertices_.clear();
+    std::ranges::set_difference(indices(masses_.size()), inputs_.pinned,
+                                std::back_inserter(free_vertices_));
+
+    bending_ = matrix_.build_bending();
+    SymmetricMatrix A = matrix_.build(free_vertices_);
+    inverse_diagonal_.setZero(masses_.size());
     for (int row = 0; row < A.size(); ++row) {
         inverse_diagonal_[free_vertices_[row]] = 1.0 / A.diagonal(row);
     }
+    return A;
+}
+
+void PieceSystem::factor_afresh(SymmetricMatrix A) {
+    factor_.reset();
+    if (A.size() == 0) return;
     if (inputs_.solver == Solver::kReference) {
-        if (A.size() > 0) factor_ = std::make_unique<Cholesky>(A);
-        elasticity_ = std::make_unique<ReferenceElasticity>(solid, inputs_.materials);
+        factor_ = std::make_unique<Cholesky>(A);
     } else {
-        if (A.size() > 0) factor_ = std::make_unique<PackedFactor>(A);
-        elasticity_ = std::make_unique<SimdElasticity>(solid, inputs_.materials);
+        factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
     }
 }
 
-SymmetricMatrix PieceSystem::assemble() const {
-    const Solid& solid = *inputs_.solid;
-    const int size = static_cast<int>(free_vertices_.size());
-    std::vector<int> row_of(solid.mesh.vertex_count(), -1);
-    for (int row = 0; row < size; ++row) row_of[free_vertices_[row]] = row;
-
-    MatrixBuilder A(size);
-    double trace = 0.0;
-    for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const Pentachoron& corners = solid.mesh.elements[e];
-        const Eigen::Matrix<double, 4, 5> G = shape_gradients(solid.mesh.vertices, corners);
-        const Mat5 K = element_weight(solid, inputs_.materials, e) * G.transpose() * G;
-        trace += K.trace();
-        for (int i = 0; i < 5; ++i) {
-            for (int j = 0; j < 5; ++j) {
-                const int row = row_of[corners[i]];
-                const int column = row_of[corners[j]];
-                if (row >= column && column >= 0) A.add(row, column, K(i, j));
-            }
-        }
-    }
-    const double h = inputs_.time_step;
-    const double per_mass = std::max(1.0 / (h * h), kLeastMassFraction * trace / masses_.sum());
-    for (int row = 0; row < size; ++row) A.add(row, row, per_mass * masses_[free_vertices_[row]]);
-    return A.build();
+double PieceSystem::elastic_energy(const Points& x, Points& gradient) {
+    const double stretching = elasticity_->evaluate(x, gradient);
+    if (bending_.values.empty()) return stretching;
+    const Points local = x.colwise() - x.col(0);
+    const Points unbending = bending_ * local;
+    gradient += unbending;
+    return stretching + std::max(0.0, 0.5 * dot(local, unbending));
 }
 
-double PieceSystem::local_compliance(const Blend& point) const {
+double PieceSystem::local_compliance(BlendView point) const {
     double sum = 0.0;
     for (const auto [vertex, weight] : point.terms) {
         sum += weight * weight * inverse_diagonal_[vertex];
@@ -109,7 +175,9 @@ void PieceSystem::solve(Points& forces) {
 }
 
 double PieceSystem::residual() {
-    return factor_ == nullptr ? 0.0 : backward_error(assemble(), *factor_);
+    if (factor_ == nullptr) return 0.0;
+    const SystemMatrix fresh(*inputs_.solid, inputs_.materials, inputs_.time_step);
+    return backward_error(fresh.build(free_vertices_), *factor_);
 }
 
 }  // namespace choron

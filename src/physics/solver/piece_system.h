@@ -1,21 +1,18 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "linalg/sparse.h"
-#include "physics/body.h"
+#include "linalg/progressive_factor.h"
 #include "physics/elasticity/elasticity.h"
 #include "physics/settings.h"
+#include "physics/solver/system_matrix.h"
 
 namespace choron {
 
 /// What is worth keeping between a piece's steps: its masses, its packed elements, and the factor
-/// of the Projective Dynamics matrix
-///
-///     A = M / h^2 + sum over elements of 2 mu V G^T G,
-///
-/// which has a row for each vertex that is not pinned, and serves all four coordinates.
+/// of its `SystemMatrix`, with a row for each vertex that is not pinned.
 class PieceSystem {
 public:
     /// All that a system depends on.
@@ -32,9 +29,21 @@ public:
 
     explicit PieceSystem(Inputs inputs);
 
+    /// Follows a cut, a pin or any other change, keeping what it can. The reference solver always
+    /// factors afresh. If this throws, the system is of no more use.
+    FactorChange change_to(Inputs inputs);
+
+    /// Call it once a step, for `ProgressiveFactor::tick`.
+    std::optional<FactorChange> tick();
+
     const Inputs& inputs() const { return inputs_; }
     const Eigen::VectorXd& masses() const { return masses_; }
-    Elasticity& elasticity() { return *elasticity_; }
+
+    /// Returns the energy of stretching and bending at x, and sets its gradient.
+    double elastic_energy(const Points& x, Points& gradient);
+
+    /// The size of the rounding errors in an element's strain.
+    double precision() const { return elasticity_->precision(); }
 
     /// The masses, with the pinned vertices made all but immovable. A rigid motion that is fitted
     /// with these is one that the pins allow.
@@ -47,7 +56,7 @@ public:
     double total_weight() const { return total_weight_; }
 
     /// How far a point gives under a unit force while all vertices round it stay still.
-    double local_compliance(const Blend& point) const;
+    double local_compliance(BlendView point) const;
 
     /// Replaces forces by the displacements A^-1 forces. Pinned vertices get none.
     void solve(Points& forces);
@@ -56,9 +65,16 @@ public:
     double residual();
 
 private:
-    SymmetricMatrix assemble() const;
+    void make_elasticity();
+    void weigh();
+    void weigh_again(const Solid& old, std::span<const int> elements);
+    void add_weight(const Solid& solid, int e, double sign);
+    SymmetricMatrix take_stock();
+    void factor_afresh(SymmetricMatrix A);
 
     Inputs inputs_;
+    SystemMatrix matrix_;
+    SymmetricMatrix bending_;
     Eigen::VectorXd masses_;
     Eigen::VectorXd anchored_masses_;
     bool is_clamped_ = false;

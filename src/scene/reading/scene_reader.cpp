@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
-#include <limits>
 
 #include "math/rotation.h"
+#include "scene/reading/event_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "scene/reading/table.h"
 
@@ -14,7 +15,6 @@ namespace choron {
 namespace {
 
 constexpr int kSceneVersion = 1;
-constexpr Range kStep{0, std::numeric_limits<int>::max()};
 constexpr Range kNotNegative{0.0, kAnyNumber.max};
 
 void check_version(const Table& file) {
@@ -79,11 +79,8 @@ View read_view(const Table& table) {
     table.allow_only({"normal", "offset", "rotation", "pivot", "camera"});
     table.exclude("normal", "rotation");
     View view{.rotation = read_rotation(table)};
-    if (const auto value = table.find("normal")) {
-        const Vec4 normal = value->vector<4>();
-        if (normal.isZero(0.0)) throw value->error("must not be zero");
-        view.rotation = rotation_from_w_to(normal.stableNormalized());
-    }
+    if (const auto normal = table.find("normal"))
+        view.rotation = rotation_from_w_to(normal->direction());
     table.read("offset", view.offset, kCoordinate);
     table.read("pivot", view.pivot, kCoordinate);
     if (const auto camera = table.find("camera")) view.camera = read_camera(camera->table());
@@ -91,7 +88,7 @@ View read_view(const Table& table) {
 }
 
 Material read_material(const Table& table) {
-    table.allow_only({"model", "density", "young", "poisson"});
+    table.allow_only({"model", "density", "young", "poisson", "bending", "tear_stretch"});
     Material material;
     table.read_choice("model", material.model, kModelNames);
     table.read("density", material.density, {1e-15, 1e20});
@@ -101,6 +98,14 @@ Material read_material(const Table& table) {
         throw table.require("poisson").error(
             "must be below 1/3: a 4D solid narrows in three directions, so at 1/3 it is already "
             "incompressible");
+    }
+    table.read("bending", material.bending, {0.0, 1e20});
+    if (const auto tear = table.find("tear_stretch"); tear && !tear->is_false()) {
+        material.tear_stretch = tear->real();
+        if (material.tear_stretch <= 1.0) {
+            throw tear->error(
+                "must be above 1: it is the length at which the body tears, over its rest length");
+        }
     }
     return material;
 }
@@ -159,18 +164,6 @@ BodySpec read_body(const Table& table, int index) {
     return body;
 }
 
-Event read_event(const Table& table) {
-    table.allow_only({"step", "grab"});
-    int step = 0;
-    table.read("step", step, kStep);
-
-    const Table grab = table.require("grab").table();
-    grab.allow_only({"from", "to", "steps"});
-    Drag drag{grab.require("from").vector<4>(kCoordinate), grab.require("to").vector<4>(), 30};
-    grab.read("steps", drag.steps, {1, kStep.max});
-    return {step, drag};
-}
-
 }  // namespace
 
 SceneSpec read_scene(std::string_view text, const std::string& file) {
@@ -191,7 +184,9 @@ SceneSpec read_scene(std::string_view text, const std::string& file) {
         check_element_limit(elements, spec.bodies.back().shape.place);
     }
     if (spec.bodies.empty()) throw Error(table.place(), "the scene has no [[body]]");
-    for (const Table& event : table.tables("event")) scene.events.push_back(read_event(event));
+    for (const Table& event : table.tables("event")) {
+        std::ranges::move(read_events(event, scene.view), std::back_inserter(scene.events));
+    }
     return spec;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "base/files.h"
@@ -31,6 +32,13 @@ std::optional<int> read_elements(const Table& table) {
     return std::nullopt;
 }
 
+void read_cells(const Table& table, std::span<int> cells) {
+    if (const auto value = table.find("cells")) {
+        std::ranges::transform(value->list(cells.size()), cells.begin(),
+                               [](const Value& item) { return read_count(item, 1); });
+    }
+}
+
 ShapeSpec refined(SolidMesh coarse, int elements) {
     return {.elements = static_cast<double>(std::max(elements, coarse.element_count())),
             .make_mesh = [coarse = std::move(coarse), elements] {
@@ -56,22 +64,36 @@ ShapeSpec read_box(const Table& table) {
     table.read("size", size, kLength);
 
     GridCells cells = box_cells(size, read_elements(table).value_or(kDefaultElements));
-    if (const auto value = table.find("cells")) {
-        std::ranges::transform(value->list(4), cells.begin(),
-                               [](const Value& item) { return read_count(item, 1); });
-    }
+    read_cells(table, cells);
     return {.elements = 24.0 * cells[0] * cells[1] * cells[2] * cells[3],
             .make_mesh = [=] { return box_mesh(size, cells); }};
 }
 
+ShapeSpec read_sheet(const Table& table) {
+    table.allow_only({"type", "size", "cells", "elements"});
+    table.exclude("cells", "elements");
+    Vec3 size = Vec3::Ones();
+    if (const auto value = table.find("size")) size = value->vector<3>(kLength);
+
+    std::array cells = sheet_cells(size, read_elements(table).value_or(kDefaultElements));
+    read_cells(table, cells);
+    return {.elements = 6.0 * cells[0] * cells[1] * cells[2],
+            .crease_angle = radians(180.0),
+            .make_sheet = [=] { return sheet_mesh(size, cells); }};
+}
+
 ShapeSpec read_ball(const Table& table) {
-    table.allow_only({"type", "radius", "elements"});
+    table.allow_only({"type", "radius", "cavity", "elements"});
     double radius = 0.5;
     table.read("radius", radius, kLength);
+    double cavity = 0.0;
+    table.read("cavity", cavity, {0.0, 0.99 * radius});
     const int elements = read_elements(table).value_or(kDefaultElements);
-    return {.elements = static_cast<double>(elements),
-            .crease_angle = kBallCrease,
-            .make_mesh = [=] { return ball_mesh(radius, elements); }};
+    return {
+        .elements = static_cast<double>(elements), .crease_angle = kBallCrease, .make_mesh = [=] {
+            return cavity > 0.0 ? hollow_ball_mesh(radius, cavity, elements)
+                                : ball_mesh(radius, elements);
+        }};
 }
 
 ShapeSpec read_polytope(const Table& table) {
@@ -151,14 +173,14 @@ ShapeSpec read_file_shape(const Table& table) {
 }  // namespace
 
 ShapeSpec read_shape(const Table& table) {
-    constexpr std::array<std::string_view, 6> kTypes{"box",      "ball", "polytope",
-                                                     "duoprism", "mesh", "file"};
-    constexpr std::array kReaders{read_box,      read_ball,        read_polytope,
+    constexpr std::array<std::string_view, 7> kTypes{"box",      "sheet", "ball", "polytope",
+                                                     "duoprism", "mesh",  "file"};
+    constexpr std::array kReaders{read_box,      read_sheet,       read_ball,      read_polytope,
                                   read_duoprism, read_inline_mesh, read_file_shape};
     if (!table.find("type")) {
         // It may be there, misspelt.
-        table.allow_only({"type", "size", "cells", "elements", "radius", "name", "edge", "sides",
-                          "radii", "vertices", "pentachora", "path", "scale"});
+        table.allow_only({"type", "size", "cells", "elements", "radius", "cavity", "name", "edge",
+                          "sides", "radii", "vertices", "pentachora", "path", "scale"});
     }
     ShapeSpec shape = kReaders[table.require("type").choice(kTypes)](table);
     shape.place = table.place();

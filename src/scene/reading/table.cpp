@@ -80,6 +80,12 @@ std::vector<Value> Value::list(std::optional<std::size_t> size) const {
     return items;
 }
 
+Vec4 Value::direction() const {
+    const Vec4 given = vector<4>();
+    if (given.isZero(0.0)) throw error("must not be zero");
+    return given.stableNormalized();
+}
+
 Table Value::table() const {
     if (!as_node(node_).is_table()) throw wrong_kind("a table, as in { key = value }");
     return Table(*this);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,7 @@ struct Range {
 inline constexpr Range kAnyNumber{-1e100, 1e100};
 inline constexpr Range kCoordinate{-1e9, 1e9};
 inline constexpr Range kLength{1e-6, 1e6};
+inline constexpr Range kStep{0, std::numeric_limits<int>::max()};
 
 class Table;
 
@@ -48,6 +50,9 @@ public:
         for (int i = 0; i < N; ++i) result[i] = items[i].real(range);
         return result;
     }
+
+    /// A vector of any length but zero, normalised.
+    Vec4 direction() const;
 
     Table table() const;
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "app/tools/toolbox.h"
+
+namespace choron {
+
+/// Draws over the picture what the present tool is about to do, and the pins. There is no aim while
+/// the pointer is over a panel.
+void draw_tool_preview(const Sandbox& sandbox, const Toolbox& tools, const Viewport& viewport,
+                       const std::optional<Aim>& aim);
+
+}  // namespace choron

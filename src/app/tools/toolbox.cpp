@@ -1,0 +1,143 @@
+#include "app/tools/toolbox.h"
+
+#include <limits>
+
+namespace choron {
+namespace {
+
+/// A stroke goes on in moves of at least this many halves of the picture. Shorter ones would take
+/// their direction from single pixels.
+constexpr double kShortestMove = 0.025;
+
+}  // namespace
+
+void Toolbox::choose(Tool tool) {
+    cancel();
+    current_ = tool;
+}
+
+bool Toolbox::press(const Aim& aim, Modifiers modifiers) {
+    ++stroke_id_;
+    switch (current_) {
+        case Tool::kGrab: return grab.begin(sandbox_, aim.ray());
+        case Tool::kGuillotine: return drop_guillotine(aim);
+        case Tool::kPin: {
+            const std::optional<Ball> ball = ball_under(aim);
+            if (ball)
+                sandbox_.simulation.send(modifiers.shift ? Command(Unpin{*ball}) : PinDown{*ball});
+            return ball.has_value();
+        }
+        case Tool::kEraser:
+            if (!erase_under(aim)) return false;
+            break;
+        case Tool::kKnife:
+        case Tool::kScalpel:
+            if (modifiers.shift) return false;
+    }
+    stroke_ = {aim.point};
+    return true;
+}
+
+void Toolbox::drag(const Aim& aim) {
+    if (stroke_.empty()) return;
+    if (current_ == Tool::kKnife) {
+        stroke_ = {stroke_.front(), aim.point};
+    } else if ((aim.point - stroke_.back()).norm() >= kShortestMove) {
+        if (current_ == Tool::kScalpel) move_scalpel(aim);
+        if (current_ == Tool::kEraser) erase_under(aim);
+        stroke_.push_back(aim.point);
+    }
+}
+
+void Toolbox::release(const Aim& aim) {
+    if (current_ == Tool::kKnife && !stroke_.empty() &&
+        (aim.point - stroke_.front()).norm() >= kShortestMove) {
+        if (std::optional<Blade> blade = blade_between(stroke_.front(), aim)) {
+            blade->seen_in = Hyperplane::of(sandbox_.viewpoint.frame());
+            sandbox_.simulation.send(Cut{*blade, settings.part});
+        }
+    }
+    cancel();
+}
+
+void Toolbox::cancel() {
+    grab.end(sandbox_);
+    if (current_ == Tool::kScalpel && !stroke_.empty())
+        sandbox_.simulation.send(EndStroke{stroke_id_});
+    stroke_.clear();
+    bitten_depth_.reset();
+}
+
+void Toolbox::undo() {
+    cancel();
+    sandbox_.simulation.send(Undo{});
+}
+
+std::optional<Ball> Toolbox::ball_under(const Aim& aim) const {
+    const std::optional<Pick> hit = pick_under(aim);
+    if (!hit) return std::nullopt;
+    return Ball{hit->position, settings.radius * cell_size(hit->body)};
+}
+
+double Toolbox::depth() const {
+    return settings.cuts_all_of_w ? std::numeric_limits<double>::infinity()
+                                  : settings.depth * sandbox_.viewpoint.reach();
+}
+
+std::optional<Pick> Toolbox::pick_under(const Aim& aim) const {
+    return pick(*sandbox_.status().snapshot, sandbox_.viewpoint.frame(), aim.ray());
+}
+
+double Toolbox::cell_size(BodyId body) const {
+    for (const Body& candidate : sandbox_.status().state->bodies) {
+        if (candidate.id == body) return candidate.pieces.front().solid->cell_size;
+    }
+    return 0.0;
+}
+
+std::optional<Blade> Toolbox::blade_between(const Vec2& from, const Aim& to) const {
+    return Blade::under_stroke(sandbox_.viewpoint.frame(), to.ray().origin,
+                               to.lens.ray_through(from).at(1.0), to.ray().at(1.0), depth());
+}
+
+void Toolbox::move_scalpel(const Aim& aim) {
+    std::optional<Blade> blade = blade_between(stroke_.back(), aim);
+    if (!blade) return;
+    if (!settings.cuts_to_far_side) {
+        // In its own gash the blade sees the far wall, so it sinks by at most half a cell a move.
+        const Frame frame = sandbox_.viewpoint.frame();
+        if (const std::optional<Pick> hit = pick_under(aim)) {
+            const double cell = cell_size(hit->body);
+            const double wanted = aim.lens.depth_of((frame.inverse() * hit->position).head<3>()) +
+                                  settings.bite * cell;
+            bitten_depth_ = std::min(wanted, bitten_depth_.value_or(wanted) + 0.5 * cell);
+        }
+        blade->limits.push_back(
+            Hyperplane::through(frame * in_slice(aim.ray().at(bitten_depth_.value_or(0.0))),
+                                frame.rotation * in_slice(aim.lens.forward())));
+    }
+    sandbox_.simulation.send(Cut{*blade, 0.0, stroke_id_});
+}
+
+bool Toolbox::drop_guillotine(const Aim& aim) {
+    const std::optional<Pick> hit = pick_under(aim);
+    if (!hit) return false;
+    const Blade blade{.plane = Hyperplane::of(sandbox_.viewpoint.frame())};
+    sandbox_.simulation.send(Cut{blade, settings.part});
+    if (settings.turns_view) {
+        Box box;
+        for (const Snapshot::Piece& piece : sandbox_.status().snapshot->pieces) {
+            if (piece.body == hit->body) box.add(piece.positions);
+        }
+        sandbox_.viewpoint.swing_round(box.centre());
+    }
+    return true;
+}
+
+bool Toolbox::erase_under(const Aim& aim) {
+    const std::optional<Ball> ball = ball_under(aim);
+    if (ball) sandbox_.simulation.send(Erase{*ball, stroke_id_});
+    return ball.has_value();
+}
+
+}  // namespace choron

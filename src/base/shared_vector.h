@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+namespace choron {
+
+/// A growing array that is cheap to copy: copies share its chunks until one writes to them.
+template <class T>
+class SharedVector {
+public:
+    int size() const { return static_cast<int>(size_); }
+
+    const T& operator[](unsigned i) const { return (*chunks_[i / kChunkSize])[i % kChunkSize]; }
+
+    /// This may leave earlier references pointing into another copy's chunk.
+    T& edit(unsigned i) {
+        std::shared_ptr<Chunk>& chunk = chunks_[i / kChunkSize];
+        if (chunk.use_count() > 1) chunk = std::make_shared<Chunk>(*chunk);
+        return (*chunk)[i % kChunkSize];
+    }
+
+    /// Returns the item's index.
+    int append(T item) {
+        if (size_ % kChunkSize == 0) chunks_.push_back(std::make_shared<Chunk>());
+        edit(size_) = item;
+        return static_cast<int>(size_++);
+    }
+
+private:
+    static constexpr unsigned kChunkSize = 512;
+    using Chunk = std::array<T, kChunkSize>;
+
+    std::vector<std::shared_ptr<Chunk>> chunks_;
+    unsigned size_ = 0;
+};
+
+}  // namespace choron

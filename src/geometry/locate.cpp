@@ -1,0 +1,62 @@
+#include "geometry/locate.h"
+
+#include <cmath>
+
+#include "geometry/cutting/cell.h"
+#include "math/box.h"
+
+namespace choron {
+namespace {
+
+/// Seen from inside a cell, none of its walls faces the wrong way.
+bool cell_holds(const Matter& matter, int e, const Vec5& point) {
+    if (matter.tags[e].filling == 0) return true;
+    Chain walls;
+    for (const Wall& wall : matter.walls) {
+        if (wall.inner == e || wall.outer == e) walls.push_back(outward_face(wall, e));
+    }
+    double outside = 0.0;
+    for (const InnerSimplex& simplex : cone(matter, e, point, walls)) {
+        outside += std::max(0.0, -share_of(simplex));
+    }
+    return outside <= 1e-9 * matter.filling(e).share();
+}
+
+NearestPoint find_inside(const Matter& matter, const Points& x, const Vec4& target) {
+    for (int e = 0; e < matter.mesh.element_count(); ++e) {
+        const Pentachoron& element = matter.mesh.elements[e];
+        Box box;
+        box.add(x(Eigen::all, element));
+        if (box.distance(target) > 0.0) continue;
+        const Vec4 along = edge_matrix(x, element).inverse() * (target - x.col(element[0]));
+        const Vec5 weights = (Vec5() << 1.0 - along.sum(), along).finished();
+        if (!(weights.array() >= -1e-12).all() || !cell_holds(matter, e, weights)) continue;
+
+        NearestPoint found{.element = e, .distance = 0.0};
+        for (int i = 0; i < 5; ++i) found.point.terms.push_back({element[i], weights[i]});
+        return found;
+    }
+    return {};
+}
+
+}  // namespace
+
+NearestPoint locate(const Matter& matter, const Points& x, const Vec4& target) {
+    if (!matter.is_sheet()) {
+        if (NearestPoint inside = find_inside(matter, x, target); inside.element >= 0)
+            return inside;
+    }
+    const Surface& surface = matter.surface;
+    const NearestPoint outer = nearest_point(surface.points.at(x), surface.tetrahedra, target);
+    if (outer.element < 0) return {};
+    NearestPoint found{.element = surface.sources[outer.element].element,
+                       .distance = outer.distance};
+    for (const auto [point, part] : outer.point.terms) {
+        for (const auto [vertex, weight] : surface.points[point].terms) {
+            found.point.terms.push_back({vertex, part * weight});
+        }
+    }
+    return found;
+}
+
+}  // namespace choron

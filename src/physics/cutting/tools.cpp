@@ -1,0 +1,111 @@
+#include "physics/cutting/tools.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "geometry/locate.h"
+#include "physics/cutting/operation.h"
+#include "physics/history.h"
+
+namespace choron {
+namespace {
+
+bool operate_on_all(State& state, const std::function<Operation(Piece&)>& plan) {
+    bool has_parted_anything = false;
+    for (Body& body : state.bodies) has_parted_anything |= operate(state, body, plan);
+    return has_parted_anything;
+}
+
+/// Each vertex's distance outside the ball, which is grown to take one in if it fell between them.
+Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
+    const Eigen::VectorXd distances = (piece.x.colwise() - ball.centre).colwise().norm();
+    double nearest = std::numeric_limits<double>::infinity();
+    for (int vertex = 0; vertex < distances.size(); ++vertex) {
+        if (piece.solid->is_inside(vertex)) nearest = std::min(nearest, distances[vertex]);
+    }
+    const bool must_grow = nearest > ball.radius && std::isfinite(nearest) &&
+                           Box::around(piece.x).distance(ball.centre) < ball.radius &&
+                           locate(*piece.solid, piece.x, ball.centre).distance < 0.5 * ball.radius;
+    const double radius = must_grow ? std::min(1.1 * nearest, 1.5 * piece.solid->cell_size) : 0.0;
+    return distances.array() - std::max(radius, ball.radius);
+}
+
+}  // namespace
+
+bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
+    return operate_on_all(state, [&](Piece& piece) {
+        Incision single_move;
+        Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
+        if (incision.cut == 0) incision.cut = ++piece.cuts;
+        return Operation{.section = incision.advance(*piece.solid, piece.x, blade),
+                         .parting = part * blade.plane.normal,
+                         .goes_on = stroke != kNoStroke};
+    });
+}
+
+void end_stroke(State& state, StrokeId stroke) {
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) piece.incisions.erase(stroke);
+    }
+}
+
+bool erase(State& state, const Ball& ball) {
+    return operate_on_all(state, [&](Piece& piece) {
+        const Solid& solid = *piece.solid;
+        Section section{++piece.cuts, distances_outside(piece, ball)};
+        for (double& level : section.levels) level = snapped(solid, level);
+        for (int e = 0; e < solid.mesh.element_count(); ++e) {
+            if (section.levels(solid.mesh.elements[e]).minCoeff() <= 0.0)
+                section.elements.push_back(e);
+        }
+        return Operation{.section = std::move(section), .drops_below = true};
+    });
+}
+
+bool pin(State& state, const Ball& ball) {
+    bool has_caught_any = false;
+    for (Body& body : state.bodies) {
+        const int index = static_cast<int>(body.pins.size());
+        for (Piece& piece : body.pieces) {
+            Eigen::VectorXd outside = distances_outside(piece, ball);
+            for (const PinnedVertex& held : piece.pinned) outside[held.vertex] = 1.0;
+            for (int vertex = 0; vertex < outside.size(); ++vertex) {
+                if (outside[vertex] > 0.0 || !piece.solid->is_inside(vertex)) continue;
+                body.pins.resize(index + 1);
+                piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
+                piece.v.col(vertex).setZero();
+                has_caught_any = true;
+            }
+        }
+    }
+    return has_caught_any;
+}
+
+bool unpin(State& state, const Ball& ball) {
+    std::size_t freed = 0;
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            if (piece.pinned.empty()) continue;
+            const Eigen::VectorXd outside = distances_outside(piece, ball);
+            freed += std::erase_if(piece.pinned, [&](const PinnedVertex& held) {
+                return outside[held.vertex] <= 0.0;
+            });
+        }
+    }
+    return freed > 0;
+}
+
+void move_scalpels(State& state) {
+    for (auto& entry : state.scalpels) {
+        const StrokeId stroke = entry.first;
+        Scalpel& scalpel = entry.second;
+        for (const Blade& move : scalpel.next_moves()) {
+            undoably(state, stroke, [&] { return cut_with(state, move, scalpel.part, stroke); });
+        }
+        if (++scalpel.steps_taken == scalpel.steps) end_stroke(state, stroke);
+    }
+    std::erase_if(state.scalpels,
+                  [](const auto& entry) { return entry.second.steps_taken == entry.second.steps; });
+}
+
+}  // namespace choron

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "physics/state.h"
+
+// The tools act on every body that they meet, where it is now. Each returns whether it did
+// anything.
+
+namespace choron {
+
+struct Ball {
+    Vec4 centre;
+    double radius;
+};
+
+/// Cuts along one move of a blade. Pieces that come apart are given the relative speed `part`.
+/// Moves with the same `stroke` join up, until `end_stroke`.
+bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke);
+void end_stroke(State& state, StrokeId stroke);
+
+/// Carves a ball away. It is only as fine as the mesh: a ball that lies in matter takes at least
+/// the nearest vertex.
+bool erase(State& state, const Ball& ball);
+
+/// Holds the vertices in the ball where they are; or the nearest, if it lies between them.
+bool pin(State& state, const Ball& ball);
+bool unpin(State& state, const Ball& ball);
+
+/// Takes each running scalpel a step further.
+void move_scalpels(State& state);
+
+}  // namespace choron

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "physics/state.h"
+
+namespace choron {
+
+/// Runs a tool. If that says it did something, `undo` can go back to before it. All the moves of
+/// one stroke are undone together.
+void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool);
+
+/// Puts the bodies back as they were before the last tool: their pieces, pins, places and speeds.
+/// The clock, the settings and the materials stay as they are. Hands and scalpels let go.
+void undo(State& state);
+
+}  // namespace choron

@@ -1,0 +1,89 @@
+#include "physics/solver/system_cache.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/timing.h"
+#include "physics/solver/piece_system.h"
+
+namespace choron {
+namespace {
+
+constexpr std::size_t kLoggedChanges = 100;
+
+/// Work on one system. If it throws, the system is lost with it, and is made afresh next time.
+struct SystemJob {
+    std::pair<BodyId, PieceId> key;
+    PieceSystem::Inputs inputs;
+    std::unique_ptr<PieceSystem> system;
+    FactorChange change{FactorChange::Method::kRefactor};
+    double ms = 0.0;
+
+    void run() {
+        const Stopwatch stopwatch;
+        if (system == nullptr) {
+            change.rank =
+                inputs.solid->mesh.vertex_count() - static_cast<int>(inputs.pinned.size());
+            system = std::make_unique<PieceSystem>(std::move(inputs));
+        } else {
+            change = system->change_to(std::move(inputs));
+        }
+        ms = stopwatch.ms();
+    }
+};
+
+}  // namespace
+
+void FactorLog::add(const Entry& entry) {
+    if (entry.change.is_update() && entry.change.rank == 0) return;
+    ++(entry.change.is_update() ? updates : factorisations);
+    latest.push_front(entry);
+    if (latest.size() > kLoggedChanges) latest.pop_back();
+}
+
+SystemCache::SystemCache() = default;
+SystemCache::SystemCache(SystemCache&&) noexcept = default;
+SystemCache& SystemCache::operator=(SystemCache&&) noexcept = default;
+SystemCache::~SystemCache() = default;
+
+void SystemCache::follow(const State& state) {
+    auto old = std::exchange(systems_, {});
+    std::vector<SystemJob> jobs;
+    for (const Body& body : state.bodies) {
+        for (const Piece& piece : body.pieces) {
+            const std::pair key(body.id, piece.id);
+            PieceSystem::Inputs inputs(piece, body.materials, state.settings);
+            std::unique_ptr<PieceSystem> system = std::move(old[key]);
+            if (system != nullptr && system->inputs() == inputs) {
+                systems_[key] = std::move(system);
+            } else {
+                jobs.push_back({key, std::move(inputs), std::move(system)});
+            }
+        }
+    }
+    old.clear();
+    parallel_for(jobs.size(), [&](std::size_t i) { jobs[i].run(); });
+    for (SystemJob& job : jobs) {
+        systems_[job.key] = std::move(job.system);
+        log_.add({state.step, job.change, job.ms});
+    }
+}
+
+void SystemCache::tick(int step) {
+    for (const auto& [key, system] : systems_) {
+        const Stopwatch stopwatch;
+        if (const auto change = system->tick()) log_.add({step, *change, stopwatch.ms()});
+    }
+}
+
+double SystemCache::residual() {
+    double worst = 0.0;
+    for (const auto& [key, system] : systems_) {
+        // Written so that a NaN is reported, not passed over.
+        if (const double own = system->residual(); std::isnan(own) || own > worst) worst = own;
+    }
+    return worst;
+}
+
+}  // namespace choron

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/body.h"
+
+namespace choron {
+
+/// For each vertex, C = F^T F averaged over its elements. Its eigenvalues are the squares of the
+/// principal stretches, and its eigenvectors their directions at rest. The averaging keeps one
+/// bad element from counting as a tear.
+std::vector<Mat4> vertex_strains(const Piece& piece);
+
+/// The largest principal stretch at each vertex. Where a quick bound shows it to be no more than
+/// `least`, that is given in its place.
+Eigen::VectorXd largest_stretches(const std::vector<Mat4>& strains, double least);
+
+}  // namespace choron
