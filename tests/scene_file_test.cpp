@@ -168,6 +168,23 @@ TEST(SceneFile, AnotherMeshFillsTheFirstShapesBoxSoThatPinsStillHold) {
     EXPECT_NEAR(run(scene, 20).bounds.max.y(), 2.0, 1e-12);
 }
 
+TEST(SceneFile, TheVersion1FixtureOfSheetsAndToolsOpensWhole) {
+    const Scene scene = load_scene(project_file("tests/fixtures/scene-version-1-tools.toml"));
+    const Body& cloth = scene.start.bodies.at(0);
+    EXPECT_NEAR(measure(cloth).rest_volume, 1.0, 1e-12);
+    EXPECT_EQ(cloth.materials.front().bending, 2.5);
+    EXPECT_EQ(cloth.materials.front().tear_stretch, 1.75);
+    EXPECT_EQ(cloth.look.pattern, Pattern::kStrain);
+    EXPECT_NEAR(measure(scene.start.bodies.at(1)).rest_volume,
+                std::pow(std::numbers::pi, 2) * 15 / 512, 1e-12);
+    ASSERT_EQ(scene.events.size(), 10);
+    EXPECT_EQ(std::get<Cut>(scene.events[0].command).blade.radius, 0.75);
+    EXPECT_EQ(std::get<Cut>(scene.events[1].command).blade.limits.size(), 3);
+    EXPECT_EQ(std::get<Cut>(scene.events[2].command).part, 0.5);
+    EXPECT_EQ(std::get<Scalpel>(scene.events[3].command).path.size(), 3);
+    EXPECT_GT(run(scene, 20).piece_volumes.size(), 1);
+}
+
 TEST(SceneFile, EveryToolIsAnEvent) {
     const auto after = [](std::string_view tools, std::string_view world = kFreeSpace) {
         return run(one_body(fmt::format("{}[view]\noffset = 0.2\ncamera.eye = [0, 0, 5]", world),

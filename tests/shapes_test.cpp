@@ -146,5 +146,18 @@ TEST(NearestPoint, OfABoxIsTheTargetClampedToIt) {
     }
 }
 
+TEST(HollowBall, HasItsExactVolumeAndTwoSpheresForItsSurface) {
+    for (const double cavity : {0.3, 0.9}) {
+        const SolidMesh mesh = hollow_ball_mesh(1.0, cavity, 20'000);
+        const double pi2 = std::numbers::pi * std::numbers::pi;
+        EXPECT_FALSE(find_fault(mesh));
+        EXPECT_NEAR(mesh.element_count(), 20'000, 10'000);
+        EXPECT_NEAR(volume(mesh), pi2 / 2.0 * (1.0 - std::pow(cavity, 4)), 1e-9);
+        EXPECT_NEAR(
+            volume(boundary(mesh).at(mesh.vertices)) / (2.0 * pi2 * (1.0 + std::pow(cavity, 3))),
+            1.0, 0.06);
+    }
+}
+
 }  // namespace
 }  // namespace choron::test

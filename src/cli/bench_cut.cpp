@@ -47,7 +47,8 @@ State parted_round(State state, int centres) {
         const Points& rest = solid.mesh.vertices;
         std::vector<int> chosen = indices(rest.cols());
         std::erase_if(chosen, [&](int vertex) { return rest(0, vertex) != 0.0; });
-        std::ranges::stable_sort(chosen, {}, [&](int vertex) { return rest.col(vertex).norm(); });
+        std::ranges::sort(chosen, {},
+                          [&](int vertex) { return std::pair(rest.col(vertex).norm(), vertex); });
         chosen.resize(centres);
 
         Section section{++piece.cuts, rest.row(0)};

@@ -50,11 +50,11 @@ SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,
     for (int t = 0; t < count; ++t) {
         for (const int other : neighbours[t]) {
             if (other < t || !is_smooth(t, other)) continue;
-            for (int c = 0; c < 4; ++c) {
-                for (int d = 0; d < 4; ++d) {
-                    if (tetrahedra[t][c] != tetrahedra[other][d]) continue;
+            for (int pair = 0; pair < 16; ++pair) {
+                const int c = pair / 4;
+                const int d = pair % 4;
+                if (tetrahedra[t][c] == tetrahedra[other][d])
                     corners.join(4 * t + c, 4 * other + d);
-                }
             }
         }
     }

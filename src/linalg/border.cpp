@@ -15,6 +15,19 @@ struct SlotEntry {
     double value;
 };
 
+/// The whole rows of A * scale whose slots are `first` to `end - 1`.
+std::vector<std::vector<SlotEntry>> rows_from(int first, int end, const SymmetricMatrix& A,
+                                              double scale, std::span<const int> slot_of_row) {
+    std::vector<std::vector<SlotEntry>> rows(end - first);
+    A.for_each_entry([&](int row, int column, double value) {
+        const int i = slot_of_row[row];
+        const int j = slot_of_row[column];
+        if (i >= first) rows[i - first].push_back({j, scale * value});
+        if (j >= first && j != i) rows[j - first].push_back({i, scale * value});
+    });
+    return rows;
+}
+
 }  // namespace
 
 int Border::add_row(int parent) {
@@ -30,13 +43,7 @@ int Border::root(int slot) const {
 bool Border::factor_new_rows(const SymmetricMatrix& A, double scale,
                              std::span<const int> slot_of_row, const PackedFactor& base) {
     const int first_new = first_slot_ + factored_rows_;
-    std::vector<std::vector<SlotEntry>> new_rows(rows() - factored_rows_);
-    A.for_each_entry([&](int row, int column, double value) {
-        const int i = slot_of_row[row];
-        const int j = slot_of_row[column];
-        if (i >= first_new) new_rows[i - first_new].push_back({j, scale * value});
-        if (j >= first_new && j != i) new_rows[j - first_new].push_back({i, scale * value});
-    });
+    const auto new_rows = rows_from(first_new, end_slot(), A, scale, slot_of_row);
 
     Eigen::Matrix4Xf B(4, end_slot());
     for (int first = first_new; first < end_slot(); first += 4) {

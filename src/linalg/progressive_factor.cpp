@@ -11,7 +11,9 @@ namespace {
 
 constexpr double kSolvesPerTick = 10.0;
 
-/// Reordering starts once the border has wasted this part of what reordering costs.
+/// Reordering starts once the border is this part of every solve, and has wasted this part of what
+/// reordering costs.
+constexpr double kHarmlessBorder = 0.2;
 constexpr double kPatience = 0.02;
 
 /// A step takes at least this many times as long as its solves, so other work has that long.
@@ -41,6 +43,7 @@ FactorChange ProgressiveFactor::change_to(SymmetricMatrix A, std::span<const int
 std::optional<FactorChange> ProgressiveFactor::tick() {
     const UpdatableFactor::Matrix A = factor_->matrix();
     if (!reordering_) {
+        if (factor_->border_cost() <= kHarmlessBorder * factor_->solve_cost()) return std::nullopt;
         wasted_ += kSolvesPerTick * factor_->border_cost();
         if (wasted_ <= kPatience * factor_->refactor_cost()) return std::nullopt;
         const double step_cost = kStepOverSolves * kSolvesPerTick * factor_->solve_cost();

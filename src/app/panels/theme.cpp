@@ -48,7 +48,8 @@ void apply_theme(float scale) {
     paint(IM_COL32(150, 158, 176, 255), {ImGuiCol_TextDisabled});
     paint(IM_COL32(28, 31, 40, 255),
           {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
-    paint(IM_COL32(44, 49, 63, 255), {ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+    paint(IM_COL32(44, 49, 63, 255),
+          {ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg});
     paint(IM_COL32(58, 65, 84, 255),
           {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_TabActive, ImGuiCol_Border,
            ImGuiCol_Separator, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});

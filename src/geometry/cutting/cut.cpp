@@ -95,8 +95,8 @@ private:
         if (cell.below.empty() || cell.above.empty()) return;
 
         const int copy = matter_.mesh.element_count();
-        matter_.mesh.elements.push_back(Pentachoron(matter_.mesh.elements[e]));
-        matter_.tags.push_back(Matter::Tag(matter_.tags[e]));
+        matter_.mesh.elements.push_back(matter_.mesh.elements[e]);
+        matter_.tags.push_back(matter_.tags[e]);
         matter_.tags[copy].mark = -section_.cut;
         changed_.insert(changed_.end(), {e, copy});
 

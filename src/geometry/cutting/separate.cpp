@@ -1,7 +1,6 @@
 #include "geometry/cutting/separate.h"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "base/disjoint_sets.h"
@@ -116,8 +115,9 @@ std::vector<Fragment> separate(Fragment whole, int cut) {
         for (int i = 0; i < labels.count; ++i) fragments.push_back(sorter.fragment(i));
     }
     for (Fragment& fragment : fragments) fragment.side = side_of(fragment.matter, cut);
-    std::ranges::stable_sort(fragments, std::greater(), [](const Fragment& fragment) {
-        return fragment.matter.mesh.element_count();
+    std::ranges::sort(fragments, {}, [](const Fragment& fragment) {
+        return std::pair(-fragment.matter.mesh.element_count(),
+                         fragment.matter.ancestry.front().id);
     });
     return fragments;
 }

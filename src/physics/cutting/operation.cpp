@@ -11,6 +11,9 @@
 namespace choron {
 namespace {
 
+/// A smaller part of a piece than this starts with no forces. The old ones would fling it away.
+constexpr double kLeastHeir = 0.25;
+
 /// A copy of a pinned vertex that lies outside its piece's matter is not held.
 std::vector<PinnedVertex> inherited_pins(const Piece& old, const Solid& solid,
                                          std::span<const int> sources) {
@@ -55,7 +58,9 @@ Piece make_piece(const Piece& old, Fragment& fragment) {
         .crack = old.crack,
         .calm_until = old.calm_until};
     piece.pinned = inherited_pins(old, *piece.solid, sources);
-    piece.contact_forces = inherited_forces(old, *piece.solid);
+    if (piece.solid->rest_volume > kLeastHeir * old.solid->rest_volume) {
+        piece.contact_forces = inherited_forces(old, *piece.solid);
+    }
     for (const auto& [stroke, incision] : old.incisions) {
         piece.incisions[stroke] = {incision.cut, pick_out(incision.traces, sources)};
     }
@@ -83,8 +88,10 @@ void pass_on_grabs(State& state, const Body& body, const Piece& old,
                    std::span<const Piece> pieces) {
     for (auto entry = state.grabs.begin(); entry != state.grabs.end();) {
         Grab& grab = entry->second;
-        const bool is_lost = grab.body == body.id && grab.piece == old.id &&
-                             grab.take_hold(pieces, body.materials) > 0.1 * old.solid->cell_size;
+        const bool is_on_it = grab.body == body.id && grab.piece == old.id;
+        const bool is_lost =
+            is_on_it && grab.take_hold(pieces, body.materials) > 0.1 * old.solid->cell_size;
+        if (is_on_it && pieces.size() > 1) grab.force.setZero();
         entry = is_lost ? state.grabs.erase(entry) : std::next(entry);
     }
 }

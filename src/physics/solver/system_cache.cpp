@@ -1,6 +1,6 @@
 #include "physics/solver/system_cache.h"
 
-#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "base/parallel.h"

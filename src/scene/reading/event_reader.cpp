@@ -18,7 +18,7 @@ double read_part(const Table& table) {
     return speed;
 }
 
-Ball read_ball(const Table& table) {
+Ball read_region(const Table& table) {
     return {table.require("centre").vector<4>(kCoordinate), table.require("radius").real(kRadius)};
 }
 
@@ -33,7 +33,7 @@ Command read_cut(const Table& table, const View& /*view*/) {
     table.allow_only({"normal", "offset", "centre", "radius", "part"});
     Blade blade{.plane = {table.require("normal").direction()}};
     if (table.find("centre") || table.find("radius")) {
-        const Ball ball = read_ball(table);
+        const Ball ball = read_region(table);
         blade.plane = Hyperplane::through(ball.centre, blade.plane.normal);
         blade.from = blade.to = ball.centre;
         blade.radius = ball.radius;
@@ -88,7 +88,7 @@ Command read_scalpel(const Table& table, const View& /*view*/) {
 template <class Tool>
 Command read_ball_tool(const Table& table, const View& /*view*/) {
     table.allow_only({"centre", "radius"});
-    return Tool{read_ball(table)};
+    return Tool{read_region(table)};
 }
 
 Command read_unpin(const Table& table, const View& view) {
