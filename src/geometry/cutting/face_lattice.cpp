@@ -139,9 +139,12 @@ bool FaceLattice::has_changed(Face face, int since) const {
 }
 
 unsigned FaceLattice::sides_reached(Face face, const Level& level) const {
-    if (node(face).dimension == 0) {
-        const double value = level.at(points_[apex(face)]);
-        return (value < 0.0 ? kBelow : 0) | (value > 0.0 ? kAbove : 0);
+    const Node& own = node(face);
+    if (own.dimension == 1) {
+        const double head = level.at(points_[apex(sides_[own.first_side])]);
+        const double tail = level.at(points_[apex(sides_[own.first_side + 1])]);
+        return (std::min(head, tail) < 0.0 ? kBelow : 0) |
+               (std::max(head, tail) > 0.0 ? kAbove : 0);
     }
     unsigned reached = 0;
     for_each_side(face, [&](Face side) {
