@@ -166,7 +166,7 @@ HWY_INLINE void complete_rotation(Lanes& e) {
 }
 
 /// Adds the elements' gradient, and returns 32 times their energy.
-HWY_INLINE Float add_gradient(const Lanes& e, Float last_column_counts, float* gradient) {
+HWY_INLINE Float add_gradient(const Lanes& e, bool is_sheet, float* gradient) {
     Matrix strain;
     CHORON_UNROLL
     for (int b = 0; b < 4; ++b) {
@@ -174,10 +174,13 @@ HWY_INLINE Float add_gradient(const Lanes& e, Float last_column_counts, float* g
         for (int a = 0; a < 4; ++a) strain[b][a] = hn::NegMulAdd(e.l[a], e.r[b], e.B[b][a]);
     }
     const Float weight = W::load(&e.block->weight[e.first]);
+    Float energy = W::all(4.0F) * weight * trace(gram(strain));
+
     const Matrix stress = from_quaternion_basis(strain);
-    const Matrix squares = gram(stress);
-    const Float energy = weight * hn::MulAdd(last_column_counts, squares[3][3],
-                                             squares[0][0] + squares[1][1] + squares[2][2]);
+    if (is_sheet) {
+        const Matrix squares = gram(stress);
+        energy = weight * (squares[0][0] + squares[1][1] + squares[2][2]);
+    }
     const Float quarter_weight = W::all(0.25F) * weight;
     Vector on_origin = W::origin();
     CHORON_UNROLL
@@ -217,8 +220,7 @@ double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float
         for (Lanes& e : batch) e.r = top_singular_vector(e.B);
         for (Lanes& e : batch) complete_rotation(e);
         Float sum = W::all(0.0F);
-        for (const Lanes& e : batch)
-            sum = sum + add_gradient(e, W::all(is_sheet ? 0.0F : 1.0F), gradient);
+        for (const Lanes& e : batch) sum = sum + add_gradient(e, is_sheet, gradient);
         energy += W::sum(sum);
     }
     return energy / 32.0;
