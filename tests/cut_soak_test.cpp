@@ -150,6 +150,32 @@ TEST(Soak, TwentyCutsLeaveABodyOnTheFloorStable) {
     EXPECT_LT(max_penetration(state), 0.01);
 }
 
+TEST(Soak, AWaveringScalpelAlwaysPartsATumblingBody) {
+    Random random;
+    const std::array shapes{
+        "{ type = 'box', cells = [4, 4, 3, 3] }", "{ type = 'ball', elements = 2500 }",
+        "{ type = 'polytope', name = '24-cell', edge = 0.7, elements = 1500 }",
+        "{ type = 'sheet', cells = [9, 9, 4] }\nrotation = [{ plane = 'yz', degrees = 80 }]"};
+    for (int round = 0; round < 16; ++round) {
+        SCOPED_TRACE(round);
+        Simulation simulation(one_body(
+            kFreeSpace,
+            fmt::format("shape = {}\nspin = {{ xy = {}, zw = 0.4, xw = {} }}", shapes[round % 4],
+                        random.uniform(-0.4, 0.4), random.uniform(-0.4, 0.4))));
+        Scalpel scalpel{.normal = Vec4::UnitX(), .steps = 40};
+        const double phase = random.uniform(0.0, 6.0);
+        for (int i = -20; i <= 20; ++i)
+            scalpel.path.emplace_back(
+                0.1 * std::sin(phase + 0.3 * i) + random.uniform(-0.005, 0.005), 0.05 * i, 0, 0);
+        execute(scalpel, simulation.world.state);
+        const BodyMeasures cut = run(simulation, 40);
+        expect_valid(simulation.world.state.bodies.front());
+        ASSERT_GE(cut.piece_volumes.size(), 2);
+        EXPECT_GT(cut.piece_volumes[1], 0.2 * cut.rest_volume);
+        EXPECT_GT(cut.piece_volumes[0] + cut.piece_volumes[1], 0.999 * cut.rest_volume);
+    }
+}
+
 TEST(Soak, AScalpelsStrokeGivesTheSameBitsOnAnyNumberOfThreads) {
     const Scene scene = load_scene("stomach");
     const auto hash_with = [&](int threads) {

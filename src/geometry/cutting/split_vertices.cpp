@@ -22,22 +22,25 @@ struct Stars {
         for (int i = 0; i < std::ssize(elements); ++i) place_of[elements[i]] = i;
     }
 
-    /// In a star that only this cut has entered, an element that it has yet to reach still joins
-    /// the two sides. Most stars along a scalpel's edge are like that.
+    /// In a star that only this cut has entered, a whole element with corners on both of its sides
+    /// still joins them. Most stars along a scalpel's edge are like that. Only the corners of
+    /// elements that have been cut count, since the others' levels may yet change.
     void drop_unfinished(const Matter& matter, const Section& section) {
+        Eigen::VectorXd settled = Eigen::VectorXd::Zero(section.levels.size());
+        for (const int e : elements) {
+            if (std::abs(matter.tags[e].mark) != section.cut) continue;
+            for (const int vertex : matter.corners(e)) settled[vertex] = section.levels[vertex];
+        }
         constexpr int kUnfinished = 1;
         constexpr int kCutBefore = 2;
-        std::vector<char> flags(is_centre.size());
+        std::vector<int> flags(is_centre.size());
         for (const int e : elements) {
-            const Pentachoron& element = matter.mesh.elements[e];
             const int cut = std::abs(matter.tags[e].mark);
             if (cut == section.cut) continue;
-            const Vec5 levels = section.levels(element);
-            const int flag =
-                cut != 0 ? kCutBefore
-                         : static_cast<int>(levels.minCoeff() < 0.0 && levels.maxCoeff() > 0.0);
-            for (const int vertex : element)
-                flags[vertex] = static_cast<char>(flags[vertex] | flag);
+            const Vec5 levels = settled(matter.mesh.elements[e]);
+            const bool joins_sides = levels.minCoeff() < 0.0 && levels.maxCoeff() > 0.0;
+            const int flag = (cut != 0 ? kCutBefore : 0) | (joins_sides ? kUnfinished : 0);
+            for (const int vertex : matter.corners(e)) flags[vertex] |= flag;
         }
         for (std::size_t vertex = 0; vertex < flags.size(); ++vertex) {
             if (flags[vertex] == kUnfinished) is_centre[vertex] = 0;
