@@ -194,6 +194,19 @@ TEST_F(Network, ADowndateThatFailsFallsBackAndLosesNothing) {
     EXPECT_EQ(follow().method, Method::kFallback);
 }
 
+TEST_F(Network, ATwinThatTakesNearlyAllOfItsParentIsNotOffsetFromIt) {
+    const int twin = static_cast<int>(masses.size());
+    masses.push_back(0.495);
+    masses[700] = 0.005;
+    for (auto& [i, j, k] : springs) {
+        if (i == 700) i = twin;
+        if (j == 700) j = twin;
+    }
+    rows.push_back(twin);
+    origins.push_back(700);
+    EXPECT_EQ(follow().method, Method::kFallback);
+}
+
 TEST_F(Network, GrowsWithoutLimitAndIsReorderedInTheBackground) {
     int adopted = 0;
     for (int step = 0; step < 300; ++step) {

@@ -7,8 +7,9 @@
 namespace choron {
 namespace {
 
-/// W is in floats, so a pivot that is less than this part of its diagonal entry cannot be trusted.
-constexpr double kLeastFloatPivot = 1e-4;
+/// W is in floats, so a pivot that is less than this part of its diagonal entry costs too many
+/// digits. That happens when a stiff twin is offset from a much softer parent.
+constexpr double kLeastFloatPivot = 5e-3;
 
 struct SlotEntry {
     int slot;
