@@ -1,10 +1,12 @@
 choron_layer(app
-  SOURCES app.cpp controls.cpp sandbox.cpp viewpoint.cpp window.cpp tools/grab_tool.cpp
-    tools/toolbox.cpp panels/cut_panel.cpp panels/tool_preview.cpp
+  SOURCES app.cpp controls.cpp replay.cpp sandbox.cpp studio.cpp viewpoint.cpp window.cpp
+    tools/grab_tool.cpp tools/toolbox.cpp
+    panels/cut_panel.cpp panels/dialogs.cpp panels/film_panel.cpp panels/timeline.cpp
+    panels/tool_preview.cpp panels/track.cpp
     panels/help.cpp panels/material_panel.cpp panels/overlay.cpp panels/scene_panel.cpp
     panels/sidebar.cpp panels/theme.cpp panels/view_panel.cpp panels/widgets.cpp
     panels/world_panel.cpp
-  LAYERS scene render
+  LAYERS output
   PRIVATE PkgConfig::IMGUI glfw)
 target_compile_definitions(choron_app PRIVATE GLFW_INCLUDE_NONE)
 choron_embed(choron_app font_files ${CHORON_FONT})

@@ -19,6 +19,11 @@ void Controls::handle(const InputEvent& event, const Viewport& viewport, Taken t
     std::visit([this](const auto& kind) { on(kind); }, event);
 }
 
+void Controls::update(double seconds) {
+    if (sandbox_.replay) tools_.cancel();
+    tools_.grab.update(sandbox_, seconds);
+}
+
 std::optional<Aim> Controls::tool_aim() const {
     const bool is_free =
         drag_ == Drag::kNone && !taken_.pointer && aim().point.cwiseAbs().maxCoeff() < 1.0;
@@ -81,15 +86,18 @@ void Controls::on(const Scroll& event) {
 }
 
 void Controls::on(const KeyDown& event) {
+    if (sandbox_.question || studio_.job() != nullptr) {
+        if (!event.is_repeat) on_dialog_key(event.key);
+        return;
+    }
     if (taken_.keys) return;
-    LiveSimulation& simulation = sandbox_.simulation;
     if (event.key == GLFW_KEY_Q) sandbox_.viewpoint.slide(-1.0);
     if (event.key == GLFW_KEY_E) sandbox_.viewpoint.slide(1.0);
-    if (event.key == GLFW_KEY_N) simulation.step_once();
+    if (event.key == GLFW_KEY_N || event.key == GLFW_KEY_RIGHT) sandbox_.step_forward();
+    if (event.key == GLFW_KEY_LEFT) sandbox_.step_back();
     if (event.is_repeat) return;
 
-    if (event.key == GLFW_KEY_SPACE) simulation.set_paused(!simulation.is_paused());
-    if (event.key == GLFW_KEY_R) sandbox_.reset();
+    if (!event.modifiers.control) on_timeline_key(event.key);
     if (event.key == GLFW_KEY_Z && event.modifiers.control) tools_.undo();
     if (const int tool = event.key - GLFW_KEY_1; tool >= 0 && tool < std::ssize(kToolNames))
         tools_.choose(static_cast<Tool>(tool));
@@ -102,8 +110,39 @@ void Controls::on(const KeyDown& event) {
     }
 }
 
+void Controls::on_timeline_key(int key) {
+    if (key == GLFW_KEY_SPACE) sandbox_.toggle_pause();
+    if (key == GLFW_KEY_R) sandbox_.reset();
+    if (key == GLFW_KEY_C) studio_.toggle_recording();
+    if (key == GLFW_KEY_P) studio_.make(Product::kScreenshot);
+    if (!sandbox_.replay) return;
+
+    Replay& replay = *sandbox_.replay;
+    if (key == GLFW_KEY_I) replay.set_first(replay.step());
+    if (key == GLFW_KEY_O) replay.set_last(replay.step());
+    if (key == GLFW_KEY_K) sandbox_.add_keyframe();
+    if (key == GLFW_KEY_L) sandbox_.go_live();
+    if (key == GLFW_KEY_ENTER) sandbox_.resume_here();
+}
+
+void Controls::on_dialog_key(int key) {
+    if (key != GLFW_KEY_ENTER && key != GLFW_KEY_ESCAPE) return;
+    if (sandbox_.question) {
+        sandbox_.answer(key == GLFW_KEY_ENTER);
+    } else if (key == GLFW_KEY_ESCAPE) {
+        studio_.cancel();
+    }
+}
+
 void Controls::on(const FileDrop& event) {
-    sandbox_.load(event.path);
+    if (studio_.job() == nullptr) sandbox_.load(event.path);
+}
+
+// A recording that is under way is finished, and so nothing of it is lost.
+void Controls::on(const CloseRequest& /*event*/) {
+    const auto quit = [this] { sandbox_.leaving_replay([this] { has_quit = true; }); };
+    if (studio_.job() == nullptr) return quit();
+    sandbox_.question = {"An export is under way.", "Quit without it", quit};
 }
 
 }  // namespace choron

@@ -42,7 +42,10 @@ struct FileDrop {
     std::string path;
 };
 
-using InputEvent = std::variant<ButtonDown, ButtonUp, PointerMove, Scroll, KeyDown, FileDrop>;
+struct CloseRequest {};
+
+using InputEvent =
+    std::variant<ButtonDown, ButtonUp, PointerMove, Scroll, KeyDown, FileDrop, CloseRequest>;
 
 /// The part of the window that shows the slice.
 struct Viewport {

@@ -7,27 +7,65 @@
 
 #include "base/error.h"
 #include "scene/load.h"
+#include "scene/scripted_gesture.h"
 
 namespace choron {
 
 Sandbox::Sandbox(Scene scene)
-    : simulation(scene),
-      viewpoint(scene.view, scene.start.snapshot()),
+    : viewpoint(scene.view_at(0.0), scene.start.snapshot()),
       scene_(std::move(scene)),
       floor_height_(scene_.start.settings.floor.value_or(0.0)),
-      status_(simulation.status()) {}
+      seen_view_(viewpoint.view()),
+      simulation(scene_, [this](const Simulation& running) { record(running); }) {
+    status_ = simulation.status();
+}
 
-void Sandbox::update(double seconds) {
+void Sandbox::update(double seconds, const Gesture& tools) {
     if (is_loading() && loading_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-        finish_loading();
+        attempt([&] { finish_loading(); });
     }
     const int recoveries = status_.state->recoveries;
     status_ = simulation.status();
-    if (status_.state->recoveries > recoveries) {
+    if (status_.state->recoveries > recoveries && status_.step_ms > 0.0) {
         problem = fmt::format("Step {} diverged, and was rolled back.", status_.state->step - 1);
     }
     if (auto failure = simulation.take_failure()) problem = std::move(*failure);
+    if (auto failure = recorder.take_failure()) problem = std::move(*failure);
+    if (simulation.is_paused()) recorder.flush();
+
+    if (replay) attempt([&] { replay->update(seconds); });
     viewpoint.advance(seconds);
+    follow_view();
+    news_seconds_ -= seconds;
+    update_seen(tools);
+}
+
+void Sandbox::update_seen(const Gesture& tools) {
+    const std::scoped_lock lock(seen_mutex_);
+    seen_view_ = viewpoint.view();
+    seen_gesture_ = tools;
+}
+
+void Sandbox::record(const Simulation& running) {
+    Moment moment = Moment::of(running);
+    {
+        const std::scoped_lock lock(seen_mutex_);
+        moment.view = seen_view_;
+        moment.gesture = seen_gesture_;
+    }
+    recorder.add(std::move(moment));
+}
+
+void Sandbox::follow_view() {
+    if (const auto last = std::exchange(followed_view_, std::nullopt))
+        follows_view = follows_view && *last == viewpoint.view();
+    if (!follows_view || (!replay && scene_.keyframes.empty())) return;
+    viewpoint.show(replay ? replay->view() : scene_.view_at(status_.state->time));
+    followed_view_ = viewpoint.view();
+}
+
+Gesture Sandbox::shown_gesture() const {
+    return replay ? replay->gesture() : scripted_gesture(scene_, *status_.state);
 }
 
 void Sandbox::edit(const Command& command) {
@@ -54,31 +92,159 @@ void Sandbox::add_body(std::string_view name, std::string_view shape) {
     edit(AddBody{std::move(body)});
 }
 
+bool Sandbox::is_paused() const {
+    return replay ? !replay->is_playing() : simulation.is_paused();
+}
+
+void Sandbox::toggle_pause() {
+    if (replay) return replay->set_playing(is_paused());
+    simulation.set_paused(!is_paused());
+}
+
+void Sandbox::step_forward() {
+    if (replay) return replay->seek(replay->step() + 1);
+    simulation.step_once();
+}
+
+void Sandbox::step_back() {
+    rewind();
+    if (replay) replay->seek(replay->step() - 1);
+}
+
 void Sandbox::reset() {
+    if (replay) return replay->seek(replay->first());
     simulation.restart(scene_);
 }
 
 void Sandbox::reset_view() {
-    viewpoint = Viewpoint(scene_.view, scene_.start.snapshot());
+    if (!replay) viewpoint = Viewpoint(scene_.view_at(0.0), scene_.start.snapshot());
+    follow();
+}
+
+void Sandbox::follow() {
+    viewpoint.is_spinning = {};
+    follows_view = true;
+    followed_view_.reset();
 }
 
 void Sandbox::load(const std::string& source) {
     if (is_loading()) return;
-    loading_ = std::async(std::launch::async, [source] { return load_scene(source); });
+    leaving_replay([this, source] {
+        loading_ =
+            std::async(std::launch::async, [source]() -> std::variant<Scene, OpenedRecording> {
+                if (is_recording_file(source)) return open_recording(source);
+                return load_scene(source);
+            });
+    });
 }
 
 void Sandbox::finish_loading() {
-    try {
-        scene_ = loading_.get();
-    } catch (const std::exception& exception) {
-        problem = describe(exception);
-        return;
-    }
+    auto loaded = loading_.get();
+    if (const auto* opened = std::get_if<OpenedRecording>(&loaded)) return watch(*opened);
+    if (replay) simulation.set_paused(false);
+    adopt(std::get<Scene>(std::move(loaded)));
+    reset_view();
+    update_seen({});
+    reset();
+}
+
+void Sandbox::adopt(Scene scene) {
+    scene_ = std::move(scene);
+    floor_height_ = scene_.start.settings.floor.value_or(0.0);
+    replay.reset();
     problem.clear();
     selected = 0;
-    floor_height_ = scene_.start.settings.floor.value_or(0.0);
-    reset();
-    reset_view();
+}
+
+Recording Sandbox::recent() {
+    recorder.flush().wait();
+    return recorder.status().recent;
+}
+
+void Sandbox::rewind() {
+    if (replay) return;
+    simulation.halt();
+    const Recording past = recent();
+    attempt([&] { begin_replay(past, past.last_step()); });
+}
+
+void Sandbox::watch(const OpenedRecording& opened) {
+    Replay& started = begin_replay(opened.recording, 0);
+    viewpoint = Viewpoint(started.view(), *started.status().snapshot);
+    started.set_playing(true);
+    problem = opened.warning;
+}
+
+Replay& Sandbox::begin_replay(Recording recording, int step) {
+    Replay next(std::move(recording), step);
+    simulation.set_paused(true);
+    if (!replay) live_viewpoint_ = viewpoint;
+    follow();
+    return replay.emplace(std::move(next));
+}
+
+void Sandbox::add_keyframe() {
+    if (!replay) return;
+    replay->add_keyframe(viewpoint.view(), viewpoint.angles);
+    follow();
+}
+
+void Sandbox::go_live() {
+    if (!replay) return;
+    leaving_replay([this] {
+        replay.reset();
+        viewpoint = live_viewpoint_.value_or(viewpoint);
+        follow();
+        simulation.set_paused(false);
+    });
+}
+
+void Sandbox::resume_here() {
+    if (!replay) return;
+    replay->set_playing(false);
+    const Recording& whole = replay->recording();
+    const auto resume = [this, moment = replay->moment(),
+                         past = whole.trimmed(0, replay->step() - 1)] {
+        adopt(*moment.scene);
+        scene_.take_edits_from(moment.state);
+        follows_view = false;
+        simulation.halt();
+        recorder.set_recent(past);
+        simulation.resume(scene_, moment.state);
+        simulation.halt();
+        simulation.set_paused(false);
+    };
+    const double later = whole.duration() - replay->time();
+    if (!whole.file.empty() || replay->step() == whole.last_step()) return leaving_replay(resume);
+    question = {fmt::format("Go on from here, and discard the {:.2g} s that came after{}?", later,
+                            replay->has_unsaved_edits ? ", with your keyframes and trimming" : ""),
+                "Resume", resume};
+}
+
+void Sandbox::leaving_replay(const std::function<void()>& action) {
+    if (!replay || !replay->has_unsaved_edits) return action();
+    question = {
+        "The timeline has keyframes or trimming that are not saved. To keep them, export a "
+        "recording from the Film panel.",
+        "Discard them", action};
+}
+
+void Sandbox::answer(bool agrees) {
+    const std::optional<Question> asked = std::exchange(question, std::nullopt);
+    if (asked && agrees) attempt(asked->action);
+}
+
+void Sandbox::attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::exception& exception) {
+        problem = describe(exception);
+    }
+}
+
+void Sandbox::announce(std::string words) {
+    news_ = std::move(words);
+    news_seconds_ = 6.0;
 }
 
 }  // namespace choron

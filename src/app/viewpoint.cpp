@@ -6,22 +6,20 @@
 namespace choron {
 
 Viewpoint::Viewpoint(const View& view, const Snapshot& snapshot)
-    : angles(angles_from_rotation(view.rotation)),
-      offset(view.offset),
-      pivot_(view.pivot),
-      camera_(camera_for(view, snapshot)),
-      reach_(std::abs(offset)) {
-    // Unless the scene says otherwise, turn about what the camera looks at: it stays in sight.
-    if (view.pivot.isZero(0.0) && view.rotation.isIdentity()) pivot_ = in_slice(camera_.target);
-
+    : camera_(camera_for(view, snapshot)), reach_(std::abs(view.offset)) {
+    show(view);
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         reach_ = std::max(reach_, (piece.positions.colwise() - pivot_).colwise().norm().maxCoeff());
     }
     reach_ = std::max(reach_, 0.1 * (camera_.eye - camera_.target).norm());
 }
 
-Frame Viewpoint::frame() const {
-    return View{rotation_from_angles(angles), pivot_, offset}.frame();
+void Viewpoint::show(const View& view) {
+    camera_ = view.camera.value_or(camera_);
+    angles = angles_from_rotation(view.rotation);
+    offset = view.offset;
+    pivot_ = centred_on_target(view, camera_).pivot;
+    swing_left_ = 0.0;
 }
 
 void Viewpoint::turn(Plane plane, double angle) {

@@ -11,8 +11,13 @@ class Viewpoint {
 public:
     Viewpoint(const View& view, const Snapshot& snapshot);
 
+    View view() const { return {rotation_from_angles(angles), pivot_, offset, camera_}; }
+
+    /// Takes on a view. If that has no camera, the present one stays.
+    void show(const View& view);
+
     /// From the slice's coordinates to the world's.
-    Frame frame() const;
+    Frame frame() const { return view().frame(); }
     const Camera& camera() const { return camera_; }
 
     /// How far the scene reaches from the pivot, and so a fair range for the offset.
@@ -36,7 +41,7 @@ public:
     void slide(double notches);
 
     Bivector angles;  ///< radians, for `rotation_from_angles`
-    double offset;
+    double offset = 0.0;
     std::array<bool, 6> is_spinning{};
     double spin_rate = radians(20.0);  ///< a second
 

@@ -23,10 +23,11 @@ std::string glfw_error() {
 
 GLFWwindow* open_glfw_window() {
     if (glfwInit() != GLFW_TRUE) {
-        throw Error(fmt::format(
-            "the window needs a display, and there is none: {}.\n"
-            "`scenes`, `run`, `info`, `slice`, `render` and `bench` work without one; see --help.",
-            glfw_error()));
+        throw Error(
+            fmt::format("the window needs a display, and there is none: {}.\n"
+                        "`scenes`, `run`, `info`, `slice`, `render`, `export` and `bench` work "
+                        "without one; see --help.",
+                        glfw_error()));
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -141,13 +142,11 @@ void Window::listen() {
         if (count > 0) post(handle, FileDrop{paths[0]});
     });
 
+    glfwSetWindowCloseCallback(own, [](GLFWwindow* handle) { post(handle, CloseRequest{}); });
+
     Vec2 pointer;
     glfwGetCursorPos(own, &pointer.x(), &pointer.y());
     events_.emplace_back(PointerMove{pointer, {}});
-}
-
-bool Window::is_open() const {
-    return glfwWindowShouldClose(handle_.get()) == GLFW_FALSE;
 }
 
 std::vector<InputEvent> Window::begin_frame() {

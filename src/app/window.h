@@ -18,8 +18,6 @@ public:
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    bool is_open() const;
-
     /// Starts a frame of the panels, and returns what has happened since the last.
     std::vector<InputEvent> begin_frame();
 

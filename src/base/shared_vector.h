@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace choron {
@@ -10,6 +11,14 @@ namespace choron {
 template <class T>
 class SharedVector {
 public:
+    static constexpr unsigned kChunkSize = 512;
+    using Chunk = std::array<T, kChunkSize>;
+    using Chunks = std::vector<std::shared_ptr<Chunk>>;
+
+    SharedVector() = default;
+    SharedVector(Chunks chunks, unsigned size) : chunks_(std::move(chunks)), size_(size) {}
+
+    const Chunks& chunks() const { return chunks_; }
     int size() const { return static_cast<int>(size_); }
 
     const T& operator[](unsigned i) const { return (*chunks_[i / kChunkSize])[i % kChunkSize]; }
@@ -29,10 +38,7 @@ public:
     }
 
 private:
-    static constexpr unsigned kChunkSize = 512;
-    using Chunk = std::array<T, kChunkSize>;
-
-    std::vector<std::shared_ptr<Chunk>> chunks_;
+    Chunks chunks_;
     unsigned size_ = 0;
 };
 

@@ -56,6 +56,7 @@ void bench(const std::string& group, bool json) {
     const auto wants = [&](std::string_view name) { return group.empty() || group == name; };
     if (wants("step")) cases = bench_step();
     if (wants("cut")) std::ranges::copy(bench_cut(), std::back_inserter(cases));
+    if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
     if (group == "sheets") cases = bench_sheets();
     if (wants("slice")) {
         try {

@@ -24,6 +24,7 @@ BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const
 
 std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_cut();
+std::vector<BenchCase> bench_record();
 std::vector<BenchCase> bench_sheets();
 std::vector<BenchCase> bench_slice();
 

@@ -8,24 +8,48 @@
 
 namespace choron::cli {
 
-/// What every command that runs a scene is told.
+/// What `run` takes, and a film or an export of a scene, unless told otherwise.
+inline constexpr int kUsualSteps = 600;
+
+/// What every command that takes a scene or a recording is told.
 struct SceneArguments {
     std::string scene;
     std::string mesh;
-    int steps = 0;
+    std::optional<int> steps;
+    std::optional<int> from;
+};
+
+/// What takes the place of the scene's or the recording's own view.
+struct ViewArguments {
+    std::optional<std::array<double, 4>> normal;  ///< not zero, but of any length
+    std::optional<double> offset;
+    bool sweeps = false;
+    std::string turn;  ///< a plane's name, or empty
+};
+
+struct RunArguments {
+    std::string recording;
+    std::string saved_scene;
 };
 
 struct SliceArguments {
-    std::optional<std::array<double, 4>> normal;  ///< not zero, but of any length
-    std::optional<double> offset;
     bool gpu = false;
     std::string output;
 };
 
 struct RenderArguments {
     std::string output;
-    int width = 1280;
-    int height = 720;
+    std::array<int, 2> size{1280, 720};
+    std::optional<double> fps;
+    double speed = 1.0;
+    std::optional<bool> shows_blades;
+    std::optional<bool> shows_cursor;
+};
+
+struct ExportArguments {
+    std::string what;
+    std::string output;
+    int every = 1;
 };
 
 void open_window(const SceneArguments& arguments);
@@ -33,10 +57,15 @@ void open_window(const SceneArguments& arguments);
 /// Lists the built-in scenes, or prints the named one.
 void scenes(const std::string& name);
 
-void run(const SceneArguments& arguments, bool json);
-void info(const SceneArguments& arguments, bool json);
-void slice(const SceneArguments& arguments, const SliceArguments& options, bool json);
-void render(const SceneArguments& arguments, const RenderArguments& options);
+void run(const SceneArguments& arguments, const RunArguments& options, bool json);
+
+/// With no options it is `info`: the report of a scene at step 0, or of a recording at its last.
+void slice(const SceneArguments& arguments, const ViewArguments& view,
+           const SliceArguments& options, bool json);
+void render(const SceneArguments& arguments, const ViewArguments& view,
+            const RenderArguments& options);
+void export_data(const SceneArguments& arguments, const ViewArguments& view,
+                 const ExportArguments& options);
 
 /// Runs the named group of benchmarks, or all of them.
 void bench(const std::string& group, bool json);

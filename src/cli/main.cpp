@@ -1,22 +1,27 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <functional>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "formats/triangle_files.h"
+#include "output/film.h"
 
 namespace choron::cli {
 namespace {
 
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
-constexpr int kLargestPicture = 8192;
+constexpr int kMostSteps = 1'000'000'000;
 
 /// Exactly N finite numbers with a separator between them, or a usage error that shows `form`.
 template <class Number, std::size_t N>
@@ -35,11 +40,25 @@ std::array<Number, N> parse_numbers(const std::string& option, const std::string
     return numbers;
 }
 
-CLI::Validator has_ending(const std::string& ending) {
-    return {[ending](const std::string& path) {
-                return lowercase(path).ends_with(ending) ? "" : "the name must end in " + ending;
+CLI::Validator has_ending(const std::vector<std::string_view>& endings) {
+    return {[endings](const std::string& path) {
+                if (find_name(ending_of(path), endings)) return std::string();
+                return fmt::format("the name must end in {}", fmt::join(endings, " or "));
             },
             ""};
+}
+
+/// An option that takes one finite number from `least` to `most`.
+template <class Target>
+CLI::Option* add_number(CLI::App& command, const std::string& option, Target& target, double least,
+                        double most, const std::string& help) {
+    const auto set = [=, &target](const std::string& text) {
+        const double number = parse_numbers<double, 1>(option, text, ',', "a number")[0];
+        if (number < least || number > most)
+            throw CLI::ValidationError(option, fmt::format("must be from {} to {}", least, most));
+        target = number;
+    };
+    return command.add_option_function<std::string>(option, set, help);
 }
 
 /// The command line's grammar. Parsing leaves the chosen command in `action_`.
@@ -50,12 +69,15 @@ public:
         app_.require_subcommand(0, 1);
         app_.add_option("SCENE", scene_.scene, "Opens this in the window (default: jelly)");
         add_mesh_option(app_);
-        app_.footer("SCENE is a scene file, a 4OFF mesh file, or the name of a built-in scene.");
+        app_.footer(
+            "SCENE is a scene file, a 4OFF mesh file, the name of a built-in scene, or a "
+            "recording (.chrec).");
         add_scenes();
         add_run();
         add_info();
         add_slice();
         add_render();
+        add_export();
         add_bench();
     }
 
@@ -81,19 +103,47 @@ private:
             ->type_name("FILE");
     }
 
-    void add_scene_options(CLI::App& command, std::optional<int> default_steps) {
-        command.add_option("SCENE", scene_.scene, "A scene file, mesh file or built-in scene")
+    void add_scene_options(CLI::App& command) {
+        command
+            .add_option("SCENE", scene_.scene,
+                        "A scene file, mesh file, built-in scene or recording")
             ->required();
         add_mesh_option(command);
         command.add_option("--threads", threads_, "Threads to use (default: one for each core)")
             ->check(CLI::Range(1, 256).description(""));
-        if (!default_steps) return;
-        command.preparse_callback(
-            [this, steps = *default_steps](std::size_t) { scene_.steps = steps; });
+    }
+
+    static void add_step_option(CLI::App& command, const std::string& option,
+                                std::optional<int>& step, const std::string& help) {
+        command.add_option(option, step, help)->check(CLI::Range(0, kMostSteps).description(""));
+    }
+
+    void add_hyperplane_options(CLI::App& command) {
+        const auto set_normal = [this](const std::string& text) {
+            const auto normal = parse_numbers<double, 4>("--normal", text, ',', "X,Y,Z,W");
+            if (normal == std::array<double, 4>{})
+                throw CLI::ValidationError("--normal", "must not be zero");
+            view_.normal = normal;
+        };
         command
-            .add_option("--steps", scene_.steps,
-                        fmt::format("Steps to take (default: {})", *default_steps))
-            ->check(CLI::Range(0, 1'000'000'000).description(""));
+            .add_option_function<std::string>("--normal", set_normal,
+                                              "Slices by n.x = D (default: the scene's view)")
+            ->type_name("X,Y,Z,W");
+        add_number(command, "--offset", view_.offset, -1e300, 1e300, "D")->type_name("D");
+    }
+
+    /// For commands that go through a run of steps.
+    void add_footage_options(CLI::App& command, const std::string& usual_steps) {
+        add_scene_options(command);
+        add_step_option(command, "--steps", scene_.steps,
+                        "The last step (default: a recording's last, or " + usual_steps + ")");
+        add_step_option(command, "--from", scene_.from, "The first step (default: 0)");
+        add_hyperplane_options(command);
+        CLI::Option* sweep =
+            command.add_flag("--sweep", view_.sweeps, "Slides the slice through the bodies");
+        command.add_option("--turn", view_.turn, "Turns the view once round in this plane")
+            ->check(CLI::IsMember({"xy", "xz", "xw", "yz", "yw", "zw"}, CLI::ignore_case))
+            ->excludes(sweep);
     }
 
     void add_json_flag(CLI::App& command) { command.add_flag("--json", json_, "Prints JSON"); }
@@ -105,53 +155,56 @@ private:
     }
 
     void add_run() {
-        CLI::App& command = add_command("run", "Simulates a scene and prints its report",
-                                        [this] { run(scene_, json_); });
-        add_scene_options(command, 600);
+        CLI::App& command =
+            add_command("run", "Simulates a scene, or resumes a recording, and prints the report",
+                        [this] { run(scene_, run_, json_); });
+        add_scene_options(command);
+        add_step_option(command, "--steps", scene_.steps, "Steps to take (default: 600)");
+        add_step_option(command, "--from", scene_.from,
+                        "The recording's step to resume from (default: its last)");
+        command.add_option("--record", run_.recording, "Records the run")
+            ->type_name("OUT.chrec")
+            ->check(has_ending({".chrec"}));
+        command.add_option("--save", run_.saved_scene, "Saves the world at the end as a scene")
+            ->type_name("OUT.toml")
+            ->check(has_ending({".toml"}));
         add_json_flag(command);
     }
 
     void add_info() {
-        CLI::App& command = add_command("info", "Prints the report of a scene or mesh at step 0",
-                                        [this] { info(scene_, json_); });
-        add_scene_options(command, std::nullopt);
+        CLI::App& command = add_command(
+            "info", "Prints the report of a scene at step 0, or of a recording at its last",
+            [this] { slice(scene_, {}, {}, json_); });
+        add_scene_options(command);
         add_json_flag(command);
     }
 
     void add_slice() {
         CLI::App& command = add_command("slice", "Measures or saves the cross-section n.x = D",
-                                        [this] { slice(scene_, slice_, json_); });
-        add_scene_options(command, 0);
-        const auto set_normal = [this](const std::string& text) {
-            const auto normal = parse_numbers<double, 4>("--normal", text, ',', "X,Y,Z,W");
-            if (normal == std::array<double, 4>{})
-                throw CLI::ValidationError("--normal", "must not be zero");
-            slice_.normal = normal;
-        };
-        const auto set_offset = [this](const std::string& text) {
-            slice_.offset = parse_numbers<double, 1>("--offset", text, ',', "a number")[0];
-        };
-        command
-            .add_option_function<std::string>("--normal", set_normal,
-                                              "n (default: the scene's view)")
-            ->type_name("X,Y,Z,W");
-        command.add_option_function<std::string>("--offset", set_offset, "D")->type_name("D");
+                                        [this] { slice(scene_, view_, slice_, json_); });
+        add_scene_options(command);
+        add_step_option(command, "--steps", scene_.steps,
+                        "The step (default: a recording's last, or 0)");
+        add_hyperplane_options(command);
         CLI::Option* gpu = command.add_flag("--gpu", slice_.gpu, "Uses the compute shader");
         command.add_flag("--cpu")->description("Uses the processor (the default)")->excludes(gpu);
-        command.add_option("-o,--output", slice_.output, "Saves the slice")
-            ->type_name("OUT.obj")
-            ->check(has_ending(".obj"));
+        command.add_option("-o,--output", slice_.output, "Saves the slice as OBJ, STL or PLY")
+            ->type_name("OUT")
+            ->check(has_ending({kTriangleFileEndings.begin(), kTriangleFileEndings.end()}));
         add_json_flag(command);
     }
 
     void add_render() {
-        CLI::App& command = add_command("render", "Draws a scene, with no need of a display",
-                                        [this] { render(scene_, render_); });
-        add_scene_options(command, 0);
-        command.add_option("-o,--output", render_.output, "The picture to write")
-            ->type_name("OUT.png")
+        CLI::App& command =
+            add_command("render", "Draws a picture or a film, with no need of a display",
+                        [this] { render(scene_, view_, render_); });
+        add_footage_options(command, "0 for a picture and 600 for a film");
+        command
+            .add_option("-o,--output", render_.output,
+                        "OUT.png, or a film: OUT.mp4, OUT.gif or OUT-%04d.png")
+            ->type_name("OUT")
             ->required()
-            ->check(has_ending(".png"));
+            ->check(has_ending({".png", ".mp4", ".gif"}));
         const auto set_size = [this](const std::string& text) {
             const auto [width, height] =
                 parse_numbers<int, 2>("--size", text, 'x', "WxH, such as 1280x720");
@@ -159,14 +212,40 @@ private:
                 throw CLI::ValidationError(
                     "--size", fmt::format("each side must be from 1 to {}", kLargestPicture));
             }
-            render_.width = width;
-            render_.height = height;
+            render_.size = {width, height};
         };
         command
             .add_option_function<std::string>("--size", set_size, "In pixels (default: 1280x720)")
             ->type_name("WxH");
         command.add_option("--view", name_, "What to draw")
             ->check(CLI::IsMember({"slice"}, CLI::ignore_case));
+        add_number(command, "--fps", render_.fps, 0.01, 1000.0,
+                   "Frames a second (default: 60, or 25 for a GIF)")
+            ->type_name("RATE");
+        add_number(command, "--speed", render_.speed, 1e-6, 1e6,
+                   "Simulated seconds in a second of film (default: 1)")
+            ->type_name("FACTOR");
+        command.add_flag("--blade,!--no-blade", render_.shows_blades,
+                         "Shows the tools' strokes (default: in films)");
+        command.add_flag("--cursor,!--no-cursor", render_.shows_cursor,
+                         "Shows the pointer and hands (default: in films)");
+    }
+
+    void add_export() {
+        CLI::App& command =
+            add_command("export", "Writes vertex paths, totals or slices for other programs",
+                        [this] { export_data(scene_, view_, export_); });
+        add_footage_options(command, "600");
+        command.add_option("--what", export_.what, "What to write")
+            ->required()
+            ->transform(CLI::IsMember({"vertices", "slices", "totals"}, CLI::ignore_case));
+        command
+            .add_option("-o,--output", export_.output,
+                        "OUT.csv; or for slices OUT-%04d.obj, .stl or .ply, or a folder")
+            ->type_name("OUT")
+            ->required();
+        command.add_option("--every", export_.every, "Writes one step in so many (default: 1)")
+            ->check(CLI::Range(1, kMostSteps).description(""));
     }
 
     void add_bench() {
@@ -175,15 +254,18 @@ private:
         command
             .add_option("GROUP", name_,
                         "Runs only this group; sheets is slow, and runs only if named")
-            ->check(CLI::IsMember({"step", "cut", "slice", "sheets"}));
+            ->check(CLI::IsMember({"step", "cut", "slice", "record", "sheets"}));
         add_json_flag(command);
     }
 
     CLI::App app_{"Choron, a real-time 4D physics sandbox", "choron"};
     std::function<void()> action_ = [this] { open_window(scene_); };
     SceneArguments scene_;
+    ViewArguments view_;
+    RunArguments run_;
     SliceArguments slice_;
     RenderArguments render_;
+    ExportArguments export_;
     std::string name_;
     int threads_ = 0;
     bool json_ = false;
@@ -193,6 +275,7 @@ private:
 }  // namespace choron::cli
 
 int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a file that outgrows its limit then fails like any other
     try {
         return choron::cli::Program().main(argc, argv);
     } catch (const std::exception& exception) {

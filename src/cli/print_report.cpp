@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <vector>
 
 namespace choron::cli {
@@ -44,14 +46,13 @@ void print_json(const Report& report) {
     for (const auto& [name, measures] : report.bodies) bodies.push_back(body_json(name, measures));
     const auto& [median, p99, max] = report.step_ms;
     const auto& [volume, area, triangles, closed] = report.slice;
-    const Json json{
+    Json json{
         {"steps", report.steps},
         {"time", report.time},
         {"state_hash", fmt::format("{:016x}", report.state_hash)},
         {"step_ms", {{"median", median}, {"p99", p99}, {"max", max}}},
         {"recoveries", report.recoveries},
         {"max_penetration", report.max_penetration},
-        // No change is made to a factor in place: each makes a new one.
         {"solver",
          {{"factorisations", report.solver.factorisations},
           {"updates", report.solver.updates},
@@ -60,14 +61,30 @@ void print_json(const Report& report) {
          {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
         {"bodies", bodies},
     };
+    if (const auto& recording = report.recording) {
+        json["recording"] = {{"steps", recording->steps},
+                             {"time", recording->time},
+                             {"cuts", recording->cuts},
+                             {"checkpoints", recording->checkpoints}};
+    }
     // A body may be named after a file, whose name need not be UTF-8.
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
+void print_recording(const Report::Recorded& recording) {
+    constexpr std::size_t kMostListed = 12;
+    const std::span all(recording.checkpoints);
+    fmt::print("recording    {} steps ({:.4g} s), {} with cuts\n", recording.steps, recording.time,
+               recording.cuts.size());
+    fmt::print("checkpoints  {}{}\n", all.size() > kMostListed ? "... " : "",
+               fmt::join(all.last(std::min(all.size(), kMostListed)), " "));
+}
+
 void print_table(const Report& report) {
+    if (report.recording) print_recording(*report.recording);
     fmt::print("steps        {} ({:.4g} s), {} rolled back\n", report.steps, report.time,
                report.recoveries);
-    if (report.steps > 0) {
+    if (report.step_ms.max > 0.0) {
         fmt::print("step time    {:.2f} ms median, {:.2f} p99, {:.2f} max\n", report.step_ms.median,
                    report.step_ms.p99, report.step_ms.max);
     }

@@ -1,22 +1,31 @@
-#include "base/files.h"
 #include "cli/commands.h"
-#include "cli/simulate.h"
-#include "render/capture.h"
+#include "cli/progress.h"
+#include "cli/source.h"
+#include "output/file_sequence.h"
+#include "output/film.h"
 #include "render/context.h"
-#include "scene/load.h"
 
 namespace choron::cli {
 
-void render(const SceneArguments& arguments, const RenderArguments& options) {
-    const Scene scene = load_scene(arguments.scene, {.mesh = arguments.mesh});
+void render(const SceneArguments& arguments, const ViewArguments& view,
+            const RenderArguments& options) {
+    const bool is_film = ending_of(options.output) != ".png" || is_numbered(options.output);
+    const FilmOptions film{.width = options.size[0],
+                           .height = options.size[1],
+                           .fps = options.fps,
+                           .speed = options.speed,
+                           .shows_blades = options.shows_blades.value_or(is_film),
+                           .shows_cursor = options.shows_cursor.value_or(is_film)};
+    auto [footage, steps] = Source(arguments, view, is_film ? kUsualSteps : 0);
     require_writable(options.output);
     const OffscreenContext context;
 
-    Simulation simulation(scene);
-    simulate(simulation, arguments.steps, scene.source);
-    const Image image =
-        capture(simulation.world.state.snapshot(), scene.view, {options.width, options.height});
-    write_file(options.output, encode_png(image));
+    catch_interruptions();
+    if (is_film) {
+        finish(*export_film(std::move(footage), steps, options.output, film), "frames");
+    } else {
+        export_picture(footage->shot(footage->time_of(steps.to)), options.output, film);
+    }
 }
 
 }  // namespace choron::cli

@@ -1,28 +1,63 @@
+#include <fmt/core.h>
+
 #include "cli/commands.h"
 #include "cli/print_report.h"
+#include "cli/progress.h"
 #include "cli/simulate.h"
+#include "cli/source.h"
 #include "scene/load.h"
+#include "scene/save.h"
 
 namespace choron::cli {
 namespace {
 
-void run_and_report(const Scene& scene, int steps, bool json) {
-    Simulation simulation(scene);
-    const std::vector<double> step_ms = simulate(simulation, steps, scene.source);
-    const TriangleMesh section =
-        choron::slice(simulation.world.state.snapshot(), scene.view.frame());
-    print_report(make_report(simulation.world, step_ms, section), json);
+Simulation resumed(const SceneArguments& arguments) {
+    const Recording recording = read_recording(arguments).recording;
+    const int step = step_of(recording, arguments.from);
+    const Moment moment = Footage::of(recording)->moment(step);
+    if (!moment.is_checkpoint) {
+        fmt::print(stderr,
+                   "{}: note: step {} is not a checkpoint, so this run will drift from an unbroken "
+                   "one; `info` lists those that are\n",
+                   recording.file, step);
+    }
+    return {*moment.scene, moment.state};
+}
+
+Simulation begun(const SceneArguments& arguments) {
+    if (is_recording_file(arguments.scene)) return resumed(arguments);
+    if (arguments.from) throw Error({arguments.scene}, "--from needs a recording to resume");
+    return Simulation(load_scene(arguments.scene, {.mesh = arguments.mesh}));
+}
+
+std::vector<double> record(Simulation& simulation, int steps, const std::string& source,
+                           const std::string& output) {
+    catch_interruptions();
+    Recorder recorder(0.0);
+    recorder.add(Moment::of(simulation));
+    recorder.start(output);
+    std::vector<double> step_ms = simulate(simulation, steps, source, &recorder);
+    recorder.stop();
+    if (const auto failure = recorder.take_failure()) throw Error(*failure);
+    return step_ms;
 }
 
 }  // namespace
 
-void run(const SceneArguments& arguments, bool json) {
-    run_and_report(load_scene(arguments.scene, {.mesh = arguments.mesh}), arguments.steps, json);
-}
+void run(const SceneArguments& arguments, const RunArguments& options, bool json) {
+    Simulation simulation = begun(arguments);
+    if (!options.saved_scene.empty()) require_writable(options.saved_scene);
 
-void info(const SceneArguments& arguments, bool json) {
-    const LoadOptions options{.mesh = arguments.mesh, .keep_coordinates = true};
-    run_and_report(load_scene(arguments.scene, options), 0, json);
+    const int steps = arguments.steps.value_or(kUsualSteps);
+    const std::vector<double> step_ms =
+        options.recording.empty() ? simulate(simulation, steps, arguments.scene)
+                                  : record(simulation, steps, arguments.scene, options.recording);
+
+    const State& state = simulation.world.state;
+    const View view = simulation.scene()->view_at(state.time);
+    if (!options.saved_scene.empty()) save_as_scene(options.saved_scene, state, view);
+    const TriangleMesh section = choron::slice(state.snapshot(), view.frame());
+    print_report(make_report(simulation.world, step_ms, section), json);
 }
 
 }  // namespace choron::cli

@@ -3,7 +3,8 @@
 #include "cli/print_report.h"
 #include "cli/simulate.h"
 #include "cli/slice_on_gpu.h"
-#include "formats/obj.h"
+#include "cli/source.h"
+#include "formats/triangle_files.h"
 #include "scene/load.h"
 
 namespace choron::cli {
@@ -13,30 +14,50 @@ TriangleMesh slice_on_cpu(const Snapshot& snapshot, const Frame& frame) {
     return choron::slice(snapshot, frame);
 }
 
-/// The scene's own view, but for what the options change.
-Frame slicing_frame(View view, const SliceArguments& options) {
-    if (options.normal) {
-        const Vec4 normal = Vec4(options.normal->data()).stableNormalized();
-        return Hyperplane{normal, options.offset.value_or(0.0)}.frame();
-    }
-    if (options.offset) view.offset = *options.offset - view.normal().dot(view.pivot);
-    return view.frame();
+/// The world at the step that was asked for, and what else the report needs.
+struct Subject {
+    World world;
+    View view;
+    std::vector<double> step_ms;
+    std::optional<Report::Recorded> recording;
+};
+
+Subject recorded_subject(const SceneArguments& arguments) {
+    const Recording recording = read_recording(arguments).recording;
+    const int step = step_of(recording, arguments.steps);
+    const std::unique_ptr<Footage> footage = Footage::of(recording);
+    return {World(footage->moment(step).state),
+            footage->shot(recording.time_of(step)).view,
+            {},
+            Report::Recorded{recording.last_step(), recording.duration(), recording.cut_steps(),
+                             recording.checkpoint_steps()}};
+}
+
+Subject simulated_subject(const SceneArguments& arguments) {
+    Simulation simulation(
+        load_scene(arguments.scene, {.mesh = arguments.mesh, .keep_coordinates = true}));
+    std::vector<double> step_ms =
+        simulate(simulation, arguments.steps.value_or(0), arguments.scene);
+    const View view = simulation.scene()->view_at(simulation.world.state.time);
+    return {std::move(simulation.world), view, std::move(step_ms)};
 }
 
 }  // namespace
 
-void slice(const SceneArguments& arguments, const SliceArguments& options, bool json) {
-    const Scene scene =
-        load_scene(arguments.scene, {.mesh = arguments.mesh, .keep_coordinates = true});
+void slice(const SceneArguments& arguments, const ViewArguments& view,
+           const SliceArguments& options, bool json) {
     if (!options.output.empty()) require_writable(options.output);
     const SliceFunction slicer = options.gpu ? make_gpu_slicer() : slice_on_cpu;
+    Subject subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)
+                                                         : simulated_subject(arguments);
+    adjust(subject.view, view);
+    const TriangleMesh section = slicer(subject.world.state.snapshot(), subject.view.frame());
+    if (!options.output.empty())
+        write_file(options.output, format_triangles(section, options.output));
 
-    Simulation simulation(scene);
-    const std::vector<double> step_ms = simulate(simulation, arguments.steps, scene.source);
-    const TriangleMesh section =
-        slicer(simulation.world.state.snapshot(), slicing_frame(scene.view, options));
-    if (!options.output.empty()) write_file(options.output, format_obj(section));
-    print_report(make_report(simulation.world, step_ms, section), json);
+    Report report = make_report(subject.world, subject.step_ms, section);
+    report.recording = subject.recording;
+    print_report(report, json);
 }
 
 }  // namespace choron::cli

@@ -11,7 +11,7 @@ namespace {
 Error no_graphics() {
     return Error(
         "this Choron was built with CHORON_GRAPHICS=OFF, so it has no OpenGL. "
-        "`scenes`, `run`, `info`, `slice --cpu` and `bench step` work without it.");
+        "`scenes`, `run`, `info`, `slice --cpu`, `export` and `bench step` work without it.");
 }
 
 }  // namespace
@@ -20,7 +20,8 @@ void open_window(const SceneArguments& /*arguments*/) {
     throw no_graphics();
 }
 
-void render(const SceneArguments& /*arguments*/, const RenderArguments& /*options*/) {
+void render(const SceneArguments& /*arguments*/, const ViewArguments& /*view*/,
+            const RenderArguments& /*options*/) {
     throw no_graphics();
 }
 

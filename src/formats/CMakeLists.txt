@@ -1,3 +1,3 @@
 choron_layer(formats
-  SOURCES lines.cpp obj.cpp off4.cpp
+  SOURCES lines.cpp off4.cpp triangle_files.cpp
   LAYERS geometry)

@@ -97,6 +97,13 @@ Pentachoron Matter::origins(int e) const {
     return result;
 }
 
+void Matter::shift_ids(int first, int shift) {
+    for (Ancestry& vertex : ancestry) {
+        if (vertex.id >= first) vertex.id += shift;
+        if (vertex.parent >= first) vertex.parent += shift;
+    }
+}
+
 Face Matter::face_of(Wall& wall) {
     if (wall.face != 0) return wall.face;
     const Pentachoron corners = origins(wall.inner);

@@ -85,6 +85,9 @@ struct Matter {
 
     bool is_inside(int vertex) const { return ancestry[vertex].is_inside; }
 
+    /// Adds `shift` to the ids from `first` up.
+    void shift_ids(int first, int shift);
+
     struct Tag {
         double volume;     ///< of the whole element, at rest
         int filling = 0;   ///< among `fillings`, of which the first is whole

@@ -1,12 +1,9 @@
 #include "math/rotation.h"
 
-#include <array>
 #include <cmath>
 
 namespace choron {
 namespace {
-
-constexpr std::array kAngleOrder{kXW, kYW, kZW, kXY, kXZ, kYZ};
 
 Mat4 exp_isoclinic(const Bivector& spin) {
     const double angle = spin.norm() / std::numbers::sqrt2;

@@ -16,6 +16,8 @@ Mat4 exp_rotation(const Bivector& spin);
 /// The shortest rotation that takes the w axis to the unit vector `normal`.
 Mat4 rotation_from_w_to(const Vec4& normal);
 
+inline constexpr std::array kAngleOrder{kXW, kYW, kZW, kXY, kXZ, kYZ};
+
 /// R_xw R_yw R_zw R_xy R_xz R_yz, from six angles in radians. The first three aim the w axis,
 /// and the last three leave it where it is.
 Mat4 rotation_from_angles(const Bivector& angles);

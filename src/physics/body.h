@@ -94,6 +94,7 @@ struct Body {
     std::vector<Pin> pins;
     std::vector<Piece> pieces;  ///< none, once it has all been erased
     PieceId next_piece_id = 0;
+    int next_vertex_id = 0;  ///< no two vertices of a body ever share an `Ancestry::id`
 };
 
 /// An element's weight in Projective Dynamics, 2 mu V.

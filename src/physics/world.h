@@ -20,6 +20,10 @@ public:
     /// Brings the factors up to date now, so that the next step does not have to.
     void prepare() { systems_.follow(state); }
 
+    /// Whether a new world with this state would run on to the same bits. That holds but for a
+    /// short while after a factor has been updated.
+    bool can_be_resumed() const { return systems_.is_fresh(); }
+
     const FactorLog& factor_log() const { return systems_.log(); }
 
     /// The worst backward error of a solve with today's factors, against fresh matrices.

@@ -1,6 +1,6 @@
 choron_layer(render
-  SOURCES camera.cpp capture.cpp context.cpp gpu_slicer.cpp program.cpp renderer.cpp stage.cpp
-    targets.cpp
+  SOURCES camera.cpp capture.cpp context.cpp gesture_painter.cpp gpu_slicer.cpp program.cpp
+    renderer.cpp stage.cpp targets.cpp
   LAYERS snapshot
   PUBLIC choron_glad
   PRIVATE PkgConfig::EGL PkgConfig::STB glm::glm)

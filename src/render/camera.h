@@ -47,7 +47,4 @@ private:
     Vec2 half_size_;
 };
 
-/// The view's own camera, or else one that takes in all the bodies.
-Camera camera_for(const View& view, const Snapshot& snapshot);
-
 }  // namespace choron

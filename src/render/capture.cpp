@@ -9,10 +9,9 @@
 
 namespace choron {
 
-Image capture(const Snapshot& snapshot, const View& view, Extent extent) {
-    Renderer renderer(Quality::kFine);
-    renderer.draw(snapshot, view.frame(), camera_for(view, snapshot), extent).bind();
-
+Image read_pixels(const Canvas& picture) {
+    picture.bind();
+    const Extent extent = picture.extent();
     const auto [width, height] = extent;
     Image image{extent, std::vector<Image::Pixel>(static_cast<std::size_t>(width) * height)};
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -22,6 +21,12 @@ Image capture(const Snapshot& snapshot, const View& view, Extent extent) {
     const auto row = [&](std::ptrdiff_t y) { return image.pixels.begin() + y * extent.width; };
     for (int y = 0; y < height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(height - 1 - y));
     return image;
+}
+
+Image capture(const Snapshot& snapshot, const View& view, Extent extent, const Gesture& gesture) {
+    Renderer renderer(Quality::kFine);
+    return read_pixels(
+        renderer.draw(snapshot, view.frame(), camera_for(view, snapshot), extent, gesture));
 }
 
 std::string encode_png(const Image& image) {

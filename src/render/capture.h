@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "render/camera.h"
+#include "render/targets.h"
+#include "snapshot/gesture.h"
 
 namespace choron {
 
@@ -16,8 +17,11 @@ struct Image {
     std::vector<Pixel> pixels;  ///< row by row, from the top
 };
 
+Image read_pixels(const Canvas& picture);
+
 /// Draws one picture at fine quality. It needs a current context.
-Image capture(const Snapshot& snapshot, const View& view, Extent extent);
+Image capture(const Snapshot& snapshot, const View& view, Extent extent,
+              const Gesture& gesture = {});
 
 std::string encode_png(const Image& image);
 

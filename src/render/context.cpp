@@ -35,7 +35,7 @@ Error no_opengl(std::string_view reason) {
     return Error(fmt::format(
         "OpenGL 4.3 is not available: {}.\n"
         "A graphics driver provides it, or Mesa's software one (libegl-mesa0, libgl1-mesa-dri).\n"
-        "`scenes`, `run`, `info`, `slice --cpu` and `bench step` work without it.",
+        "`scenes`, `run`, `info`, `slice --cpu`, `export` and `bench step` work without it.",
         reason));
 }
 

@@ -24,7 +24,8 @@ Renderer::Renderer(Quality quality)
       picture_({}, 1) {}
 
 const Canvas& Renderer::draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                             Extent extent, std::span<const BodyId> highlighted) {
+                             Extent extent, const Gesture& gesture,
+                             std::span<const BodyId> highlighted) {
     if (picture_.extent() != extent) {
         picture_ = Canvas(extent, 1);
         if (quality_ == Quality::kFine) samples_ = Canvas(extent, 8);
@@ -48,7 +49,8 @@ const Canvas& Renderer::draw(const Snapshot& snapshot, const Frame& frame, const
     glDisable(GL_DEPTH_TEST);
     glBindSampler(0, 0);
 
-    if (samples_) samples_->copy_to(picture_.framebuffer(), 0, extent);
+    if (samples_) samples_->copy_to(picture_.framebuffer(), 0, 0, extent);
+    gestures_.paint(gesture, frame, camera, picture_);
     return picture_;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "render/gesture_painter.h"
 #include "render/gpu_slicer.h"
 #include "render/stage.h"
 #include "render/targets.h"
@@ -15,7 +16,7 @@ enum class Quality : std::uint8_t {
     kFine,  ///< soft shadows, and up to 8 samples a pixel
 };
 
-/// Draws the slice of a snapshot: lit bodies, their shadows, the floor and the sky.
+/// Draws the slice of a snapshot: lit bodies, their shadows, the floor, the sky and the tools.
 class Renderer {
 public:
     explicit Renderer(Quality quality);
@@ -25,7 +26,8 @@ public:
 
     /// Returns the picture, with one sample a pixel. It lasts until the next call.
     const Canvas& draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                       Extent extent, std::span<const BodyId> highlighted = {});
+                       Extent extent, const Gesture& gesture = {},
+                       std::span<const BodyId> highlighted = {});
 
 private:
     void draw_shadows(const Stage& stage);
@@ -39,6 +41,7 @@ private:
     Program shadow_program_;
     Program body_program_;
     Program backdrop_program_;
+    GesturePainter gestures_;
     VertexArray no_inputs_;
     Canvas picture_;
     std::optional<Canvas> samples_;  ///< drawn into first, at fine quality

@@ -46,11 +46,12 @@ void Canvas::bind() const {
     glViewport(0, 0, extent_.width, extent_.height);
 }
 
-void Canvas::copy_to(GLuint target, int x, Extent extent) const {
+void Canvas::copy_to(GLuint target, int x, int y, Extent extent) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer());
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
-    glBlitFramebuffer(0, 0, extent_.width, extent_.height, x, 0, x + extent.width, extent.height,
-                      GL_COLOR_BUFFER_BIT, extent == extent_ ? GL_NEAREST : GL_LINEAR);
+    glBlitFramebuffer(0, 0, extent_.width, extent_.height, x, y, x + extent.width,
+                      y + extent.height, GL_COLOR_BUFFER_BIT,
+                      extent == extent_ ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, target);
 }
 

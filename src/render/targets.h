@@ -17,9 +17,9 @@ public:
     /// Makes it the target of drawing.
     void bind() const;
 
-    /// Copies it into a rectangle of another framebuffer, whose left edge is at `x`. Sizes may
+    /// Copies it into a rectangle of another framebuffer, whose bottom left is at (x, y). Sizes may
     /// differ only if there is one sample a pixel.
-    void copy_to(GLuint target, int x, Extent extent) const;
+    void copy_to(GLuint target, int x, int y, Extent extent) const;
 
 private:
     Extent extent_;

@@ -1,7 +1,8 @@
 choron_layer(scene
-  SOURCES body_spec.cpp commands.cpp live_simulation.cpp load.cpp report.cpp simulation.cpp
+  SOURCES body_spec.cpp commands.cpp live_simulation.cpp load.cpp report.cpp save.cpp scene.cpp
+    scripted_gesture.cpp simulation.cpp reading/view_reader.cpp
     reading/event_reader.cpp reading/scene_reader.cpp reading/shape_reader.cpp reading/table.cpp
-  LAYERS physics formats
+  LAYERS archive formats
   PRIVATE tomlplusplus::tomlplusplus)
 
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)

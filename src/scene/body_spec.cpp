@@ -76,18 +76,38 @@ void add_pin(const PinSpec& spec, Body& body) {
     body.pins.back().centre = spec.centre.value_or(caught.centre());
 }
 
-}  // namespace
-
-Body make_body(const BodySpec& spec) {
-    Body body{.name = spec.name, .materials = {spec.material}, .look = spec.look};
+Body new_body(const BodySpec& spec) {
+    Body body{.materials = {spec.material}};
     for (Matter& matter : make_matter(spec.shape)) {
         body.rest_box.add(matter.mesh.vertices);
+        matter.shift_ids(0, body.next_vertex_id);
+        body.next_vertex_id += matter.mesh.vertex_count();
         Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++});
         piece.x = spec.stretch.asDiagonal() * matter.mesh.vertices;
         spec.placement.move(piece.x);
         piece.solid = std::make_shared<Solid>(std::move(matter), spec.shape.crease_angle);
     }
     set_velocities(spec, body);
+    return body;
+}
+
+Body moved_by(Body body, const Vec4& shift) {
+    for (Pin& pin : body.pins) pin.centre += shift;
+    for (Piece& piece : body.pieces) {
+        piece.x.colwise() += shift;
+        for (PinnedVertex& held : piece.pinned) held.origin += shift;
+    }
+    return body;
+}
+
+}  // namespace
+
+Body make_body(const BodySpec& spec) {
+    Body body =
+        spec.shape.saved ? moved_by(*spec.shape.saved, spec.placement.position) : new_body(spec);
+    body.name = spec.name;
+    body.materials.front() = spec.material;
+    body.look = spec.look;
     for (const PinSpec& pin : spec.pins) add_pin(pin, body);
     return body;
 }

@@ -17,6 +17,7 @@ struct ShapeSpec {
     double crease_angle = radians(5.0);
     std::function<SolidMesh()> make_mesh;
     std::function<SurfaceMesh()> make_sheet;  ///< in its place, for a sheet
+    std::optional<Body> saved;  ///< in place of both: a body that is already under way
 };
 
 struct PinSpec {

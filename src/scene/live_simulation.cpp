@@ -8,27 +8,29 @@
 
 namespace choron {
 
-LiveSimulation::LiveSimulation(const Scene& scene) : simulation_(scene) {
+LiveSimulation::LiveSimulation(const Scene& scene, Observer observer)
+    : observer_(observer ? std::move(observer) : [](const Simulation&) {}), simulation_(scene) {
+    observer_(simulation_);
     publish();
     thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-void LiveSimulation::restart(const Scene& scene) {
+void LiveSimulation::resume(const Scene& scene, const State& state) {
     const std::scoped_lock lock(mutex_);
-    orders_ = {.restart = scene};
-    wake_.notify_one();
+    orders_ = {.restart = std::pair(scene, state)};
+    wake_.notify_all();
 }
 
 void LiveSimulation::send(Command command) {
     const std::scoped_lock lock(mutex_);
     orders_.commands.push_back(std::move(command));
-    wake_.notify_one();
+    wake_.notify_all();
 }
 
 void LiveSimulation::set_paused(bool paused) {
     const std::scoped_lock lock(mutex_);
     paused_ = paused;
-    wake_.notify_one();
+    wake_.notify_all();
 }
 
 bool LiveSimulation::is_paused() const {
@@ -36,11 +38,18 @@ bool LiveSimulation::is_paused() const {
     return paused_;
 }
 
+void LiveSimulation::halt() {
+    std::unique_lock lock(mutex_);
+    paused_ = true;
+    wake_.notify_all();
+    wake_.wait(lock, [&] { return !is_busy_ && !orders_.any(); });
+}
+
 void LiveSimulation::step_once() {
     const std::scoped_lock lock(mutex_);
     paused_ = true;
     ++orders_.steps;
-    wake_.notify_one();
+    wake_.notify_all();
 }
 
 LiveSimulation::Status LiveSimulation::status() const {
@@ -58,11 +67,14 @@ void LiveSimulation::run(const std::stop_token& stop) {
     Clock::time_point due = Clock::now();
     while (true) {
         std::unique_lock lock(mutex_);
+        is_busy_ = false;
+        wake_.notify_all();
         wake_.wait(lock, stop, [&] { return !paused_ || orders_.any(); });
         wake_.wait_until(lock, stop, due, [&] { return paused_ || orders_.restart; });
         if (stop.stop_requested()) return;
         Orders orders = std::exchange(orders_, {});
         if (!paused_ && !orders.restart) orders.steps = 1;
+        is_busy_ = true;
         lock.unlock();
 
         const Clock::time_point start = Clock::now();
@@ -81,11 +93,16 @@ void LiveSimulation::run(const std::stop_token& stop) {
 }
 
 void LiveSimulation::obey(const Orders& orders) {
-    if (orders.restart) simulation_ = Simulation(*orders.restart);
+    if (orders.restart) {
+        simulation_ = Simulation(orders.restart->first, orders.restart->second);
+        step_ms_ = 0.0;
+        observer_(simulation_);
+    }
     for (const Command& command : orders.commands) execute(command, simulation_.world.state);
     for (int i = 0; i < orders.steps; ++i) {
         const double ms = simulation_.step();
-        step_ms_ = simulation_.world.state.step == 1 ? ms : 0.9 * step_ms_ + 0.1 * ms;
+        step_ms_ = step_ms_ == 0.0 ? ms : 0.9 * step_ms_ + 0.1 * ms;
+        observer_(simulation_);
     }
     if (!orders.commands.empty()) simulation_.world.prepare();
     publish();

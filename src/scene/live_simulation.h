@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,7 +13,7 @@
 
 namespace choron {
 
-/// Runs a scene in real time on a thread of its own. A heavy scene slows down, but no caller
+/// Runs a scene in real time on a thread of its own. A heavy scene slows down, but only `halt`
 /// ever waits for a step.
 class LiveSimulation {
 public:
@@ -24,16 +25,25 @@ public:
         FactorLog factors;
     };
 
-    explicit LiveSimulation(const Scene& scene);
+    /// Is called with the first state, and then on the simulation's thread with each later one.
+    using Observer = std::function<void(const Simulation&)>;
+
+    explicit LiveSimulation(const Scene& scene, Observer observer = {});
 
     /// Goes back to step 0 of this scene. Commands that were not carried out yet are dropped.
-    void restart(const Scene& scene);
+    void restart(const Scene& scene) { resume(scene, scene.start); }
+
+    /// The same, from a later state of the scene.
+    void resume(const Scene& scene, const State& state);
 
     /// The command is carried out before the next step, or at once if paused.
     void send(Command command);
 
     void set_paused(bool paused);
     bool is_paused() const;
+
+    /// Pauses, and returns once the step that is under way has ended.
+    void halt();
 
     /// Pauses, after one more step.
     void step_once();
@@ -46,7 +56,7 @@ public:
 private:
     /// What callers ask of the thread.
     struct Orders {
-        std::optional<Scene> restart;
+        std::optional<std::pair<Scene, State>> restart;
         std::vector<Command> commands;
         int steps = 0;
 
@@ -57,11 +67,13 @@ private:
     void obey(const Orders& orders);
     void publish();
 
+    Observer observer_;
     Simulation simulation_;  ///< this and step_ms_ belong to the thread
     double step_ms_ = 0.0;
 
-    mutable std::mutex mutex_;  ///< guards the four members after wake_
+    mutable std::mutex mutex_;  ///< guards the five members after wake_
     std::condition_variable_any wake_;
+    bool is_busy_ = false;
     Orders orders_;
     bool paused_ = false;
     Status status_;

@@ -23,6 +23,7 @@ ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file) {
     if (old.make_sheet)
         throw Error(old.place,
                     "--mesh cannot replace this shape: a sheet has no thickness to fill");
+    if (old.saved) throw Error(old.place, "--mesh cannot replace a saved body");
     ShapeSpec shape = read_mesh_file(file, {.elements = static_cast<int>(old.elements)});
     shape.make_mesh = [make_old = old.make_mesh, make_new = shape.make_mesh] {
         const Box target = Box::around(make_old().vertices);
@@ -36,11 +37,19 @@ ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file) {
     return shape;
 }
 
+/// If any keyframe has a camera, those before it get the one that is fitted to the scene.
+void complete_cameras(Scene& scene) {
+    if (scene.keyframes.empty() || !scene.keyframes.back().camera) return;
+    const Camera fitted = steady_camera_for(scene.view, scene.start.snapshot());
+    for (Keyframe& key : scene.keyframes) key.camera = key.camera.value_or(fitted);
+}
+
 Scene build(SceneSpec spec, const LoadOptions& options) {
     if (!options.mesh.empty()) {
         spec.bodies.front().shape = fitted_to(spec.bodies.front().shape, options.mesh);
     }
     for (const BodySpec& body : spec.bodies) execute(AddBody{make_body(body)}, spec.scene.start);
+    complete_cameras(spec.scene);
     return std::move(spec.scene);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,12 @@ struct Report {
         int triangles;
         bool closed;
     };
+    struct Recorded {
+        int steps;
+        double time;
+        std::vector<int> cuts;
+        std::vector<int> checkpoints;
+    };
     struct NamedBody {
         std::string name;
         BodyMeasures measures;
@@ -42,6 +49,7 @@ struct Report {
     SolverUse solver;
     Section slice;
     std::vector<NamedBody> bodies;
+    std::optional<Recorded> recording;  ///< if the state comes from one
 };
 
 Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& section);

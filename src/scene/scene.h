@@ -5,7 +5,7 @@
 
 #include "physics/state.h"
 #include "scene/commands.h"
-#include "snapshot/view.h"
+#include "snapshot/keyframes.h"
 
 namespace choron {
 
@@ -22,6 +22,12 @@ struct Scene {
     State start;
     View view;
     std::vector<Event> events;
+    Keyframes keyframes;  ///< none, or a path whose first is at time 0
+
+    View view_at(double time) const;
+
+    /// Gives `start` the settings, materials and looks of a later state, and its set of bodies.
+    void take_edits_from(const State& state);
 };
 
 }  // namespace choron

@@ -7,7 +7,7 @@ namespace choron {
 double Simulation::step() {
     world.prepare();
     const Stopwatch stopwatch;
-    for (const Event& event : events_) {
+    for (const Event& event : scene_->events) {
         if (event.step == world.state.step) execute(event.command, world.state);
     }
     world.step();

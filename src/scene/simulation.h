@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <memory>
+#include <utility>
 
 #include "physics/world.h"
 #include "scene/scene.h"
@@ -10,7 +11,13 @@ namespace choron {
 /// A scene that is running: its world, with its events carried out on time.
 class Simulation {
 public:
-    explicit Simulation(const Scene& scene) : world(scene.start), events_(scene.events) {}
+    explicit Simulation(const Scene& scene) : Simulation(scene, scene.start) {}
+
+    /// Goes on from a later state of the scene.
+    Simulation(const Scene& scene, State state)
+        : world(std::move(state)), scene_(std::make_shared<Scene>(scene)) {}
+
+    const std::shared_ptr<const Scene>& scene() const { return scene_; }
 
     /// Takes one step, and returns its wall time in milliseconds. Factors that were already due
     /// are made first, and not timed.
@@ -19,7 +26,7 @@ public:
     World world;
 
 private:
-    std::vector<Event> events_;
+    std::shared_ptr<const Scene> scene_;
 };
 
 }  // namespace choron

@@ -1,3 +1,3 @@
 choron_layer(snapshot
-  SOURCES snapshot.cpp
+  SOURCES keyframes.cpp snapshot.cpp view.cpp
   LAYERS geometry)

@@ -1,5 +1,6 @@
 #include "snapshot/snapshot.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <limits>
@@ -25,6 +26,17 @@ Box Snapshot::bounds() const {
     Box box;
     for (const Piece& piece : pieces) box.add(piece.positions);
     return box;
+}
+
+Snapshot between(Snapshot earlier, const Snapshot& later, double fraction) {
+    if (later.step != earlier.step + 1) return earlier;  // the scene was started again
+    earlier.time = std::lerp(earlier.time, later.time, fraction);
+    for (Snapshot::Piece& piece : earlier.pieces) {
+        const auto next = std::ranges::find(later.pieces, piece.skin, &Snapshot::Piece::skin);
+        if (next != later.pieces.end())
+            piece.positions += fraction * (next->positions - piece.positions);
+    }
+    return earlier;
 }
 
 TriangleMesh slice(const Snapshot& snapshot, const Frame& frame) {

@@ -51,6 +51,10 @@ struct Snapshot {
     Box bounds() const;
 };
 
+/// The picture a fraction of the way from one step to the next. Pieces whose topology changes
+/// stay as they were.
+Snapshot between(Snapshot earlier, const Snapshot& later, double fraction);
+
 /// The cross-section of every piece by the space w = 0 of `frame`, made on the CPU.
 TriangleMesh slice(const Snapshot& snapshot, const Frame& frame);
 

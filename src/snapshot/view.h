@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "math/hyperplane.h"
+#include "snapshot/snapshot.h"
 
 namespace choron {
 
@@ -11,6 +12,8 @@ struct Camera {
     Vec3 eye{0.0, 2.0, 5.0};
     Vec3 target = Vec3::Zero();
     double fov = 35.0;  ///< vertical, in degrees
+
+    bool operator==(const Camera&) const = default;
 };
 
 /// Which 3D slice of the world is shown, and from where.
@@ -28,6 +31,21 @@ struct View {
         const Vec4 pivot_in_slice(pivot.x(), pivot.y(), pivot.z(), -offset);
         return {rotation, pivot - rotation * pivot_in_slice};
     }
+
+    bool operator==(const View&) const = default;
 };
+
+/// The view a fraction of the way to one that is near it.
+View between(const View& from, const View& to, double fraction);
+
+/// The view's own camera, or else one that takes in all the bodies.
+Camera camera_for(const View& view, const Snapshot& snapshot);
+
+/// The same for a film that starts like this. It also takes in the floor under each body.
+Camera steady_camera_for(const View& view, Snapshot start);
+
+/// A view that is not turned and has no pivot gets the camera's target as one, so that what it
+/// shows stays in sight when it turns. The picture stays the same.
+View centred_on_target(View view, const Camera& camera);
 
 }  // namespace choron

@@ -47,8 +47,10 @@ void draw_help(const Viewport& viewport, bool& is_open) {
                   {{"Drag the background", "orbit; with a blade, use the right button"},
                    {"... with Shift", "pan"},
                    {"Scroll", "zoom"}});
-    list_controls("Time",
-                  {{"Space", "pause and play"}, {"N", "take one step"}, {"R", "start again"}});
+    list_controls("Time", {{"Space, and R", "pause and play; start again"},
+                           {"Left and Right", "step back and on; the last 30 s are kept"},
+                           {"C, and P", "start and stop recording; save a screenshot"},
+                           {"I, O and K", "in a replay: start here, end here, keyframe"}});
     ImGui::End();
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <string>
 
 #include "app/panels/widgets.h"
@@ -55,7 +56,8 @@ bool slice_is_empty(const Snapshot& snapshot, const Frame& frame) {
 std::string_view hint(const Sandbox& sandbox, const Toolbox& tools) {
     const GrabTool& grab = tools.grab;
     if (sandbox.is_loading()) return "Loading...";
-    if (grab.hand() && sandbox.simulation.is_paused()) {
+    if (!sandbox.news().empty()) return sandbox.news();
+    if (grab.hand() && sandbox.is_paused()) {
         return "Paused: press Space, and the body will follow";
     }
     if (grab.hand()) {
@@ -65,11 +67,18 @@ std::string_view hint(const Sandbox& sandbox, const Toolbox& tools) {
         return "No body meets this slice. Slide it with Shift+scroll, or press V and R to start "
                "again.";
     }
+    if (sandbox.replay)
+        return "A replay: slide and turn the slice as you like  ·  Enter goes on from here  ·  L "
+               "goes back";
     return kToolHints[static_cast<std::size_t>(tools.current())];
 }
 
 std::string timings(const Sandbox& sandbox, double frame_ms) {
     const LiveSimulation::Status& status = sandbox.status();
+    if (sandbox.replay) {
+        const std::string& file = sandbox.replay->recording().file;
+        return file.empty() ? "Rewound" : std::filesystem::path(file).filename().string();
+    }
     const double pace = 1000.0 * status.state->settings.time_step / status.step_ms;
     std::string words = fmt::format("{:.1f} s  ·  frame {:.1f} ms  ·  step {:.1f} ms",
                                     status.state->time, frame_ms, status.step_ms);
@@ -120,7 +129,7 @@ void draw_problem(std::string& problem, const Viewport& viewport) {
 void draw_overlay(Sandbox& sandbox, Toolbox& tools, const Viewport& viewport, double frame_ms) {
     draw_note("timings", timings(sandbox, frame_ms), viewport, {0.0, 0.0});
     draw_note("hint", hint(sandbox, tools), viewport, {0.5, 1.0});
-    draw_toolbar(tools, !sandbox.status().state->history.empty(), viewport);
+    if (!sandbox.replay) draw_toolbar(tools, !sandbox.status().state->history.empty(), viewport);
     if (!sandbox.problem.empty()) draw_problem(sandbox.problem, viewport);
 }
 

@@ -56,11 +56,14 @@ void ScenePanel::draw(Sandbox& sandbox, Quality& quality) {
         path_[0] != '\0') {
         sandbox.load(path_.data());
     }
-    ui::tip("A scene (.toml) or a convex 4D solid (.off). You can also drop one on the window.");
+    ui::tip(
+        "A scene (.toml), a convex 4D solid (.off) or a recording (.chrec). You can also drop one "
+        "on "
+        "the window.");
 
     constexpr std::array<std::string_view, 2> kQualityNames{"fast", "fine"};
     ui::enum_row("Picture", quality, kQualityNames);
-    offer_toys(sandbox);
+    if (!sandbox.replay) offer_toys(sandbox);
 }
 
 }  // namespace choron

@@ -1,6 +1,7 @@
 #include "app/panels/sidebar.h"
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "app/panels/widgets.h"
@@ -9,15 +10,12 @@ namespace choron {
 namespace {
 
 void draw_transport(Sandbox& sandbox, bool& shows_help) {
-    LiveSimulation& simulation = sandbox.simulation;
     const ImVec2 size(ui::share_of_line(4), ui::em(1.9F));
-    const bool is_paused = simulation.is_paused();
-
-    if (ImGui::Button(is_paused ? "Play###run" : "Pause###run", size))
-        simulation.set_paused(!is_paused);
+    if (ImGui::Button(sandbox.is_paused() ? "Play###run" : "Pause###run", size))
+        sandbox.toggle_pause();
     ui::tip("Space");
     ImGui::SameLine();
-    if (ImGui::Button("Step", size)) simulation.step_once();
+    if (ImGui::Button("Step", size)) sandbox.step_forward();
     ui::tip("N: takes one step, and pauses");
     ImGui::SameLine();
     if (ImGui::Button("Reset", size)) sandbox.reset();
@@ -27,13 +25,27 @@ void draw_transport(Sandbox& sandbox, bool& shows_help) {
     ui::tip("F1");
 }
 
+void draw_tab(const char* name, bool opens, const std::function<void()>& draw_panel) {
+    if (!ImGui::BeginTabItem(name, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0)) return;
+    ImGui::Spacing();
+    draw_panel();
+    ImGui::EndTabItem();
+}
+
+void if_live(const Sandbox& sandbox, const std::function<void()>& draw_panel) {
+    if (!sandbox.replay) return draw_panel();
+    ui::paragraph(
+        "This is a replay. Press Enter to go on from here, or L to go back to the live world.");
+}
+
 }  // namespace
 
 float Sidebar::width() {
     return std::round(ui::em(20.5F));
 }
 
-void Sidebar::draw(Sandbox& sandbox, Toolbox& tools, Quality& quality, bool& shows_help) {
+void Sidebar::draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& quality,
+                   bool& shows_help) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
@@ -46,20 +58,16 @@ void Sidebar::draw(Sandbox& sandbox, Toolbox& tools, Quality& quality, bool& sho
     draw_view_panel(sandbox);
     ImGui::Dummy({0, ui::em(0.4F)});
     if (ImGui::BeginTabBar("panels")) {
-        const auto tab = [](const char* name, const auto& draw_panel, bool opens = false) {
-            if (!ImGui::BeginTabItem(name, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0))
-                return;
-            ImGui::Spacing();
-            draw_panel();
-            ImGui::EndTabItem();
-        };
-        tab("Material", [&] { draw_material_panel(sandbox); });
-        tab("World", [&] { draw_world_panel(sandbox); });
-        tab("Scene", [&] { scene_panel_.draw(sandbox, quality); });
+        const bool has_replay = sandbox.replay.has_value();
+        const bool has_new_replay = !std::exchange(had_replay_, has_replay) && has_replay;
         const bool has_new_tool = std::exchange(last_tool_, tools.current()) != tools.current();
-        tab(
-            "Cut", [&] { draw_cut_panel(sandbox, tools); },
-            has_new_tool && last_tool_ != Tool::kGrab);
+        draw_tab("Material", false,
+                 [&] { if_live(sandbox, [&] { draw_material_panel(sandbox); }); });
+        draw_tab("World", false, [&] { if_live(sandbox, [&] { draw_world_panel(sandbox); }); });
+        draw_tab("Scene", false, [&] { scene_panel_.draw(sandbox, quality); });
+        draw_tab("Cut", has_new_tool && last_tool_ != Tool::kGrab,
+                 [&] { if_live(sandbox, [&] { draw_cut_panel(sandbox, tools); }); });
+        draw_tab("Film", has_new_replay, [&] { film_panel_.draw(sandbox, studio); });
         ImGui::EndTabBar();
     }
     ImGui::End();

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "app/sandbox.h"
+#include "app/studio.h"
 #include "app/tools/toolbox.h"
 #include "render/renderer.h"
 
@@ -29,16 +29,28 @@ private:
     std::array<char, 4096> path_{};
 };
 
+/// Chooses what to export, and how.
+class FilmPanel {
+public:
+    void draw(Sandbox& sandbox, Studio& studio);
+
+private:
+    std::array<char, 4096> name_{};
+    Product product_ = Product::kMp4;
+};
+
 /// The column at the window's left, which holds the panels.
 class Sidebar {
 public:
     static float width();
 
-    void draw(Sandbox& sandbox, Toolbox& tools, Quality& quality, bool& shows_help);
+    void draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& quality, bool& shows_help);
 
 private:
     ScenePanel scene_panel_;
+    FilmPanel film_panel_;
     Tool last_tool_ = Tool::kGrab;
+    bool had_replay_ = false;
 };
 
 }  // namespace choron

@@ -55,8 +55,9 @@ void apply_theme(float scale) {
            ImGuiCol_Separator, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
     paint(IM_COL32(76, 87, 114, 255),
           {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-    paint(IM_COL32(88, 134, 240, 150),
-          {ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(IM_COL32(88, 134, 240, 150), {ImGuiCol_SliderGrab, ImGuiCol_ButtonActive,
+                                        ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram});
+    paint(IM_COL32(10, 12, 18, 110), {ImGuiCol_ModalWindowDimBg});
     paint(IM_COL32(122, 164, 255, 255), {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
 }
 

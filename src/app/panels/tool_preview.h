@@ -6,7 +6,7 @@
 
 namespace choron {
 
-/// Draws over the picture what the present tool is about to do, and the pins. There is no aim while
+/// Draws the pins and the tools' labels over the picture. There is no aim while
 /// the pointer is over a panel.
 void draw_tool_preview(const Sandbox& sandbox, const Toolbox& tools, const Viewport& viewport,
                        const std::optional<Aim>& aim);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cctype>
 #include <cmath>
 
 #include "app/panels/sidebar.h"
@@ -15,7 +14,7 @@ void draw_plane(Viewpoint& viewpoint, Plane plane) {
     const std::string_view name = kPlaneNames[plane];
     ImGui::PushID(plane);
     ImGui::AlignTextToFramePadding();
-    ui::text(fmt::format("{:c}{:c}", std::toupper(name[0]), std::toupper(name[1])));
+    ui::text(ui::plane_label(plane));
 
     double angle = degrees(viewpoint.angles[plane]);
     ImGui::SameLine(ui::em(2.8F));

@@ -20,6 +20,12 @@ void heading(std::string_view words) {
     dim_text(words);
 }
 
+void paragraph(std::string_view words) {
+    ImGui::PushTextWrapPos(0.0F);
+    dim_text(words);
+    ImGui::PopTextWrapPos();
+}
+
 void tip(std::string_view words) {
     if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
     ImGui::BeginTooltip();
@@ -54,11 +60,18 @@ bool slider_row(const char* label, double& value, const Scale& scale,
     return changed;
 }
 
+bool button(const char* label, std::string_view explanation, float width) {
+    const bool is_pressed = ImGui::Button(label, {width, 0.0F});
+    tip(explanation);
+    return is_pressed;
+}
+
 bool choice_row(const char* label, std::size_t& index, Names names) {
     const std::size_t before = index;
     row(label);
     ImGui::PushID(label);
-    if (ImGui::BeginCombo("##choice", std::string(names[index]).c_str())) {
+    if (ImGui::BeginCombo("##choice", std::string(names[index]).c_str(),
+                          ImGuiComboFlags_HeightLarge)) {
         for (std::size_t i = 0; i < names.size(); ++i) {
             ImGui::PushID(static_cast<int>(i));
             if (ImGui::Selectable(std::string(names[i]).c_str(), i == before)) index = i;
@@ -68,6 +81,11 @@ bool choice_row(const char* label, std::size_t& index, Names names) {
     }
     ImGui::PopID();
     return index != before;
+}
+
+std::string plane_label(Plane plane) {
+    const auto [first, second] = kPlaneAxes[plane];
+    return {"XYZW"[first], "XYZW"[second]};
 }
 
 float share_of_line(int widgets) {

@@ -2,10 +2,11 @@
 
 #include <imgui.h>
 
+#include <string>
 #include <string_view>
 
 #include "base/text.h"
-#include "math/types.h"
+#include "math/bivector.h"
 
 // The panels' building blocks. Each that edits a value returns whether it has changed.
 
@@ -24,6 +25,9 @@ inline ImVec2 to_imgui(const Eigen::Vector2d& v) {
 void text(std::string_view words);
 void dim_text(std::string_view words);
 void heading(std::string_view words);
+
+/// Dim, and wrapped to the panel's width.
+void paragraph(std::string_view words);
 
 /// Explains the last widget while the pointer rests on it.
 void tip(std::string_view words);
@@ -44,6 +48,9 @@ bool slider(const char* id, double& value, const Scale& scale);
 /// A row with a slider and its tip.
 bool slider_row(const char* label, double& value, const Scale& scale, std::string_view explanation);
 
+/// A button with its tip.
+bool button(const char* label, std::string_view explanation, float width = 0.0F);
+
 bool choice_row(const char* label, std::size_t& index, Names names);
 
 template <class Enum>
@@ -53,6 +60,9 @@ bool enum_row(const char* label, Enum& value, Names names) {
     value = static_cast<Enum>(index);
     return changed;
 }
+
+/// Such as "XW".
+std::string plane_label(Plane plane);
 
 /// The width at which this many widgets fill the rest of the line.
 float share_of_line(int widgets);

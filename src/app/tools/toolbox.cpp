@@ -1,5 +1,6 @@
 #include "app/tools/toolbox.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace choron {
@@ -17,6 +18,7 @@ void Toolbox::choose(Tool tool) {
 }
 
 bool Toolbox::press(const Aim& aim, Modifiers modifiers) {
+    if (sandbox_.replay) return false;
     ++stroke_id_;
     switch (current_) {
         case Tool::kGrab: return grab.begin(sandbox_, aim.ray());
@@ -70,7 +72,29 @@ void Toolbox::cancel() {
 
 void Toolbox::undo() {
     cancel();
-    sandbox_.simulation.send(Undo{});
+    if (!sandbox_.replay) sandbox_.simulation.send(Undo{});
+}
+
+Gesture Toolbox::gesture(const std::optional<Aim>& aim) const {
+    const Frame frame = sandbox_.viewpoint.frame();
+    if (const std::optional<Vec4>& hand = grab.hand()) return {.cursors = {frame * *hand}};
+    if (!aim || sandbox_.replay) return {};
+
+    // The pointer has no depth of its own. Near what the camera looks at, it suits any other view.
+    const double depth = aim->lens.depth_of(sandbox_.viewpoint.camera().target);
+    const auto in_world = [&](const Vec2& point) {
+        return frame * in_slice(aim->lens.ray_through(point).at(depth));
+    };
+    Gesture shown{.cursors = {in_world(aim->point)}};
+    if (draws_strokes() && !stroke_.empty()) {
+        std::vector<Vec4>& stroke = shown.strokes.emplace_back(stroke_.size());
+        std::ranges::transform(stroke_, stroke.begin(), in_world);
+        stroke.push_back(shown.cursors.front());
+    }
+    if (current_ == Tool::kEraser || current_ == Tool::kPin) {
+        if (const std::optional<Ball> ball = ball_under(*aim)) shown.balls.push_back(*ball);
+    }
+    return shown;
 }
 
 std::optional<Ball> Toolbox::ball_under(const Aim& aim) const {

@@ -44,7 +44,9 @@ public:
     void choose(Tool tool);
 
     /// Whether the tool takes a drag that begins on the background.
-    bool draws_strokes() const { return current_ == Tool::kKnife || current_ == Tool::kScalpel; }
+    bool draws_strokes() const {
+        return !sandbox_.replay && (current_ == Tool::kKnife || current_ == Tool::kScalpel);
+    }
 
     /// Returns whether the tool has taken the press, and so wants the drag and the release.
     bool press(const Aim& aim, Modifiers modifiers);
@@ -56,11 +58,8 @@ public:
 
     void undo();
 
-    /// The stroke so far, in the picture's points.
-    const std::vector<Vec2>& stroke() const { return stroke_; }
-
-    /// What the eraser or the pin would take there.
-    std::optional<Ball> ball_under(const Aim& aim) const;
+    /// The stroke so far, the ball under the pointer, and the pointer or the hand.
+    Gesture gesture(const std::optional<Aim>& aim) const;
 
     /// In metres, and infinite if the blades cut all of w.
     double depth() const;
@@ -70,6 +69,7 @@ public:
 
 private:
     std::optional<Pick> pick_under(const Aim& aim) const;
+    std::optional<Ball> ball_under(const Aim& aim) const;
     double cell_size(BodyId body) const;
     std::optional<Blade> blade_between(const Vec2& from, const Aim& to) const;
     void move_scalpel(const Aim& aim);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "base/shared_vector.h"
@@ -78,7 +79,6 @@ public:
     /// The oldest of a face's points.
     int apex(Face face) const { return node(face).apex; }
 
-private:
     struct Node {
         int apex = 0;
         int first_side = 0;
@@ -95,6 +95,10 @@ private:
         int next_sibling = -1;
     };
 
+    /// All that it consists of, for storing.
+    auto tables() { return std::tie(points_, nodes_, sides_, roots_, branches_); }
+
+private:
     const Node& node(Face face) const { return nodes_[std::abs(face) - 1]; }
     static int sign(Face face) { return face < 0 ? -1 : 1; }
 

@@ -67,6 +67,16 @@ Piece make_piece(const Piece& old, Fragment& fragment) {
     return piece;
 }
 
+/// A cut numbers its twins on from the piece's last vertex, but other pieces may have those ids.
+void name_twins(std::vector<Fragment>& fragments, const Piece& old, Body& body) {
+    const int first = old.solid->ancestry.back().id + 1;
+    const int shift = body.next_vertex_id - first;
+    for (Fragment& fragment : fragments) {
+        fragment.matter.shift_ids(first, shift);
+        body.next_vertex_id = std::max(body.next_vertex_id, fragment.matter.ancestry.back().id + 1);
+    }
+}
+
 /// Pushes the two sides apart with equal and opposite impulses.
 void part(std::vector<Piece>& pieces, const std::vector<Fragment>& fragments, const Body& body,
           const Vec4& velocity) {
@@ -117,6 +127,7 @@ bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& p
         }
         has_parted_anything |= has_changed;
 
+        name_twins(fragments, old, body);
         std::vector<Piece> pieces(fragments.size());
         parallel_for(pieces.size(),
                      [&](std::size_t i) { pieces[i] = make_piece(old, fragments[i]); });

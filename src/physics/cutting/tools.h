@@ -1,16 +1,12 @@
 #pragma once
 
+#include "math/ball.h"
 #include "physics/state.h"
 
 // The tools act on every body that they meet, where it is now. Each returns whether it did
 // anything.
 
 namespace choron {
-
-struct Ball {
-    Vec4 centre;
-    double radius;
-};
 
 /// Cuts along one move of a blade. Pieces that come apart are given the relative speed `part`.
 /// Moves with the same `stroke` join up, until `end_stroke`.

@@ -70,17 +70,22 @@ FactorChange PieceSystem::change_to(Inputs inputs) {
         matrix_.change(*old.solid, solid, *changes);
         weigh_again(*old.solid, changes->elements);
         elasticity_->update(solid, inputs_.materials, changes->elements);
+        is_fresh_ = false;
     } else {
         matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.time_step);
         weigh();
         make_elasticity();
+        is_fresh_ = true;
     }
 
     const std::vector<int> origins = old_rows(*old.solid, free_vertices_, solid);
     SymmetricMatrix A = take_stock();
     auto* const progressive = dynamic_cast<ProgressiveFactor*>(factor_.get());
     if (progressive != nullptr && has_same_constants && A.size() > 0) {
-        return progressive->change_to(std::move(A), pick_out(origins, free_vertices_));
+        const FactorChange change =
+            progressive->change_to(std::move(A), pick_out(origins, free_vertices_));
+        is_fresh_ = is_fresh_ && !change.is_update();
+        return change;
     }
     const int rank = A.size();
     factor_afresh(std::move(A));

@@ -36,6 +36,9 @@ public:
     /// Call it once a step, for `ProgressiveFactor::tick`.
     std::optional<FactorChange> tick();
 
+    /// Whether it is, to the bit, what its inputs would make now. Updates round differently.
+    bool is_fresh() const { return is_fresh_; }
+
     const Inputs& inputs() const { return inputs_; }
     const Eigen::VectorXd& masses() const { return masses_; }
 
@@ -78,6 +81,7 @@ private:
     Eigen::VectorXd masses_;
     Eigen::VectorXd anchored_masses_;
     bool is_clamped_ = false;
+    bool is_fresh_ = true;
     double total_weight_ = 0.0;
     std::vector<int> free_vertices_;
     Eigen::VectorXd inverse_diagonal_;

@@ -1,5 +1,6 @@
 #include "physics/solver/system_cache.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -11,6 +12,11 @@ namespace choron {
 namespace {
 
 constexpr std::size_t kLoggedChanges = 100;
+
+/// A system is made afresh when it has been left alone for so many steps, and adopted so many
+/// later.
+constexpr int kCalmTicks = 20;
+constexpr int kRenewalTicks = 20;
 
 /// Work on one system. If it throws, the system is lost with it, and is made afresh next time.
 struct SystemJob {
@@ -54,9 +60,9 @@ void SystemCache::follow(const State& state) {
         for (const Piece& piece : body.pieces) {
             const std::pair key(body.id, piece.id);
             PieceSystem::Inputs inputs(piece, body.materials, state.settings);
-            std::unique_ptr<PieceSystem> system = std::move(old[key]);
+            std::unique_ptr<PieceSystem> system = std::move(old[key].system);
             if (system != nullptr && system->inputs() == inputs) {
-                systems_[key] = std::move(system);
+                systems_[key] = {std::move(system), old[key].age};
             } else {
                 jobs.push_back({key, std::move(inputs), std::move(system)});
             }
@@ -65,23 +71,64 @@ void SystemCache::follow(const State& state) {
     old.clear();
     parallel_for(jobs.size(), [&](std::size_t i) { jobs[i].run(); });
     for (SystemJob& job : jobs) {
-        systems_[job.key] = std::move(job.system);
+        systems_[job.key] = {std::move(job.system)};
         log_.add({state.step, job.change, job.ms});
     }
 }
 
 void SystemCache::tick(int step) {
-    for (const auto& [key, system] : systems_) {
+    ++ticks_;
+    adopt_renewals(step);
+    for (auto& [key, entry] : systems_) {
         const Stopwatch stopwatch;
-        if (const auto change = system->tick()) log_.add({step, *change, stopwatch.ms()});
+        if (const auto change = entry.system->tick()) log_.add({step, *change, stopwatch.ms()});
+        ++entry.age;
+    }
+    start_renewals();
+}
+
+bool SystemCache::is_fresh() const {
+    return std::ranges::all_of(systems_,
+                               [](const auto& item) { return item.second.system->is_fresh(); });
+}
+
+void SystemCache::start_renewals() {
+    std::vector<SystemJob> jobs;
+    for (const auto& [key, entry] : systems_) {
+        if (entry.age == kCalmTicks && !entry.system->is_fresh())
+            jobs.push_back({key, entry.system->inputs()});
+    }
+    if (jobs.empty()) return;
+    renewals_[ticks_ + kRenewalTicks] =
+        std::async(std::launch::async, [jobs = std::move(jobs)]() mutable {
+            Systems renewed;
+            for (SystemJob& job : jobs) {
+                job.run();
+                renewed[job.key] = {std::move(job.system)};
+            }
+            return renewed;
+        });
+}
+
+// A late job is waited for, so that the clock decides nothing.
+void SystemCache::adopt_renewals(int step) {
+    const auto due = renewals_.extract(ticks_);
+    if (due.empty()) return;
+    Stopwatch stopwatch;
+    for (auto& [key, renewed] : due.mapped().get()) {
+        const auto old = systems_.find(key);
+        if (old == systems_.end() || old->second.age != kCalmTicks + kRenewalTicks - 1) continue;
+        old->second = std::move(renewed);
+        log_.add({step, {FactorChange::Method::kBackground}, std::exchange(stopwatch, {}).ms()});
     }
 }
 
 double SystemCache::residual() {
     double worst = 0.0;
-    for (const auto& [key, system] : systems_) {
+    for (const auto& [key, entry] : systems_) {
         // Written so that a NaN is reported, not passed over.
-        if (const double own = system->residual(); std::isnan(own) || own > worst) worst = own;
+        if (const double own = entry.system->residual(); std::isnan(own) || own > worst)
+            worst = own;
     }
     return worst;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <map>
 #include <memory>
 #include <utility>
@@ -38,11 +39,15 @@ public:
     /// Makes, updates and drops systems until they fit the state.
     void follow(const State& state);
 
-    /// Call it once a step, for the work that goes on in the background.
+    /// Call it once a step, for the work that goes on in the background. A system that has been
+    /// updated, and then left alone for a while, is made afresh there.
     void tick(int step);
 
+    /// Whether every system is as a new cache would make it.
+    bool is_fresh() const;
+
     PieceSystem& of(const Body& body, const Piece& piece) {
-        return *systems_.at({body.id, piece.id});
+        return *systems_.at({body.id, piece.id}).system;
     }
 
     /// The worst backward error of a solve with today's factors, against fresh matrices.
@@ -51,7 +56,18 @@ public:
     const FactorLog& log() const { return log_; }
 
 private:
-    std::map<std::pair<BodyId, PieceId>, std::unique_ptr<PieceSystem>> systems_;
+    struct Entry {
+        std::unique_ptr<PieceSystem> system;
+        int age = 0;  ///< ticks since it last changed
+    };
+    using Systems = std::map<std::pair<BodyId, PieceId>, Entry>;
+
+    void start_renewals();
+    void adopt_renewals(int step);
+
+    Systems systems_;
+    int ticks_ = 0;
+    std::map<int, std::future<Systems>> renewals_;  ///< by the tick at which they are due
     FactorLog log_;
 };
 

@@ -6,10 +6,10 @@
 #include <array>
 #include <charconv>
 
-#include "math/rotation.h"
 #include "scene/reading/event_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "scene/reading/table.h"
+#include "scene/reading/view_reader.h"
 
 namespace choron {
 namespace {
@@ -23,17 +23,6 @@ void check_version(const Table& file) {
         throw value->error(fmt::format("{} needs a newer Choron; this one reads version {}",
                                        value->real(), kSceneVersion));
     }
-}
-
-/// A list of { plane, degrees }, applied in order.
-Mat4 read_rotation(const Table& owner) {
-    Mat4 rotation = Mat4::Identity();
-    for (const Table& turn : owner.tables("rotation")) {
-        turn.allow_only({"plane", "degrees"});
-        const auto plane = static_cast<Plane>(turn.require("plane").choice(kPlaneNames));
-        rotation = plane_rotation(plane, radians(turn.require("degrees").real())) * rotation;
-    }
-    return rotation;
 }
 
 Bivector read_spin(const Table& owner) {
@@ -62,29 +51,6 @@ Settings read_world(const Table& table) {
         settings.floor = floor->is_false() ? std::nullopt : std::optional(floor->real(kCoordinate));
     }
     return settings;
-}
-
-Camera read_camera(const Table& table) {
-    table.allow_only({"eye", "target", "fov"});
-    Camera camera;
-    if (const auto eye = table.find("eye")) camera.eye = eye->vector<3>(kCoordinate);
-    if (const auto target = table.find("target")) camera.target = target->vector<3>(kCoordinate);
-    table.read("fov", camera.fov, {1.0, 150.0});
-    if (camera.eye == camera.target)
-        throw Error(table.place(), "the camera's eye is at its target");
-    return camera;
-}
-
-View read_view(const Table& table) {
-    table.allow_only({"normal", "offset", "rotation", "pivot", "camera"});
-    table.exclude("normal", "rotation");
-    View view{.rotation = read_rotation(table)};
-    if (const auto normal = table.find("normal"))
-        view.rotation = rotation_from_w_to(normal->direction());
-    table.read("offset", view.offset, kCoordinate);
-    table.read("pivot", view.pivot, kCoordinate);
-    if (const auto camera = table.find("camera")) view.camera = read_camera(camera->table());
-    return view;
 }
 
 Material read_material(const Table& table) {
@@ -151,7 +117,7 @@ BodySpec read_body(const Table& table, int index) {
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
     table.read("name", body.name);
     table.read("position", body.placement.position, kCoordinate);
-    body.placement.rotation = read_rotation(table);
+    body.placement.rotation = rotation_of(read_turns(table));
     table.read("velocity", body.velocity);
     body.spin = read_spin(table);
     table.read("stretch", body.stretch, {-1e6, 1e6});
@@ -161,6 +127,10 @@ BodySpec read_body(const Table& table, int index) {
     if (const auto kind = table.find("kind")) kind->choice(std::array{std::string_view("soft")});
     for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
     body.shape = read_shape(table.require("shape").table());
+    for (const std::string_view key : {"rotation", "velocity", "spin", "stretch"}) {
+        if (const auto value = table.find(key); value && body.shape.saved)
+            throw value->error("cannot be given to a saved body, which keeps its own motion");
+    }
     return body;
 }
 
@@ -169,13 +139,13 @@ BodySpec read_body(const Table& table, int index) {
 SceneSpec read_scene(std::string_view text, const std::string& file) {
     const Table table = Table::parse(text, file);
     check_version(table);
-    table.allow_only({"version", "description", "world", "view", "body", "event"});
+    table.allow_only({"version", "description", "world", "view", "keyframe", "body", "event"});
 
     SceneSpec spec{.scene = {.source = file}};
     Scene& scene = spec.scene;
     table.read("description", scene.description);
     if (const auto world = table.find("world")) scene.start.settings = read_world(world->table());
-    if (const auto view = table.find("view")) scene.view = read_view(view->table());
+    read_views(table, scene);
 
     double elements = 0.0;
     for (const Table& body : table.tables("body")) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "archive/body_file.h"
 #include "base/files.h"
 #include "formats/off4.h"
 #include "geometry/refine.h"
@@ -157,30 +158,45 @@ ShapeSpec read_inline_mesh(const Table& table) {
     return shape;
 }
 
+std::filesystem::path read_path(const Table& table) {
+    const Value path = table.require("path");
+    auto file = std::filesystem::path(table.place().file).parent_path() / path.text();
+    if (std::error_code code; !std::filesystem::is_regular_file(file, code)) {
+        throw Error(path.place(), fmt::format("there is no file {}", file.string()));
+    }
+    return file;
+}
+
 ShapeSpec read_file_shape(const Table& table) {
     table.allow_only({"type", "path", "scale", "elements"});
     MeshFileOptions options{.elements = read_elements(table)};
     table.read("scale", options.scale, kLength);
+    return read_mesh_file(read_path(table), options);
+}
 
-    const Value path = table.require("path");
-    const auto file = std::filesystem::path(table.place().file).parent_path() / path.text();
-    if (std::error_code code; !std::filesystem::is_regular_file(file, code)) {
-        throw Error(path.place(), fmt::format("there is no file {}", file.string()));
-    }
-    return read_mesh_file(file, options);
+ShapeSpec read_saved(const Table& table) {
+    table.allow_only({"type", "path", "index"});
+    const std::vector<Body> bodies = read_bodies(read_path(table));
+    if (bodies.empty()) throw table.require("path").error("names a file with no bodies in it");
+    int index = 0;
+    table.read("index", index, {0.0, static_cast<double>(bodies.size() - 1)});
+    ShapeSpec shape{.saved = bodies[index]};
+    for (const Piece& piece : bodies[index].pieces)
+        shape.elements += piece.solid->mesh.element_count();
+    return shape;
 }
 
 }  // namespace
 
 ShapeSpec read_shape(const Table& table) {
-    constexpr std::array<std::string_view, 7> kTypes{"box",      "sheet", "ball", "polytope",
-                                                     "duoprism", "mesh",  "file"};
-    constexpr std::array kReaders{read_box,      read_sheet,       read_ball,      read_polytope,
-                                  read_duoprism, read_inline_mesh, read_file_shape};
+    constexpr std::array<std::string_view, 8> kTypes{"box",      "sheet", "ball", "polytope",
+                                                     "duoprism", "mesh",  "file", "saved"};
+    constexpr std::array kReaders{read_box,      read_sheet,       read_ball,       read_polytope,
+                                  read_duoprism, read_inline_mesh, read_file_shape, read_saved};
     if (!table.find("type")) {
         // It may be there, misspelt.
         table.allow_only({"type", "size", "cells", "elements", "radius", "cavity", "name", "edge",
-                          "sides", "radii", "vertices", "pentachora", "path", "scale"});
+                          "sides", "radii", "vertices", "pentachora", "path", "scale", "index"});
     }
     ShapeSpec shape = kReaders[table.require("type").choice(kTypes)](table);
     shape.place = table.place();
@@ -188,7 +204,7 @@ ShapeSpec read_shape(const Table& table) {
 }
 
 bool is_mesh_file(const std::filesystem::path& path) {
-    const std::string ending = lowercase(path.extension().string());
+    const std::string ending = ending_of(path);
     return ending == ".off" || ending == ".4off";
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 namespace choron {
@@ -178,6 +179,12 @@ void Table::read(std::string_view key, Vec4& target, Range range) const {
 
 void Table::read(std::string_view key, std::string& target) const {
     if (const auto value = find(key)) target = value->text();
+}
+
+std::string toml_string(const std::string& text) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return stream.str();
 }
 
 }  // namespace choron

@@ -28,6 +28,9 @@ inline constexpr Range kCoordinate{-1e9, 1e9};
 inline constexpr Range kLength{1e-6, 1e6};
 inline constexpr Range kStep{0, std::numeric_limits<int>::max()};
 
+/// The text as a TOML string, in quotes.
+std::string toml_string(const std::string& text);
+
 class Table;
 
 class Value {

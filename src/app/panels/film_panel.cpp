@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "app/panels/sidebar.h"
+#include "app/panels/widgets.h"
+#include "formats/triangle_files.h"
+
+namespace choron {
+namespace {
+
+bool is_among(Product product, std::initializer_list<Product> products) {
+    return std::ranges::count(products, product) > 0;
+}
+
+bool is_film(Product product) {
+    return is_among(product, {Product::kMp4, Product::kGif, Product::kPngSequence});
+}
+
+void edit_picture(FilmOptions& film, Product product) {
+    std::array size{film.width, film.height};
+    ui::row("Size");
+    ImGui::InputInt2("##size", size.data());
+    ui::tip("Width and height, in pixels");
+    film.width = std::clamp(size[0], 1, kLargestPicture);
+    film.height = std::clamp(size[1], 1, kLargestPicture);
+
+    if (is_film(product)) {
+        double fps = film.fps.value_or(usual_fps(product == Product::kGif));
+        if (ui::slider_row("Frame rate", fps, {1.0, 240.0, "%.4g /s", true},
+                           "Ctrl+click to type a value."))
+            film.fps = ImGui::IsMouseDown(ImGuiMouseButton_Left) ? std::round(fps) : fps;
+    }
+    ui::row("Show");
+    ImGui::Checkbox("blade", &film.shows_blades);
+    ImGui::SameLine();
+    ImGui::Checkbox("cursor", &film.shows_cursor);
+}
+
+void edit_options(Studio& studio, Product product) {
+    if (is_film(product) || product == Product::kScreenshot) edit_picture(studio.film, product);
+    if (is_among(product, {Product::kSlice, Product::kSliceSequence}))
+        ui::choice_row("Format", studio.slice_format, kTriangleFileEndings);
+    if (is_among(product, {Product::kSliceSequence, Product::kVertices, Product::kTotals})) {
+        double every = studio.every;
+        ui::slider_row("Every", every, {1.0, 60.0, "%.0f steps"}, "Leaves out the steps between.");
+        studio.every = static_cast<int>(std::lround(every));
+    }
+}
+
+std::string subject(const Sandbox& sandbox, Product product) {
+    if (is_among(product, {Product::kScreenshot, Product::kSlice, Product::kScene}))
+        return "This moment, as you see it";
+    if (!sandbox.replay)
+        return fmt::format("The last {:.0f} s", sandbox.recorder.status().recent.duration());
+
+    const Replay& replay = *sandbox.replay;
+    const Recording& whole = replay.recording();
+    std::string words = fmt::format("From {:.2f} to {:.2f} s", whole.time_of(replay.first()),
+                                    whole.time_of(replay.last()));
+    if (is_film(product) && replay.speed != 1.0)
+        words += fmt::format(", at {:g}× speed", replay.speed);
+    if (!sandbox.follows_view && (is_film(product) || product == Product::kSliceSequence))
+        words += ", in the present view";
+    return words;
+}
+
+}  // namespace
+
+void FilmPanel::draw(Sandbox& sandbox, Studio& studio) {
+    ui::row("Name");
+    if (ImGui::InputTextWithHint("##name", "after the scene", name_.data(), name_.size()))
+        studio.name = name_.data();
+    ui::tip("For recordings and exports. It may have a folder in front, and needs no ending.");
+    ui::enum_row("Export", product_, kProductNames);
+    edit_options(studio, product_);
+
+    ImGui::Spacing();
+    if (ImGui::Button("Export###go", {ui::share_of_line(1), ui::em(1.9F)})) studio.make(product_);
+    ui::paragraph(
+        fmt::format("{}, to {}", subject(sandbox, product_), studio.file_for(product_).string()));
+
+    const std::filesystem::path& recorded = studio.recording_file();
+    if (recorded.empty() || sandbox.recorder.status().seconds_in_file) return;
+    ImGui::Spacing();
+    if (ui::button("Open the last recording", recorded.string(), ui::share_of_line(1)))
+        sandbox.load(recorded.string());
+}
+
+}  // namespace choron

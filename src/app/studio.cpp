@@ -1,0 +1,167 @@
+#include "app/studio.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "base/timing.h"
+#include "formats/triangle_files.h"
+#include "output/exports.h"
+#include "output/file_sequence.h"
+#include "output/film_encoder.h"
+#include "scene/save.h"
+
+namespace choron {
+namespace {
+
+/// An export gets this much of each frame.
+constexpr double kJobMs = 60.0;
+
+/// The first of the product's files that is there already, or an empty path.
+std::filesystem::path in_the_way(Product product, const std::filesystem::path& file) {
+    const bool is_sequence = product == Product::kPngSequence || product == Product::kSliceSequence;
+    for (const std::filesystem::path& each :
+         {is_sequence ? with_number(file, 0) : file,
+          product == Product::kScene ? bodies_file_of(file) : std::filesystem::path()}) {
+        if (std::error_code unreadable; std::filesystem::exists(each, unreadable)) return each;
+    }
+    return {};
+}
+
+}  // namespace
+
+void Studio::toggle_recording() {
+    if (sandbox_.recorder.status().seconds_in_file) {
+        sandbox_.recorder.stop();
+        if (auto failure = sandbox_.recorder.take_failure()) {
+            sandbox_.problem = std::move(*failure);
+        } else {
+            report(recording_file_);
+        }
+    } else if (sandbox_.replay) {
+        sandbox_.announce("Only the live world is recorded: press Enter or L first");
+    } else {
+        once_allowed(Product::kRecording, [this](const std::filesystem::path& file) {
+            sandbox_.recorder.start(file);
+            recording_file_ = file;
+        });
+    }
+}
+
+void Studio::make(Product product) {
+    if (job_) return;
+    once_allowed(product, [this, product](const std::filesystem::path& file) {
+        try {
+            start(product, file);
+        } catch (const NoFfmpeg&) {
+            sandbox_.question = {
+                "MP4 and GIF films need ffmpeg, which is not installed. The frames "
+                "can be saved as numbered PNGs without it.",
+                "Save PNGs", [this] { make(Product::kPngSequence); }};
+        }
+    });
+}
+
+std::filesystem::path Studio::file_for(Product product) const {
+    const std::string suffix = suffix_of(product);
+    if (!name.empty()) {
+        // A name may have been typed with its ending.
+        const std::string ending = suffix.substr(suffix.rfind('.'));
+        if (ending_of(name) != ending) return name + suffix;
+        const bool is_whole = suffix.find('%') == std::string::npos || is_numbered(name);
+        return is_whole ? name : name.substr(0, name.size() - ending.size()) + suffix;
+    }
+    const bool has_file = sandbox_.replay && !sandbox_.replay->recording().file.empty();
+    const std::filesystem::path source =
+        has_file ? sandbox_.replay->recording().file : sandbox_.scene().source;
+    for (int number = 1;; ++number) {
+        std::filesystem::path file = fmt::format("{}-{}{}", source.stem().string(), number, suffix);
+        if (in_the_way(product, file).empty()) return file;
+    }
+}
+
+void Studio::update() {
+    if (!job_) return;
+    std::unique_ptr<Job> job = std::move(job_);
+    sandbox_.attempt([&] {
+        for (const Stopwatch stopwatch; stopwatch.ms() < kJobMs;) {
+            if (job->advance()) continue;
+            if (is_recording_file(job_file_) && sandbox_.replay)
+                sandbox_.replay->has_unsaved_edits = false;
+            return report(job_file_);
+        }
+        job_ = std::move(job);
+    });
+}
+
+std::string Studio::suffix_of(Product product) const {
+    const std::string mesh(kTriangleFileEndings[slice_format]);
+    const std::array<std::string, kProductNames.size()> suffixes{
+        ".mp4",         ".gif",          "-%04d.png",   ".png",   mesh,
+        "-%04d" + mesh, "-vertices.csv", "-totals.csv", ".chrec", ".toml"};
+    return suffixes[static_cast<std::size_t>(product)];
+}
+
+void Studio::once_allowed(Product product,
+                          const std::function<void(const std::filesystem::path&)>& write) {
+    const std::filesystem::path file = file_for(product);
+    const std::filesystem::path old = in_the_way(product, file);
+    std::error_code unreadable;
+    if (old.empty()) {
+        sandbox_.attempt([&] { write(file); });
+    } else if (sandbox_.recorder.status().seconds_in_file &&
+               std::filesystem::equivalent(old, recording_file_, unreadable)) {
+        sandbox_.problem = old.string() + " is being recorded. Stop that, or choose another name.";
+    } else {
+        sandbox_.question = {old.string() + " is there already.", "Replace it",
+                             [write, file] { write(file); }};
+    }
+}
+
+void Studio::start(Product product, const std::filesystem::path& file) {
+    const LiveSimulation::Status& status = sandbox_.status();
+    const View view = sandbox_.viewpoint.view();
+    switch (product) {
+        case Product::kScreenshot:
+            export_picture({*status.snapshot, view, sandbox_.shown_gesture()}, file, film);
+            break;
+        case Product::kSlice:
+            write_file(file, format_triangles(slice(*status.snapshot, view.frame()), file));
+            break;
+        case Product::kScene: save_as_scene(file, *status.state, view); break;
+        default:
+            job_ = job_for(product, file);
+            job_file_ = file;
+            return;
+    }
+    report(file);
+}
+
+std::unique_ptr<Job> Studio::job_for(Product product, const std::filesystem::path& file) {
+    const Recording recording = sandbox_.replay ? sandbox_.replay->edited() : sandbox_.recent();
+    std::unique_ptr<Footage> footage = Footage::of(recording);
+    const bool is_free = sandbox_.replay && !sandbox_.follows_view;
+    footage->adjust_view = [is_free, seen = sandbox_.viewpoint.view()](View& view) {
+        if (is_free) view = seen;
+        if (!view.camera) view.camera = seen.camera;
+    };
+    const StepRange steps{0, recording.last_step(), every};
+    FilmOptions options = film;
+    if (sandbox_.replay) options.speed = sandbox_.replay->speed;
+
+    switch (product) {
+        case Product::kSliceSequence: return export_slices(std::move(footage), steps, file);
+        case Product::kVertices: return export_vertices(std::move(footage), steps, file);
+        case Product::kTotals: return export_totals(std::move(footage), steps, file);
+        case Product::kRecording: return export_recording(recording, file);
+        default: return export_film(std::move(footage), steps, file, options);
+    }
+}
+
+void Studio::report(const std::filesystem::path& file) {
+    sandbox_.announce("Saved " + std::filesystem::absolute(file).string());
+}
+
+}  // namespace choron

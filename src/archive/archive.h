@@ -1,0 +1,179 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "archive/shelf.h"
+#include "math/types.h"
+
+namespace choron {
+
+static_assert(std::endian::native == std::endian::little, "files hold numbers as memory does");
+
+/// Writes values to a block, or reads them from one. Each type has a single function
+/// `store(Archive&, T&)` that serves both ways, so the two cannot drift apart.
+class Archive {
+public:
+    /// For writing.
+    explicit Archive(Shelf& shelf) : shelf_(shelf) {}
+
+    /// For reading. Whatever makes no sense throws an `Error`.
+    Archive(Shelf& shelf, const Block& block);
+
+    bool is_reading() const { return is_reading_; }
+    Shelf& shelf() { return shelf_; }
+
+    template <class... Values>
+    void operator()(Values&... values) {
+        (store(*this, values), ...);
+    }
+
+    /// Writing changes nothing, whatever the signatures say.
+    template <class... Values>
+    void write(const Values&... values) {
+        (*this)(const_cast<Values&>(values)...);
+    }
+
+    void bytes(void* data, std::size_t size) {
+        if (size == 0) return;
+        if (size > content_.size() - position_) make_room(size);
+        char* const place = &content_[position_];
+        std::memcpy(is_reading_ ? data : place, is_reading_ ? place : data, size);
+        position_ += size;
+    }
+
+    /// Stores a number of items. One is refused that could not fit in what is left to read.
+    std::size_t count(std::size_t items, std::size_t least_item_size = 1);
+
+    /// Stores a reference to another block.
+    void link(BlockPtr& block);
+
+    /// Throws unless what has been read meets the condition.
+    void require(bool condition) const {
+        if (is_reading_ && !condition) fail();
+    }
+
+    /// Takes out what has been written so far, to be stored as one string among others.
+    std::string take();
+
+    /// Goes on reading from such a string.
+    void open(std::string part);
+
+    BlockPtr pack(Block::Kind kind = Block::Kind::kPart);
+
+private:
+    void make_room(std::size_t size);
+    [[noreturn]] void fail() const;
+
+    Shelf& shelf_;
+    bool is_reading_ = false;
+    std::string content_;
+    std::size_t position_ = 0;
+    std::vector<BlockPtr> needs_;
+    std::map<const Block*, std::uint32_t> places_;  ///< among the needs, while writing
+};
+
+template <class Number>
+    requires std::is_arithmetic_v<Number>
+void store(Archive& archive, Number& number) {
+    archive.bytes(&number, sizeof number);
+}
+
+void store(Archive& archive, bool& flag);
+void store(Archive& archive, std::string& text);
+void store(Archive& archive, Points& points);
+
+/// For an enumeration whose values run from 0 to count - 1.
+template <class Enum>
+void store_choice(Archive& archive, Enum& value, std::size_t count) {
+    auto number = static_cast<std::uint8_t>(value);
+    archive(number);
+    archive.require(number < count);
+    if (archive.is_reading()) value = static_cast<Enum>(number);
+}
+
+template <int Rows, int Columns>
+void store(Archive& archive, Eigen::Matrix<double, Rows, Columns>& matrix) {
+    archive.bytes(matrix.data(), sizeof(double) * Rows * Columns);
+}
+
+template <class T, std::size_t N>
+void store(Archive& archive, std::array<T, N>& items) {
+    for (T& item : items) archive(item);
+}
+
+template <class T>
+void store(Archive& archive, std::vector<T>& items) {
+    const std::size_t count = archive.count(items.size());
+    if (archive.is_reading()) items.clear();
+    for (std::size_t i = 0; i < count; ++i)
+        archive(archive.is_reading() ? items.emplace_back() : items[i]);
+}
+
+template <class T>
+void store(Archive& archive, std::optional<T>& value) {
+    bool is_present = value.has_value();
+    archive(is_present);
+    if (archive.is_reading()) value.reset();
+    if (is_present) archive(value ? *value : value.emplace());
+}
+
+template <class T>
+void store(Archive& archive, std::map<int, T>& items) {
+    const std::size_t count = archive.count(items.size());
+    if (!archive.is_reading()) {
+        for (const auto& [key, item] : items) archive.write(key, item);
+        return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        int key = 0;
+        archive(key);
+        archive(items[key]);
+    }
+}
+
+/// Stores an object that never changes in a block of its own, once for all that share it.
+/// `pack(object)` makes that block, and `unpack(block)` a pointer to the object.
+template <class T, class Pack, class Unpack>
+void store_shared(Archive& archive, std::shared_ptr<T>& object, Pack pack, Unpack unpack) {
+    Shelf& shelf = archive.shelf();
+    BlockPtr block;
+    if (archive.is_reading()) {
+        archive.link(block);
+        object = std::static_pointer_cast<T>(
+            std::const_pointer_cast<void>(shelf.object_in(block, typeid(T))));
+        if (object) return;
+        object = unpack(block);
+    } else {
+        const BlockPtr known = shelf.block_of(object);
+        block = known ? known : pack(*object);
+        archive.link(block);
+        if (known) return;
+    }
+    shelf.put(block, object, typeid(T));
+}
+
+template <class T>
+void store(Archive& archive, std::shared_ptr<T>& object) {
+    const auto pack = [&](const T& value) {
+        Archive own(archive.shelf());
+        own.write(value);
+        return own.pack();
+    };
+    const auto unpack = [&](const BlockPtr& block) {
+        auto value = std::make_shared<std::remove_const_t<T>>();
+        Archive(archive.shelf(), *block)(*value);
+        return value;
+    };
+    store_shared(archive, object, pack, unpack);
+}
+
+}  // namespace choron

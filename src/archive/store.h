@@ -1,0 +1,25 @@
+#pragma once
+
+#include "archive/archive.h"
+#include "physics/state.h"
+
+// How the world is stored. The order of the fields is the file format: one that is added needs a
+// new version of both recordings and saved bodies, and the old order must still be read.
+
+namespace choron {
+
+void store(Archive& archive, std::shared_ptr<const Solid>& solid);
+void store(Archive& archive, BlendTerm& term);
+void store(Archive& archive, Body& body);
+void store(Archive& archive, Settings& settings);
+void store(Archive& archive, Material& material);
+void store(Archive& archive, Look& look);
+void store(Archive& archive, Scalpel& scalpel);
+
+/// Pieces may be stored without their positions and velocities.
+void store(Archive& archive, State& state);
+
+/// Whether every piece has a position and a velocity for each vertex.
+bool has_motion(const std::vector<Body>& bodies);
+
+}  // namespace choron

@@ -1,0 +1,252 @@
+// A solid is a few long tables. Each row is stored as its difference from the row above, which on
+// a grid repeats. While a piece is being cut, a table is stored as its difference from the last
+// step's, which is nearly all zeros. The face lattice is shared in chunks, and is stored so.
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "archive/store.h"
+
+namespace choron {
+
+void store(Archive& archive, BlendTerm& term) {
+    archive(term.vertex, term.weight);
+}
+
+static void store(Archive& archive, Ancestry& vertex) {
+    archive(vertex.id, vertex.parent, vertex.origin, vertex.is_inside);
+}
+
+static void store(Archive& archive, Matter::Tag& tag) {
+    archive(tag.volume, tag.filling, tag.material, tag.mark);
+}
+
+static void store(Archive& archive, Filling& filling) {
+    archive(filling.corners, filling.stiffness, filling.corners_inside);
+}
+
+static void store(Archive& archive, Wall& wall) {
+    archive(wall.inner, wall.outer, wall.face, wall.cut, wall.share, wall.corner);
+}
+
+static void store(Archive& archive, Surface::Source& source) {
+    archive(source.element, source.cut);
+}
+
+static void store(Archive& archive, LatticePoint& point) {
+    archive(point.count, point.origins, point.weights);
+    archive.require(point.count >= 0 && point.count <= 5);
+}
+
+static void store(Archive& archive, FaceLattice::Node& node) {
+    archive(node.apex, node.first_side, node.first_half, node.sides, node.dimension);
+}
+
+static void store(Archive& archive, FaceLattice::Branch& branch) {
+    archive(branch.origin, branch.face, branch.first_child, branch.next_sibling);
+}
+
+template <class T>
+static void store(Archive& archive, SharedVector<T>& items) {
+    typename SharedVector<T>::Chunks chunks = items.chunks();
+    unsigned size = items.size();
+    archive(chunks, size);
+    constexpr std::size_t kChunkSize = SharedVector<T>::kChunkSize;
+    archive.require(chunks.size() == (size + kChunkSize - 1) / kChunkSize);
+    if (archive.is_reading()) items = {std::move(chunks), size};
+}
+
+namespace {
+
+/// A patch needs its base unpacked first. This bounds that chain, and so the cost of a seek.
+constexpr int kLongestPatchChain = 16;
+
+using Tables = std::vector<std::string>;
+
+/// What of a solid is not a table of its `Matter` as it stands.
+struct SolidRest {
+    std::vector<Vec4> vertices;
+    std::vector<int> blend_sizes;
+    std::vector<BlendTerm> blend_terms;
+    double crease_angle = 0.0;
+    bool is_sheet = false;
+};
+
+template <class Visit>
+void for_each_table(Matter& matter, SolidRest& rest, Visit visit) {
+    std::apply([&](auto&... table) { (visit(table), ...); },
+               std::tie(rest.vertices, matter.mesh.elements, matter.ancestry, matter.tags,
+                        matter.fillings, matter.walls, rest.blend_sizes, rest.blend_terms,
+                        matter.surface.tetrahedra, matter.surface.sources));
+}
+
+void store_all_but_tables(Archive& archive, Matter& matter, SolidRest& rest) {
+    archive(rest.is_sheet, rest.crease_angle, matter.cell_size);
+    std::apply(std::ref(archive), matter.lattice.tables());
+}
+
+template <class Row>
+std::size_t row_size(Shelf& shelf) {
+    Archive archive(shelf);
+    archive.write(Row{});
+    return archive.take().size();
+}
+
+/// Bytes are subtracted and added modulo 256, as far as both strings go.
+template <class Operation>
+std::string combined(std::string bytes, std::string_view other, std::size_t shift,
+                     Operation operation) {
+    const std::size_t count = std::min(bytes.size() - std::min(shift, bytes.size()), other.size());
+    char* const first = bytes.data() + std::min(shift, bytes.size());
+    std::transform(first, first + count, other.data(), first, operation);
+    return bytes;
+}
+
+template <class Row>
+std::string differences_of(const std::vector<Row>& rows, Shelf& shelf) {
+    Archive archive(shelf);
+    for (const Row& row : rows) archive.write(row);
+    const std::string bytes = archive.take();
+    return combined(bytes, bytes, row_size<Row>(shelf), std::minus<char>());
+}
+
+template <class Row>
+void read_rows(Archive& archive, std::string bytes, std::vector<Row>& rows) {
+    const std::size_t width = row_size<Row>(archive.shelf());
+    for (std::size_t i = width; i < bytes.size(); ++i) bytes[i] += bytes[i - width];
+    rows.resize(bytes.size() / width);
+    archive.open(std::move(bytes));
+    for (Row& row : rows) archive(row);
+}
+
+std::pair<double, int> lineage_of(const Matter& matter) {
+    return {matter.cell_size, matter.ancestry.front().id};
+}
+
+void write_tables(Archive& archive, const Tables& tables, const Shelf::Base& base) {
+    BlockPtr block = base.block;
+    const bool has_base = block && block->depth < kLongestPatchChain;
+    archive.write(has_base, static_cast<std::uint32_t>(tables.size()));
+    if (has_base) archive.link(block);
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+        // The surface's rows shift when it is cut, and a patch would only add noise to them.
+        const std::string patch =
+            has_base ? combined(tables[i], base.tables[i], 0, std::minus<char>()) : "";
+        const bool is_patch = std::ranges::count(patch, 0) > std::ranges::count(tables[i], 0);
+        archive.write(is_patch, is_patch ? patch : tables[i]);
+    }
+}
+
+Tables read_tables(Archive& archive) {
+    bool has_base = false;
+    archive(has_base);
+    Tables tables(archive.count(0));
+    Tables base;
+    if (has_base) {
+        BlockPtr block;
+        archive.link(block);
+        for (const auto& [lineage, known] : archive.shelf().bases) {
+            if (known.block == block) base = known.tables;
+        }
+        if (base.empty()) {
+            Archive earlier(archive.shelf(), *block);
+            base = read_tables(earlier);
+        }
+    }
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+        bool is_patch = false;
+        archive(is_patch, tables[i]);
+        archive.require(!is_patch || i < base.size());
+        if (is_patch) tables[i] = combined(std::move(tables[i]), base[i], 0, std::plus<char>());
+    }
+    return tables;
+}
+
+/// Whether the tables fit together, and their indices can be followed.
+bool is_consistent(const Matter& matter, const SolidRest& rest) {
+    bool is_sound = !rest.vertices.empty() && matter.ancestry.size() == rest.vertices.size() &&
+                    matter.tags.size() == matter.mesh.elements.size() &&
+                    matter.surface.sources.size() == matter.surface.tetrahedra.size() &&
+                    std::ranges::none_of(rest.blend_sizes, [](int size) { return size < 1; }) &&
+                    std::reduce(rest.blend_sizes.begin(), rest.blend_sizes.end(), std::size_t{0}) ==
+                        rest.blend_terms.size();
+    const auto check = [&](int index, const auto& items) {
+        is_sound &= index >= 0 && index < std::ssize(items);
+    };
+    for (const Pentachoron& element : matter.mesh.elements) {
+        for (const int vertex : element) check(vertex, rest.vertices);
+    }
+    for (const Matter::Tag& tag : matter.tags) check(tag.filling, matter.fillings);
+    for (const Wall& wall : matter.walls) {
+        check(wall.inner, matter.tags);
+        check(wall.corner, Pentachoron());
+        if (!wall.is_bare()) check(wall.outer, matter.tags);
+    }
+    for (const BlendTerm& term : rest.blend_terms) check(term.vertex, rest.vertices);
+    for (const Tetrahedron& tetrahedron : matter.surface.tetrahedra) {
+        for (const int point : tetrahedron) check(point, rest.blend_sizes);
+    }
+    for (const Surface::Source& source : matter.surface.sources) check(source.element, matter.tags);
+    int last_id = -1;
+    for (const Ancestry& vertex : matter.ancestry) {
+        is_sound &= vertex.id > std::exchange(last_id, vertex.id) && vertex.origin >= 0 &&
+                    vertex.parent >= 0 && vertex.parent <= vertex.id;
+    }
+    return is_sound;
+}
+
+BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
+    SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
+    for (const auto vertex : solid.mesh.vertices.colwise()) rest.vertices.emplace_back(vertex);
+    for (int i = 0; i < solid.surface.points.size(); ++i) {
+        const auto terms = solid.surface.points[i].terms;
+        rest.blend_sizes.push_back(static_cast<int>(terms.size()));
+        rest.blend_terms.insert(rest.blend_terms.end(), terms.begin(), terms.end());
+    }
+    auto& matter = const_cast<Solid&>(solid);
+    Tables tables;
+    for_each_table(matter, rest,
+                   [&](const auto& rows) { tables.push_back(differences_of(rows, shelf)); });
+
+    Archive archive(shelf);
+    Shelf::Base& base = shelf.bases[lineage_of(solid)];
+    write_tables(archive, tables, base);
+    store_all_but_tables(archive, matter, rest);
+    base = {archive.pack(), std::move(tables)};
+    return base.block;
+}
+
+std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
+    Archive archive(shelf, *block);
+    Tables tables = read_tables(archive);
+    Matter matter;
+    SolidRest rest;
+    store_all_but_tables(archive, matter, rest);
+    std::size_t next = 0;
+    for_each_table(matter, rest, [&](auto& rows) {
+        archive.require(next < tables.size());
+        read_rows(archive, tables[next++], rows);
+    });
+    archive.require(is_consistent(matter, rest) && matter.cell_size > 0.0);
+
+    matter.corner_count = rest.is_sheet ? 4 : 5;
+    matter.mesh.vertices = to_points(rest.vertices);
+    std::span<const BlendTerm> terms = rest.blend_terms;
+    for (const int size : rest.blend_sizes) {
+        matter.surface.points.add(terms.first(size));
+        terms = terms.subspan(size);
+    }
+    shelf.bases[lineage_of(matter)] = {block, std::move(tables)};
+    return std::make_shared<Solid>(std::move(matter), rest.crease_angle);
+}
+
+}  // namespace
+
+void store(Archive& archive, std::shared_ptr<const Solid>& solid) {
+    store_shared(
+        archive, solid, [&](const Solid& own) { return pack_solid(own, archive.shelf()); },
+        [&](const BlockPtr& block) { return unpack_solid(block, archive.shelf()); });
+}
+
+}  // namespace choron

@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "archive/store.h"
+
+namespace choron {
+namespace {
+
+bool is_within(int index, std::ptrdiff_t count) {
+    return index >= 0 && index < count;
+}
+
+/// Whether its indices can be followed.
+bool is_consistent(const Piece& piece, const Body& body) {
+    const Solid& solid = *piece.solid;
+    const int vertices = solid.mesh.vertex_count();
+    const auto is_sound_pin = [&](const PinnedVertex& held) {
+        return is_within(held.vertex, vertices) && is_within(held.pin, std::ssize(body.pins));
+    };
+    const auto is_sound_contact = [&](const ContactForce& contact) {
+        return is_within(contact.point, solid.contact_point_count());
+    };
+    return std::ranges::all_of(piece.pinned, is_sound_pin) &&
+           std::ranges::all_of(piece.contact_forces, is_sound_contact) &&
+           std::ranges::all_of(solid.tags,
+                               [&](const Matter::Tag& tag) {
+                                   return is_within(tag.material, std::ssize(body.materials));
+                               }) &&
+           std::ranges::all_of(piece.incisions, [&](const auto& entry) {
+               return std::ssize(entry.second.traces) == vertices;
+           });
+}
+
+bool is_consistent(const Grab& grab, State& state) {
+    const Body* body = state.find_body(grab.body);
+    if (body == nullptr) return false;
+    const auto piece = std::ranges::find(body->pieces, grab.piece, &Piece::id);
+    return piece != body->pieces.end() &&
+           std::ranges::all_of(grab.handful.terms, [&](const BlendTerm& term) {
+               return is_within(term.vertex, piece->solid->mesh.vertex_count());
+           });
+}
+
+}  // namespace
+
+void store(Archive& archive, Settings& settings) {
+    archive(settings.gravity, settings.time_step, settings.iterations);
+    store_choice(archive, settings.solver, kSolverNames.size());
+    archive(settings.damping, settings.floor, settings.friction);
+    archive.require(settings.time_step > 0.0);
+}
+
+void store(Archive& archive, Material& material) {
+    store_choice(archive, material.model, kModelNames.size());
+    archive(material.density, material.young, material.poisson, material.bending,
+            material.tear_stretch);
+}
+
+void store(Archive& archive, Look& look) {
+    store_choice(archive, look.pattern, kPatternNames.size());
+    archive(look.colour, look.accent);
+}
+
+void store(Archive& archive, Scalpel& scalpel) {
+    archive(scalpel.normal, scalpel.path, scalpel.steps, scalpel.radius, scalpel.part,
+            scalpel.steps_taken);
+    archive.require(scalpel.path.size() >= 2 && scalpel.steps_taken < scalpel.steps);
+}
+
+static void store(Archive& archive, Pin& pin) {
+    archive(pin.velocity, pin.spin, pin.centre, pin.start, pin.stop, pin.time_moved);
+}
+
+static void store(Archive& archive, PinnedVertex& held) {
+    archive(held.vertex, held.pin, held.origin);
+}
+
+static void store(Archive& archive, ContactForce& contact) {
+    archive(contact.point, contact.force);
+}
+
+static void store(Archive& archive, Incision::Trace& trace) {
+    archive(trace.level, trace.distance, trace.ahead, trace.since_start, trace.is_settled);
+}
+
+static void store(Archive& archive, Incision& incision) {
+    archive(incision.cut, incision.traces);
+}
+
+static void store(Archive& archive, Crack& crack) {
+    archive(crack.cut, crack.origin, crack.normal);
+}
+
+static void store(Archive& archive, Piece& piece) {
+    archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
+            piece.incisions, piece.crack, piece.calm_until);
+}
+
+void store(Archive& archive, Body& body) {
+    archive(body.id, body.name, body.materials, body.look, body.rest_box.min, body.rest_box.max,
+            body.pins, body.pieces, body.next_piece_id, body.next_vertex_id);
+    if (!archive.is_reading()) return;
+    archive.require(!body.materials.empty());
+    for (const Piece& piece : body.pieces) archive.require(is_consistent(piece, body));
+}
+
+static void store(Archive& archive, Grab& grab) {
+    archive(grab.body, grab.piece, grab.rest_point, grab.handful.terms, grab.force, grab.hand,
+            grab.goal, grab.steps_to_goal, grab.lets_go_at_goal);
+}
+
+static void store(Archive& archive, State::Checkpoint& undo) {
+    archive(undo.bodies, undo.stroke);
+    archive.require(has_motion(*undo.bodies));
+}
+
+void store(Archive& archive, State& state) {
+    archive(state.settings, state.step, state.time, state.recoveries, state.bodies,
+            state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history);
+    for (const auto& [id, grab] : state.grabs) archive.require(is_consistent(grab, state));
+}
+
+bool has_motion(const std::vector<Body>& bodies) {
+    return std::ranges::all_of(bodies, [](const Body& body) {
+        return std::ranges::all_of(body.pieces, [](const Piece& piece) {
+            const int vertices = piece.solid->mesh.vertex_count();
+            return piece.x.cols() == vertices && piece.v.cols() == vertices;
+        });
+    });
+}
+
+}  // namespace choron

@@ -1,0 +1,40 @@
+#include <utility>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/source.h"
+#include "formats/triangle_files.h"
+#include "output/exports.h"
+
+namespace choron::cli {
+namespace {
+
+/// A name that is not a mesh file's is a folder's, which is made if it is not there.
+std::filesystem::path slices_name(const std::filesystem::path& output) {
+    if (find_name(ending_of(output), kTriangleFileEndings)) return output;
+    std::error_code code;
+    if (output.has_extension() && !std::filesystem::is_directory(output, code))
+        throw Error({output.string()},
+                    "slices need a name that ends in .obj, .stl or .ply, or a folder");
+    std::filesystem::create_directory(output, code);
+    if (code) throw Error({output.string()}, "cannot make the folder: " + code.message());
+    return output / "slice-%04d.obj";
+}
+
+}  // namespace
+
+void export_data(const SceneArguments& arguments, const ViewArguments& view,
+                 const ExportArguments& options) {
+    auto [footage, steps] = Source(arguments, view, kUsualSteps);
+    steps.every = options.every;
+    catch_interruptions();
+    if (options.what == "slices") {
+        finish(*export_slices(std::move(footage), steps, slices_name(options.output)), "slices");
+    } else {
+        const auto table = options.what == "vertices" ? export_vertices : export_totals;
+        finish(*table(std::move(footage), steps, options.output), "steps");
+    }
+}
+
+}  // namespace choron::cli

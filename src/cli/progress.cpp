@@ -1,0 +1,70 @@
+#include "cli/progress.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <utility>
+
+#include "base/error.h"
+
+namespace choron::cli {
+namespace {
+
+constexpr const char* kWipe = "\r\x1b[K";
+
+std::atomic<bool> is_interrupted = false;
+
+/// While a job shows its progress, the work inside it shows none.
+bool is_in_job = false;
+
+void stop_if_interrupted() {
+    if (is_interrupted) throw Error("interrupted");
+}
+
+bool has_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+}  // namespace
+
+void catch_interruptions() {
+    for (const int number : {SIGINT, SIGTERM}) {
+        std::signal(number, [](int caught) {
+            is_interrupted = true;
+            std::signal(caught, SIG_DFL);
+        });
+    }
+}
+
+Progress::Progress(std::string label, int total) : label_(std::move(label)), total_(total) {}
+
+Progress::~Progress() {
+    if (has_terminal()) std::fputs(kWipe, stderr);
+}
+
+void Progress::show(int done) {
+    stop_if_interrupted();
+    if (is_in_job || stopwatch_.ms() < next_ms_ || !has_terminal()) return;
+    next_ms_ = stopwatch_.ms() + 100.0;
+    fmt::print(stderr, "{}{}: {} of {}", kWipe, label_, done, total_);
+}
+
+void finish(Job& job, const std::string& label) {
+    Progress progress(label, job.total());
+    try {
+        // The first item may need many steps to be simulated, which is worth showing.
+        while (job.advance()) {
+            is_in_job = false;
+            progress.show(job.done());
+            is_in_job = true;
+        }
+    } catch (const Error&) {
+        stop_if_interrupted();  // Ctrl+C reaches ffmpeg too, which then fails
+        throw;
+    }
+}
+
+}  // namespace choron::cli

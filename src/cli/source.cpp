@@ -1,0 +1,74 @@
+#include "cli/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "cli/progress.h"
+#include "scene/load.h"
+
+namespace choron::cli {
+namespace {
+
+/// A sweep or a full turn, which starts from the view at the first step and ends at the last.
+Keyframes preset(Footage& footage, StepRange steps, const ViewArguments& options) {
+    const double start = footage.time_of(steps.from);
+    const double end = std::max(footage.time_of(steps.to), start + 1e-9);
+    Shot shot = footage.shot(start);
+    const Camera camera = steady_camera_for(shot.view, shot.snapshot);
+    shot.view.camera = camera;
+    const Keyframe first = Keyframe::of(start, centred_on_target(shot.view, camera));
+    const auto plane = find_name(options.turn, kPlaneNames);
+    return plane ? full_turn(first, end, static_cast<Plane>(*plane))
+                 : sweep(first, end, shot.snapshot);
+}
+
+}  // namespace
+
+OpenedRecording read_recording(const SceneArguments& arguments) {
+    if (!arguments.mesh.empty())
+        throw Error({arguments.scene}, "--mesh cannot change a recording's shapes");
+    OpenedRecording opened = open_recording(arguments.scene);
+    if (!opened.warning.empty()) fmt::print(stderr, "{}\n", opened.warning);
+    return opened;
+}
+
+int step_of(const Recording& recording, std::optional<int> step) {
+    if (!step || *step <= recording.last_step()) return step.value_or(recording.last_step());
+    throw Error({recording.file}, fmt::format("there is no step {}: the recording ends at step {}",
+                                              *step, recording.last_step()));
+}
+
+void adjust(View& view, const ViewArguments& options) {
+    if (options.normal) {
+        const Vec4 normal = Vec4(options.normal->data()).stableNormalized();
+        view = {.rotation = rotation_from_w_to(normal), .camera = view.camera};
+    }
+    if (options.offset) view.offset = *options.offset - view.normal().dot(view.pivot);
+}
+
+Source::Source(const SceneArguments& arguments, const ViewArguments& view, int usual_steps)
+    : steps{arguments.from.value_or(0), arguments.steps.value_or(usual_steps)} {
+    if (is_recording_file(arguments.scene)) {
+        const Recording recording = read_recording(arguments).recording;
+        steps.to = step_of(recording, arguments.steps);
+        footage = Footage::of(recording);
+    } else {
+        const auto progress = std::make_shared<Progress>("steps", steps.to);
+        footage = Footage::of(load_scene(arguments.scene, {.mesh = arguments.mesh}), steps.to,
+                              [progress](int step) { progress->show(step); });
+    }
+    if (steps.from > steps.to) {
+        throw Error({arguments.scene},
+                    fmt::format("--from {} is after the last step, {}", steps.from, steps.to));
+    }
+    footage->adjust_view = [view](View& own) { adjust(own, view); };
+    if (view.sweeps || !view.turn.empty()) {
+        footage->keyframes = preset(*footage, steps, view);
+        footage->adjust_view = nullptr;
+    }
+}
+
+}  // namespace choron::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/commands.h"
+#include "output/job.h"
+#include "recording/footage.h"
+#include "recording/recording_file.h"
+
+// What a command's SCENE or RECORDING stands for.
+
+namespace choron::cli {
+
+/// If the file is not whole, a warning goes to standard error.
+OpenedRecording read_recording(const SceneArguments& arguments);
+
+/// The step that was asked for, or else the last. Throws if the recording has no such step.
+int step_of(const Recording& recording, std::optional<int> step);
+
+/// Changes a view as --normal and --offset ask.
+void adjust(View& view, const ViewArguments& options);
+
+/// The steps from --from to --steps, seen as the options ask.
+struct Source {
+    Source(const SceneArguments& arguments, const ViewArguments& view, int usual_steps);
+
+    std::unique_ptr<Footage> footage;
+    StepRange steps;
+};
+
+}  // namespace choron::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <string_view>
+
+#include "base/files.h"
+
+namespace choron {
+
+/// Whether the file's own name has a place for a number: %d, or %04d for at least four digits.
+bool is_numbered(const std::filesystem::path& name);
+
+/// The name with the number in its last such place, if it has one. All else in it stays as it is.
+std::filesystem::path with_number(const std::filesystem::path& name, int number);
+
+/// Files that are numbered from 0, and appear together or not at all.
+class FileSequence {
+public:
+    explicit FileSequence(std::filesystem::path name);
+
+    void add(std::string_view bytes);
+    void publish();
+
+private:
+    std::filesystem::path name_;
+    std::deque<Draft> drafts_;
+};
+
+}  // namespace choron

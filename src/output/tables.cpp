@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "base/files.h"
+#include "output/exports.h"
+#include "physics/measures.h"
+
+namespace choron {
+namespace {
+
+struct Columns {
+    std::string_view names;  ///< those after "step,time,body,"
+
+    /// Each row is to begin with `start`.
+    std::string (*rows)(std::string_view start, const Body& body, const Settings& settings);
+};
+
+template <class Vector>
+auto cells(const Vector& numbers) {
+    return fmt::join(numbers.data(), numbers.data() + numbers.size(), ",");
+}
+
+/// An apostrophe keeps a spreadsheet from taking the text for a formula.
+std::string text_cell(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+std::string vertex_rows(std::string_view start, const Body& body, const Settings& /*settings*/) {
+    std::vector<std::tuple<int, const Piece*, int>> by_id;
+    for (const Piece& piece : body.pieces) {
+        for (int vertex = 0; vertex < piece.x.cols(); ++vertex)
+            by_id.emplace_back(piece.solid->ancestry[vertex].id, &piece, vertex);
+    }
+    std::ranges::sort(by_id);
+    std::string rows;
+    for (const auto& [id, piece, vertex] : by_id) {
+        fmt::format_to(std::back_inserter(rows), "{}{},{},{}\n", start, id,
+                       cells(piece->x.col(vertex)), cells(piece->v.col(vertex)));
+    }
+    return rows;
+}
+
+std::string totals_row(std::string_view start, const Body& body, const Settings& settings) {
+    const BodyMeasures m = measure(body);
+    const double potential = 0.0 - m.mass * settings.gravity.dot(m.centre);
+    const std::array amounts{m.mass,           m.volume,
+                             m.kinetic_energy, m.elastic_energy,
+                             potential,        m.kinetic_energy + m.elastic_energy + potential};
+    return fmt::format("{}{},{},{},{},{},{}\n", start, text_cell(body.name), body.pieces.size(),
+                       cells(amounts), cells(m.centre), cells(m.momentum),
+                       cells(m.angular_momentum));
+}
+
+class TableExport final : public Job {
+public:
+    TableExport(std::unique_ptr<Footage> footage, StepRange steps,
+                const std::filesystem::path& output, Columns columns)
+        : Job(steps.count()),
+          footage_(std::move(footage)),
+          steps_(steps),
+          columns_(columns),
+          file_(output) {
+        file_.append(fmt::format("step,time,body,{}\n", columns.names));
+    }
+
+private:
+    void make(int item) override {
+        const int step = steps_[item];
+        const State& state = footage_->moment(step).state;
+        for (const Body& body : state.bodies) {
+            const std::string start =
+                fmt::format("{},{:.12g},{},", step, footage_->time_of(step), body.id);
+            file_.append(columns_.rows(start, body, state.settings));
+        }
+    }
+
+    bool finish() override {
+        file_.close();
+        file_.publish();
+        return true;
+    }
+
+    std::unique_ptr<Footage> footage_;
+    StepRange steps_;
+    Columns columns_;
+    Draft file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> export_vertices(std::unique_ptr<Footage> footage, StepRange steps,
+                                     const std::filesystem::path& output) {
+    return std::make_unique<TableExport>(std::move(footage), steps, output,
+                                         Columns{"id,x,y,z,w,vx,vy,vz,vw", vertex_rows});
+}
+
+std::unique_ptr<Job> export_totals(std::unique_ptr<Footage> footage, StepRange steps,
+                                   const std::filesystem::path& output) {
+    constexpr std::string_view kNames =
+        "name,pieces,mass,volume,kinetic_energy,elastic_energy,potential_energy,total_energy,"
+        "centre_x,centre_y,centre_z,centre_w,momentum_x,momentum_y,momentum_z,momentum_w,"
+        "angular_momentum_xy,angular_momentum_xz,angular_momentum_xw,angular_momentum_yz,"
+        "angular_momentum_yw,angular_momentum_zw";
+    return std::make_unique<TableExport>(std::move(footage), steps, output,
+                                         Columns{kNames, totals_row});
+}
+
+}  // namespace choron

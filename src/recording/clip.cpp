@@ -1,0 +1,108 @@
+#include "recording/clip.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "recording/store_scene.h"
+
+namespace choron {
+namespace {
+
+/// A clip ends at whichever of these comes first. They bound what a crash loses and a seek unpacks.
+constexpr double kClipSeconds = 0.5;
+constexpr int kClipSteps = 120;
+constexpr std::size_t kClipMotionBytes = 4 << 20;
+
+constexpr int kStepsBetweenCheckpoints = 60;
+
+/// Contact forces go too: they are only the next step's first guess.
+void strip_motion(State& state) {
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            piece.x = piece.v = Points();
+            piece.contact_forces.clear();
+        }
+    }
+}
+
+void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& motions) {
+    auto motion = motions.begin();
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            if (motion == motions.end()) return;
+            piece.x = motion->x;
+            piece.v = (motion++)->moves / state.settings.time_step;
+        }
+    }
+}
+
+}  // namespace
+
+bool ClipWriter::is_full_for(const Moment& moment) const {
+    return moment.state.settings.time_step != clip_.time_step || clip_.count >= kClipSteps ||
+           (clip_.count + 0.5) * clip_.time_step > kClipSeconds ||
+           motion_.size() > kClipMotionBytes;
+}
+
+void ClipWriter::add(Moment moment, bool exactly) {
+    const int index = clip_.count++;
+    clip_.time_step = moment.state.settings.time_step;
+    if (note_topology(moment.state)) clip_.cuts.push_back(index);
+    coder_.encode(moment.state, motion_);
+
+    steps_to_checkpoint_ = std::max(0, steps_to_checkpoint_ - 1);
+    if (moment.is_checkpoint && (exactly || steps_to_checkpoint_ == 0)) {
+        clip_.checkpoints.push_back(index);
+        steps_to_checkpoint_ = kStepsBetweenCheckpoints;
+    } else if (!exactly) {
+        strip_motion(moment.state);
+    }
+    archive_(moment);
+    moments_.push_back(archive_.take());
+}
+
+std::optional<Clip> ClipWriter::finish() {
+    if (clip_.count == 0) return std::nullopt;
+    archive_(moments_, motion_);
+    clip_.chunk = archive_.pack();
+    moments_.clear();
+    motion_.clear();
+    coder_ = {};
+    shelf_.tidy();
+    return std::exchange(clip_, {});
+}
+
+bool ClipWriter::note_topology(const State& state) {
+    std::vector<Revision> revisions;
+    for (const Body& body : state.bodies) {
+        for (const Piece& piece : body.pieces) revisions.push_back(piece.solid->skin->revision);
+    }
+    const std::vector<Revision> old = std::exchange(revisions_, std::move(revisions));
+    return state.step > 0 && !old.empty() && old != revisions_;
+}
+
+Moment ClipReader::read(const Clip& clip, int index) {
+    if (clip.chunk != chunk_ || !archive_) {
+        chunk_ = nullptr;
+        shelf_.tidy();
+        std::string motion;
+        archive_.emplace(shelf_, *clip.chunk)(moments_, motion);
+        motions_.resize(moments_.size());
+        MotionCoder coder;
+        std::string_view bytes = motion;
+        for (auto& pieces : motions_) pieces = coder.decode(bytes);
+        chunk_ = clip.chunk;
+    }
+    Archive& archive = *archive_;
+    const int place = clip.first + index;
+    archive.require(place < std::ssize(moments_));
+    archive.open(moments_[place]);
+
+    Moment moment{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
+    archive(moment);
+    if (!has_motion(moment.state.bodies)) restore_motion(moment.state, motions_[place]);
+    archive.require(has_motion(moment.state.bodies));
+    return moment;
+}
+
+}  // namespace choron

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "archive/archive.h"
+#include "recording/moment.h"
+#include "recording/motion.h"
+
+namespace choron {
+
+/// Up to half a second of a recording. It can be read without those before it.
+struct Clip {
+    BlockPtr chunk;  ///< its moments, and more if it has been trimmed
+    int first = 0;   ///< among those
+    int count = 0;
+    double time_step = 0.0;        ///< from each moment's predecessor to it
+    std::vector<int> cuts;         ///< the chunk's moments at which topology has changed
+    std::vector<int> checkpoints;  ///< those that are `Moment::is_checkpoint`
+};
+
+/// Packs moments into clips. Positions and velocities are rounded, but for a checkpoint's.
+class ClipWriter {
+public:
+    /// Whether the clip so far must be finished before this moment is added.
+    bool is_full_for(const Moment& moment) const;
+
+    /// A moment that can be a checkpoint becomes one if none has been for a while, or if it is to
+    /// be stored exactly anyway.
+    void add(Moment moment, bool exactly);
+
+    /// Empty if no moment has been added since the last call.
+    std::optional<Clip> finish();
+
+private:
+    /// Whether the pieces differ from the last moment's.
+    bool note_topology(const State& state);
+
+    Shelf shelf_;
+    Archive archive_{shelf_};
+    Clip clip_;
+    std::vector<std::string> moments_;
+    std::string motion_;
+    MotionCoder coder_;
+    int steps_to_checkpoint_ = 0;
+    std::vector<Revision> revisions_;
+};
+
+/// Unpacks moments. Those of one clip are quick to get in any order.
+class ClipReader {
+public:
+    /// `file` is what errors name.
+    explicit ClipReader(std::string file) : shelf_(std::move(file)) {}
+
+    /// The index counts from the clip's first.
+    Moment read(const Clip& clip, int index);
+
+private:
+    Shelf shelf_;
+    BlockPtr chunk_;
+    std::optional<Archive> archive_;
+    std::vector<std::string> moments_;
+    std::vector<std::vector<MotionCoder::PieceMotion>> motions_;
+};
+
+}  // namespace choron

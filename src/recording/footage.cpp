@@ -1,0 +1,117 @@
+#include "recording/footage.h"
+
+#include <cassert>
+#include <cmath>
+#include <utility>
+
+#include "scene/scripted_gesture.h"
+
+namespace choron {
+namespace {
+
+/// A time that is this near to a step's, as a part of a step, is taken to be the step's.
+constexpr double kSameTime = 1e-4;
+
+class RecordedFootage final : public Footage {
+public:
+    explicit RecordedFootage(Recording recording)
+        : recording_(std::move(recording)), reader_(recording_.file) {
+        keyframes = recording_.keyframes;
+    }
+
+    int last_step() const override { return recording_.last_step(); }
+    double time_of(int step) const override { return recording_.time_of(step); }
+
+private:
+    Moment fetch(int step) override {
+        const auto [clip, index] = recording_.locate(step);
+        return reader_.read(clip, index);
+    }
+
+    Recording recording_;
+    ClipReader reader_;
+};
+
+class SimulatedFootage final : public Footage {
+public:
+    SimulatedFootage(const Scene& scene, int steps, std::function<void(int)> before_step)
+        : simulation_(scene), steps_(steps), before_step_(std::move(before_step)) {}
+
+    int last_step() const override { return steps_; }
+    double time_of(int step) const override {
+        return step * simulation_.world.state.settings.time_step;
+    }
+
+private:
+    Moment fetch(int step) override {
+        assert(step >= taken_);
+        for (; taken_ < step; ++taken_) {
+            if (before_step_) before_step_(taken_);
+            simulation_.step();
+        }
+        return Moment::of(simulation_);
+    }
+
+    Simulation simulation_;
+    int steps_;
+    int taken_ = 0;
+    std::function<void(int)> before_step_;
+};
+
+}  // namespace
+
+std::unique_ptr<Footage> Footage::of(Recording recording) {
+    return std::make_unique<RecordedFootage>(std::move(recording));
+}
+
+std::unique_ptr<Footage> Footage::of(const Scene& scene, int steps,
+                                     std::function<void(int)> before_step) {
+    return std::make_unique<SimulatedFootage>(scene, steps, std::move(before_step));
+}
+
+int Footage::step_at(double time) const {
+    int low = 0;
+    for (int high = last_step(); low < high;) {
+        const int middle = high - (high - low) / 2;
+        if (time >= std::lerp(time_of(middle), time_of(middle - 1), kSameTime)) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+Shot Footage::shot(double time) {
+    const int step = step_at(time);
+    const double late = time - time_of(step);
+    const Moment& now = moment(step);
+    Shot shot{snapshot(step), now.view.value_or(now.scene->view_at(now.state.time + late)),
+              now.gesture};
+    shot.gesture.add(scripted_gesture(*now.scene, now.state));
+
+    const double fraction = step < last_step() ? late / (time_of(step + 1) - time_of(step)) : 0.0;
+    if (fraction > kSameTime) {
+        shot.snapshot = between(std::move(shot.snapshot), snapshot(step + 1), fraction);
+        if (const std::optional<View>& next = moment(step + 1).view)
+            shot.view = between(shot.view, *next, fraction);
+    }
+    if (!keyframes.empty()) shot.view = view_at(keyframes, time);
+    if (adjust_view) adjust_view(shot.view);
+    return shot;
+}
+
+Footage::Loaded& Footage::load(int step) {
+    // The old ones go afterwards, so that topology which they share is not unpacked again.
+    if (!loaded_.contains(step)) loaded_.emplace(step, Loaded{fetch(step)});
+    std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - step) > 1; });
+    return loaded_.at(step);
+}
+
+const Snapshot& Footage::snapshot(int step) {
+    Loaded& loaded = load(step);
+    if (!loaded.snapshot) loaded.snapshot = loaded.moment.state.snapshot();
+    return *loaded.snapshot;
+}
+
+}  // namespace choron

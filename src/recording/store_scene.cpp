@@ -1,0 +1,90 @@
+#include "recording/store_scene.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace choron {
+
+static void store(Archive& archive, Camera& camera) {
+    archive(camera.eye, camera.target, camera.fov);
+}
+
+static void store(Archive& archive, View& view) {
+    archive(view.rotation, view.pivot, view.offset, view.camera);
+}
+
+static void store(Archive& archive, Turn& turn) {
+    store_choice(archive, turn.plane, kPlaneNames.size());
+    archive(turn.angle);
+}
+
+void store(Archive& archive, Keyframe& key) {
+    archive(key.time, key.turns, key.pivot, key.offset, key.camera);
+}
+
+static void store(Archive& archive, Ball& ball) {
+    archive(ball.centre, ball.radius);
+}
+
+static void store(Archive& archive, Hyperplane& plane) {
+    archive(plane.normal, plane.offset);
+}
+
+static void store(Archive& archive, Drag& drag) {
+    archive(drag.from, drag.to, drag.steps);
+}
+
+static void store(Archive& archive, Cut& cut) {
+    Blade& blade = cut.blade;
+    archive(blade.plane, blade.start, blade.end, blade.seen_in, blade.limits, blade.radius,
+            blade.from, blade.to, cut.part, cut.stroke);
+}
+
+static void store(Archive& archive, Erase& erase) {
+    archive(erase.ball, erase.stroke);
+}
+
+static void store(Archive& archive, PinDown& pin) {
+    archive(pin.ball);
+}
+
+static void store(Archive& archive, Unpin& unpin) {
+    archive(unpin.ball);
+}
+
+static void store(Archive& /*archive*/, Undo& /*undo*/) {}
+
+/// A tool is known by its place in the list.
+template <class... Tools>
+static void store_one_of(Archive& archive, Command& command) {
+    const std::array<bool, sizeof...(Tools)> is_it{std::holds_alternative<Tools>(command)...};
+    auto place = static_cast<std::size_t>(std::ranges::find(is_it, true) - is_it.begin());
+    store_choice(archive, place, is_it.size());
+    assert(place < is_it.size());
+    std::size_t next = 0;
+    const auto store_if_it_is = [&]<class Tool>() {
+        if (next++ != place) return;
+        archive(archive.is_reading() ? command.emplace<Tool>() : std::get<Tool>(command));
+    };
+    (store_if_it_is.template operator()<Tools>(), ...);
+}
+
+/// These are the commands that scene files can give.
+static void store(Archive& archive, Event& event) {
+    archive(event.step);
+    store_one_of<Drag, Cut, Scalpel, Erase, PinDown, Unpin, Undo>(archive, event.command);
+}
+
+static void store(Archive& archive, Scene& scene) {
+    archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes,
+            scene.events);
+    archive.require(has_motion(scene.start.bodies));
+}
+
+void store(Archive& archive, Moment& moment) {
+    Gesture& gesture = moment.gesture;
+    archive(moment.scene, moment.state, moment.view, gesture.strokes, gesture.balls,
+            gesture.cursors);
+}
+
+}  // namespace choron

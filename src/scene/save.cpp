@@ -1,0 +1,112 @@
+#include "scene/save.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "archive/body_file.h"
+#include "base/files.h"
+#include "scene/reading/table.h"
+#include "snapshot/keyframes.h"
+
+namespace choron {
+namespace {
+
+template <class Vector>
+std::string toml_list(const Vector& numbers) {
+    return fmt::format("[{}]", fmt::join(std::span(numbers.data(), numbers.size()), ", "));
+}
+
+std::string toml_colour(const Colour& colour) {
+    const auto byte = [&](int i) {
+        return std::lround(255.0F * std::clamp(colour[i], 0.0F, 1.0F));
+    };
+    return fmt::format("\"#{:02x}{:02x}{:02x}\"", byte(0), byte(1), byte(2));
+}
+
+std::string number_or_false(std::optional<double> number) {
+    return number && std::isfinite(*number) ? fmt::to_string(*number) : "false";
+}
+
+std::string world_table(const Settings& settings) {
+    return fmt::format(
+        "\n[world]\ngravity = {}\ntime_step = {}\niterations = {}\nsolver = \"{}\"\ndamping = {}\n"
+        "floor = {}\nfriction = {}\n",
+        toml_list(settings.gravity), settings.time_step, settings.iterations,
+        kSolverNames[static_cast<std::size_t>(settings.solver)], settings.damping,
+        number_or_false(settings.floor), settings.friction);
+}
+
+std::string view_table(const View& view) {
+    std::vector<std::string> turns;
+    for (const auto [plane, angle] : Keyframe::of(0.0, view).turns) {
+        if (angle == 0.0) continue;
+        turns.push_back(fmt::format("{{ plane = \"{}\", degrees = {:.12g} }}", kPlaneNames[plane],
+                                    degrees(angle)));
+    }
+    std::string text = fmt::format("\n[view]\nrotation = [{}]\npivot = {}\noffset = {}\n",
+                                   fmt::join(turns, ", "), toml_list(view.pivot), view.offset);
+    if (!view.camera) return text;
+    return text + fmt::format("camera = {{ eye = {}, target = {}, fov = {} }}\n",
+                              toml_list(view.camera->eye), toml_list(view.camera->target),
+                              view.camera->fov);
+}
+
+std::string body_table(const Body& body, const std::string& file, std::size_t index) {
+    const Material& material = body.materials.front();
+    return fmt::format(
+        "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
+        "material = {{ model = \"{}\", density = {}, young = {}, poisson = {}, bending = {}, "
+        "tear_stretch = {} }}\n"
+        "look = {{ pattern = \"{}\", colour = {}, accent = {} }}\n",
+        toml_string(body.name), toml_string(file), index,
+        kModelNames[static_cast<std::size_t>(material.model)], material.density, material.young,
+        material.poisson, material.bending, number_or_false(material.tear_stretch),
+        kPatternNames[static_cast<std::size_t>(body.look.pattern)], toml_colour(body.look.colour),
+        toml_colour(body.look.accent));
+}
+
+/// The body as it is in a world that counts its steps from this one.
+Body counting_from(Body body, int step) {
+    const auto shift = [&](int& when) {
+        if (when != std::numeric_limits<int>::max()) when = std::max(0, when - step);
+    };
+    for (Pin& pin : body.pins) {
+        shift(pin.start);
+        shift(pin.stop);
+    }
+    for (Piece& piece : body.pieces) {
+        shift(piece.calm_until);
+        piece.incisions.clear();
+    }
+    return body;
+}
+
+}  // namespace
+
+std::filesystem::path bodies_file_of(std::filesystem::path scene) {
+    return scene.replace_extension(".chbody");
+}
+
+void save_as_scene(const std::filesystem::path& path, const State& state, const View& view) {
+    if (state.bodies.empty())
+        throw Error({path.string()}, "a scene needs a body, and there is none");
+    const std::filesystem::path bodies_file = bodies_file_of(path);
+    std::string text = "version = 1\n" + world_table(state.settings) + view_table(view);
+    std::vector<Body> bodies;
+    for (const Body& body : state.bodies) {
+        text += body_table(body, bodies_file.filename().string(), bodies.size());
+        bodies.push_back(counting_from(body, state.step));
+    }
+    Draft scene(path);
+    scene.append(text);
+    scene.close();
+    write_bodies(bodies_file, bodies);
+    scene.publish();
+}
+
+}  // namespace choron

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "physics/state.h"
+#include "snapshot/view.h"
+
+namespace choron {
+
+/// The file beside a saved scene that holds its bodies.
+std::filesystem::path bodies_file_of(std::filesystem::path scene);
+
+/// Writes a scene that starts where this state is now, and its bodies' file. Hands and scalpels let
+/// go, and what could be undone no longer can.
+void save_as_scene(const std::filesystem::path& path, const State& state, const View& view);
+
+}  // namespace choron

@@ -1,0 +1,24 @@
+#include "scene/scene.h"
+
+#include <utility>
+
+namespace choron {
+
+View Scene::view_at(double time) const {
+    return keyframes.empty() ? view : choron::view_at(keyframes, time);
+}
+
+void Scene::take_edits_from(const State& state) {
+    std::vector<Body> bodies;
+    for (const Body& now : state.bodies) {
+        const Body* original = start.find_body(now.id);
+        Body& body = bodies.emplace_back(original != nullptr ? *original : now);
+        body.materials = now.materials;
+        body.look = now.look;
+    }
+    start.bodies = std::move(bodies);
+    start.next_body_id = state.next_body_id;
+    start.settings = state.settings;
+}
+
+}  // namespace choron
