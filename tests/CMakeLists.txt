@@ -4,10 +4,11 @@ include(GoogleTest)
 set(CHORON_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "A folder of public sample meshes with a MANIFEST.tsv. Tests that read it skip if it is absent.")
 
-add_library(choron_test_support STATIC support/cuts.cpp support/program.cpp support/scenes.cpp)
+add_library(choron_test_support STATIC
+  support/cuts.cpp support/program.cpp support/recordings.cpp support/scenes.cpp)
 target_include_directories(choron_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(choron_test_support
-  PUBLIC choron_scene GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+  PUBLIC choron_recording GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 set_source_files_properties(support/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "CHORON_PROGRAM=\"$<TARGET_FILE:choron>\";CHORON_SOURCE=\"${PROJECT_SOURCE_DIR}\";CHORON_SAMPLES=\"${CHORON_SAMPLES}\"")
 choron_compile_options(choron_test_support)
@@ -23,17 +24,18 @@ endfunction()
 
 choron_test_program(core_tests
   command_line_test.cpp cut_soak_test.cpp cut_test.cpp elasticity_test.cpp floor_test.cpp
-  grab_and_pin_test.cpp linalg_test.cpp live_simulation_test.cpp math_test.cpp motion_test.cpp
-  off4_test.cpp recovery_test.cpp scene_file_test.cpp shapes_test.cpp sheet_test.cpp
+  export_test.cpp grab_and_pin_test.cpp keyframe_test.cpp linalg_test.cpp live_simulation_test.cpp
+  math_test.cpp motion_test.cpp off4_test.cpp recording_damage_test.cpp recording_test.cpp
+  recovery_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp sheet_test.cpp
   slicer_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 if(CHORON_GRAPHICS)
-  choron_test_program(graphics_tests gpu_slicer_test.cpp picture_test.cpp)
+  choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests window_test.cpp)
+  choron_test_program(window_tests timeline_test.cpp window_test.cpp)
   target_link_libraries(window_tests PRIVATE choron_app)
   find_program(XVFB_RUN xvfb-run REQUIRED)
   add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum

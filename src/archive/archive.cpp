@@ -32,7 +32,8 @@ void Archive::link(BlockPtr& block) {
 }
 
 std::string Archive::take() {
-    return content_.substr(0, std::exchange(position_, 0));
+    const std::size_t size = std::exchange(position_, 0);
+    return size == content_.size() ? std::exchange(content_, {}) : content_.substr(0, size);
 }
 
 void Archive::open(std::string part) {
@@ -53,10 +54,6 @@ void Archive::make_room(std::size_t size) {
 
 void Archive::fail() const {
     throw Error({shelf_.file()}, "the file is damaged: what it holds makes no sense");
-}
-
-void store(Archive& archive, bool& flag) {
-    store_choice(archive, flag, 2);
 }
 
 void store(Archive& archive, std::string& text) {

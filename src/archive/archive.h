@@ -42,12 +42,15 @@ public:
         (*this)(const_cast<Values&>(values)...);
     }
 
-    void bytes(void* data, std::size_t size) {
+    [[gnu::always_inline]] void bytes(void* data, std::size_t size) {
         if (size == 0) return;
         if (size > content_.size() - position_) make_room(size);
-        char* const place = &content_[position_];
-        std::memcpy(is_reading_ ? data : place, is_reading_ ? place : data, size);
-        position_ += size;
+        char* const place = &content_[std::exchange(position_, position_ + size)];
+        if (is_reading_) {
+            std::memcpy(data, place, size);
+        } else {
+            std::memcpy(place, data, size);
+        }
     }
 
     /// Stores a number of items. One is refused that could not fit in what is left to read.
@@ -60,6 +63,9 @@ public:
     void require(bool condition) const {
         if (is_reading_ && !condition) fail();
     }
+
+    /// Makes room for this many bytes more to be written.
+    void reserve(std::size_t size) { make_room(size); }
 
     /// Takes out what has been written so far, to be stored as one string among others.
     std::string take();
@@ -87,7 +93,6 @@ void store(Archive& archive, Number& number) {
     archive.bytes(&number, sizeof number);
 }
 
-void store(Archive& archive, bool& flag);
 void store(Archive& archive, std::string& text);
 void store(Archive& archive, Points& points);
 
@@ -100,6 +105,10 @@ void store_choice(Archive& archive, Enum& value, std::size_t count) {
     if (archive.is_reading()) value = static_cast<Enum>(number);
 }
 
+inline void store(Archive& archive, bool& flag) {
+    store_choice(archive, flag, 2);
+}
+
 template <int Rows, int Columns>
 void store(Archive& archive, Eigen::Matrix<double, Rows, Columns>& matrix) {
     archive.bytes(matrix.data(), sizeof(double) * Rows * Columns);
@@ -107,6 +116,7 @@ void store(Archive& archive, Eigen::Matrix<double, Rows, Columns>& matrix) {
 
 template <class T, std::size_t N>
 void store(Archive& archive, std::array<T, N>& items) {
+    if constexpr (std::is_arithmetic_v<T>) return archive.bytes(items.data(), sizeof items);
     for (T& item : items) archive(item);
 }
 

@@ -62,6 +62,10 @@ namespace {
 /// A patch needs its base unpacked first. This bounds that chain, and so the cost of a seek.
 constexpr int kLongestPatchChain = 16;
 
+/// A cut only appends to these first tables, or edits them in place. The surface's rows shift, and
+/// a patch would only add noise to them.
+constexpr std::size_t kSteadyTables = 6;
+
 using Tables = std::vector<std::string>;
 
 /// What of a solid is not a table of its `Matter` as it stands.
@@ -93,22 +97,25 @@ std::size_t row_size(Shelf& shelf) {
     return archive.take().size();
 }
 
-/// Bytes are subtracted and added modulo 256, as far as both strings go.
-template <class Operation>
-std::string combined(std::string bytes, std::string_view other, std::size_t shift,
-                     Operation operation) {
-    const std::size_t count = std::min(bytes.size() - std::min(shift, bytes.size()), other.size());
-    char* const first = bytes.data() + std::min(shift, bytes.size());
-    std::transform(first, first + count, other.data(), first, operation);
-    return bytes;
+/// bytes + Sign other, modulo 256, with `other` cut or padded with zeros to fit.
+template <int Sign>
+std::string combined(const std::string& bytes, std::string other) {
+    other.resize(bytes.size());
+    const char* const first = bytes.data();
+    char* const second = other.data();
+    for (std::size_t i = 0, size = bytes.size(); i < size; ++i)
+        second[i] = static_cast<char>(first[i] + Sign * second[i]);
+    return other;
 }
 
 template <class Row>
 std::string differences_of(const std::vector<Row>& rows, Shelf& shelf) {
+    const std::size_t width = row_size<Row>(shelf);
     Archive archive(shelf);
+    archive.reserve(width * rows.size());
     for (const Row& row : rows) archive.write(row);
     const std::string bytes = archive.take();
-    return combined(bytes, bytes, row_size<Row>(shelf), std::minus<char>());
+    return combined<-1>(bytes, std::string(width, '\0') + bytes);
 }
 
 template <class Row>
@@ -124,17 +131,14 @@ std::pair<double, int> lineage_of(const Matter& matter) {
     return {matter.cell_size, matter.ancestry.front().id};
 }
 
-void write_tables(Archive& archive, const Tables& tables, const Shelf::Base& base) {
-    BlockPtr block = base.block;
-    const bool has_base = block && block->depth < kLongestPatchChain;
+void write_tables(Archive& archive, const Tables& tables, Shelf::Base base) {
+    const bool has_base = base.block && base.block->depth < kLongestPatchChain;
     archive.write(has_base, static_cast<std::uint32_t>(tables.size()));
-    if (has_base) archive.link(block);
+    if (has_base) archive.link(base.block);
     for (std::size_t i = 0; i < tables.size(); ++i) {
-        // The surface's rows shift when it is cut, and a patch would only add noise to them.
-        const std::string patch =
-            has_base ? combined(tables[i], base.tables[i], 0, std::minus<char>()) : "";
-        const bool is_patch = std::ranges::count(patch, 0) > std::ranges::count(tables[i], 0);
-        archive.write(is_patch, is_patch ? patch : tables[i]);
+        const bool is_patch = has_base && i < kSteadyTables;
+        if (is_patch) base.tables[i] = combined<-1>(tables[i], std::move(base.tables[i]));
+        archive.write(is_patch, is_patch ? base.tables[i] : tables[i]);
     }
 }
 
@@ -158,7 +162,7 @@ Tables read_tables(Archive& archive) {
         bool is_patch = false;
         archive(is_patch, tables[i]);
         archive.require(!is_patch || i < base.size());
-        if (is_patch) tables[i] = combined(std::move(tables[i]), base[i], 0, std::plus<char>());
+        if (is_patch) tables[i] = combined<1>(tables[i], std::move(base[i]));
     }
     return tables;
 }
@@ -211,7 +215,7 @@ BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
 
     Archive archive(shelf);
     Shelf::Base& base = shelf.bases[lineage_of(solid)];
-    write_tables(archive, tables, base);
+    write_tables(archive, tables, std::exchange(base, {}));
     store_all_but_tables(archive, matter, rest);
     base = {archive.pack(), std::move(tables)};
     return base.block;

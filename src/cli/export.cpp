@@ -26,6 +26,7 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
 
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options) {
+    keep_source(arguments, options.output);
     auto [footage, steps] = Source(arguments, view, kUsualSteps);
     steps.every = options.every;
     catch_interruptions();

@@ -61,6 +61,13 @@ CLI::Option* add_number(CLI::App& command, const std::string& option, Target& ta
     return command.add_option_function<std::string>(option, set, help);
 }
 
+/// --NAME and --no-NAME. With neither, the target stays empty.
+void add_switch(CLI::App& command, const std::string& name, std::optional<bool>& target,
+                const std::string& help) {
+    command.add_flag_callback("--" + name, [&target] { target = true; }, help);
+    command.add_flag_callback("--no-" + name, [&target] { target = false; }, "Hides them");
+}
+
 /// The command line's grammar. Parsing leaves the chosen command in `action_`.
 class Program {
 public:
@@ -225,10 +232,10 @@ private:
         add_number(command, "--speed", render_.speed, 1e-6, 1e6,
                    "Simulated seconds in a second of film (default: 1)")
             ->type_name("FACTOR");
-        command.add_flag("--blade,!--no-blade", render_.shows_blades,
-                         "Shows the tools' strokes (default: in films)");
-        command.add_flag("--cursor,!--no-cursor", render_.shows_cursor,
-                         "Shows the pointer and hands (default: in films)");
+        add_switch(command, "blade", render_.shows_blades,
+                   "Shows the tools' strokes (default: in films)");
+        add_switch(command, "cursor", render_.shows_cursor,
+                   "Shows the pointer and hands (default: in films)");
     }
 
     void add_export() {

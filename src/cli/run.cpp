@@ -45,6 +45,7 @@ std::vector<double> record(Simulation& simulation, int steps, const std::string&
 }  // namespace
 
 void run(const SceneArguments& arguments, const RunArguments& options, bool json) {
+    keep_source(arguments, options.recording);
     Simulation simulation = begun(arguments);
     if (!options.saved_scene.empty()) require_writable(options.saved_scene);
 

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <Eigen/Geometry>
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
-#include <vector>
+#include <limits>
+#include <set>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -35,22 +38,26 @@ std::string format_ply(const TriangleMesh& mesh) {
     return text;
 }
 
-/// STL has no indices, so readers join equal corners. Rounding makes more of them equal, and the
-/// triangles that collapse would look like holes.
-TriangleMesh rounded_to_floats(const TriangleMesh& mesh) {
-    std::vector<Eigen::Vector3f> rounded;
-    for (const Triangle& triangle : mesh.triangles) {
-        for (const int vertex : triangle) rounded.emplace_back(mesh.vertices[vertex].cast<float>());
+/// STL has no indices, so readers join equal corners, and would pinch the surface where two
+/// vertices round to one. Here each gets a place of its own, on a grid that floats hold exactly.
+TriangleMesh kept_apart_as_floats(TriangleMesh mesh) {
+    double largest = std::numeric_limits<float>::min();
+    for (const Vec3& v : mesh.vertices) largest = std::max(largest, v.cwiseAbs().maxCoeff());
+    const double spacing = std::ldexp(1.0, std::ilogb(largest) - 22);
+
+    std::set<std::array<double, 3>> taken;
+    for (Vec3& v : mesh.vertices) {
+        Vec3 place = (v / spacing).array().round() + 0.0;
+        for (int tries = 0; !taken.insert({place[0], place[1], place[2]}).second; ++tries)
+            place[tries % 3] += 1.0;
+        v = spacing * place;
     }
-    std::vector<Vec3> corners;
-    corners.reserve(rounded.size());
-    for (const Eigen::Vector3f& corner : rounded) corners.emplace_back(corner.cast<double>());
-    return weld(corners);
+    return mesh;
 }
 
 std::string format_stl(const TriangleMesh& exact) {
     static_assert(std::endian::native == std::endian::little);
-    const TriangleMesh mesh = rounded_to_floats(exact);
+    const TriangleMesh mesh = kept_apart_as_floats(exact);
     std::string bytes = fmt::format("{:80}", kCaption);
     const auto put = [&](auto number) {
         bytes.append(reinterpret_cast<const char*>(&number), sizeof number);

@@ -15,12 +15,23 @@ constexpr std::size_t kClipMotionBytes = 4 << 20;
 
 constexpr int kStepsBetweenCheckpoints = 60;
 
+/// What a blade remembers of a vertex changes at every step, but matters only near its edge: the
+/// next move works out the rest again.
+void keep_near_edge(Incision& incision, double cell_size) {
+    for (Incision::Trace& trace : incision.traces) {
+        if (trace.ahead > 0.0 && !trace.is_settled) trace = {.since_start = trace.since_start};
+        trace.ahead = std::max(trace.ahead, -4.0 * cell_size);
+    }
+}
+
 /// Contact forces go too: they are only the next step's first guess.
 void strip_motion(State& state) {
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
             piece.x = piece.v = Points();
             piece.contact_forces.clear();
+            for (auto& [stroke, incision] : piece.incisions)
+                keep_near_edge(incision, piece.solid->cell_size);
         }
     }
 }
@@ -40,7 +51,7 @@ void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& m
 
 bool ClipWriter::is_full_for(const Moment& moment) const {
     return moment.state.settings.time_step != clip_.time_step || clip_.count >= kClipSteps ||
-           (clip_.count + 0.5) * clip_.time_step > kClipSeconds ||
+           (clip_.count + 0.99) * clip_.time_step > kClipSeconds ||
            motion_.size() > kClipMotionBytes;
 }
 

@@ -30,6 +30,9 @@ public:
     /// be stored exactly anyway.
     void add(Moment moment, bool exactly);
 
+    /// The next moment does not follow from the last, so its new pieces are no cut.
+    void break_off() { revisions_.clear(); }
+
     /// Empty if no moment has been added since the last call.
     std::optional<Clip> finish();
 

@@ -1,125 +1,154 @@
 #include "recording/motion.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 namespace choron {
 namespace {
 
 using Count = std::uint64_t;
 
-/// Seven bits a byte, with the sign in the lowest, so that small numbers take one byte.
+/// Two errors that are under 15 once folded share a byte. Any others follow this byte in full.
+constexpr Count kSmall = 15;
+constexpr unsigned char kInFull = 0xff;
 constexpr std::size_t kLongestNumber = 10;
 
+/// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
+Count folded(Count number) {
+    return number << 1U ^ (Count{0} - (number >> 63U));
+}
+
+Count unfolded(Count number) {
+    return number >> 1U ^ (Count{0} - (number & 1U));
+}
+
+/// Seven bits a byte.
 char* put_number(char* out, Count number) {
-    Count rest = number << 1U ^ (Count{0} - (number >> 63U));
-    for (; rest >= 0x80U; rest >>= 7U) *out++ = static_cast<char>(rest | 0x80U);
-    *out++ = static_cast<char>(rest);
+    for (; number >= 0x80U; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);
+    *out++ = static_cast<char>(number);
     return out;
+}
+
+char* put_pair(char* out, Count first, Count second) {
+    const bool is_small = std::max(first, second) < kSmall;
+    *out++ = static_cast<char>(is_small ? first << 4U | second : kInFull);
+    return is_small ? out : put_number(put_number(out, first), second);
+}
+
+/// Past the end there are zeros.
+Count take_byte(std::string_view& bytes) {
+    if (bytes.empty()) return 0;
+    const auto byte = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
+    return byte;
 }
 
 Count take_number(std::string_view& bytes) {
     Count number = 0;
-    for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-        const Count byte = static_cast<unsigned char>(bytes.front());
-        bytes.remove_prefix(1);
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const Count byte = take_byte(bytes);
         number |= (byte & 0x7fU) << shift;
         if (byte < 0x80U) break;
     }
-    return number >> 1U ^ (Count{0} - (number & 1U));
+    return number;
 }
 
-template <class Numbers>
-void put_differences(std::string& bytes, const Numbers& numbers) {
-    std::array<char, 4096> buffer;
-    char* out = buffer.data();
-    Count last = 0;
-    for (const Count number : std::span(numbers.data(), numbers.size())) {
-        out = put_number(out, number - std::exchange(last, number));
-        if (out + kLongestNumber > buffer.end())
-            bytes.append(buffer.data(), std::exchange(out, buffer.data()));
-    }
-    bytes.append(buffer.data(), out);
+std::pair<Count, Count> take_pair(std::string_view& bytes) {
+    const Count byte = take_byte(bytes);
+    if (byte != kInFull) return {byte >> 4U, byte & 0xfU};
+    const Count first = take_number(bytes);
+    return {first, take_number(bytes)};
 }
 
-template <class Numbers>
-Numbers take_differences(std::string_view& bytes, Numbers numbers) {
-    Count last = 0;
-    for (Count& number : std::span(numbers.data(), numbers.size()))
-        number = last += take_number(bytes);
-    return numbers;
+/// Below 2^51, adding this leaves the nearest whole number in a double's low bits.
+Count rounded(double number) {
+    constexpr double kShift = 0x1.8p52;
+    return std::bit_cast<Count>(number + kShift) - std::bit_cast<Count>(kShift);
 }
 
-/// A thin body gets a quantum to suit its cells, and a far one a quantum that its doubles have.
+/// A thin body gets a quantum to suit its cells, and a far one a quantum that `rounded` can count.
 int quantum_exponent(const Body& body, const Piece& piece, double time_step) {
     const double fine =
         std::min(0x1p-15 * body.rest_box.size().maxCoeff(), 0x1p-11 * piece.solid->cell_size);
     const double largest =
         std::max(piece.x.cwiseAbs().maxCoeff(), time_step * piece.v.cwiseAbs().maxCoeff());
-    return std::ilogb(std::max(fine, 0x1p-52 * largest));
+    return std::ilogb(std::max(fine, 0x1p-49 * largest));
 }
 
 }  // namespace
 
-std::pair<MotionCoder::Quantised, Eigen::Index> MotionCoder::recall(const Key& key,
-                                                                    Eigen::Index vertices) {
-    Quantised last = std::move(last_[key]);
-    const Eigen::Index known = std::min(last.x.rows(), vertices);
-    last.x.conservativeResizeLike(Counts::Zero(vertices, 4));
-    last.moves.conservativeResizeLike(Counts::Zero(vertices, 4));
-    return {std::move(last), known};
-}
-
 void MotionCoder::encode(const State& state, std::string& bytes) {
-    const auto rounded = [](const Points& points, double scale) -> Counts {
-        return points.transpose().array().unaryExpr([scale](double x) {
-            return static_cast<Count>(static_cast<std::int64_t>(scale * x + std::copysign(0.5, x)));
-        });
-    };
     const double h = state.settings.time_step;
-    std::map<Key, Quantised> all;
+    std::array<char, 4096> buffer;
+    char* out = buffer.data();
+    const auto make_room = [&] {
+        if (out + 8 * kLongestNumber < buffer.end()) return;
+        bytes.append(buffer.data(), out);
+        out = buffer.data();
+    };
+
+    auto old = std::exchange(last_, {});
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
             const int exponent = quantum_exponent(body, piece, h);
             const Key key{static_cast<Count>(body.id), static_cast<Count>(piece.id),
-                          static_cast<Count>(exponent)};
-            put_differences(bytes, std::array{static_cast<Count>(piece.x.cols())});
-            put_differences(bytes, key);
+                          folded(static_cast<Count>(exponent))};
+            make_room();
+            out = put_number(out, piece.x.cols());
+            for (const Count number : key) out = put_number(out, number);
 
-            Quantised now{rounded(piece.x, std::ldexp(1.0, -exponent)),
-                          rounded(piece.v, std::ldexp(h, -exponent))};
-            const auto [last, known] = recall(key, piece.x.cols());
-            Counts move_errors = now.moves;
-            move_errors.topRows(known) -= (now.x - last.x).topRows(known);
-            put_differences(bytes, Counts(now.x - last.x - last.moves));
-            put_differences(bytes, move_errors);
-            all[key] = std::move(now);
+            std::vector<Counts>& counts = last_[key] = std::move(old[key]);
+            const std::size_t known = counts.size();
+            counts.resize(piece.x.size());
+            const double scale = std::ldexp(1.0, -exponent);
+            std::array<Counts, 4> errors;
+            std::size_t i = 0;
+            for (Counts& last : counts) {
+                const Counts now{rounded(scale * piece.x.data()[i]),
+                                 rounded(scale * h * piece.v.data()[i])};
+                const Counts error{now.x - last.x - last.move,
+                                   now.move - (i < known ? now.x - last.x : 0)};
+                const Counts before = std::exchange(errors[i++ % 4], error);
+                last = now;
+                make_room();
+                out = put_pair(out, folded(error.x - before.x), folded(error.move - before.move));
+            }
         }
     }
-    bytes += '\0';  // a piece with no vertices ends the step
-    last_ = std::move(all);
+    bytes.append(buffer.data(), put_number(out, 0));  // a piece with no vertices ends the step
 }
 
 std::vector<MotionCoder::PieceMotion> MotionCoder::decode(std::string_view& bytes) {
     std::vector<PieceMotion> pieces;
-    std::map<Key, Quantised> all;
-    for (Count count = 0; (count = take_number(bytes)) != 0 && count <= bytes.size() / 8;) {
-        const auto vertices = static_cast<Eigen::Index>(count);
-        const Key key = take_differences(bytes, Key());
-        const auto [last, known] = recall(key, vertices);
-        Quantised now{take_differences(bytes, Counts(vertices, 4)) + last.x + last.moves,
-                      take_differences(bytes, Counts(vertices, 4))};
-        now.moves.topRows(known) += (now.x - last.x).topRows(known);
-
-        const auto scaled = [quantum =
-                                 std::ldexp(1.0, static_cast<int>(key[2]))](const Counts& counts) {
-            return Points(quantum *
-                          counts.cast<std::int64_t>().cast<double>().matrix().transpose());
+    auto old = std::exchange(last_, {});
+    for (Count vertices = 0;
+         (vertices = take_number(bytes)) != 0 && vertices <= bytes.size() / 4;) {
+        Key key;
+        for (Count& number : key) number = take_number(bytes);
+        const double quantum = std::ldexp(1.0, static_cast<int>(unfolded(key[2])));
+        const auto in_metres = [&](Count count) {
+            return quantum * static_cast<double>(static_cast<std::int64_t>(count));
         };
-        pieces.push_back({scaled(now.x), scaled(now.moves)});
-        all[key] = std::move(now);
+
+        std::vector<Counts>& counts = last_[key] = std::move(old[key]);
+        const std::size_t known = counts.size();
+        counts.resize(4 * vertices);
+        PieceMotion& piece =
+            pieces.emplace_back(PieceMotion{Points(4, vertices), Points(4, vertices)});
+        std::array<Counts, 4> errors;
+        std::size_t i = 0;
+        for (Counts& last : counts) {
+            Counts& error = errors[i % 4];
+            const auto [x_change, move_change] = take_pair(bytes);
+            error = {error.x + unfolded(x_change), error.move + unfolded(move_change)};
+            const Count x = last.x + last.move + error.x;
+            last = {x, error.move + (i < known ? x - last.x : 0)};
+            piece.x.data()[i] = in_metres(last.x);
+            piece.moves.data()[i++] = in_metres(last.move);
+        }
     }
-    last_ = std::move(all);
     return pieces;
 }
 

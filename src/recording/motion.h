@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include "physics/state.h"
@@ -31,19 +32,14 @@ public:
     std::vector<PieceMotion> decode(std::string_view& bytes);
 
 private:
-    /// In quanta, with a column for each coordinate. Sums may wrap round, and are still undone.
-    using Counts = Eigen::Array<std::uint64_t, Eigen::Dynamic, 4>;
+    /// One coordinate of one vertex, in quanta. Sums may wrap round, and are still undone.
+    struct Counts {
+        std::uint64_t x = 0;
+        std::uint64_t move = 0;
+    };
     using Key = std::array<std::uint64_t, 3>;  ///< body, piece, and the quantum's exponent
 
-    struct Quantised {
-        Counts x;
-        Counts moves;
-    };
-
-    /// The piece at the last step, with zeros for vertices that it lacked, and how many it had.
-    std::pair<Quantised, Eigen::Index> recall(const Key& key, Eigen::Index vertices);
-
-    std::map<Key, Quantised> last_;
+    std::map<Key, std::vector<Counts>> last_;
 };
 
 }  // namespace choron

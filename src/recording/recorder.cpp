@@ -14,6 +14,9 @@ constexpr std::size_t kMostRecentBytes = 512 << 20;
 constexpr double kMostSecondsWaiting = 0.3;
 constexpr double kMostStepsWaiting = 18.0;
 
+/// A longer step than this goes straight to the file, since a few would make a second.
+constexpr double kLongStep = 0.1;
+
 }  // namespace
 
 Recorder::~Recorder() {
@@ -21,15 +24,17 @@ Recorder::~Recorder() {
 }
 
 std::future<void> Recorder::add(Moment moment) {
-    const double waiting =
-        std::clamp(kMostSecondsWaiting / moment.state.settings.time_step, 1.0, kMostStepsWaiting);
+    const double time_step = moment.state.settings.time_step;
     const auto hold = [this, next = std::make_shared<Moment>(std::move(moment))] {
         guarded([&] {
             pack_held_moment(false);
             held_ = std::move(*next);
         });
     };
-    return worker_.post(hold, static_cast<std::size_t>(waiting));
+    const double waiting = std::clamp(kMostSecondsWaiting / time_step, 1.0, kMostStepsWaiting);
+    std::future<void> done = worker_.post(hold, static_cast<std::size_t>(waiting));
+    if (time_step > kLongStep) flush().wait();
+    return done;
 }
 
 std::future<void> Recorder::flush() {
@@ -75,6 +80,7 @@ void Recorder::set_recent(Recording recording) {
     recording.keep_last(seconds_to_keep_, kMostRecentBytes);
     const auto replace = [&] {
         guarded([&] { pack_all(); });
+        clips_.break_off();
         const std::scoped_lock lock(mutex_);
         status_.recent = std::move(recording);
     };

@@ -44,7 +44,7 @@ std::string world_table(const Settings& settings) {
 std::string view_table(const View& view) {
     std::vector<std::string> turns;
     for (const auto [plane, angle] : Keyframe::of(0.0, view).turns) {
-        if (angle == 0.0) continue;
+        if (std::abs(angle) < 1e-12) continue;
         turns.push_back(fmt::format("{{ plane = \"{}\", degrees = {:.12g} }}", kPlaneNames[plane],
                                     degrees(angle)));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/error.h"
@@ -36,12 +37,26 @@ std::string Scratch::write(std::string_view name, std::string_view text) const {
 }
 
 Outcome Scratch::choron(std::string_view arguments, std::string_view environment) const {
+    return shell(fmt::format("env {} \"$CHORON\" {}", environment, arguments));
+}
+
+Outcome Scratch::shell(std::string_view commands) const {
     const std::string command =
-        fmt::format("cd '{}' && env -u DISPLAY -u WAYLAND_DISPLAY {} '{}' {} >.out 2>.err",
-                    folder_.string(), environment, CHORON_PROGRAM, arguments);
+        fmt::format("cd '{}' && unset DISPLAY WAYLAND_DISPLAY && CHORON='{}' && ({}) >.out 2>.err",
+                    folder_.string(), CHORON_PROGRAM, commands);
     const int status = std::system(command.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"),
-            read_file(folder_ / ".err")};
+    Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"),
+                    read_file(folder_ / ".err")};
+    for (const char* name : {".out", ".err"}) std::filesystem::remove(folder_ / name);
+    return outcome;
+}
+
+std::vector<std::string> Scratch::files() const {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_))
+        names.push_back(entry.path().filename());
+    std::ranges::sort(names);
+    return names;
 }
 
 }  // namespace choron::test

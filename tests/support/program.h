@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace choron::test {
 
@@ -36,6 +37,12 @@ public:
 
     /// Runs `choron ARGUMENTS` through the shell, with no display. `environment` is as for env(1).
     Outcome choron(std::string_view arguments, std::string_view environment = "") const;
+
+    /// Runs shell commands there, in which $CHORON is the program.
+    Outcome shell(std::string_view commands) const;
+
+    /// The names of what it holds, hidden files too, in order.
+    std::vector<std::string> files() const;
 
 private:
     std::filesystem::path folder_;

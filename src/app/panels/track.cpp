@@ -14,7 +14,7 @@ constexpr ImU32 kKeptColour = IM_COL32(66, 88, 146, 255);
 constexpr ImU32 kHandleColour = IM_COL32(122, 164, 255, 255);
 constexpr ImU32 kCutColour = IM_COL32(255, 122, 102, 255);
 constexpr ImU32 kKeyframeColour = IM_COL32(255, 206, 64, 255);
-constexpr ImU32 kTickColour = IM_COL32(230, 233, 240, 110);
+constexpr ImU32 kTickColour = IM_COL32(230, 233, 240, 170);
 
 /// Draws in the last widget's rectangle, by time across and by a fraction of its height down.
 class Ruler {

@@ -1,0 +1,70 @@
+#include "scene/save.h"
+#include "support/recordings.h"
+
+namespace choron::test {
+namespace {
+
+TEST(SavedScene, GoesOnAsTheWorldWouldHave) {
+    const Scratch scratch;
+    Simulation simulation(one_body("friction = 0.3\ndamping = 1", std::string(kSmallBox) + R"(
+        name = "a \"b\" {} \\ é\n"
+        position = [0, 0.6, 0, 0]
+        material = { young = 3e5, tear_stretch = 4 }
+        look = { pattern = 'melon', colour = '#123456' }
+        pin = { min = [0.4, -9, -9, -9], max = [9, 9, 9, 9], velocity = [0, 0.2, 0, 0], stop = 60 }
+        [[event]]
+        cut = { normal = [1, 0, 0, 0.1] })"));
+    run(simulation, 50);
+    ASSERT_TRUE(simulation.world.can_be_resumed());
+    const View view{Random().rotation(), {1, 2, 3, 4}, 0.5, Camera{{1, 2, 3}, {0, 1, 0}, 50}};
+    save_as_scene(scratch / "it's here.toml", simulation.world.state, view);
+
+    const Scene saved = load_scene(scratch / "it's here.toml");
+    EXPECT_TRUE(saved.view.frame().matrix().isApprox(view.frame().matrix(), 1e-10));
+    EXPECT_EQ(saved.view.camera, view.camera);
+    const Body& body = simulation.world.state.bodies[0];
+    EXPECT_EQ(saved.start.bodies[0].name, body.name);
+    EXPECT_EQ(saved.start.bodies[0].look.colour, body.look.colour);
+
+    Simulation again(saved);
+    run(again, 20);
+    run(simulation, 20);
+    EXPECT_EQ(again.world.state.hash(), simulation.world.state.hash());
+}
+
+TEST(SavedScene, ItsBodiesCanBeMovedAndMistakesAreNamed) {
+    const Scratch scratch;
+    scratch.write("tiny.toml", kTinyScene);
+    ASSERT_EQ(scratch.choron("run tiny.toml --steps 5 --save out.toml").status, 0);
+    const std::string text = read_file(scratch / "out.toml");
+    const auto edited = [&](const std::string& edit) {
+        return load_scene(scratch.write("out.toml", edit));
+    };
+    EXPECT_LT((measure(edited(text + "position = [1, 2, 3, 4]").start.bodies[0]).centre -
+               Vec4(1, 2, 3, 4))
+                  .norm(),
+              1e-9);
+    EXPECT_THAT(error_of([&] { edited(text + "spin.xy = 1"); }), HasSubstr("keeps its own motion"));
+
+    const std::string bodies = read_file(scratch / "out.chbody");
+    scratch.write("out.chbody", bodies.substr(0, bodies.size() - 1));
+    EXPECT_THAT(error_of([&] { edited(text); }),
+                HasSubstr("out.chbody: the file has been cut short"));
+    std::filesystem::remove(scratch / "out.chbody");
+    EXPECT_THAT(error_of([&] { edited(text); }),
+                AllOf(HasSubstr("out.toml:"), HasSubstr("there is no file")));
+}
+
+TEST(SavedScene, TheVersion1FixtureOpensWhole) {
+    const Scene scene = load_scene(project_file("tests/fixtures/bodies-version-1.toml"));
+    const BodyMeasures box = run(scene, 5);
+    EXPECT_THAT(box.piece_volumes,
+                ElementsAre(testing::DoubleNear(0.75, 1e-9), testing::DoubleNear(0.25, 1e-9)));
+    EXPECT_NEAR(box.momentum.z(), 1000 * 0.5, 1e-3);
+    const Body& sheet = scene.start.bodies.at(1);
+    EXPECT_NEAR(measure(sheet).mass, 2.0, 1e-9);
+    EXPECT_EQ(sheet.pins.at(0).velocity, Vec4(0.1, 0, 0, 0));
+}
+
+}  // namespace
+}  // namespace choron::test

@@ -1,0 +1,184 @@
+#include "support/window.h"
+
+namespace choron::test {
+namespace {
+
+class OnTheTimeline : public InTheWindow {
+protected:
+    OnTheTimeline() {
+        studio.name = scratch / "demo";
+        studio.film = {.width = 64, .height = 48, .fps = 10.0};
+    }
+
+    /// A fraction of the way along the track.
+    static Vec2 on_track(double fraction) { return {342 + 924 * fraction, 666}; }
+
+    void run_for(int steps) {
+        const int until = state().step + steps;
+        ASSERT_TRUE(eventually([&] { return state().step >= until; }));
+    }
+
+    Replay& replay() {
+        if (!sandbox.replay) throw Error("there is no replay");
+        return *sandbox.replay;
+    }
+
+    std::string question() const { return sandbox.question ? sandbox.question->text : ""; }
+
+    Scratch scratch;
+    Studio& studio = app.studio();
+};
+
+TEST_F(OnTheTimeline, OneKeyRecordsACutWithItsStrokeAndTheView) {
+    act("key c key 2");
+    const Vec2 above = on_screen({0.1, 1.4, 0});
+    drag(above, on_screen({0.1, -0.4, 0}) - above);
+    run_for(5);
+    act("mouseup 1");
+    ASSERT_TRUE(eventually([&] { return pieces() == 2; }));
+    act("key e");
+    run_for(10);
+    act("key c");
+    EXPECT_THAT(sandbox.news(), HasSubstr("demo.chrec"));
+
+    const auto [recording, warning] = open_recording(scratch / "demo.chrec");
+    EXPECT_EQ(warning, "");
+    ASSERT_EQ(recording.cut_steps().size(), 1);
+    const int cut = recording.cut_steps().front();
+    const auto footage = Footage::of(recording);
+    const Gesture stroke = footage->shot(recording.time_of(cut - 3)).gesture;
+    ASSERT_EQ(stroke.strokes.size(), 1);
+    EXPECT_LT((on_screen(stroke.strokes[0].front().head<3>()) - above).norm(), 1.0);
+    EXPECT_EQ(footage->shot(0.0).view.offset, 0.0);
+    EXPECT_EQ(footage->shot(recording.duration()).view, sandbox.viewpoint.view());
+
+    // It plays with its own view until the person steers, and tools do nothing to it.
+    sandbox.load(scratch / "demo.chrec");
+    ASSERT_TRUE(
+        eventually([&] { return sandbox.replay && replay().step() == recording.last_step(); }));
+    EXPECT_EQ(pieces(), 2);
+    EXPECT_GT(sandbox.viewpoint.offset, 0.0);
+    act("key r");
+    EXPECT_EQ(pieces(), 1);
+    EXPECT_EQ(sandbox.viewpoint.offset, 0.0);
+    act("key q");
+    click(on_track(0.98));
+    EXPECT_LT(sandbox.viewpoint.offset, 0.0);
+    act("key v");
+    EXPECT_GT(sandbox.viewpoint.offset, 0.0);
+}
+
+TEST_F(OnTheTimeline, ItAsksBeforeItReplacesARecording) {
+    scratch.write("demo.chrec", "old");
+    act("key c");
+    EXPECT_THAT(question(), HasSubstr("demo.chrec is there already"));
+    act("key Escape");
+    EXPECT_EQ(read_file(scratch / "demo.chrec"), "old");
+    act("key c");
+    act("key Return");
+    run_for(5);
+    act("key c");
+    EXPECT_GE(open_recording(scratch / "demo.chrec").recording.last_step(), 5);
+}
+
+TEST_F(OnTheTimeline, ACutThatNobodyRecordedCanBeRewoundAndLeftOut) {
+    run_for(60);
+    sandbox.simulation.send(Cut{{.plane = {Vec4::UnitX(), 0.1}}});
+    ASSERT_TRUE(eventually([&] { return pieces() == 2; }));
+    act("key Left");
+    const int last = replay().recording().last_step();
+    EXPECT_EQ(replay().step(), last - 1);
+    act("key Right key Right");
+    EXPECT_EQ(state().hash(), sandbox.simulation.status().state->hash());
+
+    click(on_track(20.0 / last));
+    EXPECT_EQ(state().step, 20);
+    EXPECT_EQ(pieces(), 1);
+    act("key Return");
+    EXPECT_THAT(question(), HasSubstr("discard"));
+    act("key Return");
+    EXPECT_FALSE(sandbox.replay);
+    run_for(last);
+    EXPECT_EQ(pieces(), 1);
+
+    // What is kept now is one unbroken run.
+    act("key Left");
+    EXPECT_EQ(state().step, replay().step());
+    EXPECT_TRUE(replay().recording().cut_steps().empty());
+    act("key l");
+    EXPECT_FALSE(sandbox.replay || sandbox.is_paused());
+}
+
+TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
+    run_for(90);
+    act("key Left");
+    const int last = replay().recording().last_step();
+    drag(on_track(0.0), on_track(10.0 / last) - on_track(0.0));
+    act("mouseup 1 key k");
+    click(on_track(70.0 / last));
+    act("key o key e key e");
+    const double offset = sandbox.viewpoint.offset;
+    act("key k");
+    click(on_track(40.0 / last));
+    EXPECT_NEAR(sandbox.viewpoint.offset, offset / 2.0, 1e-9);
+
+    act("key l");
+    EXPECT_THAT(question(), HasSubstr("not saved"));
+    act("key Escape");
+    app.controls().handle(CloseRequest{}, app.viewport(), {});
+    EXPECT_THAT(question(), HasSubstr("not saved"));
+    act("key Escape");
+    ASSERT_TRUE(app.is_open());
+
+    click(160, 571);  // Export, which is an MP4 at first
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "demo.mp4"); }));
+    EXPECT_EQ(
+        scratch.shell("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 demo.mp4").out,
+        "10\n");
+
+    studio.make(Product::kRecording);
+    ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
+    const Recording saved = open_recording(scratch / "demo.chrec").recording;
+    EXPECT_EQ(saved.last_step(), 60);
+    EXPECT_NEAR(Footage::of(saved)->shot(0.5).view.offset, offset / 2.0, 1e-9);
+    app.controls().handle(CloseRequest{}, app.viewport(), {});
+    EXPECT_FALSE(app.is_open());
+}
+
+TEST_F(OnTheTimeline, EveryProductIsMadeAndAnExportCanBeCancelled) {
+    run_for(12);
+    act("key space");
+    studio.every = 1000;
+    studio.film.fps = 0.01;
+    for (std::size_t product = 0; product < kProductNames.size(); ++product) {
+        studio.make(static_cast<Product>(product));
+        ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
+        EXPECT_EQ(sandbox.problem + question(), "") << kProductNames[product];
+    }
+    const std::vector<std::string> files = scratch.files();
+    EXPECT_THAT(files, ElementsAre("demo-0000.obj", "demo-0000.png", "demo-totals.csv",
+                                   "demo-vertices.csv", "demo.chbody", "demo.chrec", "demo.gif",
+                                   "demo.mp4", "demo.obj", "demo.png", "demo.toml"));
+    EXPECT_EQ(load_scene(scratch / "demo.toml").start.hash(), state().hash());
+
+    studio.name = scratch / "long.mp4";
+    studio.film.fps = 1e4;
+    studio.make(Product::kMp4);
+    ASSERT_TRUE(eventually([&] { return studio.job() != nullptr && studio.job()->done() > 1; }));
+    act("key Escape");
+    EXPECT_EQ(studio.job(), nullptr);
+    EXPECT_EQ(scratch.files(), files);
+}
+
+TEST_F(OnTheTimeline, WithoutFfmpegItOffersPngs) {
+    const std::string path = std::getenv("PATH");
+    setenv("PATH", "/nowhere", 1);
+    studio.make(Product::kGif);
+    setenv("PATH", path.c_str(), 1);
+    EXPECT_THAT(question(), HasSubstr("need ffmpeg"));
+    act("key Return");
+    EXPECT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "demo-0000.png"); }));
+}
+
+}  // namespace
+}  // namespace choron::test
