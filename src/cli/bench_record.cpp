@@ -15,7 +15,6 @@ namespace {
 
 /// Two clips and one checkpoint, so that every round does the same work.
 constexpr int kRoundSteps = 60;
-constexpr int kRecordedRounds = 10;
 
 /// It is removed afterwards.
 struct TemporaryRecording {
@@ -28,12 +27,13 @@ struct TemporaryRecording {
         std::filesystem::temp_directory_path() / fmt::format("choron-bench-{}.chrec", getpid());
 };
 
-/// Two runs of the block take turns, a step at a time, and one of them is recorded. Its time runs
-/// until the recorder's thread has nothing left to do, so none of that work is hidden.
-BenchCase recorded_against_plain(const std::filesystem::path& path) {
-    const Scene block = load_scene("twisting-block");
-    Simulation recorded(block);
-    Simulation plain(block);
+/// Two runs of the block take turns, and one of them is recorded. Short turns follow the machine's
+/// drift. A recorded turn lasts until the recorder's thread has nothing left to do.
+BenchCase recorded_against_plain(const std::string& name, int threads, int rounds,
+                                 const std::filesystem::path& path) {
+    constexpr int kTurnSteps = 10;
+    Simulation plain(load_scene("twisting-block"));
+    Simulation recorded(*plain.scene());
     Recorder recorder(30.0);
     recorder.add(Moment::of(recorded));
     recorder.start(path);
@@ -41,18 +41,22 @@ BenchCase recorded_against_plain(const std::filesystem::path& path) {
     double plain_ms = 0.0;
     const Trial round = [&] {
         double ms = plain_ms = 0.0;
-        with_threads(1, [&] {
-            for (int i = 0; i < kRoundSteps; ++i) {
-                plain_ms += plain.step();
-                ms += recorded.step();
+        with_threads(threads, [&] {
+            for (int turn = 0; turn < kRoundSteps / kTurnSteps; ++turn) {
+                for (int i = 0; i < kTurnSteps; ++i) plain_ms += plain.step();
                 const Stopwatch stopwatch;
-                recorder.add(Moment::of(recorded)).wait();
+                std::future<void> packed;
+                for (int i = 0; i < kTurnSteps; ++i) {
+                    recorded.step();
+                    packed = recorder.add(Moment::of(recorded));
+                }
+                packed.wait();
                 ms += stopwatch.ms();
             }
         });
         return ms / kRoundSteps;
     };
-    return compare("record/step", kRecordedRounds, round, [&] { return plain_ms / kRoundSteps; });
+    return compare(name, rounds, round, [&] { return plain_ms / kRoundSteps; });
 }
 
 /// A seek to a seeded step, by a player that has just been opened.
@@ -87,7 +91,7 @@ BenchCase long_seek_against_short(const Recording& brief, const std::filesystem:
 
 std::vector<BenchCase> bench_record() {
     const TemporaryRecording file;
-    std::vector<BenchCase> cases{recorded_against_plain(file.path)};
+    std::vector<BenchCase> cases{recorded_against_plain("record/step", 1, 10, file.path)};
     const Recording recording = open_recording(file.path).recording;
     const auto vertices = Footage::of(recording)->moment(0).state.bodies[0].pieces[0].x.cols();
     const double raw = 4.0 * sizeof(float) * static_cast<double>(vertices * recording.last_step());
@@ -95,6 +99,8 @@ std::vector<BenchCase> bench_record() {
         fmt::format("a recorded step against a plain one; the file is {:.1f}% of the raw floats",
                     100.0 * static_cast<double>(std::filesystem::file_size(file.path)) / raw);
 
+    cases.push_back(recorded_against_plain("record/threads", 2, 21, file.path));
+    cases.back().note = "the same on two threads, with the recorder's as a third";
     cases.push_back(long_seek_against_short(recording, file.path));
     return cases;
 }

@@ -31,6 +31,11 @@ char* put_number(char* out, Count number) {
     return out;
 }
 
+void append_number(std::string& bytes, Count number) {
+    std::array<char, kLongestNumber> buffer{};
+    bytes.append(buffer.data(), put_number(buffer.data(), number) - buffer.data());
+}
+
 char* put_pair(char* out, Count first, Count second) {
     const bool is_small = std::max(first, second) < kSmall;
     *out++ = static_cast<char>(is_small ? first << 4U | second : kInFull);
@@ -72,8 +77,7 @@ Count rounded(double number) {
 int quantum_exponent(const Body& body, const Piece& piece, double time_step) {
     const double fine =
         std::min(0x1p-15 * body.rest_box.size().maxCoeff(), 0x1p-11 * piece.solid->cell_size);
-    const double largest =
-        std::max(piece.x.cwiseAbs().maxCoeff(), time_step * piece.v.cwiseAbs().maxCoeff());
+    const double largest = piece.x.cwiseAbs().cwiseMax(time_step * piece.v.cwiseAbs()).maxCoeff();
     return std::ilogb(std::max(fine, 0x1p-49 * largest));
 }
 
@@ -81,43 +85,54 @@ int quantum_exponent(const Body& body, const Piece& piece, double time_step) {
 
 void MotionCoder::encode(const State& state, std::string& bytes) {
     const double h = state.settings.time_step;
-    std::array<char, 4096> buffer;
-    char* out = buffer.data();
-    const auto make_room = [&] {
-        if (out + 8 * kLongestNumber < buffer.end()) return;
-        bytes.append(buffer.data(), out);
-        out = buffer.data();
-    };
-
     auto old = std::exchange(last_, {});
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
             const int exponent = quantum_exponent(body, piece, h);
             const Key key{static_cast<Count>(body.id), static_cast<Count>(piece.id),
                           folded(static_cast<Count>(exponent))};
-            make_room();
-            out = put_number(out, piece.x.cols());
-            for (const Count number : key) out = put_number(out, number);
-
-            std::vector<Counts>& counts = last_[key] = std::move(old[key]);
-            const std::size_t known = counts.size();
-            counts.resize(piece.x.size());
-            const double scale = std::ldexp(1.0, -exponent);
-            std::array<Counts, 4> errors;
-            std::size_t i = 0;
-            for (Counts& last : counts) {
-                const Counts now{rounded(scale * piece.x.data()[i]),
-                                 rounded(scale * h * piece.v.data()[i])};
-                const Counts error{now.x - last.x - last.move,
-                                   now.move - (i < known ? now.x - last.x : 0)};
-                const Counts before = std::exchange(errors[i++ % 4], error);
-                last = now;
-                make_room();
-                out = put_pair(out, folded(error.x - before.x), folded(error.move - before.move));
-            }
+            append_number(bytes, piece.x.cols());
+            for (const Count number : key) append_number(bytes, number);
+            encode_piece(piece, std::ldexp(1.0, -exponent), h, last_[key] = std::move(old[key]),
+                         bytes);
         }
     }
-    bytes.append(buffer.data(), put_number(out, 0));  // a piece with no vertices ends the step
+    append_number(bytes, 0);  // a piece with no vertices ends the step
+}
+
+// This is most of what recording costs. It works in batches, whose first loop is vectorised.
+void MotionCoder::encode_piece(const Piece& piece, double scale, double h,
+                               std::vector<Counts>& counts, std::string& bytes) {
+    constexpr std::size_t kBatch = 256;
+    const std::size_t known = counts.size();
+    counts.resize(piece.x.size());
+
+    // The last vertex of the batch before comes first.
+    std::array<Counts, 4 + kBatch> errors;
+    std::array<char, kBatch * (1 + 2 * kLongestNumber)> buffer;
+    for (std::size_t first = 0; first < counts.size();) {
+        const bool is_known = first < known;
+        const std::size_t size =
+            std::min(kBatch, std::min(is_known ? known : SIZE_MAX, counts.size()) - first);
+        const Count move_mask = is_known ? ~Count{0} : 0;
+        const double* const x = piece.x.data() + first;
+        const double* const v = piece.v.data() + first;
+        Counts* const last = &counts[first];
+        for (std::size_t i = 0; i < size; ++i) {
+            const Counts now{rounded(scale * x[i]), rounded(scale * h * v[i])};
+            const Count moved = now.x - last[i].x;
+            errors[4 + i] = {moved - last[i].move, now.move - (moved & move_mask)};
+            last[i] = now;
+        }
+        char* out = buffer.data();
+        for (std::size_t i = 0; i < size; ++i) {
+            out = put_pair(out, folded(errors[4 + i].x - errors[i].x),
+                           folded(errors[4 + i].move - errors[i].move));
+        }
+        bytes.append(buffer.data(), out - buffer.data());
+        std::copy_n(&errors[size], 4, errors.begin());
+        first += size;
+    }
 }
 
 std::vector<MotionCoder::PieceMotion> MotionCoder::decode(std::string_view& bytes) {

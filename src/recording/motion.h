@@ -39,6 +39,10 @@ private:
     };
     using Key = std::array<std::uint64_t, 3>;  ///< body, piece, and the quantum's exponent
 
+    /// `counts` are the piece's at the last step, and become this step's.
+    static void encode_piece(const Piece& piece, double scale, double h,
+                             std::vector<Counts>& counts, std::string& bytes);
+
     std::map<Key, std::vector<Counts>> last_;
 };
 
