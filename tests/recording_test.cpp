@@ -138,6 +138,17 @@ TEST(Recording, AStrokeThatIsResumedHalfWayStillPartsTheBody) {
                 ElementsAre(testing::DoubleNear(0.6, 1e-3), testing::DoubleNear(0.4, 1e-3)));
 }
 
+TEST(Recording, APersonsHandLetsGoWhenItIsResumed) {
+    const Scratch scratch;
+    record(one_body("floor = false", kSmallBox), 10, scratch / "a.chrec", [](State& state) {
+        if (state.step == 0) execute(BeginGrab{0, 0, Vec4::Zero()}, state);
+    });
+    EXPECT_GT(scratch.choron("info a.chrec --json").json()["bodies"][0]["centre"][1], -0.1);
+    const double fallen =
+        scratch.choron("run a.chrec --steps 60 --json").json()["bodies"][0]["centre"][1];
+    EXPECT_NEAR(fallen, -9.81 / 2.0, 0.4);
+}
+
 TEST(Recording, KeepsItsPrecisionAtAnyScaleAndPlace) {
     const Scratch scratch;
     for (const double size : {1e-5, 1.0, 1e5}) {

@@ -64,6 +64,15 @@ TEST(SavedScene, TheVersion1FixtureOpensWhole) {
     const Body& sheet = scene.start.bodies.at(1);
     EXPECT_NEAR(measure(sheet).mass, 2.0, 1e-9);
     EXPECT_EQ(sheet.pins.at(0).velocity, Vec4(0.1, 0, 0, 0));
+
+    const Body picked =
+        parse_scene(
+            "[[body]]\nshape = { type = 'saved', path = 'bodies-version-1.chbody', index = 1 }\n"
+            "material.tear_stretch = false",
+            scene.source)
+            .start.bodies.at(0);
+    EXPECT_EQ(picked.name, "sheet");
+    EXPECT_EQ(picked.materials.at(0), (Material{.density = 2, .young = 1e3}));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ void Replay::update(double seconds) {
     if (std::exchange(shown_time_, time_) == time_) return;
 
     Shot shot = footage_->shot(time_);
-    status_ = {std::make_shared<State>(moment().state),
+    status_ = {std::make_shared<State>(footage_->moment(step()).state),
                std::make_shared<Snapshot>(std::move(shot.snapshot))};
     view_ = shot.view;
     gesture_ = std::move(shot.gesture);

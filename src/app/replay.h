@@ -25,7 +25,6 @@ public:
 
     double time() const { return time_; }
     int step() const { return footage_->step_at(time_); }
-    const Moment& moment() { return footage_->moment(step()); }
 
     /// Both pause, and stop at the recording's ends. `seek_time` goes to the nearest step.
     void seek(int step);

@@ -12,13 +12,11 @@
 namespace choron {
 
 Sandbox::Sandbox(Scene scene)
-    : viewpoint(scene.view_at(0.0), scene.start.snapshot()),
+    : simulation(scene, [this](const Simulation& running) { recorder.record(running); }),
+      viewpoint(scene.view_at(0.0), scene.start.snapshot()),
       scene_(std::move(scene)),
       floor_height_(scene_.start.settings.floor.value_or(0.0)),
-      seen_view_(viewpoint.view()),
-      simulation(scene_, [this](const Simulation& running) { record(running); }) {
-    status_ = simulation.status();
-}
+      status_(simulation.status()) {}
 
 void Sandbox::update(double seconds, const Gesture& tools) {
     if (is_loading() && loading_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
@@ -37,23 +35,10 @@ void Sandbox::update(double seconds, const Gesture& tools) {
     viewpoint.advance(seconds);
     follow_view();
     news_seconds_ -= seconds;
-    update_seen(tools);
-}
 
-void Sandbox::update_seen(const Gesture& tools) {
-    const std::scoped_lock lock(seen_mutex_);
-    seen_view_ = viewpoint.view();
-    seen_gesture_ = tools;
-}
-
-void Sandbox::record(const Simulation& running) {
-    Moment moment = Moment::of(running);
-    {
-        const std::scoped_lock lock(seen_mutex_);
-        moment.view = seen_view_;
-        moment.gesture = seen_gesture_;
-    }
-    recorder.add(std::move(moment));
+    // The scene's keyframes are smoother than what a slow window has shown of them.
+    const bool is_scripted = follows_view && !scene_.keyframes.empty();
+    recorder.see(is_scripted ? std::nullopt : std::optional(viewpoint.view()), tools);
 }
 
 void Sandbox::follow_view() {
@@ -144,7 +129,7 @@ void Sandbox::finish_loading() {
     if (replay) simulation.set_paused(false);
     adopt(std::get<Scene>(std::move(loaded)));
     reset_view();
-    update_seen({});
+    recorder.see(std::nullopt, {});
     reset();
 }
 
@@ -203,22 +188,27 @@ void Sandbox::resume_here() {
     if (!replay) return;
     replay->set_playing(false);
     const Recording& whole = replay->recording();
-    const auto resume = [this, moment = replay->moment(),
-                         past = whole.trimmed(0, replay->step() - 1)] {
-        adopt(*moment.scene);
-        scene_.take_edits_from(moment.state);
-        follows_view = false;
-        simulation.halt();
-        recorder.set_recent(past);
-        simulation.resume(scene_, moment.state);
-        simulation.halt();
-        simulation.set_paused(false);
+    const int step = replay->step();
+    const auto resume = [this, whole, step] {
+        attempt([&] { resume_from(Footage::of(whole)->moment(step), whole.trimmed(0, step - 1)); });
     };
-    const double later = whole.duration() - replay->time();
-    if (!whole.file.empty() || replay->step() == whole.last_step()) return leaving_replay(resume);
-    question = {fmt::format("Go on from here, and discard the {:.2g} s that came after{}?", later,
+    if (!whole.file.empty()) return leaving_replay(resume);
+    if (step == whole.last_step()) return go_live();
+    question = {fmt::format("Go on from here, and discard the {:.2f} s that came after{}?",
+                            whole.duration() - replay->time(),
                             replay->has_unsaved_edits ? ", with your keyframes and trimming" : ""),
                 "Resume", resume};
+}
+
+void Sandbox::resume_from(const Moment& moment, const Recording& past) {
+    adopt(*moment.scene);
+    scene_.take_edits_from(moment.state);
+    follows_view = false;
+    simulation.halt();
+    recorder.set_recent(past);
+    simulation.resume(scene_, moment.unattended());
+    simulation.halt();  // so that the recorder has a step again
+    simulation.set_paused(false);
 }
 
 void Sandbox::leaving_replay(const std::function<void()>& action) {

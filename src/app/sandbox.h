@@ -2,15 +2,14 @@
 
 #include <functional>
 #include <future>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 
+#include "app/live_recorder.h"
 #include "app/replay.h"
 #include "app/viewpoint.h"
-#include "recording/recorder.h"
 #include "scene/live_simulation.h"
 
 namespace choron {
@@ -25,9 +24,6 @@ struct Question {
 /// What the window's tools and panels work on: a running scene or a replay, and a view of it.
 class Sandbox {
 public:
-    /// How far back the live world can be rewound.
-    static constexpr double kRewindSeconds = 30.0;
-
     explicit Sandbox(Scene scene);
 
     /// Takes in the newest step and any finished load. `tools` is what they show now, which is
@@ -96,20 +92,20 @@ public:
     void announce(std::string words);
     std::string_view news() const { return news_seconds_ > 0.0 ? news_ : std::string_view(); }
 
+    LiveRecorder recorder;
+    LiveSimulation simulation;
     Viewpoint viewpoint;
     bool follows_view = true;  ///< the recorded one or the keyframes, until the person steers
     std::optional<Replay> replay;
     BodyId selected = 0;
     std::string problem;  ///< the last thing that went wrong, until it is dismissed
     std::optional<Question> question;
-    Recorder recorder{kRewindSeconds};
 
 private:
-    void record(const Simulation& running);
-    void update_seen(const Gesture& tools);
     void follow_view();
     void finish_loading();
     Replay& begin_replay(Recording recording, int step);
+    void resume_from(const Moment& moment, const Recording& past);
     void adopt(Scene scene);
 
     Scene scene_;
@@ -120,13 +116,6 @@ private:
     std::optional<View> followed_view_;
     std::string news_;
     double news_seconds_ = 0.0;
-
-    std::mutex seen_mutex_;  ///< guards the next two, which the simulation's thread records
-    View seen_view_;
-    Gesture seen_gesture_;
-
-public:
-    LiveSimulation simulation;  ///< last, since its thread uses the rest
 };
 
 }  // namespace choron

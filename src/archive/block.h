@@ -22,7 +22,7 @@ struct Block {
         kEnd = 1,
         kClip = 2,
         kKeyframes = 3,
-        kBodies = 4,
+        kBody = 4,
     };
 
     static BlockPtr pack(Kind kind, std::string_view content, std::vector<BlockPtr> needs = {});

@@ -12,28 +12,32 @@ constexpr FileFormat kBodyFormat{"bodies", 1};
 
 }  // namespace
 
-void write_bodies(const std::filesystem::path& path, const std::vector<Body>& bodies) {
+void BodyFile::write(const std::filesystem::path& path, const std::vector<Body>& bodies) {
     Shelf shelf;
-    Archive archive(shelf);
-    archive.write(bodies);
     BlockWriter file(path, kBodyFormat);
-    file.write(archive.pack(Block::Kind::kBodies));
+    for (const Body& body : bodies) {
+        Archive archive(shelf);
+        archive.write(body);
+        file.write(archive.pack(Block::Kind::kBody));
+    }
     file.finish();
 }
 
-std::vector<Body> read_bodies(const std::filesystem::path& path) {
+BodyFile::BodyFile(const std::filesystem::path& path) : file_(path.string()) {
     const BlockFile file = BlockFile::read(path, kBodyFormat);
-    const Place place{path.string()};
     if (file.damage)
-        throw Error(place, fmt::format("the file is damaged at byte {}", file.damage->byte));
-    if (!file.has_end || file.blocks.empty()) throw Error(place, "the file has been cut short");
+        throw Error({file_}, fmt::format("the file is damaged at byte {}", file.damage->byte));
+    if (!file.has_end || file.blocks.empty()) throw Error({file_}, "the file has been cut short");
+    blocks_ = file.blocks;
+}
 
-    Shelf shelf(place.file);
-    Archive archive(shelf, *file.blocks.front());
-    std::vector<Body> bodies;
-    archive(bodies);
-    archive.require(has_motion(bodies));
-    return bodies;
+Body BodyFile::read(int index) const {
+    Shelf shelf(file_);
+    Archive archive(shelf, *blocks_[index]);
+    Body body;
+    archive(body);
+    archive.require(has_motion({body}));
+    return body;
 }
 
 }  // namespace choron

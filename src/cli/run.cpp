@@ -21,7 +21,7 @@ Simulation resumed(const SceneArguments& arguments) {
                    "one; `info` lists those that are\n",
                    recording.file, step);
     }
-    return {*moment.scene, moment.state};
+    return {*moment.scene, moment.unattended()};
 }
 
 Simulation begun(const SceneArguments& arguments) {

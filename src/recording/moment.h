@@ -14,6 +14,9 @@ struct Moment {
         return {simulation.scene(), simulation.world.state, simulation.world.can_be_resumed()};
     }
 
+    /// The state to go on from. The person who was there is not now, so their tools let go.
+    State unattended() const;
+
     std::shared_ptr<const Scene> scene;
     State state;
 

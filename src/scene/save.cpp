@@ -105,7 +105,7 @@ void save_as_scene(const std::filesystem::path& path, const State& state, const 
     Draft scene(path);
     scene.append(text);
     scene.close();
-    write_bodies(bodies_file, bodies);
+    BodyFile::write(bodies_file, bodies);
     scene.publish();
 }
 

@@ -53,9 +53,8 @@ Settings read_world(const Table& table) {
     return settings;
 }
 
-Material read_material(const Table& table) {
+Material read_material(const Table& table, Material material) {
     table.allow_only({"model", "density", "young", "poisson", "bending", "tear_stretch"});
-    Material material;
     table.read_choice("model", material.model, kModelNames);
     table.read("density", material.density, {1e-15, 1e20});
     table.read("young", material.young, {1e-15, 1e20});
@@ -66,8 +65,8 @@ Material read_material(const Table& table) {
             "incompressible");
     }
     table.read("bending", material.bending, {0.0, 1e20});
-    if (const auto tear = table.find("tear_stretch"); tear && !tear->is_false()) {
-        material.tear_stretch = tear->real();
+    if (const auto tear = table.find("tear_stretch")) {
+        material.tear_stretch = tear->is_false() ? Material().tear_stretch : tear->real();
         if (material.tear_stretch <= 1.0) {
             throw tear->error(
                 "must be above 1: it is the length at which the body tears, over its rest length");
@@ -111,25 +110,40 @@ PinSpec read_pin(const Table& table) {
     return pin;
 }
 
+/// A saved body's own name, material and look take the place of the defaults.
+void start_from(const Body& saved, const Table& table, BodySpec& body) {
+    for (const std::string_view key : {"rotation", "velocity", "spin", "stretch"}) {
+        if (const auto value = table.find(key))
+            throw value->error("cannot be given to a saved body, which keeps its own motion");
+    }
+    body.name = saved.name;
+    body.material = saved.materials.front();
+    body.look = saved.look;
+}
+
+void read_identity(const Table& table, BodySpec& body) {
+    table.read("name", body.name);
+    if (const auto material = table.find("material"))
+        body.material = read_material(material->table(), body.material);
+    if (const auto look = table.find("look")) read_look(look->table(), body.look);
+}
+
 BodySpec read_body(const Table& table, int index) {
     table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
                       "material", "look", "kind", "pin"});
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
-    table.read("name", body.name);
+    read_identity(table, body);
     table.read("position", body.placement.position, kCoordinate);
     body.placement.rotation = rotation_of(read_turns(table));
     table.read("velocity", body.velocity);
     body.spin = read_spin(table);
     table.read("stretch", body.stretch, {-1e6, 1e6});
-    if (const auto material = table.find("material"))
-        body.material = read_material(material->table());
-    if (const auto look = table.find("look")) read_look(look->table(), body.look);
     if (const auto kind = table.find("kind")) kind->choice(std::array{std::string_view("soft")});
     for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
     body.shape = read_shape(table.require("shape").table());
-    for (const std::string_view key : {"rotation", "velocity", "spin", "stretch"}) {
-        if (const auto value = table.find(key); value && body.shape.saved)
-            throw value->error("cannot be given to a saved body, which keeps its own motion");
+    if (body.shape.saved) {
+        start_from(*body.shape.saved, table, body);
+        read_identity(table, body);
     }
     return body;
 }

@@ -176,13 +176,13 @@ ShapeSpec read_file_shape(const Table& table) {
 
 ShapeSpec read_saved(const Table& table) {
     table.allow_only({"type", "path", "index"});
-    const std::vector<Body> bodies = read_bodies(read_path(table));
-    if (bodies.empty()) throw table.require("path").error("names a file with no bodies in it");
+    const BodyFile file(read_path(table));
     int index = 0;
-    table.read("index", index, {0.0, static_cast<double>(bodies.size() - 1)});
-    ShapeSpec shape{.saved = bodies[index]};
-    for (const Piece& piece : bodies[index].pieces)
-        shape.elements += piece.solid->mesh.element_count();
+    table.read("index", index, {0.0, file.size() - 1.0});
+    Body body = file.read(index);
+    ShapeSpec shape;
+    for (const Piece& piece : body.pieces) shape.elements += piece.solid->mesh.element_count();
+    shape.saved = std::move(body);
     return shape;
 }
 

@@ -1,0 +1,19 @@
+#include "recording/moment.h"
+
+#include <algorithm>
+
+namespace choron {
+
+// A scene's own grabs and strokes have negative ids.
+State Moment::unattended() const {
+    State left = state;
+    std::erase_if(left.grabs, [](const auto& entry) { return entry.first >= 0; });
+    for (Body& body : left.bodies) {
+        for (Piece& piece : body.pieces)
+            std::erase_if(piece.incisions, [](const auto& entry) { return entry.first > 0; });
+    }
+    for (State::Checkpoint& undo : left.history) undo.stroke = std::min(undo.stroke, kNoStroke);
+    return left;
+}
+
+}  // namespace choron
