@@ -39,7 +39,9 @@ void draw_note(const char* id, std::string_view words, const Viewport& viewport,
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.7F), ui::em(0.4F)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
     ImGui::Begin(id, nullptr, kNoteFlags | ImGuiWindowFlags_NoInputs);
+    ImGui::PushTextWrapPos(static_cast<float>(viewport.size.x()) - ui::em(2.1F));
     ui::text(words);
+    ImGui::PopTextWrapPos();
     ImGui::End();
     ImGui::PopStyleVar(2);
 }
