@@ -25,8 +25,8 @@ endfunction()
 choron_test_program(core_tests
   command_line_test.cpp cut_soak_test.cpp cut_test.cpp elasticity_test.cpp floor_test.cpp
   export_test.cpp grab_and_pin_test.cpp keyframe_test.cpp linalg_test.cpp live_simulation_test.cpp
-  math_test.cpp motion_test.cpp off4_test.cpp recording_damage_test.cpp recording_test.cpp
-  recovery_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp sheet_test.cpp
+  material_test.cpp math_test.cpp motion_test.cpp off4_test.cpp recording_damage_test.cpp
+  recording_test.cpp recovery_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp sheet_test.cpp
   slicer_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 

@@ -1,26 +1,11 @@
 #include "base/simd.h"
 #include "geometry/shapes.h"
-#include "materials/arap.h"
 #include "physics/elasticity/reference_elasticity.h"
 #include "physics/elasticity/simd_elasticity.h"
 #include "support/scenes.h"
 
 namespace choron::test {
 namespace {
-
-TEST(Arap, StressIsTheDerivativeOfEnergy) {
-    Random random;
-    for (int trial = 0; trial < 20; ++trial) {
-        const Mat4 F = random.points(4);
-        const Mat4 direction = random.points(4);
-        const double slope = arap(F, 3.0).stress.cwiseProduct(direction).sum();
-        for (const double h : {1e-4, 1e-6}) {
-            const double rise =
-                arap(F + h * direction, 3.0).energy - arap(F - h * direction, 3.0).energy;
-            EXPECT_NEAR(rise / (2 * h), slope, 1e-4);
-        }
-    }
-}
 
 class BothElasticities : public ::testing::Test {
 protected:
@@ -59,6 +44,29 @@ TEST_F(BothElasticities, AgreeOnTheGradientFromGentleToCrumpled) {
             EXPECT_LT((gradient - expected).norm() / expected.norm(), 1e-4)
                 << simd_target() << ' ' << noise;
         });
+    }
+}
+
+TEST_F(BothElasticities, AgreeInEveryModelAndWhereTwoAreMixed) {
+    materials.push_back({.young = 1.0});
+    for (std::size_t e = 0; e < solid.tags.size(); e += 3) solid.tags[e].material = 1;
+    for (std::size_t model = 1; model < kModelNames.size(); ++model) {
+        materials[0] = {.model = static_cast<Model>(model), .young = 3.0, .poisson = 0.25};
+        ReferenceElasticity plain(solid, materials);
+        SimdElasticity tuned(solid, materials);
+        // With no noise, all four stretches are equal.
+        for (const double noise : {0.0, 0.003, 0.03, 0.2}) {
+            const Points x =
+                (noise == 0.0 ? 1.2 : 1.0) * random.rotation().lazyProduct(solid.mesh.vertices) +
+                noise * random.points(solid.mesh.vertex_count());
+            Points expected;
+            const double energy = plain.evaluate(x, expected);
+            for_each_simd_target([&] {
+                SCOPED_TRACE(fmt::format("{} {} {}", kModelNames[model], simd_target(), noise));
+                EXPECT_NEAR(tuned.evaluate(x, gradient) / energy, 1.0, 1e-4);
+                EXPECT_LT((gradient - expected).norm() / expected.norm(), 1e-3);
+            });
+        }
     }
 }
 

@@ -143,7 +143,7 @@ TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
     click(269, 198);  // ZW's spin
     EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kZW] > 0.05; }));
 
-    click(170, 448);  // the stiffness slider
+    click(170, 477);  // the stiffness slider
     EXPECT_TRUE(eventually([&] { return state().bodies.front().materials.front().young < 1e5; }));
     EXPECT_EQ(sandbox.viewpoint.camera().eye, Vec3(0, 2, 6)) << "a click went through the panel";
 }

@@ -49,10 +49,21 @@ void store(Archive& archive, Settings& settings) {
     archive.require(settings.time_step > 0.0);
 }
 
+static void store(Archive& archive, ModelParameters::OgdenTerm& term) {
+    archive(term.exponent, term.weight);
+}
+
 void store(Archive& archive, Material& material) {
     store_choice(archive, material.model, kModelNames.size());
     archive(material.density, material.young, material.poisson, material.bending,
             material.tear_stretch);
+    ModelParameters& more = material.parameters;
+    if (material.model == Model::kSethHill) archive(more.exponent);
+    if (material.model == Model::kHill)
+        store_choice(archive, more.strain, kStrainMeasureNames.size());
+    if (material.model == Model::kSts) archive(more.stiffening);
+    if (material.model == Model::kOgden) archive(more.terms);
+    if (material.model == Model::kMooneyRivlin) archive(more.pair_share);
 }
 
 void store(Archive& archive, Look& look) {

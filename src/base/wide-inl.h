@@ -32,6 +32,7 @@ struct Wide {
     static HWY_INLINE Float all(float value) { return hn::Set(Tag(), value); }
     static HWY_INLINE Point origin() { return {all(0), all(0), all(0), all(0)}; }
     static HWY_INLINE Float load(const float* lanes) { return hn::LoadU(Tag(), lanes); }
+    static HWY_INLINE void store(Float v, float* lanes) { hn::StoreU(v, Tag(), lanes); }
     static HWY_INLINE float sum(Float v) { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
     static HWY_INLINE bool all_above(Float v, float bound) {
         return hn::AllTrue(Tag(), v > all(bound));

@@ -27,9 +27,9 @@ void print_cases_as_json(const std::vector<BenchCase>& cases) {
 }
 
 void print_cases_as_table(const std::vector<BenchCase>& cases) {
-    fmt::print("{:<16} {:>9} {:>12} {:>8}\n", "case", "ms", "baseline ms", "ratio");
+    fmt::print("{:<28} {:>9} {:>12} {:>8}\n", "case", "ms", "baseline ms", "ratio");
     for (const BenchCase& each : cases) {
-        fmt::print("{:<16} {:>9.3f} {:>12.3f} {:>7.2f}x  {}", each.name, each.ms, each.baseline_ms,
+        fmt::print("{:<28} {:>9.3f} {:>12.3f} {:>7.2f}x  {}", each.name, each.ms, each.baseline_ms,
                    each.baseline_ms / each.ms, each.note);
         if (each.bytes_per_element)
             fmt::print("; {:.0f} bytes an element", *each.bytes_per_element);
@@ -56,6 +56,7 @@ void bench(const std::string& group, bool json) {
     const auto wants = [&](std::string_view name) { return group.empty() || group == name; };
     if (wants("step")) cases = bench_step();
     if (wants("cut")) std::ranges::copy(bench_cut(), std::back_inserter(cases));
+    if (wants("materials")) std::ranges::copy(bench_materials(), std::back_inserter(cases));
     if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
     if (group == "sheets") cases = bench_sheets();
     if (wants("slice")) {

@@ -23,6 +23,7 @@ using Trial = std::function<double()>;
 BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const Trial& baseline);
 
 std::vector<BenchCase> bench_step();
+std::vector<BenchCase> bench_materials();
 std::vector<BenchCase> bench_cut();
 std::vector<BenchCase> bench_record();
 std::vector<BenchCase> bench_sheets();

@@ -16,11 +16,12 @@ namespace choron::cli {
 namespace {
 
 /// The twisting block, half a second into its twist: an SVD of an undeformed element is too easy.
-Scene twisted_block(int cells) {
+Scene twisted_block(int cells, Model model = Model::kArap) {
     constexpr std::string_view kCells = "[6, 6, 6, 6]";
     std::string text(built_in_scene_text("twisting-block"));
     text.replace(text.find(kCells), kCells.size(), fmt::format("[{0}, {0}, {0}, {0}]", cells));
     Scene scene = parse_scene(text, "twisting-block");
+    scene.start.bodies.front().materials.front().model = model;
 
     Simulation simulation(scene);
     while (simulation.world.state.step < 30) simulation.step();
@@ -84,6 +85,16 @@ double peak_bytes() {
 }
 
 }  // namespace
+
+std::vector<BenchCase> bench_materials() {
+    std::vector<BenchCase> cases;
+    cases.reserve(kModelNames.size());
+    for (std::size_t i = 0; i < kModelNames.size(); ++i) {
+        cases.push_back(against_reference(fmt::format("materials/{}", kModelNames[i]),
+                                          twisted_block(6, static_cast<Model>(i)), 3));
+    }
+    return cases;
+}
 
 std::vector<BenchCase> bench_step() {
     const Scene block = twisted_block(6);

@@ -261,7 +261,7 @@ private:
         command
             .add_option("GROUP", name_,
                         "Runs only this group; sheets is slow, and runs only if named")
-            ->check(CLI::IsMember({"step", "cut", "slice", "record", "sheets"}));
+            ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "sheets"}));
         add_json_flag(command);
     }
 

@@ -1,3 +1,3 @@
 choron_layer(materials
-  SOURCES arap.cpp
+  SOURCES energy.cpp
   LAYERS math)

@@ -1,18 +1,69 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
 #include <string_view>
+#include <vector>
 
 namespace choron {
 
-enum class Model : std::uint8_t { kArap };
+/// Files store these numbers, so new ones go last.
+enum class Model : std::uint8_t {
+    kArap,
+    kCorotational,
+    kStvk,
+    kHencky,
+    kSethHill,
+    kHill,
+    kNeoHookean,
+    kNeoHookeanOgden,
+    kStableNeoHookean,
+    kSts,
+    kOgden,
+    kMooneyRivlin,
+};
 
-inline constexpr std::array<std::string_view, 1> kModelNames{"arap"};
+inline constexpr std::array<std::string_view, 12> kModelNames{"arap",
+                                                              "corotational",
+                                                              "stvk",
+                                                              "hencky",
+                                                              "seth-hill",
+                                                              "hill",
+                                                              "neo-hookean",
+                                                              "neo-hookean-ogden",
+                                                              "stable-neo-hookean",
+                                                              "sts",
+                                                              "ogden",
+                                                              "mooney-rivlin"};
+
+/// The `hill` model's measures of strain. models/hill.h has their formulas.
+enum class StrainMeasure : std::uint8_t { kBalanced, kBalancedSquare, kSinh };
+
+inline constexpr std::array<std::string_view, 3> kStrainMeasureNames{"balanced", "balanced-square",
+                                                                     "sinh"};
 
 /// What the strain colours and the panel take for a material that does not tear.
 inline constexpr double kUsualTearStretch = 1.5;
+
+/// What single models take besides the moduli. None of it changes the response to small strains.
+struct ModelParameters {
+    struct OgdenTerm {
+        double exponent;
+        double weight;  ///< its part of the shear modulus is this over the sum of all
+
+        bool operator==(const OgdenTerm&) const = default;
+    };
+
+    double exponent = 0.5;                                 ///< seth-hill
+    StrainMeasure strain = StrainMeasure::kBalanced;       ///< hill
+    double stiffening = 1.0;                               ///< sts: mu4 / mu
+    std::vector<OgdenTerm> terms{{1.5, 0.9}, {5.0, 0.1}};  ///< ogden
+    double pair_share = 0.2;  ///< mooney-rivlin: C2's part of the shear modulus
+
+    bool operator==(const ModelParameters&) const = default;
+};
 
 struct Material {
     Model model = Model::kArap;
@@ -25,10 +76,23 @@ struct Material {
     /// It tears where it is stretched to this many times its rest length.
     double tear_stretch = std::numeric_limits<double>::infinity();
 
-    /// The shear modulus.
+    ModelParameters parameters;
+
+    /// Lame's parameters in 4D. ARAP has only the first.
     double mu() const { return young / (2.0 * (1.0 + poisson)); }
+    double lambda() const {
+        return model == Model::kArap ? 0.0 : 2.0 * mu() * poisson / (1.0 - 3.0 * poisson);
+    }
+
+    /// The modulus that the solver's matrix takes: that of a pressure wave, and at least ARAP's.
+    double stiffness() const { return 2.0 * mu() + std::max(0.0, lambda()); }
 
     bool operator==(const Material&) const = default;
 };
+
+inline bool are_all_arap(const std::vector<Material>& materials) {
+    return std::ranges::all_of(materials,
+                               [](const Material& each) { return each.model == Model::kArap; });
+}
 
 }  // namespace choron

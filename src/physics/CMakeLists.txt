@@ -7,4 +7,4 @@ choron_layer(physics
     solver/lbfgs.cpp solver/piece_step.cpp solver/piece_system.cpp solver/system_cache.cpp
     solver/system_matrix.cpp
   LAYERS linalg materials snapshot)
-choron_simd_sources(choron_physics elasticity/arap_kernel.cpp)
+choron_simd_sources(choron_physics elasticity/element_kernel.cpp)

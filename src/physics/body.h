@@ -97,10 +97,10 @@ struct Body {
     int next_vertex_id = 0;  ///< no two vertices of a body ever share an `Ancestry::id`
 };
 
-/// An element's weight in Projective Dynamics, 2 mu V.
+/// An element's weight in the solver's matrix, which for ARAP is 2 mu V.
 inline double element_weight(const Solid& solid, const std::vector<Material>& materials, int e) {
     const Matter::Tag& tag = solid.tags[e];
-    return 2.0 * materials[tag.material].mu() * solid.filling(e).stiffness * tag.volume;
+    return materials[tag.material].stiffness() * solid.filling(e).stiffness * tag.volume;
 }
 
 /// What an element gives to each of its corners: a fifth of its mass, unless it has been cut.

@@ -1,6 +1,6 @@
 choron_layer(scene
   SOURCES body_spec.cpp commands.cpp live_simulation.cpp load.cpp report.cpp save.cpp scene.cpp
-    scripted_gesture.cpp simulation.cpp reading/view_reader.cpp
+    scripted_gesture.cpp simulation.cpp reading/material_reader.cpp reading/view_reader.cpp
     reading/event_reader.cpp reading/scene_reader.cpp reading/shape_reader.cpp reading/table.cpp
   LAYERS archive formats
   PRIVATE tomlplusplus::tomlplusplus)

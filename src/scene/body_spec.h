@@ -12,6 +12,11 @@ namespace choron {
 
 /// A shape that has been read but not meshed, so that a bad scene is refused before the slow part.
 struct ShapeSpec {
+    bool is_sheet() const {
+        return saved ? !saved->pieces.empty() && saved->pieces.front().solid->is_sheet()
+                     : make_sheet != nullptr;
+    }
+
     Place place;
     double elements = 0.0;  ///< about how many it will have
     double crease_angle = radians(5.0);

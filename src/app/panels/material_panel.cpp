@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -33,15 +36,46 @@ bool edit_tearing(double& tear_stretch) {
     return changed;
 }
 
+bool edit_parameters(Model model, ModelParameters& more) {
+    switch (model) {
+        case Model::kSethHill:
+            return ui::slider_row("Exponent", more.exponent, {-2.0, 3.0, "%.2f"},
+                                  "0 is Hencky, 1 corotational and 2 StVK.");
+        case Model::kHill: return ui::enum_row("Strain", more.strain, kStrainMeasureNames);
+        case Model::kSts:
+            return ui::slider_row("Stiffening", more.stiffening, {0.01, 100.0, "%.2f", true},
+                                  "How much harder it gets as it stretches, like skin.");
+        case Model::kMooneyRivlin:
+            return ui::slider_row(
+                "Pair share", more.pair_share, {0.0, 1.0, "%.2f"},
+                "The part of its shear stiffness that resists a change of areas.");
+        case Model::kOgden: {
+            bool changed = false;
+            for (std::size_t i = 0; i < more.terms.size(); ++i) {
+                double& exponent = more.terms[i].exponent;
+                changed |= ui::slider_row(
+                    fmt::format("Exponent {}", i + 1).c_str(), exponent, {-10.0, 10.0, "%.2f"},
+                    "Of one of its terms. A high one stiffens it when stretched.");
+                exponent = std::copysign(std::max(std::abs(exponent), 0.01), exponent);
+            }
+            return changed;
+        }
+        default: return false;
+    }
+}
+
 bool edit_material(Material& material, bool is_sheet) {
-    bool changed = ui::slider_row("Stiffness", material.young, {1e3, 1e8, "%.0f", true},
-                                  "Young's modulus, in J/m^4. Jelly is near 50,000, and rubber "
-                                  "near 1,000,000. Ctrl+click to type a value.");
+    bool changed = !is_sheet && ui::enum_row("Model", material.model, kModelNames);
+    changed |= edit_parameters(material.model, material.parameters);
+    changed |= ui::slider_row("Stiffness", material.young, {1e3, 1e8, "%.0f", true},
+                              "Young's modulus, in J/m^4. Jelly is near 50,000, and rubber "
+                              "near 1,000,000. Ctrl+click to type a value.");
     changed |= ui::slider_row("Density", material.density, {10.0, 2e4, "%.0f", true},
                               "Mass for each unit of 4D volume, in kg/m^4.");
-    changed |= ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.2f"},
-                              "Poisson's ratio, which in 4D stays below 1/3. The ARAP model does "
-                              "not bulge, so here it only lowers the stiffness.");
+    changed |=
+        ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.2f"},
+                       "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
+                       "a body bulges when squeezed. ARAP never does.");
     if (is_sheet) {
         changed |= ui::slider_row(
             "Bending", material.bending, {0.01, 1e4, "%.2f", true},

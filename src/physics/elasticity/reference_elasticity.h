@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "materials/energy.h"
 #include "physics/body.h"
 #include "physics/elasticity/elasticity.h"
 
@@ -23,8 +24,9 @@ private:
         Mat4 Dm_inverse;
         Vec4 normal;  ///< a sheet's, at rest; zero in a solid
         double volume;
-        double mu;
+        int material;
     };
+    std::vector<Energy> energies_;
     std::vector<Element> elements_;
 };
 

@@ -52,6 +52,12 @@ std::uint16_t place_among(std::vector<int>& vertices, int vertex) {
 
 SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials)
     : is_sheet_(solid.is_sheet()), seats_(solid.mesh.elements.size()) {
+    if (!are_all_arap(materials)) {
+        for (Material material : materials) {
+            material.young /= material.stiffness();
+            energies_.emplace_back(material);
+        }
+    }
     const SolidMesh& mesh = solid.mesh;
     Points centroids(4, mesh.element_count());
     for (int e = 0; e < mesh.element_count(); ++e) {
@@ -107,6 +113,7 @@ void SimdElasticity::write(const Solid& solid, const std::vector<Material>& mate
     const auto [chunk, block_index, lane] = seats_[e];
     ElementBlock& block = chunks_[chunk].blocks[block_index];
     block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
+    block.material[lane] = static_cast<std::uint16_t>(solid.tags[e].material);
 
     // The kernel takes a sheet's rest normal to be the last axis.
     Mat4 Dm_inverse = solid.inverse_edges(e);
@@ -128,7 +135,10 @@ double SimdElasticity::evaluate(const Points& x, Points& gradient) {
         chunk.x.resize(4, std::ssize(chunk.vertices));
         gather_floats(x, chunk.vertices, origin, 1.0, chunk.x);
         chunk.gradient.setZero(4, chunk.x.cols());
-        chunk.energy = arap_blocks(chunk.blocks, is_sheet_, chunk.x.data(), chunk.gradient.data());
+        float* const forces = chunk.gradient.data();
+        chunk.energy = energies_.empty()
+                           ? arap_blocks(chunk.blocks, is_sheet_, chunk.x.data(), forces)
+                           : isotropic_blocks(chunk.blocks, energies_, chunk.x.data(), forces);
     });
 
     double energy = 0.0;

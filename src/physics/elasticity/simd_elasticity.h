@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "physics/body.h"
-#include "physics/elasticity/arap_kernel.h"
 #include "physics/elasticity/elasticity.h"
+#include "physics/elasticity/element_kernel.h"
 
 namespace choron {
 
@@ -42,7 +42,8 @@ private:
     void write(const Solid& solid, const std::vector<Material>& materials, int e);
 
     bool is_sheet_;
-    double unit_weight_ = 0.0;  ///< the blocks' weights are fractions of this
+    std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP
+    double unit_weight_ = 0.0;      ///< the blocks' weights are fractions of this
     std::vector<Chunk> chunks_;
     std::vector<Seat> seats_;      ///< of the elements
     std::size_t later_seats_ = 0;  ///< elements that came with updates, in chunks of their own

@@ -98,7 +98,10 @@ double PieceStep::inertial_compliance() const {
 }
 
 Points PieceStep::deformation_under(Points forces) {
-    return lbfgs_.apply(std::move(forces), [&](Points& b) { system_.solve(b); });
+    return lbfgs_.apply(std::move(forces), [&](Points& b) {
+        system_.solve(b);
+        if (trust_ < 1.0) b *= trust_;
+    });
 }
 
 void PieceStep::balance(Points& forces) const {
@@ -169,9 +172,9 @@ Points PieceStep::correct_link_forces() {
 }
 
 // With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
-// So a failed move drops the history, and only if there was none is the next one shortened.
+// So a failed move drops the history. If there was none, the body is stiffer than the matrix takes
+// it to be, as other models can be, and the matrix is trusted less.
 bool PieceStep::try_move() {
-    if (stride_ < 1.0) move_ *= stride_;
     Points x = x_ + move_;
     Points gradient;
     const double energy = system_.elastic_energy(x, gradient);
@@ -202,8 +205,11 @@ bool PieceStep::try_move() {
         bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
     }
     if (gain > precision * precision * system_.total_weight()) {
-        if (bend > gain) {
-            if (lbfgs_.is_empty()) stride_ /= 2.0;
+        if (bend > gain || !std::isfinite(energy)) {
+            if (lbfgs_.is_empty()) {
+                if (trust_ == 1.0) retreat();
+                trust_ *= std::max(0.1, 0.5 * gain / bend);
+            }
             lbfgs_.forget();
             return false;
         }
@@ -212,8 +218,24 @@ bool PieceStep::try_move() {
     x_ = std::move(x);
     elastic_energy_ = energy;
     elastic_gradient_ = std::move(gradient);
-    stride_ = 1.0;
+    trust_ = std::min(1.0, 1.3 * trust_);
     return true;
+}
+
+// Coasting can carry a stiffening body so far that no number of iterations would bring it back, and
+// it would gain energy without end. Where it was is then the better start.
+void PieceStep::retreat() {
+    Points x = piece_.x;
+    hold_pinned(x);
+    Points gradient;
+    const double energy = system_.elastic_energy(x, gradient);
+    double rise = inertial_energy(x) + energy - inertial_energy(x_) - elastic_energy_;
+    for (const Link& link : links_) rise -= link.force.dot(link.point.at(x) - link.point.at(x_));
+    if (rise >= 0.0) return;
+    x_ = std::move(x);
+    elastic_energy_ = energy;
+    elastic_gradient_ = std::move(gradient);
+    move_rigidly();
 }
 
 void PieceStep::move_rigidly() {

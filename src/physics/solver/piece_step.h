@@ -56,6 +56,7 @@ private:
     Link grab_link(const Grab& grab);
     Points correct_link_forces();
     bool try_move();
+    void retreat();
     void move_rigidly();
     void hold_pinned(Points& x) const;
     Points final_velocities() const;
@@ -78,9 +79,9 @@ private:
     double softness_ = 2.0;    ///< how much more the links' points give than their `dimple`s say
 
     Lbfgs lbfgs_;
-    Points unbalanced_;  ///< the forces that ask for deformation
-    Points move_;        ///< the deformation that they ask for
-    double stride_ = 1.0;
+    Points unbalanced_;   ///< the forces that ask for deformation
+    Points move_;         ///< the deformation that they ask for
+    double trust_ = 1.0;  ///< the part of a solve with the matrix that is believed
     bool diverged_ = false;
 };
 

@@ -55,7 +55,7 @@ public:
     /// Whether the pins allow no rigid motion at all.
     bool is_clamped() const { return is_clamped_; }
 
-    /// The sum of 2 mu V: twice the energy of a unit strain.
+    /// The sum of the elements' weights: about twice the energy of a unit strain.
     double total_weight() const { return total_weight_; }
 
     /// How far a point gives under a unit force while all vertices round it stay still.

@@ -20,7 +20,9 @@ struct SolidChanges {
 
 /// The Projective Dynamics matrix, which serves all four coordinates:
 ///
-///     A = M / h^2 + sum over elements of 2 mu V G^T G + sum over a sheet's hinges of c c^T.
+///     A = M / h^2 + sum over elements of w G^T G + sum over a sheet's hinges of c c^T,
+///
+/// where w is the `element_weight`.
 class SystemMatrix {
 public:
     SystemMatrix(const Solid& solid, std::vector<Material> materials, double time_step);

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "scene/reading/event_reader.h"
+#include "scene/reading/material_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "scene/reading/table.h"
 #include "scene/reading/view_reader.h"
@@ -51,28 +52,6 @@ Settings read_world(const Table& table) {
         settings.floor = floor->is_false() ? std::nullopt : std::optional(floor->real(kCoordinate));
     }
     return settings;
-}
-
-Material read_material(const Table& table, Material material) {
-    table.allow_only({"model", "density", "young", "poisson", "bending", "tear_stretch"});
-    table.read_choice("model", material.model, kModelNames);
-    table.read("density", material.density, {1e-15, 1e20});
-    table.read("young", material.young, {1e-15, 1e20});
-    table.read("poisson", material.poisson, {-0.99, kAnyNumber.max});
-    if (material.poisson >= 1.0 / 3.0) {
-        throw table.require("poisson").error(
-            "must be below 1/3: a 4D solid narrows in three directions, so at 1/3 it is already "
-            "incompressible");
-    }
-    table.read("bending", material.bending, {0.0, 1e20});
-    if (const auto tear = table.find("tear_stretch")) {
-        material.tear_stretch = tear->is_false() ? Material().tear_stretch : tear->real();
-        if (material.tear_stretch <= 1.0) {
-            throw tear->error(
-                "must be above 1: it is the length at which the body tears, over its rest length");
-        }
-    }
-    return material;
 }
 
 Colour read_colour(const Value& value) {
@@ -145,6 +124,11 @@ BodySpec read_body(const Table& table, int index) {
         start_from(*body.shape.saved, table, body);
         read_identity(table, body);
     }
+    if (body.shape.is_sheet() && body.material.model != Model::kArap)
+        throw table.require("material")
+            .table()
+            .require("model")
+            .error("must be \"arap\" for a sheet");
     return body;
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "materials/energy.h"
+
 namespace choron {
 
 /// Sixteen elements side by side, so that a vector load takes one number from each of several.
@@ -16,6 +18,7 @@ struct alignas(64) ElementBlock {
     std::array<std::array<Lanes<float>, 4>, 4> Dm_inverse;  ///< [row][column]
     Lanes<float> weight;
     std::array<Lanes<std::uint16_t>, 5> corners;
+    Lanes<std::uint16_t> material;
 };
 
 /// Returns the sum of weight |F - R|^2 / 2 over the elements, and adds its derivative to
@@ -23,5 +26,9 @@ struct alignas(64) ElementBlock {
 /// In a sheet the last column of F is zero, and has no energy.
 double arap_blocks(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
                    float* gradient);
+
+/// The same for the sum of weight psi(F), in a solid whose elements have any of these energies.
+double isotropic_blocks(std::span<const ElementBlock> blocks, std::span<const Energy> energies,
+                        const float* x, float* gradient);
 
 }  // namespace choron
