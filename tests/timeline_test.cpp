@@ -141,6 +141,16 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
     const Recording saved = open_recording(scratch / "demo.chrec").recording;
     EXPECT_EQ(saved.last_step(), 60);
     EXPECT_NEAR(Footage::of(saved)->shot(0.5).view.offset, offset / 2.0, 1e-9);
+
+    // A run that goes on from the file is the live world's own, and has none of its keyframes.
+    sandbox.load(scratch / "demo.chrec");
+    ASSERT_TRUE(eventually([&] { return !sandbox.is_loading() && sandbox.is_paused(); }));
+    act("key Return");
+    act("key Left");
+    EXPECT_GE(replay().recording().last_step(), 60);
+    EXPECT_EQ(replay().recording().file, "");
+    EXPECT_TRUE(replay().keyframes().empty());
+
     app.controls().handle(CloseRequest{}, app.viewport(), {});
     EXPECT_FALSE(app.is_open());
 }

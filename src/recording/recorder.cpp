@@ -76,7 +76,9 @@ Recorder::Status Recorder::status() const {
     return status_;
 }
 
-void Recorder::set_recent(Recording recording) {
+void Recorder::set_recent(const Recording& past) {
+    Recording recording;
+    for (const Clip& clip : past.clips()) recording.append(clip);
     recording.keep_last(seconds_to_keep_, kMostRecentBytes);
     const auto replace = [&] {
         guarded([&] { pack_all(); });

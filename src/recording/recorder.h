@@ -37,8 +37,8 @@ public:
     };
     Status status() const;
 
-    /// Replaces what is kept. Later moments follow on from it.
-    void set_recent(Recording recording);
+    /// Replaces what is kept by these steps, without their keyframes. Later moments follow on.
+    void set_recent(const Recording& past);
 
     /// Why the file has been stopped, if it has been since the last call. What was written stays.
     std::optional<std::string> take_failure();

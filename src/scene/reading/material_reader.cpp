@@ -29,7 +29,7 @@ void read_parameters(const Table& table, Material& material) {
     const auto find = [&](std::string_view key, Model owner) {
         std::optional<Value> value = table.find(key);
         if (value && material.model != owner) {
-            throw value->error(fmt::format("belongs to the model \"{}\", but this is \"{}\"",
+            throw value->error(fmt::format(R"(belongs to the model "{}", but this is "{}")",
                                            kModelNames[static_cast<std::size_t>(owner)],
                                            kModelNames[static_cast<std::size_t>(material.model)]));
         }
