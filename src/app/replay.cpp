@@ -66,7 +66,7 @@ void Replay::add_keyframe(const View& view, const Bivector& angles) {
     const auto neighbour = next == keys.begin() ? next : next - 1;
     const std::vector<Turn> turns =
         turns_of(angles, neighbour == keys.end() ? std::vector<Turn>() : neighbour->turns);
-    keys.insert(next, {time_, turns, view.pivot, view.offset, view.camera});
+    keys.insert(next, Keyframe::of(time_, view, turns));
     set_keyframes(std::move(keys));
 }
 

@@ -51,13 +51,10 @@ void Viewpoint::orbit(const Vec2& motion) {
     constexpr double kRate = radians(100.0);
     constexpr double kSteepest = radians(89.0);
     const Vec3 arm = camera_.eye - camera_.target;
-    const double heading = std::atan2(arm.x(), arm.z()) - kRate * motion.x();
-    const double pitch =
-        std::clamp(std::atan2(arm.y(), std::hypot(arm.x(), arm.z())) - kRate * motion.y(),
-                   -kSteepest, kSteepest);
-    const Vec3 direction(std::cos(pitch) * std::sin(heading), std::sin(pitch),
-                         std::cos(pitch) * std::cos(heading));
-    camera_.eye = camera_.target + arm.norm() * direction;
+    Bearing bearing = Bearing::of(arm);
+    bearing.heading -= kRate * motion.x();
+    bearing.pitch = std::clamp(bearing.pitch - kRate * motion.y(), -kSteepest, kSteepest);
+    camera_.eye = camera_.target + arm.norm() * bearing.direction();
 }
 
 void Viewpoint::pan(const Vec2& motion) {

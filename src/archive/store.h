@@ -11,9 +11,6 @@ namespace choron {
 void store(Archive& archive, std::shared_ptr<const Solid>& solid);
 void store(Archive& archive, BlendTerm& term);
 void store(Archive& archive, Body& body);
-void store(Archive& archive, Settings& settings);
-void store(Archive& archive, Material& material);
-void store(Archive& archive, Look& look);
 void store(Archive& archive, Scalpel& scalpel);
 
 /// Pieces may be stored without their positions and velocities.

@@ -42,7 +42,7 @@ bool is_consistent(const Grab& grab, State& state) {
 
 }  // namespace
 
-void store(Archive& archive, Settings& settings) {
+static void store(Archive& archive, Settings& settings) {
     archive(settings.gravity, settings.time_step, settings.iterations);
     store_choice(archive, settings.solver, kSolverNames.size());
     archive(settings.damping, settings.floor, settings.friction);
@@ -53,7 +53,7 @@ static void store(Archive& archive, ModelParameters::OgdenTerm& term) {
     archive(term.exponent, term.weight);
 }
 
-void store(Archive& archive, Material& material) {
+static void store(Archive& archive, Material& material) {
     store_choice(archive, material.model, kModelNames.size());
     archive(material.density, material.young, material.poisson, material.bending,
             material.tear_stretch);
@@ -66,7 +66,7 @@ void store(Archive& archive, Material& material) {
     if (material.model == Model::kMooneyRivlin) archive(more.pair_share);
 }
 
-void store(Archive& archive, Look& look) {
+static void store(Archive& archive, Look& look) {
     store_choice(archive, look.pattern, kPatternNames.size());
     archive(look.colour, look.accent);
 }

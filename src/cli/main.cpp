@@ -149,7 +149,8 @@ private:
         CLI::Option* sweep =
             command.add_flag("--sweep", view_.sweeps, "Slides the slice through the bodies");
         command.add_option("--turn", view_.turn, "Turns the view once round in this plane")
-            ->check(CLI::IsMember({"xy", "xz", "xw", "yz", "yw", "zw"}, CLI::ignore_case))
+            ->check(CLI::IsMember(std::vector<std::string>(kPlaneNames.begin(), kPlaneNames.end()),
+                                  CLI::ignore_case))
             ->excludes(sweep);
     }
 

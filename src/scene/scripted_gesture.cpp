@@ -11,10 +11,7 @@ constexpr double kWarningSeconds = 0.35;
 
 std::vector<Vec4> path_so_far(const Scalpel& scalpel) {
     const std::vector<Vec4>& path = scalpel.path;
-    double left = 0.0;
-    for (std::size_t i = 1; i < path.size(); ++i) left += (path[i] - path[i - 1]).norm();
-    left *= static_cast<double>(scalpel.steps_taken) / scalpel.steps;
-
+    double left = scalpel.distance_after(scalpel.steps_taken);
     std::vector<Vec4> covered{path.front()};
     for (std::size_t i = 1; i < path.size() && left > 0.0; ++i) {
         const Vec4 leg = path[i] - path[i - 1];

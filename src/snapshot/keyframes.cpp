@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace choron {
 namespace {
@@ -42,10 +43,10 @@ std::vector<Plane> common_planes(const Keyframes& keyframes) {
 Eigen::ArrayXd channels_of(const Keyframe& key, const std::vector<Plane>& planes) {
     const Camera camera = key.camera.value_or(Camera());
     const Vec3 arm = camera.eye - camera.target;
+    const Bearing bearing = Bearing::of(arm);
     Eigen::ArrayXd channels = Eigen::ArrayXd::Zero(kFirstAngle + std::ssize(planes));
-    channels.head<kFirstAngle>() << key.offset, key.pivot, camera.target,
-        std::atan2(arm.x(), arm.z()), std::atan2(arm.y(), std::hypot(arm.x(), arm.z())),
-        std::log(arm.norm()), camera.fov;
+    channels.head<kFirstAngle>() << key.offset, key.pivot, camera.target, bearing.heading,
+        bearing.pitch, std::log(arm.norm()), camera.fov;
 
     auto next = planes.begin();
     for (const Turn& turn : key.turns) {
@@ -60,9 +61,7 @@ View view_of(const Eigen::ArrayXd& channels, const std::vector<Plane>& planes) {
     for (int i = 0; i < std::ssize(planes); ++i) {
         view.rotation = plane_rotation(planes[i], channels[kFirstAngle + i]) * view.rotation;
     }
-    const double level = std::cos(channels[kPitch]);
-    const Vec3 direction(level * std::sin(channels[kHeading]), std::sin(channels[kPitch]),
-                         level * std::cos(channels[kHeading]));
+    const Vec3 direction = Bearing{channels[kHeading], channels[kPitch]}.direction();
     const Vec3 target = channels.segment<3>(kTarget);
     view.camera = {target + std::exp(channels[kLogDistance]) * direction, target, channels[kFov]};
     return view;
@@ -94,8 +93,11 @@ std::vector<Turn> turns_of(const Bivector& angles, std::span<const Turn> before)
 }
 
 Keyframe Keyframe::of(double time, const View& view) {
-    return {time, turns_of(angles_from_rotation(view.rotation)), view.pivot, view.offset,
-            view.camera};
+    return of(time, view, turns_of(angles_from_rotation(view.rotation)));
+}
+
+Keyframe Keyframe::of(double time, const View& view, std::vector<Turn> turns) {
+    return {time, std::move(turns), view.pivot, view.offset, view.camera};
 }
 
 View view_at(const Keyframes& keyframes, double time) {

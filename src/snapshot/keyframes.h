@@ -25,6 +25,9 @@ std::vector<Turn> turns_of(const Bivector& angles, std::span<const Turn> before 
 struct Keyframe {
     static Keyframe of(double time, const View& view);
 
+    /// For when the turns that make the view's rotation are known.
+    static Keyframe of(double time, const View& view, std::vector<Turn> turns);
+
     View view() const { return {rotation_of(turns), pivot, offset, camera}; }
 
     double time = 0.0;

@@ -7,6 +7,15 @@
 
 namespace choron {
 
+Bearing Bearing::of(const Vec3& arm) {
+    return {std::atan2(arm.x(), arm.z()), std::atan2(arm.y(), std::hypot(arm.x(), arm.z()))};
+}
+
+Vec3 Bearing::direction() const {
+    const double level = std::cos(pitch);
+    return {level * std::sin(heading), std::sin(pitch), level * std::cos(heading)};
+}
+
 View between(const View& from, const View& to, double fraction) {
     if (from == to) return from;
     const auto mix = [&]<class T>(const T& a, const T& b) -> T { return a + fraction * (b - a); };

@@ -7,6 +7,16 @@
 
 namespace choron {
 
+/// A direction in the slice, in radians: round the y axis from z towards x, and up from level.
+struct Bearing {
+    static Bearing of(const Vec3& arm);
+
+    Vec3 direction() const;
+
+    double heading;
+    double pitch;
+};
+
 /// A 3D camera that stands in the slice, with y up.
 struct Camera {
     Vec3 eye{0.0, 2.0, 5.0};

@@ -107,8 +107,8 @@ void draw_toolbar(Toolbox& tools, bool can_undo, const Viewport& viewport) {
     }
     ImGui::SameLine(0, ui::em(0.9F));
     ImGui::BeginDisabled(!can_undo);
-    if (ImGui::Button("Undo")) tools.undo();
-    ui::tip("Ctrl+Z: goes back to before the last cut, erasure or pin");
+    if (ui::button("Undo", "Ctrl+Z: goes back to before the last cut, erasure or pin"))
+        tools.undo();
     ImGui::EndDisabled();
     ImGui::End();
     ImGui::PopStyleVar(2);

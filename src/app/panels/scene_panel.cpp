@@ -58,8 +58,7 @@ void ScenePanel::draw(Sandbox& sandbox, Quality& quality) {
     }
     ui::tip(
         "A scene (.toml), a convex 4D solid (.off) or a recording (.chrec). You can also drop one "
-        "on "
-        "the window.");
+        "on the window.");
 
     constexpr std::array<std::string_view, 2> kQualityNames{"fast", "fine"};
     ui::enum_row("Picture", quality, kQualityNames);

@@ -74,9 +74,9 @@ void offer_trimming(Replay& replay) {
 
 /// They begin at the present view, last as long as the trimmed part, and replace all keyframes.
 void offer_presets(Sandbox& sandbox, Replay& replay) {
-    const View view = sandbox.viewpoint.view();
-    const Keyframe from{replay.recording().time_of(replay.first()),
-                        turns_of(sandbox.viewpoint.angles), view.pivot, view.offset, view.camera};
+    const Keyframe from =
+        Keyframe::of(replay.recording().time_of(replay.first()), sandbox.viewpoint.view(),
+                     turns_of(sandbox.viewpoint.angles));
     const double until = replay.recording().time_of(replay.last());
     const auto offer = [&](const std::string& label, const auto& make) {
         if (!ImGui::MenuItem(label.c_str(), nullptr, false, until > from.time)) return;

@@ -56,8 +56,8 @@ void draw_view_panel(Sandbox& sandbox) {
     if (ui::slider("rate", rate, {-90.0, 90.0, "spin %.0f°/s"}))
         viewpoint.spin_rate = radians(rate);
     ImGui::SameLine();
-    if (ImGui::Button("Reset view", {ui::share_of_line(1), 0})) sandbox.reset_view();
-    ui::tip("V: puts the slice and the camera back");
+    if (ui::button("Reset view", "V: puts the slice and the camera back", ui::share_of_line(1)))
+        sandbox.reset_view();
 }
 
 }  // namespace choron

@@ -38,11 +38,15 @@ bool Blade::reaches(const Vec4& x) const {
                limits, [&](const Hyperplane& limit) { return limit.signed_distance(x) <= 0.0; });
 }
 
-std::vector<Blade> Scalpel::next_moves() const {
+double Scalpel::distance_after(int count) const {
     double length = 0.0;
     for (std::size_t i = 1; i < path.size(); ++i) length += (path[i] - path[i - 1]).norm();
-    double begin = length * steps_taken / steps;
-    double stop = length * (steps_taken + 1) / steps;
+    return length * count / steps;
+}
+
+std::vector<Blade> Scalpel::next_moves() const {
+    double begin = distance_after(steps_taken);
+    double stop = distance_after(steps_taken + 1);
 
     Vec4 heading = (path[1] - path[0]).normalized();
     Vec4 facing = (normal - normal.dot(heading) * heading).normalized();

@@ -42,6 +42,9 @@ struct Scalpel {
     /// The moves of its next step. There are several if that goes round a corner of the path.
     std::vector<Blade> next_moves() const;
 
+    /// How far along the path its edge is after so many steps.
+    double distance_after(int count) const;
+
     /// Of the blade at first. It is set at right angles to the path, and turns with it.
     Vec4 normal;
     std::vector<Vec4> path;  ///< at least two points, and no two in a row the same
