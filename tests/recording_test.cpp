@@ -260,5 +260,38 @@ TEST(Recording, TheVersion1FixtureOpensWhole) {
         EXPECT_TRUE(piece.pinned.empty());
 }
 
+TEST(Recording, TheVersion2FixturesOpenWhole) {
+    const auto fixture = [](const std::string& name) {
+        return project_file("tests/fixtures/" + name);
+    };
+    const Scene scene = load_scene(fixture("recording-version-2.toml"));
+    const std::vector<Material>& materials = scene.start.bodies.at(0).materials;
+    ASSERT_EQ(materials.size(), 2);
+    EXPECT_EQ(materials[1].region, "top");
+    EXPECT_EQ(load_scene(fixture("bodies-version-2.toml")).start.bodies.at(0).materials, materials);
+
+    const Moment end = Footage::of(opened(fixture("recording-version-2.chrec")))->moment(6);
+    EXPECT_EQ(end.state.settings.solver, Solver::kNewton);
+    EXPECT_EQ(end.state.bodies.at(0).materials, materials);
+    const Indenter indenter = end.state.indenter.value_or(Indenter());
+    EXPECT_NEAR(indenter.depth(), 0.06, 1e-12);
+    EXPECT_GT(indenter.force, 0.0);
+    EXPECT_EQ(std::get<Indenter>(end.scene->events.at(0).command).wait, 3);
+}
+
+TEST(Recording, AnOldOneCanBeCopiedAndGoneOnFrom) {
+    const Scratch scratch;
+    std::filesystem::copy(project_file("tests/fixtures/recording-version-1.chrec"),
+                          scratch / "old.chrec");
+    const Recording old = opened(scratch / "old.chrec");
+    RecordingWriter copy(scratch / "copy.chrec");
+    for (const Clip& clip : old.clips()) copy.write(clip);
+    copy.finish({});
+    EXPECT_EQ(Footage::of(opened(scratch / "copy.chrec"))->moment(90).state.hash(),
+              Footage::of(old)->moment(90).state.hash());
+    ASSERT_EQ(scratch.choron("run old.chrec --steps 5 --record new.chrec").status, 0);
+    EXPECT_EQ(scratch.choron("info new.chrec --json").json()["steps"], 95);
+}
+
 }  // namespace
 }  // namespace choron::test

@@ -1,7 +1,7 @@
 // Inversion, crushing and divergence.
 
 #include "physics/elasticity/reference_elasticity.h"
-#include "physics/solver/piece_step.h"
+#include "physics/solver/projective_step.h"
 #include "support/scenes.h"
 
 namespace choron::test {
@@ -32,8 +32,9 @@ TEST(Recovery, AStiffBodyUnfoldsFromASinglePoint) {
 }
 
 /// Takes one step by hand, and checks the objective after each iteration, in double precision.
-void step_downhill(Body& body, PieceSystem& system, const Settings& settings) {
-    PieceStep step(body.pieces.front(), body.pins, {}, system, settings);
+void step_downhill(State& state, PieceSystem& system) {
+    Body& body = state.bodies.front();
+    ProjectiveStep step(state, body, body.pieces.front(), system);
     step.predict();
     ReferenceElasticity exact(*body.pieces.front().solid, body.materials);
     const auto objective = [&] {
@@ -41,7 +42,7 @@ void step_downhill(Body& body, PieceSystem& system, const Settings& settings) {
         return step.inertial_energy(step.positions()) + exact.evaluate(step.positions(), gradient);
     };
     const double precision = system.precision();
-    for (int i = 0; i < settings.iterations; ++i) {
+    for (int i = 0; step.wants(i); ++i) {
         const double before = objective();
         const double rounding = precision * (std::sqrt(before * system.total_weight()) +
                                              precision * system.total_weight());
@@ -69,7 +70,7 @@ TEST(Recovery, AVertexPushedThroughItsFacetComesBackAndTheObjectiveNeverRises) {
                 ASSERT_GT(measure(body).inverted, 0);
 
                 PieceSystem system({body.pieces.front(), body.materials, state.settings});
-                for (int step = 0; step < 150; ++step) step_downhill(body, system, state.settings);
+                for (int step = 0; step < 150; ++step) step_downhill(state, system);
                 const BodyMeasures end = measure(body);
                 EXPECT_EQ(end.inverted, 0);
                 EXPECT_NEAR(end.volume / end.rest_volume, 1.0, 0.01);

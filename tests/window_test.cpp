@@ -1,5 +1,8 @@
 #include "support/window.h"
 
+#include "materials/uniaxial.h"
+#include "scene/material_file.h"
+
 namespace choron::test {
 namespace {
 
@@ -67,7 +70,7 @@ TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
 }
 
 TEST_F(InTheWindow, AKnifeStrokeMakesTwoPiecesAndUndoMendsThem) {
-    click(925, 27);  // the knife's button
+    click(878, 27);  // the knife's button
     EXPECT_EQ(app.controls().tools().current(), Tool::kKnife);
     const Vec2 above = on_screen({0.1, 1.4, 0});
     drag(above, on_screen({0.1, -0.4, 0}) - above);
@@ -143,9 +146,44 @@ TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
     click(269, 198);  // ZW's spin
     EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kZW] > 0.05; }));
 
-    click(170, 477);  // the stiffness slider
+    click(170, 535);  // the stiffness slider
     EXPECT_TRUE(eventually([&] { return state().bodies.front().materials.front().young < 1e5; }));
     EXPECT_EQ(sandbox.viewpoint.camera().eye, Vec3(0, 2, 6)) << "a click went through the panel";
+}
+
+TEST_F(InTheWindow, APresetBecomesASplineWhosePointsCanBeDragged) {
+    const auto material = [&] { return state().bodies.front().materials.front(); };
+    click(200, 448);  // the presets
+    click(130, 545);
+    ASSERT_TRUE(eventually([&] { return material() == load_material("jelly"); }));
+
+    click(200, 477);  // the models
+    click(130, 446);
+    ASSERT_TRUE(eventually([&] { return material().model == Model::kSpline; }));
+    const auto stress = [&](double stretch) { return pull(Energy(material()), stretch).stress; };
+    const double gentle = stress(1.01);
+    const double hard = stress(1.5);
+    EXPECT_NEAR(hard / pull(Energy(load_material("jelly")), 1.5).stress, 1.0, 0.005);
+
+    drag({1158, 367}, {0, -25});  // the point at a stretch of 1.52
+    act("mouseup 1");
+    EXPECT_TRUE(eventually([&] { return stress(1.5) > 1.3 * hard; }));
+    EXPECT_NEAR(stress(1.01) / gentle, 1.0, 0.01);
+}
+
+TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
+    act("key 7");
+    drag(on_screen({0, 1, 0}), {0, 0});
+    ASSERT_TRUE(eventually([&] { return state().indenter && state().indenter->depth() > 0.1; }));
+    EXPECT_LT((state().indenter->direction + Vec4::UnitY()).norm(), 0.01);
+    act("mouseup 1");
+    EXPECT_TRUE(eventually([&] { return !state().indenter; }));
+
+    ASSERT_EQ(app.pokes().curves().size(), 1);
+    const Vec2 deepest =
+        std::ranges::max(app.pokes().curves()[0], {}, [](const Vec2& at) { return at.x(); });
+    EXPECT_GT(deepest.x(), 0.1);
+    EXPECT_GT(deepest.y(), 1e4);
 }
 
 TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {

@@ -54,6 +54,7 @@ void App::frame() {
     timeline_.draw(sandbox_, studio_, viewport_);
     draw_tool_preview(sandbox_, controls_.tools(), viewport_, controls_.tool_aim());
     draw_overlay(sandbox_, controls_.tools(), viewport_, frame_ms_);
+    pokes_.draw(*sandbox_.status().state, viewport_);
     if (controls_.shows_help) draw_help(viewport_, controls_.shows_help);
     draw_dialogs(sandbox_, studio_, viewport_);
     draw_picture(tools);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "app/controls.h"
+#include "app/panels/poke_card.h"
 #include "app/panels/sidebar.h"
 #include "app/panels/timeline.h"
 #include "app/sandbox.h"
@@ -27,6 +28,7 @@ public:
     Sandbox& sandbox() { return sandbox_; }
     Studio& studio() { return studio_; }
     Controls& controls() { return controls_; }
+    const PokeCard& pokes() const { return pokes_; }
     const Viewport& viewport() const { return viewport_; }
 
     /// The triangles that the last frame drew.
@@ -43,6 +45,7 @@ private:
     Controls controls_{sandbox_, studio_};
     Sidebar sidebar_;
     Timeline timeline_;
+    PokeCard pokes_;
     Viewport viewport_;
     Stopwatch since_last_frame_;
     double frame_ms_ = 16.7;  ///< a running mean

@@ -7,7 +7,7 @@
 namespace choron {
 
 Archive::Archive(Shelf& shelf, const Block& block)
-    : shelf_(shelf), is_reading_(true), needs_(block.needs) {
+    : shelf_(shelf), is_reading_(true), version_(block.version), needs_(block.needs) {
     std::optional<std::string> content = block.unpack();
     if (!content) fail();
     content_ = std::move(*content);

@@ -29,6 +29,7 @@ public:
     Archive(Shelf& shelf, const Block& block);
 
     bool is_reading() const { return is_reading_; }
+    int version() const { return version_; }
     Shelf& shelf() { return shelf_; }
 
     template <class... Values>
@@ -81,6 +82,7 @@ private:
 
     Shelf& shelf_;
     bool is_reading_ = false;
+    int version_ = kArchiveVersion;
     std::string content_;
     std::size_t position_ = 0;
     std::vector<BlockPtr> needs_;

@@ -10,6 +10,9 @@
 
 namespace choron {
 
+/// Of the layout that blocks and their files are written in. All earlier ones can be read.
+inline constexpr int kArchiveVersion = 2;
+
 struct Block;
 using BlockPtr = std::shared_ptr<const Block>;
 
@@ -34,6 +37,7 @@ struct Block {
     std::optional<std::string> unpack() const;
 
     Kind kind;
+    int version = kArchiveVersion;  ///< a block that is copied to a new file keeps its own
     std::vector<BlockPtr> needs;
     int depth = 0;     ///< the longest chain of needs
     std::size_t size;  ///< when packed

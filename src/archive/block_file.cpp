@@ -108,9 +108,11 @@ BlockPtr parse_block(const std::shared_ptr<const OpenFile>& file, std::uint64_t 
         needs.push_back(earlier[number]);
     }
     const std::size_t size = body.size() - (words + 1) * kWord;
-    return std::make_shared<Block>(
-        static_cast<Block::Kind>(word_at(body, 0)), std::move(needs), size,
+    auto block = std::make_shared<Block>(
+        static_cast<Block::Kind>(word_at(body, 0) & 0xFFU), std::move(needs), size,
         [file, start = offset + words * kWord, size] { return file->read(start, size); });
+    block->version = 1 + static_cast<int>(word_at(body, 0) >> 8U);
+    return block->version <= kArchiveVersion ? block : nullptr;
 }
 
 }  // namespace
@@ -121,7 +123,7 @@ BlockWriter::BlockWriter(const std::filesystem::path& path, FileFormat format) :
 
 void BlockWriter::write(const BlockPtr& block) {
     std::string body;
-    put_word(body, static_cast<Word>(block->kind));
+    put_word(body, static_cast<Word>(block->kind) | static_cast<Word>(block->version - 1) << 8U);
     put_word(body, block->needs.size());
     for (const BlockPtr& need : block->needs) put_word(body, number_of(need));
     body = sealed(body + block->packed());

@@ -8,7 +8,7 @@
 namespace choron {
 namespace {
 
-constexpr FileFormat kBodyFormat{"bodies", 1};
+constexpr FileFormat kBodyFormat{"bodies", kArchiveVersion};
 
 }  // namespace
 

@@ -12,6 +12,7 @@ void store(Archive& archive, std::shared_ptr<const Solid>& solid);
 void store(Archive& archive, BlendTerm& term);
 void store(Archive& archive, Body& body);
 void store(Archive& archive, Scalpel& scalpel);
+void store(Archive& archive, Indenter& indenter);
 
 /// Pieces may be stored without their positions and velocities.
 void store(Archive& archive, State& state);

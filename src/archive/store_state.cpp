@@ -64,6 +64,12 @@ static void store(Archive& archive, Material& material) {
     if (material.model == Model::kSts) archive(more.stiffening);
     if (material.model == Model::kOgden) archive(more.terms);
     if (material.model == Model::kMooneyRivlin) archive(more.pair_share);
+    if (material.model == Model::kSpline) {
+        archive(more.f, more.g, more.h);
+        archive.require(more.f.size() >= 2 && more.g.size() != 1 && more.h.size() >= 2);
+    }
+    if (archive.version() >= 2)
+        archive(material.mass_damping, material.stiffness_damping, material.region);
 }
 
 static void store(Archive& archive, Look& look) {
@@ -75,6 +81,12 @@ void store(Archive& archive, Scalpel& scalpel) {
     archive(scalpel.normal, scalpel.path, scalpel.steps, scalpel.radius, scalpel.part,
             scalpel.steps_taken);
     archive.require(scalpel.path.size() >= 2 && scalpel.steps_taken < scalpel.steps);
+}
+
+void store(Archive& archive, Indenter& indenter) {
+    archive(indenter.tip, indenter.direction, indenter.radius, indenter.full_depth, indenter.steps,
+            indenter.wait, indenter.steps_in, indenter.is_leaving, indenter.force);
+    archive.require(indenter.steps > 0);
 }
 
 static void store(Archive& archive, Pin& pin) {
@@ -104,6 +116,7 @@ static void store(Archive& archive, Crack& crack) {
 static void store(Archive& archive, Piece& piece) {
     archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
             piece.incisions, piece.crack, piece.calm_until);
+    if (archive.version() >= 2) archive(piece.indenter_forces);
 }
 
 void store(Archive& archive, Body& body) {
@@ -127,6 +140,7 @@ static void store(Archive& archive, State::Checkpoint& undo) {
 void store(Archive& archive, State& state) {
     archive(state.settings, state.step, state.time, state.recoveries, state.bodies,
             state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history);
+    if (archive.version() >= 2) archive(state.indenter);
     for (const auto& [id, grab] : state.grabs) archive.require(is_consistent(grab, state));
 }
 

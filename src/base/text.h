@@ -12,6 +12,10 @@ using Names = std::span<const std::string_view>;
 
 std::string lowercase(std::string_view text);
 
+inline std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /// The index of `word` among lower-case `names`, whatever its own case.
 std::optional<std::size_t> find_name(std::string_view word, Names names);
 

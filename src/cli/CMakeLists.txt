@@ -1,7 +1,7 @@
 choron_layer(cli
-  SOURCES bench.cpp bench_cut.cpp bench_record.cpp bench_step.cpp export.cpp
-    print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp slice.cpp source.cpp
-  LAYERS output
+  SOURCES bench.cpp bench_cut.cpp bench_materials.cpp bench_record.cpp bench_step.cpp export.cpp
+    material.cpp print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp slice.cpp source.cpp
+  LAYERS analysis output
   PRIVATE nlohmann_json::nlohmann_json)
 if(CHORON_GRAPHICS)
   target_sources(choron_cli PRIVATE bench_slice.cpp render.cpp slice_on_gpu.cpp window.cpp)

@@ -22,6 +22,9 @@ void print_cases_as_json(const std::vector<BenchCase>& cases) {
                         {"ratio", each.baseline_ms / each.ms},
                         {"note", each.note}});
         if (each.bytes_per_element) list.back()["bytes_per_element"] = *each.bytes_per_element;
+        if (each.errors.empty()) continue;
+        list.back()["errors"] = each.errors;
+        list.back()["baseline_errors"] = each.baseline_errors;
     }
     fmt::print("{}\n", nlohmann::ordered_json{{"cases", list}}.dump(2));
 }

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "scene/scene.h"
+
 namespace choron::cli {
+
+/// Milliseconds and a relative error, after each iteration.
+using ErrorCurve = std::vector<std::array<double, 2>>;
 
 struct BenchCase {
     std::string name;
@@ -13,6 +19,8 @@ struct BenchCase {
     double baseline_ms = 0.0;
     std::string note;  ///< what was timed, and against what
     std::optional<double> bytes_per_element;
+    ErrorCurve errors;
+    ErrorCurve baseline_errors;
 };
 
 /// Does some work once, and returns the milliseconds that it took.
@@ -21,6 +29,12 @@ using Trial = std::function<double()>;
 /// Runs the two in turn, so that both meet the same load on a shared machine, and keeps the
 /// median of each.
 BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const Trial& baseline);
+
+/// The twisting block, half a second into its twist: an SVD of an undeformed element is too easy.
+Scene twisted_block(int cells, Model model = Model::kArap);
+
+/// The step that follows the scene's start, on one thread, against the reference solver's.
+BenchCase against_reference(const std::string& name, const Scene& scene, int rounds);
 
 std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_materials();

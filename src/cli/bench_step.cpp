@@ -15,20 +15,6 @@
 namespace choron::cli {
 namespace {
 
-/// The twisting block, half a second into its twist: an SVD of an undeformed element is too easy.
-Scene twisted_block(int cells, Model model = Model::kArap) {
-    constexpr std::string_view kCells = "[6, 6, 6, 6]";
-    std::string text(built_in_scene_text("twisting-block"));
-    text.replace(text.find(kCells), kCells.size(), fmt::format("[{0}, {0}, {0}, {0}]", cells));
-    Scene scene = parse_scene(text, "twisting-block");
-    scene.start.bodies.front().materials.front().model = model;
-
-    Simulation simulation(scene);
-    while (simulation.world.state.step < 30) simulation.step();
-    scene.start = simulation.world.state;
-    return scene;
-}
-
 /// Times the same step at every call: the one that follows the scene's start. Each call takes it
 /// `repeats` times and keeps the last, so that threads can be awake, as they are in a long run.
 Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1) {
@@ -48,14 +34,6 @@ Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1) {
 
 int element_count(const Scene& scene) {
     return scene.start.bodies.front().pieces.front().solid->mesh.element_count();
-}
-
-BenchCase against_reference(const std::string& name, const Scene& scene, int rounds) {
-    BenchCase result = compare(name, rounds, step_trial(scene, Solver::kProjective, 1),
-                               step_trial(scene, Solver::kReference, 1));
-    result.note = fmt::format("{} elements, one thread, {} against the reference",
-                              element_count(scene), simd_target());
-    return result;
 }
 
 /// A shared machine's second core may be busy, or be the first one's hyperthread. So each round
@@ -86,14 +64,25 @@ double peak_bytes() {
 
 }  // namespace
 
-std::vector<BenchCase> bench_materials() {
-    std::vector<BenchCase> cases;
-    cases.reserve(kModelNames.size());
-    for (std::size_t i = 0; i < kModelNames.size(); ++i) {
-        cases.push_back(against_reference(fmt::format("materials/{}", kModelNames[i]),
-                                          twisted_block(6, static_cast<Model>(i)), 3));
-    }
-    return cases;
+Scene twisted_block(int cells, Model model) {
+    constexpr std::string_view kCells = "[6, 6, 6, 6]";
+    std::string text(built_in_scene_text("twisting-block"));
+    text.replace(text.find(kCells), kCells.size(), fmt::format("[{0}, {0}, {0}, {0}]", cells));
+    Scene scene = parse_scene(text, "twisting-block");
+    scene.start.bodies.front().materials.front().model = model;
+
+    Simulation simulation(scene);
+    while (simulation.world.state.step < 30) simulation.step();
+    scene.start = simulation.world.state;
+    return scene;
+}
+
+BenchCase against_reference(const std::string& name, const Scene& scene, int rounds) {
+    BenchCase result = compare(name, rounds, step_trial(scene, Solver::kProjective, 1),
+                               step_trial(scene, Solver::kReference, 1));
+    result.note = fmt::format("{} elements, one thread, {} against the reference",
+                              element_count(scene), simd_target());
+    return result;
 }
 
 std::vector<BenchCase> bench_step() {

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 // The program's commands. Each throws `Error` when it fails.
 
@@ -52,6 +53,24 @@ struct ExportArguments {
     int every = 1;
 };
 
+struct MaterialArguments {
+    std::string source = "neo-hookean";  ///< a preset, a model or a file; or for a fit, the pokes
+    std::optional<double> young;
+    std::optional<double> poisson;
+    std::string model = "spline";  ///< the one to fit
+    std::string output;
+};
+
+struct PokeArguments {
+    std::optional<double> sample_radius;
+    std::optional<double> sample_height;
+    std::vector<double> radii;
+    std::optional<double> depth;
+    int points = 12;
+    double noise = 0.0;
+    unsigned seed = 1;
+};
+
 void open_window(const SceneArguments& arguments);
 
 /// Lists the built-in scenes, or prints the named one.
@@ -66,6 +85,12 @@ void render(const SceneArguments& arguments, const ViewArguments& view,
             const RenderArguments& options);
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options);
+
+/// Lists the models and the presets, or prints the named one.
+void list_materials(const std::string& name, bool json);
+void convert_material(const MaterialArguments& arguments);
+void poke_material(const MaterialArguments& arguments, const PokeArguments& options);
+void fit_material(const MaterialArguments& arguments, const PokeArguments& options, bool json);
 
 /// Runs the named group of benchmarks, or all of them.
 void bench(const std::string& group, bool json);

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "formats/triangle_files.h"
+#include "materials/material.h"
 #include "output/film.h"
 
 namespace choron::cli {
@@ -85,6 +86,7 @@ public:
         add_slice();
         add_render();
         add_export();
+        add_material();
         add_bench();
     }
 
@@ -101,8 +103,10 @@ public:
 
 private:
     CLI::App& add_command(const std::string& name, const std::string& help,
-                          const std::function<void()>& action) {
-        return *app_.add_subcommand(name, help)->callback([this, action] { action_ = action; });
+                          const std::function<void()>& action, CLI::App* group = nullptr) {
+        return *(group != nullptr ? *group : app_)
+                    .add_subcommand(name, help)
+                    ->callback([this, action] { action_ = action; });
     }
 
     void add_mesh_option(CLI::App& command) {
@@ -256,6 +260,85 @@ private:
             ->check(CLI::Range(1, kMostSteps).description(""));
     }
 
+    void add_material_options(CLI::App& command) {
+        command.add_option("MATERIAL,--model", material_.source,
+                           "A preset, a model or a material file (default: neo-hookean)");
+        add_number(command, "--young", material_.young, 1e-15, 1e20, "In place of its own")
+            ->type_name("J/m^4");
+        add_number(command, "--poisson", material_.poisson, -0.99, 1e100, "In place of its own")
+            ->type_name("RATIO");
+    }
+
+    void add_sample_options(CLI::App& command, const std::string& usual) {
+        add_number(command, "--sample-radius", poke_.sample_radius, 1e-6, 1e6, usual)
+            ->type_name("METRES");
+        add_number(command, "--sample-height", poke_.sample_height, 1e-6, 1e6, usual)
+            ->type_name("METRES");
+    }
+
+    void add_poke(CLI::App& group) {
+        CLI::App& command = add_command(
+            "poke", "Presses balls into a sample, and writes force and bulge against depth",
+            [this] { poke_material(material_, poke_); }, &group);
+        add_material_options(command);
+        command.add_option("-o,--output", material_.output, "Default: standard output")
+            ->type_name("OUT.csv");
+        command
+            .add_option("--radii", poke_.radii,
+                        "Of the balls (default: a quarter, a half and all of the sample's)")
+            ->delimiter(',')
+            ->expected(1, 12)
+            ->type_name("R,R,...");
+        add_number(command, "--depth", poke_.depth, 1e-9, 1e6,
+                   "Default: about a third of the ball's radius")
+            ->type_name("METRES");
+        command.add_option("--points", poke_.points, "Readings for each ball (default: 12)")
+            ->check(CLI::Range(1, 1000).description(""));
+        add_sample_options(command, "Default: 0.5");
+        add_number(command, "--noise", poke_.noise, 0.0, 0.5, "Adds random errors: 0.01 is 1%")
+            ->type_name("PART");
+        command.add_option("--seed", poke_.seed, "Chooses the noise (default: 1)");
+    }
+
+    void add_fit(CLI::App& group) {
+        CLI::App& command = add_command(
+            "fit", "Finds the material that gives these pokes",
+            [this] { fit_material(material_, poke_, json_); }, &group);
+        command
+            .add_option("POKES", material_.source,
+                        "A CSV file with the columns radius, depth, force and, at best, bulge")
+            ->required();
+        const auto is_model = [](const std::string& name) {
+            return find_name(name, kModelNames) ? "" : unknown_name("model", name, kModelNames);
+        };
+        command.add_option("--model", material_.model, "Default: spline")->check(is_model);
+        command.add_option("-o,--output", material_.output, "Writes a material file")
+            ->type_name("OUT.toml")
+            ->check(has_ending({".toml"}));
+        add_sample_options(command, "For a file that has no such column");
+        add_json_flag(command);
+    }
+
+    void add_material() {
+        CLI::App& group =
+            *app_.add_subcommand("material", "Lists, pokes, fits and converts materials");
+        group.require_subcommand(1);
+        CLI::App& list = add_command(
+            "list", "Lists the models and presets, or prints one to edit",
+            [this] { list_materials(name_, json_); }, &group);
+        CLI::Option* name = list.add_option("NAME", name_, "The one to print");
+        list.add_flag("--json", json_, "Prints JSON")->excludes(name);
+        add_poke(group);
+        add_fit(group);
+        CLI::App& convert = add_command(
+            "convert", "Writes a material as a spline", [this] { convert_material(material_); },
+            &group);
+        add_material_options(convert);
+        convert.add_option("-o,--output", material_.output, "Default: standard output")
+            ->type_name("OUT.toml")
+            ->check(has_ending({".toml"}));
+    }
+
     void add_bench() {
         CLI::App& command = add_command("bench", "Times the tuned paths against their baselines",
                                         [this] { bench(name_, json_); });
@@ -274,6 +357,8 @@ private:
     SliceArguments slice_;
     RenderArguments render_;
     ExportArguments export_;
+    MaterialArguments material_;
+    PokeArguments poke_;
     std::string name_;
     int threads_ = 0;
     bool json_ = false;

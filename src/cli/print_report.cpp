@@ -56,11 +56,14 @@ void print_json(const Report& report) {
         {"solver",
          {{"factorisations", report.solver.factorisations},
           {"updates", report.solver.updates},
-          {"residual", report.solver.residual}}},
+          {"residual", report.solver.residual},
+          {"unconverged", report.solver.unconverged}}},
         {"slice",
          {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
         {"bodies", bodies},
     };
+    if (const auto& poke = report.indenter)
+        json["poke"] = {{"depth", poke->depth()}, {"force", poke->force}};
     if (const auto& recording = report.recording) {
         json["recording"] = {{"steps", recording->steps},
                              {"time", recording->time},
@@ -90,6 +93,10 @@ void print_table(const Report& report) {
     }
     fmt::print("factors      {} made afresh, {} updates\n", report.solver.factorisations,
                report.solver.updates);
+    if (report.solver.unconverged > 0)
+        fmt::print("newton       gave up in {} steps\n", report.solver.unconverged);
+    if (const auto& poke = report.indenter)
+        fmt::print("poke         depth {:.4g}, force {:.5g}\n", poke->depth(), poke->force);
     fmt::print("penetration  {:.3g}\n", report.max_penetration);
     fmt::print("slice        volume {:.7g}, area {:.7g}, {} triangles, {}\n", report.slice.volume,
                report.slice.area, report.slice.triangles, report.slice.closed ? "closed" : "open");

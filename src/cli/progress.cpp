@@ -49,7 +49,8 @@ void Progress::show(int done) {
     stop_if_interrupted();
     if (is_in_job || stopwatch_.ms() < next_ms_ || !has_terminal()) return;
     next_ms_ = stopwatch_.ms() + 100.0;
-    fmt::print(stderr, "{}{}: {} of {}", kWipe, label_, done, total_);
+    fmt::print(stderr, "{}{}: {}{}", kWipe, label_, done,
+               total_ > 0 ? fmt::format(" of {}", total_) : "");
 }
 
 void finish(Job& job, const std::string& label) {

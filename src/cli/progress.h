@@ -14,6 +14,7 @@ void catch_interruptions();
 /// A line on the terminal that counts through long work, and is wiped when that ends.
 class Progress {
 public:
+    /// A total of 0 is not known.
     Progress(std::string label, int total);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;

@@ -1,3 +1,4 @@
 choron_layer(formats
-  SOURCES lines.cpp off4.cpp triangle_files.cpp
-  LAYERS geometry)
+  SOURCES csv.cpp lines.cpp off4.cpp triangle_files.cpp written_number.cpp
+  LAYERS geometry
+  PRIVATE ${CSV_LIBRARY})

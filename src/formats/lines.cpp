@@ -12,7 +12,6 @@ namespace choron {
 namespace {
 
 constexpr std::string_view kSpace = " \t\v\f";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// Removes and returns the text before `end`, which may be npos.
 std::string_view take(std::string_view& text, std::size_t end) {
@@ -23,9 +22,8 @@ std::string_view take(std::string_view& text, std::size_t end) {
 
 }  // namespace
 
-Lines::Lines(std::string_view text, std::string file) : file_(std::move(file)), unread_(text) {
-    if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
-}
+Lines::Lines(std::string_view text, std::string file)
+    : file_(std::move(file)), unread_(without_byte_order_mark(text)) {}
 
 bool Lines::next() {
     line_ = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,11 @@ struct BasicBlend {
 
 using Blend = BasicBlend<std::vector<BlendTerm>>;
 using BlendView = BasicBlend<std::span<const BlendTerm>>;
+
+/// The vertex that the point rides on most.
+inline int main_vertex(BlendView point) {
+    return std::ranges::max(point.terms, {}, &BlendTerm::weight).vertex;
+}
 
 /// Many blends, one after another in memory.
 class BlendList {

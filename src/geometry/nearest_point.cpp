@@ -55,6 +55,12 @@ NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& eleme
     return best;
 }
 
+double distance_to(const Points& x, const Tetrahedron& tetrahedron, const Vec4& target) {
+    NearestPoint best;
+    approach(x, tetrahedron, target, best);
+    return best.distance;
+}
+
 template NearestPoint nearest_point(const Points&, const std::vector<Tetrahedron>&, const Vec4&);
 template NearestPoint nearest_point(const Points&, const std::vector<Pentachoron>&, const Vec4&);
 

@@ -20,4 +20,6 @@ template <std::size_t N>
 NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& elements,
                            const Vec4& target);
 
+double distance_to(const Points& x, const Tetrahedron& tetrahedron, const Vec4& target);
+
 }  // namespace choron

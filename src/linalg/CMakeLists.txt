@@ -1,5 +1,5 @@
 choron_layer(linalg
-  SOURCES border.cpp cholesky.cpp difference.cpp packed_factor.cpp progressive_factor.cpp sparse.cpp
+  SOURCES block_matrix.cpp border.cpp cholesky.cpp difference.cpp packed_factor.cpp progressive_factor.cpp sparse.cpp
     updatable_factor.cpp
   LAYERS math
   PRIVATE choron::cholmod ${CMAKE_DL_LIBS})

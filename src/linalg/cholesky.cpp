@@ -113,19 +113,26 @@ struct Cholesky::Cholmod {
     cholmod_factor* factor = nullptr;
 };
 
-Cholesky::Cholesky(const SymmetricMatrix& A) : cholmod_(std::make_unique<Cholmod>()) {
+Cholesky::Cholesky(const SymmetricMatrix& A, Laziness /*only*/)
+    : cholmod_(std::make_unique<Cholmod>()) {
+    cholmod_sparse view = view_of(A);
+    const std::scoped_lock lock(metis_lock());
+    cholmod_->factor = cholmod_analyze(&view, &cholmod_->common);
+    cholmod_->check();
+}
+
+bool Cholesky::refactor(const SymmetricMatrix& A) {
     keep_to_this_thread();
     cholmod_sparse view = view_of(A);
-    {
-        const std::scoped_lock lock(metis_lock());
-        cholmod_->factor = cholmod_analyze(&view, &cholmod_->common);
-    }
+    const std::scoped_lock lock(blas_lock());
+    cholmod_factorize(&view, cholmod_->factor, &cholmod_->common);
+    if (cholmod_->common.status == CHOLMOD_NOT_POSDEF) return false;
     cholmod_->check();
-    {
-        const std::scoped_lock lock(blas_lock());
-        cholmod_factorize(&view, cholmod_->factor, &cholmod_->common);
-    }
-    cholmod_->check();
+    return true;
+}
+
+Cholesky::Cholesky(const SymmetricMatrix& A) : Cholesky(A, kOrderOnly) {
+    if (!refactor(A)) cholmod_->check();
 
     const cholmod_factor& L = *cholmod_->factor;
     const auto* first_column = static_cast<const int*>(L.super);
@@ -141,21 +148,24 @@ Cholesky::Cholesky(const SymmetricMatrix& A) : cholmod_(std::make_unique<Cholmod
 Cholesky::~Cholesky() = default;
 
 void Cholesky::solve(Points& b, std::span<const int> columns) {
-    Eigen::MatrixX4d dense = b(Eigen::all, columns).transpose();
+    b(Eigen::all, columns) = solved(b(Eigen::all, columns).transpose()).transpose();
+}
+
+Eigen::MatrixXd Cholesky::solved(Eigen::MatrixXd b) {
     cholmod_dense view{};
-    view.nrow = view.d = dense.rows();
-    view.ncol = 4;
-    view.nzmax = dense.size();
-    view.x = dense.data();
+    view.nrow = view.d = b.rows();
+    view.ncol = b.cols();
+    view.nzmax = b.size();
+    view.x = b.data();
     view.xtype = CHOLMOD_REAL;
     view.dtype = CHOLMOD_DOUBLE;
 
     const std::scoped_lock lock(blas_lock());
     cholmod_dense* x = cholmod_solve(CHOLMOD_A, cholmod_->factor, &view, &cholmod_->common);
     cholmod_->check();
-    b(Eigen::all, columns) =
-        Eigen::MatrixX4d::Map(static_cast<const double*>(x->x), dense.rows(), 4).transpose();
+    std::copy_n(static_cast<const double*>(x->x), b.size(), b.data());
     cholmod_free_dense(&x, &cholmod_->common);
+    return b;
 }
 
 Eigen::MatrixXd Cholesky::block(int supernode) const {

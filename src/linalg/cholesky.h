@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -13,9 +14,19 @@ class Cholesky final : public LinearSolver {
 public:
     /// Orders with METIS and factors. Throws if A is not positive definite or memory runs out.
     explicit Cholesky(const SymmetricMatrix& A);
+
+    /// Leaves the factoring to `refactor`.
+    enum Laziness : std::uint8_t { kOrderOnly };
+    Cholesky(const SymmetricMatrix& A, Laziness);
     ~Cholesky() override;
 
+    /// Factors another matrix with the same entries stored. False if it is not positive definite.
+    bool refactor(const SymmetricMatrix& A);
+
     void solve(Points& b, std::span<const int> columns) override;
+
+    /// A^-1 b.
+    Eigen::MatrixXd solved(Eigen::MatrixXd b);
 
     /// Consecutive columns of L that have the same rows.
     struct Supernode {

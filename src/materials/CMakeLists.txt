@@ -1,3 +1,4 @@
 choron_layer(materials
-  SOURCES energy.cpp
+  SOURCES energy.cpp hessian.cpp spline.cpp uniaxial.cpp valanis_landel.cpp
   LAYERS math)
+choron_simd_sources(choron_materials energy_kernel.cpp)

@@ -1,62 +1,35 @@
 #include "materials/energy.h"
 
-#include "materials/models/arap.h"
-#include "materials/models/hill.h"
-#include "materials/models/mooney_rivlin.h"
-#include "materials/models/neo_hookean.h"
-#include "materials/models/ogden.h"
-#include "materials/models/stable_neo_hookean.h"
+#include "materials/formulas.h"
 #include "math/decompositions.h"
 
 namespace choron {
-namespace {
 
-/// Below this stretch, models with a logarithm or a quotient are extended.
-constexpr double kCrushed = 0.2;
-
-/// A stretch that is d below c = kCrushed is shown to the model as c (c + d) / (c + 2d), which
-/// joins on smoothly and stays above c / 2. A spring mu d^2 keeps pushing where that flattens out.
-template <auto Formula>
-[[gnu::flatten]] OfAll extended(const Stretches& stretches, const Moduli& moduli) {
-    if (stretches.s.minCoeff() >= kCrushed) return Formula(stretches, moduli);
-    const Eigen::Array4d lack = (kCrushed - stretches.s.array()).max(0.0);
-    const Eigen::Array4d shrink = kCrushed / (kCrushed + 2.0 * lack);
-    const OfAll inner = Formula({stretches.s.array().max(kCrushed) - lack * shrink}, moduli);
-    return {inner.value + moduli.mu * lack.square().sum(),
-            inner.slopes * shrink.square() - 2.0 * moduli.mu * lack};
+PrincipalResponse Energy::at(const Vec4& stretches) const {
+    std::array<double, 4> s{};
+    Vec4::Map(s.data()) = stretches;
+    const auto psi = energy_formula(Stretches<double>::at(s, 1.0), moduli_);
+    return {psi.value, Vec4::Map(psi.slopes.data())};
 }
 
-template <auto Formula>
-[[gnu::flatten]] OfAll as_it_is(const Stretches& stretches, const Moduli& moduli) {
-    return Formula(stretches, moduli);
+PrincipalTangent Energy::tangent_at(const Vec4& stretches) const {
+    using Real = Dual<double, 4>;
+    std::array<Real, 4> s{};
+    for (int i = 0; i < 4; ++i) {
+        s[i].value = stretches[i];
+        s[i].slopes[i] = 1.0;
+    }
+    const auto psi = energy_formula(Stretches<Real>::at(s, {1.0, {}}), moduli_);
+    PrincipalTangent tangent{{psi.value.value, Vec4::Map(psi.value.slopes.data())}, Mat4::Zero()};
+    for (int i = 0; i < 4; ++i) tangent.stiffness.col(i) = Vec4::Map(psi.slopes[i].slopes.data());
+    return tangent;
 }
-
-/// In the order of `Model`.
-constexpr std::array kFormulas{as_it_is<models::arap>,
-                               as_it_is<models::corotational>,
-                               as_it_is<models::stvk>,
-                               extended<models::hencky>,
-                               extended<models::seth_hill>,
-                               extended<models::hill>,
-                               extended<models::neo_hookean>,
-                               extended<models::neo_hookean_ogden>,
-                               as_it_is<models::stable_neo_hookean>,
-                               extended<models::sts>,
-                               extended<models::ogden>,
-                               extended<models::mooney_rivlin>};
-static_assert(kFormulas.size() == kModelNames.size());
-
-}  // namespace
-
-Energy::Energy(const Material& material)
-    : function_(kFormulas[static_cast<std::size_t>(material.model)]),
-      moduli_{material.mu(), material.lambda(), material.parameters} {}
 
 // The energy is isotropic, so the stress has the same singular vectors as F.
 Response Energy::respond(const Mat4& F) const {
     const auto [U, s, V] = signed_svd(F);
-    const OfAll psi = at(s);
-    return {psi.value, U * psi.slopes.matrix().asDiagonal() * V.transpose()};
+    const auto [energy, stresses] = at(s);
+    return {energy, U * stresses.asDiagonal() * V.transpose()};
 }
 
 }  // namespace choron

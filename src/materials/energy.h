@@ -1,6 +1,7 @@
 #pragma once
 
-#include "materials/stretches.h"
+#include "materials/moduli.h"
+#include "math/types.h"
 
 namespace choron {
 
@@ -10,18 +11,40 @@ struct Response {
     Mat4 stress;
 };
 
-/// A material's elastic energy. Both solver paths get it from here.
+/// An energy, and its derivatives by the signed singular values.
+struct PrincipalResponse {
+    double energy;
+    Vec4 stresses;
+};
+
+/// The same with the second derivatives.
+struct PrincipalTangent : PrincipalResponse {
+    Mat4 stiffness;
+};
+
+/// Sixteen elements side by side.
+struct alignas(64) PrincipalLanes {
+    static constexpr int kSize = 16;
+    using Lanes = std::array<double, kSize>;
+
+    std::array<Lanes, 4> stretches;
+    std::array<Lanes, 4> stresses;
+    Lanes energies;
+};
+
+/// A material's elastic energy. Every solver gets it from here.
 class Energy {
 public:
-    explicit Energy(const Material& material);
+    explicit Energy(const Material& material) : moduli_(material) {}
 
-    /// At these signed singular values, with its derivatives by them: the principal stresses.
-    OfAll at(const Vec4& stretches) const { return function_({stretches}, moduli_); }
-
+    PrincipalResponse at(const Vec4& stretches) const;
+    PrincipalTangent tangent_at(const Vec4& stretches) const;
     Response respond(const Mat4& F) const;
 
+    /// Finds the stresses and energies for the stretches, with SIMD.
+    void respond(PrincipalLanes& lanes) const;
+
 private:
-    OfAll (*function_)(const Stretches&, const Moduli&);
     Moduli moduli_;
 };
 

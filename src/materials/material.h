@@ -4,8 +4,11 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "materials/spline.h"
 
 namespace choron {
 
@@ -23,9 +26,10 @@ enum class Model : std::uint8_t {
     kSts,
     kOgden,
     kMooneyRivlin,
+    kSpline,
 };
 
-inline constexpr std::array<std::string_view, 12> kModelNames{"arap",
+inline constexpr std::array<std::string_view, 13> kModelNames{"arap",
                                                               "corotational",
                                                               "stvk",
                                                               "hencky",
@@ -36,7 +40,23 @@ inline constexpr std::array<std::string_view, 12> kModelNames{"arap",
                                                               "stable-neo-hookean",
                                                               "sts",
                                                               "ogden",
-                                                              "mooney-rivlin"};
+                                                              "mooney-rivlin",
+                                                              "spline"};
+
+inline constexpr std::array<std::string_view, kModelNames.size()> kModelSummaries{
+    "As rigid as possible: the fastest, and it never bulges",
+    "Linear, but free to turn",
+    "Stiffens when stretched, but gives way when crushed",
+    "Linear in the logarithm: soft when stretched, hard when crushed",
+    "Anything between those three, by its exponent",
+    "Stiffens both ways, by a choice of strain measure",
+    "The classic rubber",
+    "The same, but harder to swell",
+    "A rubber that needs no help through inversion",
+    "Soft tissue, which stiffens sharply",
+    "Rubber as a sum of powers",
+    "Rubber that also resists a change of areas",
+    "Any curves at all: drawn, or fitted to pokes"};
 
 /// The `hill` model's measures of strain. models/hill.h has their formulas.
 enum class StrainMeasure : std::uint8_t { kBalanced, kBalancedSquare, kSinh };
@@ -62,6 +82,12 @@ struct ModelParameters {
     std::vector<OgdenTerm> terms{{1.5, 0.9}, {5.0, 0.1}};  ///< ogden
     double pair_share = 0.2;  ///< mooney-rivlin: C2's part of the shear modulus
 
+    /// spline: the shapes of f', g' and h'. g may have no points.
+    SplinePoints f{{0.25, -1.1}, {0.5, -0.6}, {0.75, -0.265}, {1, 0},
+                   {1.5, 0.47},  {2, 0.95},   {3, 2.1}};
+    SplinePoints g;
+    SplinePoints h{{0.25, -0.75}, {0.5, -0.5}, {1, 0}, {2, 1}, {3, 2}};
+
     bool operator==(const ModelParameters&) const = default;
 };
 
@@ -77,6 +103,13 @@ struct Material {
     double tear_stretch = std::numeric_limits<double>::infinity();
 
     ModelParameters parameters;
+
+    /// Rayleigh's damping, C = alpha M + beta K, in 1/s and in s. A body's first material sets
+    /// them for all of it.
+    double mass_damping = 0.0;
+    double stiffness_damping = 0.0;
+
+    std::string region;  ///< the name of the part of a body that has it; the first has none
 
     /// Lame's parameters in 4D. ARAP has only the first.
     double mu() const { return young / (2.0 * (1.0 + poisson)); }

@@ -77,7 +77,8 @@ struct Piece {
     Points x;
     Points v;
     std::vector<PinnedVertex> pinned;
-    std::vector<ContactForce> contact_forces;
+    std::vector<ContactForce> contact_forces;  ///< from the floor
+    std::vector<ContactForce> indenter_forces;
 
     int cuts = 0;  ///< the last number that was given to a cut of it
     std::map<StrokeId, Incision> incisions;
@@ -88,7 +89,7 @@ struct Piece {
 struct Body {
     BodyId id = 0;
     std::string name;
-    std::vector<Material> materials;
+    std::vector<Material> materials;  ///< its own, and then those of its regions
     Look look;
     Box rest_box;
     std::vector<Pin> pins;

@@ -33,6 +33,7 @@ void undo(State& state) {
     state.history.pop_back();
     state.grabs.clear();
     state.scalpels.clear();
+    state.indenter.reset();
 }
 
 }  // namespace choron

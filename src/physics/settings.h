@@ -9,13 +9,15 @@
 
 namespace choron {
 
-/// Both run the same algorithm. They differ in how they find elastic forces and apply the factor.
+/// The first two run one algorithm, and differ in how they find elastic forces and apply the
+/// factor.
 enum class Solver : std::uint8_t {
     kProjective,  ///< floats, SIMD, threads and the packed factor
     kReference,   ///< doubles, JacobiSVD and cholmod_solve: the test twin and the baseline
+    kNewton,      ///< the true Hessian, until it converges: the ground truth
 };
 
-inline constexpr std::array<std::string_view, 2> kSolverNames{"projective", "reference"};
+inline constexpr std::array<std::string_view, 3> kSolverNames{"projective", "reference", "newton"};
 
 /// What holds for the whole world: a scene's [world] table.
 struct Settings {

@@ -23,9 +23,9 @@ public:
     std::uint64_t value = 0xcbf29ce484222325U;
 };
 
-Eigen::VectorXd surface_strain(const Piece& piece, const Material& material) {
-    const double limit =
-        std::isfinite(material.tear_stretch) ? material.tear_stretch : kUsualTearStretch;
+Eigen::VectorXd surface_strain(const Piece& piece, const std::vector<Material>& materials) {
+    const Eigen::ArrayXd limits = tear_stretches(*piece.solid, materials);
+    const Eigen::ArrayXd limit = limits.isFinite().select(limits, kUsualTearStretch);
     Points strains = Points::Zero(4, piece.x.cols());
     strains.row(0) = (largest_stretches(vertex_strains(piece), 1.0).array() - 1.0) / (limit - 1.0);
     return piece.solid->surface.points.at(strains).row(0);
@@ -46,7 +46,7 @@ Snapshot State::snapshot() const {
             result.pieces.push_back(
                 {body.id, solid.skin, solid.surface.points.at(piece.x), body.look, body.rest_box});
             if (body.look.pattern == Pattern::kStrain) {
-                result.pieces.back().strain = surface_strain(piece, body.materials.front());
+                result.pieces.back().strain = surface_strain(piece, body.materials);
             }
         }
     }

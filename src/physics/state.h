@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/body.h"
+#include "physics/contact/indenter.h"
 #include "physics/grab.h"
 #include "physics/settings.h"
 
@@ -24,6 +25,7 @@ struct State {
     std::map<GrabId, Grab> grabs;
     std::map<StrokeId, Scalpel> scalpels;  ///< those that are under way
     StrokeId last_scalpel = kNoStroke;
+    std::optional<Indenter> indenter;
 
     /// The bodies as they were before a tool was used.
     struct Checkpoint {

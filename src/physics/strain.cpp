@@ -25,6 +25,17 @@ std::vector<Mat4> vertex_strains(const Piece& piece) {
     return strains;
 }
 
+Eigen::VectorXd tear_stretches(const Solid& solid, const std::vector<Material>& materials) {
+    const double highest = std::ranges::max(materials, {}, &Material::tear_stretch).tear_stretch;
+    Eigen::VectorXd limits = Eigen::VectorXd::Constant(solid.mesh.vertex_count(), highest);
+    if (materials.size() == 1) return limits;
+    for (int e = 0; e < solid.mesh.element_count(); ++e) {
+        const double own = materials[solid.tags[e].material].tear_stretch;
+        for (const int vertex : solid.corners(e)) limits[vertex] = std::min(limits[vertex], own);
+    }
+    return limits;
+}
+
 Eigen::VectorXd largest_stretches(const std::vector<Mat4>& strains, double least) {
     Eigen::VectorXd stretches(strains.size());
     std::ranges::transform(strains, stretches.begin(), [&](const Mat4& C) {

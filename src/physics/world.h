@@ -7,6 +7,9 @@
 
 namespace choron {
 
+/// Throws if a piece is too large for the state's solver.
+void check_solver_limits(const State& state);
+
 /// Steps a `State`. The state may be changed or replaced freely between steps: the factors kept
 /// here are only a cache, and follow it.
 class World {
@@ -24,6 +27,9 @@ public:
     /// short while after a factor has been updated.
     bool can_be_resumed() const { return systems_.is_fresh(); }
 
+    /// Those in which Newton's method gave up before it converged.
+    int unconverged_steps() const { return unconverged_steps_; }
+
     const FactorLog& factor_log() const { return systems_.log(); }
 
     /// The worst backward error of a solve with today's factors, against fresh matrices.
@@ -36,6 +42,7 @@ public:
 
 private:
     SystemCache systems_;
+    int unconverged_steps_ = 0;
 };
 
 }  // namespace choron

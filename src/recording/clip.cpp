@@ -30,6 +30,7 @@ void strip_motion(State& state) {
         for (Piece& piece : body.pieces) {
             piece.x = piece.v = Points();
             piece.contact_forces.clear();
+            piece.indenter_forces.clear();
             for (auto& [stroke, incision] : piece.incisions)
                 keep_near_edge(incision, piece.solid->cell_size);
         }

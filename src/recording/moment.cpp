@@ -8,6 +8,8 @@ namespace choron {
 State Moment::unattended() const {
     State left = state;
     std::erase_if(left.grabs, [](const auto& entry) { return entry.first >= 0; });
+    if (left.indenter && left.indenter->wait == Indenter::kUntilLetGo)
+        left.indenter->is_leaving = true;
     for (Body& body : left.bodies) {
         for (Piece& piece : body.pieces)
             std::erase_if(piece.incisions, [](const auto& entry) { return entry.first > 0; });

@@ -21,7 +21,7 @@ static void store(Archive& archive, Clip& clip) {
 
 namespace {
 
-constexpr FileFormat kRecordingFormat{"recording", 1};
+constexpr FileFormat kRecordingFormat{"recording", kArchiveVersion};
 
 template <class Value>
 BlockPtr packed(const Value& value, Block::Kind kind) {

@@ -72,7 +72,7 @@ static void store_one_of(Archive& archive, Command& command) {
 /// These are the commands that scene files can give.
 static void store(Archive& archive, Event& event) {
     archive(event.step);
-    store_one_of<Drag, Cut, Scalpel, Erase, PinDown, Unpin, Undo>(archive, event.command);
+    store_one_of<Drag, Cut, Scalpel, Erase, PinDown, Unpin, Undo, Indenter>(archive, event.command);
 }
 
 static void store(Archive& archive, Scene& scene) {

@@ -87,7 +87,6 @@ Body new_body(const BodySpec& spec) {
         spec.placement.move(piece.x);
         piece.solid = std::make_shared<Solid>(std::move(matter), spec.shape.crease_angle);
     }
-    set_velocities(spec, body);
     return body;
 }
 
@@ -108,6 +107,8 @@ Body make_body(const BodySpec& spec) {
     body.name = spec.name;
     body.materials.front() = spec.material;
     body.look = spec.look;
+    for (const RegionSpec& region : spec.regions) add_region(region, body);
+    if (!spec.shape.saved) set_velocities(spec, body);
     for (const PinSpec& pin : spec.pins) add_pin(pin, body);
     return body;
 }

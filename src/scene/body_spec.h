@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "physics/body.h"
+#include "scene/region.h"
 
 namespace choron {
 
@@ -43,10 +44,11 @@ struct BodySpec {
     Material material;
     Look look;
     std::vector<PinSpec> pins;
+    std::vector<RegionSpec> regions;
 };
 
-/// Meshes the body and sets it going. Throws if the mesh has a flat element, or a pin catches
-/// no vertex.
+/// Meshes the body and sets it going. Throws if the mesh has a flat element, or a pin or a region
+/// catches nothing.
 Body make_body(const BodySpec& spec);
 
 }  // namespace choron

@@ -77,6 +77,14 @@ void perform(const Unpin& command, State& state) {
     undoably(state, kNoStroke, [&] { return unpin(state, command.ball); });
 }
 
+void perform(const Indenter& command, State& state) {
+    state.indenter = command;
+}
+
+void perform(const Withdraw& /*command*/, State& state) {
+    if (state.indenter) state.indenter->is_leaving = true;
+}
+
 void perform(const Undo& /*command*/, State& state) {
     undo(state);
 }
@@ -86,7 +94,9 @@ void perform(const SetSettings& command, State& state) {
 }
 
 void perform(const SetMaterial& command, State& state) {
-    if (Body* body = state.find_body(command.body)) body->materials.front() = command.material;
+    Body* body = state.find_body(command.body);
+    if (body != nullptr && command.index < body->materials.size())
+        body->materials[command.index] = command.material;
 }
 
 void perform(const SetLook& command, State& state) {

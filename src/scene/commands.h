@@ -60,6 +60,9 @@ struct Unpin {
     Ball ball;
 };
 
+/// Sends the indenter back out. An `Indenter` itself is the command that starts one.
+struct Withdraw {};
+
 /// Goes back to before the last cut, erasure or change of pins.
 struct Undo {};
 
@@ -70,6 +73,7 @@ struct SetSettings {
 struct SetMaterial {
     BodyId body;
     Material material;
+    std::size_t index = 0;  ///< among the body's materials
 };
 
 struct SetLook {
@@ -88,7 +92,7 @@ struct RemoveBody {
 
 using Command =
     std::variant<BeginGrab, MoveGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase, PinDown, Unpin,
-                 Undo, SetSettings, SetMaterial, SetLook, AddBody, RemoveBody>;
+                 Indenter, Withdraw, Undo, SetSettings, SetMaterial, SetLook, AddBody, RemoveBody>;
 
 void execute(const Command& command, State& state);
 

@@ -9,6 +9,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "physics/world.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
 
@@ -49,6 +50,11 @@ Scene build(SceneSpec spec, const LoadOptions& options) {
         spec.bodies.front().shape = fitted_to(spec.bodies.front().shape, options.mesh);
     }
     for (const BodySpec& body : spec.bodies) execute(AddBody{make_body(body)}, spec.scene.start);
+    try {
+        check_solver_limits(spec.scene.start);
+    } catch (const Error& error) {
+        throw Error({spec.scene.source}, error.what());
+    }
     complete_cameras(spec.scene);
     return std::move(spec.scene);
 }
@@ -93,11 +99,7 @@ Scene parse_scene(std::string_view text, const std::string& file, const LoadOpti
 }
 
 std::vector<std::string_view> built_in_scene_names() {
-    std::vector<std::string_view> names;
-    for (const EmbeddedFile& file : built_in_scene_files()) {
-        names.push_back(file.name.substr(0, file.name.rfind('.')));
-    }
-    return names;
+    return stems_of(built_in_scene_files());
 }
 
 std::string_view built_in_scene_text(std::string_view name) {

@@ -14,9 +14,11 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
         .step_ms = {quantile(step_ms, 0.5), quantile(step_ms, 0.99), quantile(step_ms, 1.0)},
         .recoveries = state.recoveries,
         .max_penetration = max_penetration(state),
-        .solver = {world.factor_log().factorisations, world.factor_log().updates, residual},
+        .solver = {world.factor_log().factorisations, world.factor_log().updates, residual,
+                   world.unconverged_steps()},
         .slice = {enclosed_volume(section), area(section),
                   static_cast<int>(section.triangles.size()), is_closed(section)},
+        .indenter = state.indenter,
     };
     for (const Body& body : state.bodies) report.bodies.push_back({body.name, measure(body)});
     return report;

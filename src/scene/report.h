@@ -22,6 +22,7 @@ struct Report {
         int factorisations;
         int updates;
         double residual;
+        int unconverged;
     };
     struct Section {
         double volume;
@@ -49,6 +50,7 @@ struct Report {
     SolverUse solver;
     Section slice;
     std::vector<NamedBody> bodies;
+    std::optional<Indenter> indenter;
     std::optional<Recorded> recording;  ///< if the state comes from one
 };
 

@@ -10,6 +10,7 @@
 
 #include "archive/body_file.h"
 #include "base/files.h"
+#include "scene/material_file.h"
 #include "scene/reading/table.h"
 #include "snapshot/keyframes.h"
 
@@ -56,37 +57,15 @@ std::string view_table(const View& view) {
                               view.camera->fov);
 }
 
-/// The keys of its own model, each after a comma.
-std::string parameter_keys(const Material& material) {
-    const ModelParameters& more = material.parameters;
-    std::vector<std::string> terms;
-    terms.reserve(more.terms.size());
-    for (const auto [exponent, weight] : more.terms)
-        terms.push_back(fmt::format("{{ exponent = {}, weight = {} }}", exponent, weight));
-    switch (material.model) {
-        case Model::kSethHill: return fmt::format(", exponent = {}", more.exponent);
-        case Model::kHill:
-            return fmt::format(", strain = \"{}\"",
-                               kStrainMeasureNames[static_cast<std::size_t>(more.strain)]);
-        case Model::kSts: return fmt::format(", stiffening = {}", more.stiffening);
-        case Model::kOgden: return fmt::format(", terms = [{}]", fmt::join(terms, ", "));
-        case Model::kMooneyRivlin: return fmt::format(", pair_share = {}", more.pair_share);
-        default: return "";
-    }
-}
-
 std::string body_table(const Body& body, const std::string& file, std::size_t index) {
-    const Material& material = body.materials.front();
     return fmt::format(
         "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
-        "material = {{ model = \"{}\", density = {}, young = {}, poisson = {}, bending = {}, "
-        "tear_stretch = {}{} }}\n"
+        "material = {{ {} }}\n"
         "look = {{ pattern = \"{}\", colour = {}, accent = {} }}\n",
         toml_string(body.name), toml_string(file), index,
-        kModelNames[static_cast<std::size_t>(material.model)], material.density, material.young,
-        material.poisson, material.bending, number_or_false(material.tear_stretch),
-        parameter_keys(material), kPatternNames[static_cast<std::size_t>(body.look.pattern)],
-        toml_colour(body.look.colour), toml_colour(body.look.accent));
+        fmt::join(material_keys(body.materials.front()), ", "),
+        kPatternNames[static_cast<std::size_t>(body.look.pattern)], toml_colour(body.look.colour),
+        toml_colour(body.look.accent));
 }
 
 /// The body as it is in a world that counts its steps from this one.
@@ -101,6 +80,7 @@ Body counting_from(Body body, int step) {
     for (Piece& piece : body.pieces) {
         shift(piece.calm_until);
         piece.incisions.clear();
+        piece.indenter_forces.clear();
     }
     return body;
 }

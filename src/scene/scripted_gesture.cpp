@@ -58,7 +58,7 @@ void add_warning(const Command& command, const State& state, const Frame& slice,
     }
     std::visit(
         [&](const auto& tool) {
-            if constexpr (requires { tool.ball; }) {
+            if constexpr (requires { tool.ball.radius; }) {
                 if (std::isfinite(tool.ball.radius)) gesture.balls.push_back(tool.ball);
             }
         },
@@ -72,6 +72,7 @@ Gesture scripted_gesture(const Scene& scene, const State& state) {
     for (const auto& [id, grab] : state.grabs) {
         if (grab.lets_go_at_goal) gesture.cursors.push_back(grab.hand);
     }
+    if (state.indenter) gesture.balls.push_back(state.indenter->ball());
     for (const auto& [id, scalpel] : state.scalpels)
         gesture.strokes.push_back(path_so_far(scalpel));
     for (const auto& [step, command] : scene.events) {

@@ -62,7 +62,8 @@ std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray
     const Vec4 outwards = area_normal(rest.vertices, rest.elements[nearest_on_skin.element]);
     const double hair = hit->skin->is_sheet ? 0.0 : 1e-6 * std::cbrt(outwards.norm());
     return Pick{hit->body, position, nearest_on_skin.point.at(rest.vertices),
-                -hair * outwards.normalized()};
+                -hair * outwards.normalized(),
+                area_normal(hit->positions, rest.elements[nearest_on_skin.element])};
 }
 
 }  // namespace choron

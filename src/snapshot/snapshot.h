@@ -64,6 +64,7 @@ struct Pick {
     Vec4 position;
     Vec4 rest_point;
     Vec4 inwards = Vec4::Zero();  ///< a hair at rest, which tells the two faces of a cut apart
+    Vec4 normal = Vec4::Zero();   ///< of the surface there now, of any length
 };
 
 std::optional<Pick> pick(const Snapshot& snapshot, const Frame& frame, const Ray& ray);

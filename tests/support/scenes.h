@@ -25,6 +25,12 @@ inline constexpr std::string_view kFreeSpace = "floor = false\ngravity = [0, 0, 
 /// A line for a [[body]] table: a unit tesseract of 1,944 elements.
 inline constexpr std::string_view kSmallBox = "shape = { type = 'box', cells = [3, 3, 3, 3] }\n";
 
+/// The same for one regular pentachoron. Its edges are sqrt 8, and its corners sqrt 3.2 from its
+/// centre.
+inline constexpr std::string_view kOnePentachoron =
+    "shape = { type = 'mesh', pentachora = [[0, 1, 2, 3, 4]], vertices = [[1, 1, 1, 0], "
+    "[1, -1, -1, 0], [-1, 1, -1, 0], [-1, -1, 1, 0], [0, 0, 0, 2.23606797749979]] }\n";
+
 /// A scene with one body, from the lines of its two tables.
 Scene one_body(std::string_view world, std::string_view body);
 

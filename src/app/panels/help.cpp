@@ -37,7 +37,7 @@ void draw_help(const Viewport& viewport, bool& is_open) {
     list_controls("Bodies", {{"Drag a body", "move it; let go while moving to throw it"},
                              {"... with Shift, or scroll", "move it along w"},
                              {"... then hold Ctrl", "move it nearer or further"}});
-    list_controls("Tools", {{"1 to 6", "grab, knife, scalpel, guillotine, eraser, pin"},
+    list_controls("Tools", {{"1 to 7", "grab, knife, scalpel, guillotine, eraser, pin, poke"},
                             {"Ctrl+Z", "undo a cut, an erasure or a pin"}});
     list_controls("The slice", {{"Shift+scroll, or Q and E", "slide it"},
                                 {"Ctrl+drag", "turn it in XW (sideways) and YW (up)"},

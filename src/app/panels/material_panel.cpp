@@ -6,6 +6,8 @@
 
 #include "app/panels/sidebar.h"
 #include "app/panels/widgets.h"
+#include "materials/valanis_landel.h"
+#include "scene/material_file.h"
 
 namespace choron {
 namespace {
@@ -21,6 +23,54 @@ const Body& choose_body(Sandbox& sandbox) {
     ui::choice_row("Body", index, names);
     sandbox.selected = bodies[index].id;
     return bodies[index];
+}
+
+void choose_region(const Body& body, std::size_t& index) {
+    if (index >= body.materials.size()) index = 0;
+    if (body.materials.size() == 1) return;
+    std::vector<std::string_view> names;
+    for (const Material& material : body.materials) names.emplace_back(material.region);
+    names.front() = "the rest";
+    ui::choice_row("Region", index, names);
+}
+
+bool choose_preset(Material& material) {
+    std::vector<std::string_view> names = preset_names();
+    const auto as_here = [&](const Preset& preset) {
+        Material own = preset.material;
+        own.region = material.region;
+        return own;
+    };
+    std::size_t index = std::ranges::find(presets(), material, as_here) - presets().begin();
+    if (index == names.size()) names.emplace_back("its own");
+    const bool changed = ui::choice_row("Preset", index, names);
+    if (index < presets().size()) ui::tip(presets()[index].description);
+    if (changed) material = as_here(presets()[index]);
+    return changed;
+}
+
+/// A spline starts as the model that was there before, where it can.
+bool choose_model(Material& material) {
+    Model model = material.model;
+    const bool changed = ui::enum_row("Model", model, kModelNames);
+    ui::tip(kModelSummaries[static_cast<std::size_t>(model)]);
+    if (changed && model == Model::kSpline) {
+        const std::optional<Material> converted = as_spline(material);
+        material.parameters = {};
+        material = converted.value_or(material);
+    }
+    material.model = model;
+    return changed;
+}
+
+bool edit_damping(Material& material) {
+    const bool changed =
+        ui::slider_row("Viscosity", material.stiffness_damping, {0.0, 2.0, "%.3f s", true},
+                       "Rayleigh's stiffness damping: about how long a dent takes to fill. It "
+                       "stills quick wobbles most.");
+    return ui::slider_row("Damping", material.mass_damping, {0.0, 30.0, "%.1f /s"},
+                          "Rayleigh's mass damping, which adds to the world's.") ||
+           changed;
 }
 
 bool edit_tearing(double& tear_stretch) {
@@ -64,23 +114,25 @@ bool edit_parameters(Model model, ModelParameters& more) {
     }
 }
 
-bool edit_material(Material& material, bool is_sheet) {
-    bool changed = !is_sheet && ui::enum_row("Model", material.model, kModelNames);
-    changed |= edit_parameters(material.model, material.parameters);
-    changed |= ui::slider_row("Stiffness", material.young, {1e3, 1e8, "%.0f", true},
-                              "Young's modulus, in J/m^4. Jelly is near 50,000, and rubber "
+bool edit_material(Material& material, bool is_sheet, bool is_first) {
+    bool changed = edit_parameters(material.model, material.parameters);
+    changed |= ui::slider_row("Stiffness", material.young,
+                              {1e3, 1e8, is_sheet ? "%.0f J/m³" : "%.0f J/m⁴", true},
+                              "Young's modulus. Jelly is near 50,000, and rubber "
                               "near 1,000,000. Ctrl+click to type a value.");
-    changed |= ui::slider_row("Density", material.density, {10.0, 2e4, "%.0f", true},
-                              "Mass for each unit of 4D volume, in kg/m^4.");
+    changed |= ui::slider_row("Density", material.density,
+                              {10.0, 2e4, is_sheet ? "%.0f kg/m³" : "%.0f kg/m⁴", true},
+                              "Mass for each unit of volume.");
     changed |=
-        ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.2f"},
+        ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.3f"},
                        "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
                        "a body bulges when squeezed. ARAP never does.");
     if (is_sheet) {
-        changed |= ui::slider_row(
-            "Bending", material.bending, {0.01, 1e4, "%.2f", true},
-            "A sheet's bending stiffness, in J/m. Cloth is near 1, and card near 1,000.");
+        changed |=
+            ui::slider_row("Bending", material.bending, {0.01, 1e4, "%.2f J/m", true},
+                           "A sheet's bending stiffness. Cloth is near 1, and card near 1,000.");
     }
+    if (is_first) changed |= edit_damping(material);
     changed |= edit_tearing(material.tear_stretch);
     return changed;
 }
@@ -100,16 +152,29 @@ bool edit_look(Look& look) {
 
 }  // namespace
 
-void draw_material_panel(Sandbox& sandbox) {
+void MaterialPanel::draw(Sandbox& sandbox) {
     if (sandbox.scene().start.bodies.empty()) {
         ui::dim_text("There are no bodies. Add one under Scene.");
         return;
     }
     const Body& body = choose_body(sandbox);
-    if (Material material = body.materials.front();
-        edit_material(material, body.pieces.front().solid->is_sheet())) {
-        sandbox.edit(SetMaterial{body.id, material});
+    choose_region(body, region_);
+    Material material = body.materials[region_];
+    const bool is_sheet = body.pieces.front().solid->is_sheet();
+    bool changed = false;
+    if (!is_sheet) {
+        changed |= choose_preset(material);
+        if (choose_model(material)) {
+            changed = true;
+            curves_.is_open |= material.model == Model::kSpline;
+        }
+        ui::row("Plot");
+        ImGui::Checkbox("stress against stretch", &curves_.is_open);
+        changed |= curves_.draw(material);
     }
+    changed |= edit_material(material, is_sheet, region_ == 0);
+    if (changed && !(material.model == Model::kSpline && spline_fault(material)))
+        sandbox.edit(SetMaterial{body.id, material, region_});
     if (Look look = body.look; edit_look(look)) sandbox.edit(SetLook{body.id, look});
 
     ImGui::Spacing();

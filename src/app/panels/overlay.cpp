@@ -17,14 +17,15 @@ constexpr ImGuiWindowFlags kNoteFlags =
     ImGuiWindowFlags_NoFocusOnAppearing;
 
 /// In the order of `Tool`.
-constexpr std::array<std::string_view, 6> kToolHints{
+constexpr std::array<std::string_view, 7> kToolHints{
     "Drag a body  ·  Shift+scroll slides the slice  ·  Ctrl+drag turns it through w  ·  F1 for "
     "help",
     "Drag a line across a body, and let go to cut  ·  the right button orbits",
     "Drag along any curve to cut as you go  ·  the right button orbits",
     "Click a body to cut along the slice itself: the halves part in w",
     "Click or drag on a body to carve it away",
-    "Click a body to pin it there  ·  Shift+click to unpin"};
+    "Click a body to pin it there  ·  Shift+click to unpin",
+    "Hold the button on a body to press a ball into it, and see how hard it pushes back"};
 
 /// Places the next window inside the viewport. `side` runs from (0, 0), the top left, to (1, 1).
 void place_note(const Viewport& viewport, const Vec2& side) {
@@ -90,7 +91,7 @@ std::string timings(const Sandbox& sandbox, double frame_ms) {
 
 void draw_toolbar(Toolbox& tools, bool can_undo, const Viewport& viewport) {
     // In a narrow window it goes under the timings.
-    place_note(viewport, {1.0, viewport.size.x() < ui::em(52) ? 0.07 : 0.0});
+    place_note(viewport, {1.0, viewport.size.x() < ui::em(55) ? 0.07 : 0.0});
     ImGui::SetNextWindowBgAlpha(0.85F);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.3F), ui::em(0.3F)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::em(0.25F), 0});

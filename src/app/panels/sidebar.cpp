@@ -62,11 +62,11 @@ void Sidebar::draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& qu
         const bool has_new_replay = !std::exchange(had_replay_, has_replay) && has_replay;
         const bool has_new_tool = std::exchange(last_tool_, tools.current()) != tools.current();
         draw_tab("Material", false,
-                 [&] { if_live(sandbox, [&] { draw_material_panel(sandbox); }); });
+                 [&] { if_live(sandbox, [&] { material_panel_.draw(sandbox); }); });
         draw_tab("World", false, [&] { if_live(sandbox, [&] { draw_world_panel(sandbox); }); });
         draw_tab("Scene", false, [&] { scene_panel_.draw(sandbox, quality); });
-        draw_tab("Cut", has_new_tool && last_tool_ != Tool::kGrab,
-                 [&] { if_live(sandbox, [&] { draw_cut_panel(sandbox, tools); }); });
+        draw_tab("Tool", has_new_tool && last_tool_ != Tool::kGrab,
+                 [&] { if_live(sandbox, [&] { draw_tool_panel(sandbox, tools); }); });
         draw_tab("Film", has_new_replay, [&] { film_panel_.draw(sandbox, studio); });
         ImGui::EndTabBar();
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/panels/stress_card.h"
 #include "app/studio.h"
 #include "app/tools/toolbox.h"
 #include "render/renderer.h"
@@ -12,13 +13,20 @@ namespace choron {
 void draw_view_panel(Sandbox& sandbox);
 
 /// The selected body's material and look.
-void draw_material_panel(Sandbox& sandbox);
+class MaterialPanel {
+public:
+    void draw(Sandbox& sandbox);
+
+private:
+    std::size_t region_ = 0;
+    StressCard curves_;
+};
 
 /// Gravity, the floor and the solver.
 void draw_world_panel(Sandbox& sandbox);
 
 /// The present tool's settings, and what each change of topology has cost.
-void draw_cut_panel(const Sandbox& sandbox, Toolbox& tools);
+void draw_tool_panel(const Sandbox& sandbox, Toolbox& tools);
 
 /// Opens scenes and adds bodies.
 class ScenePanel {
@@ -47,6 +55,7 @@ public:
     void draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& quality, bool& shows_help);
 
 private:
+    MaterialPanel material_panel_;
     ScenePanel scene_panel_;
     FilmPanel film_panel_;
     Tool last_tool_ = Tool::kGrab;

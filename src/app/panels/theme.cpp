@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <cmath>
 #include <initializer_list>
 
@@ -15,11 +16,12 @@ namespace {
 
 void load_font(float scale) {
     const std::string_view bytes = font_files().front().bytes;
+    static constexpr std::array<ImWchar, 5> kLetters{u' ', u'ÿ', u'⁴', u'⁴', 0};  // ranges
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;  // and so it is only read
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()),
                                                static_cast<int>(bytes.size()),
-                                               std::round(16.0F * scale), &config);
+                                               std::round(16.0F * scale), &config, kLetters.data());
 }
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {

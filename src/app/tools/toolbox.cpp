@@ -1,6 +1,7 @@
 #include "app/tools/toolbox.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace choron {
@@ -28,6 +29,12 @@ bool Toolbox::press(const Aim& aim, Modifiers modifiers) {
             if (ball)
                 sandbox_.simulation.send(modifiers.shift ? Command(Unpin{*ball}) : PinDown{*ball});
             return ball.has_value();
+        }
+        case Tool::kPoke: {
+            const std::optional<Indenter> indenter = indenter_under(aim);
+            if (!indenter) return false;
+            sandbox_.simulation.send(*indenter);
+            break;
         }
         case Tool::kEraser:
             if (!erase_under(aim)) return false;
@@ -66,6 +73,7 @@ void Toolbox::cancel() {
     grab.end(sandbox_);
     if (current_ == Tool::kScalpel && !stroke_.empty())
         sandbox_.simulation.send(EndStroke{stroke_id_});
+    if (current_ == Tool::kPoke && !stroke_.empty()) sandbox_.simulation.send(Withdraw{});
     stroke_.clear();
     bitten_depth_.reset();
 }
@@ -94,7 +102,27 @@ Gesture Toolbox::gesture(const std::optional<Aim>& aim) const {
     if (current_ == Tool::kEraser || current_ == Tool::kPin) {
         if (const std::optional<Ball> ball = ball_under(*aim)) shown.balls.push_back(*ball);
     }
+    if (current_ == Tool::kPoke && !sandbox_.status().state->indenter) {
+        if (const auto indenter = indenter_under(*aim)) shown.balls.push_back(indenter->ball());
+    }
     return shown;
+}
+
+// It goes in square to the surface as the slice shows it, and so stays in the slice.
+std::optional<Indenter> Toolbox::indenter_under(const Aim& aim) const {
+    constexpr double kSeconds = 1.2;
+    const std::optional<Pick> hit = pick_under(aim);
+    if (!hit) return std::nullopt;
+    const Mat4 axes = sandbox_.viewpoint.frame().rotation;
+    const Vec3 normal = (axes.transpose() * hit->normal).head<3>().normalized();
+    const double radius = settings.poke_radius * cell_size(hit->body);
+    return Indenter{
+        .tip = hit->position,
+        .direction = axes * in_slice(normal.dot(aim.ray().direction) > 0.0 ? normal : -normal),
+        .radius = radius,
+        .full_depth = settings.poke_depth * radius,
+        .steps = static_cast<int>(std::ceil(kSeconds / sandbox_.scene().start.settings.time_step)),
+        .wait = Indenter::kUntilLetGo};
 }
 
 std::optional<Ball> Toolbox::ball_under(const Aim& aim) const {

@@ -11,10 +11,10 @@
 
 namespace choron {
 
-enum class Tool : std::uint8_t { kGrab, kKnife, kScalpel, kGuillotine, kEraser, kPin };
+enum class Tool : std::uint8_t { kGrab, kKnife, kScalpel, kGuillotine, kEraser, kPin, kPoke };
 
-inline constexpr std::array<const char*, 6> kToolNames{"Grab",       "Knife",  "Scalpel",
-                                                       "Guillotine", "Eraser", "Pin"};
+inline constexpr std::array<const char*, 7> kToolNames{"Grab",   "Knife", "Scalpel", "Guillotine",
+                                                       "Eraser", "Pin",   "Poke"};
 
 /// Sizes are in cells of the mesh under the pointer, or in parts of the scene, to suit any scale.
 struct ToolSettings {
@@ -22,9 +22,11 @@ struct ToolSettings {
     bool cuts_all_of_w = true;
     double depth = 0.1;  ///< either side of the slice, as a part of `Viewpoint::reach`
     bool cuts_to_far_side = true;
-    double bite = 1.5;       ///< of the scalpel, in cells from where it meets the surface
-    double radius = 1.1;     ///< of the eraser and the pin, in cells
-    bool turns_view = true;  ///< after the guillotine, to show both halves
+    double bite = 1.5;         ///< of the scalpel, in cells from where it meets the surface
+    double radius = 1.1;       ///< of the eraser and the pin, in cells
+    double poke_radius = 2.0;  ///< in cells
+    double poke_depth = 0.7;   ///< in radii
+    bool turns_view = true;    ///< after the guillotine, to show both halves
 };
 
 /// Where the pointer is in the picture.
@@ -75,6 +77,7 @@ private:
     void move_scalpel(const Aim& aim);
     bool drop_guillotine(const Aim& aim);
     bool erase_under(const Aim& aim);
+    std::optional<Indenter> indenter_under(const Aim& aim) const;
 
     Sandbox& sandbox_;
     Tool current_ = Tool::kGrab;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "materials/moduli.h"
 #include "materials/stretches.h"
 
 namespace choron::models {
@@ -9,9 +10,9 @@ namespace choron::models {
 ///     u/2 (I2 - 4 - log((I2 + 1) / 5)) - mu (J - 1) + l/2 (J - 1)^2,
 ///
 /// where u = 5 mu / 4 and l = lambda + 0.9 mu give the right moduli at small strain.
-inline OfAll stable_neo_hookean(const Stretches& s, const Moduli& m) {
-    const OfAll I2 = s.I2();
-    const OfAll growth = s.J() - 1.0;
+auto stable_neo_hookean(const auto& s, const Moduli& m) {
+    const auto I2 = s.I2();
+    const auto growth = s.J() - 1.0;
     return 0.625 * m.mu * (I2 - 4.0 - log(0.2 * (I2 + 1.0))) - m.mu * growth +
            (m.lambda + 0.9 * m.mu) / 2.0 * square(growth);
 }

@@ -23,10 +23,6 @@ double height_of(BlendView point, const Eigen::VectorXd& heights) {
     return sum;
 }
 
-int main_vertex(BlendView point) {
-    return std::ranges::max(point.terms, {}, &BlendTerm::weight).vertex;
-}
-
 }  // namespace
 
 FloorContact::FloorContact(const Piece& piece, const Settings& settings)
@@ -115,8 +111,7 @@ std::vector<Link> FloorContact::find(const Points& x, const Points& move) {
 std::vector<ContactForce> FloorContact::forces(std::span<const Link> links) const {
     std::vector<ContactForce> result;
     for (std::size_t i = 0; i < links.size(); ++i) {
-        if (links[i].force.dot(links[i].normal) > 0.0)
-            result.push_back({linked_[i].point, links[i].force});
+        if (links[i].pushes()) result.push_back({linked_[i].point, links[i].force});
     }
     return result;
 }

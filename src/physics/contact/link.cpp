@@ -2,8 +2,9 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
-#include <limits>
 #include <vector>
+
+#include "physics/contact/spring.h"
 
 namespace choron {
 namespace {
@@ -11,35 +12,9 @@ namespace {
 constexpr int kMaxNewtonSteps = 16;
 constexpr int kMaxHalvings = 20;
 
-/// A link in series with its dimple. The two are one spring, between the anchor and where the
-/// point would be with no dimple.
-struct Spring {
-    const Link* link;
+/// One that is fixed to a rigid body.
+struct MountedSpring : Spring {
     Vec4 arm;
-    Vec4 offset;  ///< from the anchor, before the piece moves as a whole
-    double stiffness;
-    double grip = std::numeric_limits<double>::infinity();  ///< the most force across the normal
-
-    struct Reaction {
-        double energy;
-        double push;  ///< along the normal
-        Vec4 hold;    ///< across it
-        double slip;  ///< the grip over the force that sticking would need, or 1 if it sticks
-    };
-
-    Reaction react(const Vec4& moved) const {
-        const Vec4 stretch = offset + moved;
-        const double height = link->normal.dot(stretch);
-        const Vec4 across = stretch - height * link->normal;
-        const double push = stiffness * std::max(0.0, -height);
-        const double needed = stiffness * across.norm();
-        const double held = std::min(needed, grip);
-        const double slip = needed < grip ? 1.0 : grip / std::max(needed, kTiny);
-        return {(0.5 * push * push + held * (needed - 0.5 * held)) / stiffness, push,
-                -slip * stiffness * across, slip};
-    }
-
-    static constexpr double kTiny = std::numeric_limits<double>::min();
 };
 
 /// The sum of J^T K J over springs, where K is the derivative of minus the force by the stretch.
@@ -47,14 +22,12 @@ struct Spring {
 /// of sliding.
 class RigidStiffness {
 public:
-    void add(const Spring& spring, const Spring::Reaction& reaction) {
-        const double across = spring.stiffness * reaction.slip;
+    void add(const MountedSpring& spring, const Spring::Reaction& reaction) {
+        const double across = spring.tangent(
+            reaction, [&](const Vec4& along, double more) { add_along(spring.arm, along, more); });
         weight_ += across;
         first_moment_ += across * spring.arm;
         second_moment_.noalias() += across * spring.arm * spring.arm.transpose();
-        add_along(spring.arm, spring.link->normal,
-                  (reaction.push > 0.0 ? spring.stiffness : 0.0) - across);
-        if (reaction.slip < 1.0) add_along(spring.arm, reaction.hold.normalized(), -across);
     }
 
     Mat10 sum() const {
@@ -91,10 +64,7 @@ public:
         springs_.reserve(links.size());
         for (const Link& link : links) {
             const Vec4 position = link.point.at(x);
-            const double dimple = softness * link.dimple;
-            springs_.push_back({&link, position - rigid.centre,
-                                position - dimple * link.force - link.anchor,
-                                1.0 / (dimple + link.give)});
+            springs_.push_back({{link, position, softness * link.dimple}, position - rigid.centre});
             load_ -= wrench(springs_.back().arm, link.force);
         }
         q_ = rigid.compliance * rigid.load;
@@ -106,9 +76,9 @@ public:
         Vec10 gradient = inertia_ * q_ - load_;
         RigidStiffness stiffness;
         double spring_energy = 0.0;
-        for_each_reaction(q_, [&](const Spring& spring, const Spring::Reaction& reaction) {
+        for_each_reaction(q_, [&](const MountedSpring& spring, const Spring::Reaction& reaction) {
             if (reaction.push == 0.0 && reaction.slip == 0.0) return;
-            gradient -= wrench(spring.arm, reaction.push * spring.link->normal + reaction.hold);
+            gradient -= wrench(spring.arm, spring.force(reaction));
             stiffness.add(spring, reaction);
             spring_energy += reaction.energy;
         });
@@ -127,8 +97,8 @@ public:
         update_grips();
         Points result(4, std::ssize(springs_));
         Eigen::Index column = 0;
-        for_each_reaction(q_, [&](const Spring& spring, const Spring::Reaction& reaction) {
-            result.col(column++) = reaction.push * spring.link->normal + reaction.hold;
+        for_each_reaction(q_, [&](const MountedSpring& spring, const Spring::Reaction& reaction) {
+            result.col(column++) = spring.force(reaction);
         });
         return result;
     }
@@ -137,12 +107,13 @@ private:
     template <class Visit>
     void for_each_reaction(const Vec10& q, Visit visit) {
         const Mat4 W = spin_matrix(q.tail<6>());
-        for (Spring& spring : springs_) visit(spring, spring.react(q.head<4>() + W * spring.arm));
+        for (MountedSpring& spring : springs_)
+            visit(spring, spring.react(q.head<4>() + W * spring.arm));
     }
 
     void update_grips() {
         for_each_reaction(q_, [](Spring& spring, const Spring::Reaction& reaction) {
-            if (!spring.link->normal.isZero()) spring.grip = spring.link->friction * reaction.push;
+            spring.set_grip(reaction.push);
         });
     }
 
@@ -154,7 +125,7 @@ private:
         return sum;
     }
 
-    std::vector<Spring> springs_;
+    std::vector<MountedSpring> springs_;
     Mat10 inertia_;
     Vec10 load_;  ///< without the links' forces
     Vec10 q_;

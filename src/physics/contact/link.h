@@ -21,6 +21,8 @@ struct Link {
     double give = 0.0;    ///< how far the link itself stretches under a unit force
     double dimple = 0.0;  ///< an estimate of how far the body gives there under a unit force
     Vec4 force = Vec4::Zero();
+
+    bool pushes() const { return force.dot(normal) > 0.0; }
 };
 
 /// The forces, one column for each link, that would satisfy them all if the piece were a rigid

@@ -25,24 +25,33 @@ double ripple(const Vec4& x) {
            0.4 * std::sin(x.dot(Vec4(-1.3, 1.7, 2.1, 0.9)));
 }
 
+bool tears(const Material& material) {
+    return std::isfinite(material.tear_stretch);
+}
+
 class Tearing {
 public:
-    Tearing(Piece& piece, const Material& material)
+    Tearing(Piece& piece, const std::vector<Material>& materials)
         : piece_(piece),
           solid_(*piece.solid),
-          opening_(material.tear_stretch),
-          running_(1.0 + kRunningStrain * (opening_ - 1.0)),
-          strains_(vertex_strains(piece)),
-          stretches_(largest_stretches(strains_, running_)) {}
+          materials_(materials),
+          strains_(vertex_strains(piece)) {
+        const Eigen::ArrayXd limits = tear_stretches(solid_, materials).array() - 1.0;
+        const double least = 1.0 + 0.99 * kRunningStrain * limits.minCoeff();
+        if (!std::isfinite(least)) return;
+        loads_ = (largest_stretches(strains_, least).array() - 1.0) / limits;
+    }
+
+    bool is_pulled_hard() const { return (loads_.array() > kRunningStrain).any(); }
 
     /// The elements next to the crack's tip that are still pulled hard.
     Section run_on() const {
-        if (!piece_.crack || stretches_.maxCoeff() <= running_) return {};
-        std::vector<bool> is_tip(stretches_.size());
+        if (!piece_.crack) return {};
+        std::vector<bool> is_tip(loads_.size());
         for (int e = 0; e < solid_.mesh.element_count(); ++e) {
             if (std::abs(solid_.tags[e].mark) != piece_.crack->cut) continue;
             for (const int vertex : solid_.corners(e))
-                is_tip[vertex] = stretches_[vertex] > running_;
+                is_tip[vertex] = loads_[vertex] > kRunningStrain;
         }
         return section_round(*piece_.crack, is_tip);
     }
@@ -54,7 +63,7 @@ public:
         const Crack crack{++piece_.cuts, solid_.mesh.vertices.col(vertex),
                           symmetric_eigensystem(strains_[vertex]).vectors.col(3)};
         piece_.crack = crack;
-        std::vector<bool> is_tip(stretches_.size());
+        std::vector<bool> is_tip(loads_.size());
         is_tip[vertex] = true;
         return section_round(crack, is_tip);
     }
@@ -63,17 +72,17 @@ private:
     /// Of the vertices that are about as stretched as the most, the one nearest to their middle.
     /// So an evenly pulled bar tears half way along. It is -1 if none is past the limit.
     int weakest_vertex() const {
-        Eigen::VectorXd stretches = stretches_;
-        for (const PinnedVertex& held : piece_.pinned) stretches[held.vertex] = 1.0;
-        for (int vertex = 0; vertex < stretches.size(); ++vertex) {
-            if (!solid_.is_inside(vertex)) stretches[vertex] = 1.0;
+        Eigen::VectorXd loads = loads_;
+        for (const PinnedVertex& held : piece_.pinned) loads[held.vertex] = 0.0;
+        for (int vertex = 0; vertex < loads.size(); ++vertex) {
+            if (!solid_.is_inside(vertex)) loads[vertex] = 0.0;
         }
-        const double most = stretches.maxCoeff();
-        if (most <= opening_) return -1;
+        const double most = loads.maxCoeff();
+        if (most <= 1.0) return -1;
 
         std::vector<int> weak;
-        for (int vertex = 0; vertex < stretches.size(); ++vertex) {
-            if (stretches[vertex] >= most - 0.05 * (most - 1.0)) weak.push_back(vertex);
+        for (int vertex = 0; vertex < loads.size(); ++vertex) {
+            if (loads[vertex] >= 0.95 * most) weak.push_back(vertex);
         }
         const Points& rest = solid_.mesh.vertices;
         const Vec4 middle = rest(Eigen::all, weak).rowwise().mean();
@@ -82,7 +91,7 @@ private:
     }
 
     Section section_round(const Crack& crack, const std::vector<bool>& is_tip) const {
-        Section section{crack.cut, Eigen::VectorXd(stretches_.size())};
+        Section section{crack.cut, Eigen::VectorXd(loads_.size())};
         const double cell = solid_.cell_size;
         for (int vertex = 0; vertex < section.levels.size(); ++vertex) {
             const Vec4 arm = solid_.mesh.vertices.col(vertex) - crack.origin;
@@ -92,7 +101,8 @@ private:
         }
         section.elements = crossed_elements(solid_, section);
         std::erase_if(section.elements, [&](int e) {
-            return std::ranges::none_of(solid_.corners(e),
+            return !tears(materials_[solid_.tags[e].material]) ||
+                   std::ranges::none_of(solid_.corners(e),
                                         [&](int vertex) { return is_tip[vertex]; });
         });
         return section;
@@ -100,10 +110,9 @@ private:
 
     Piece& piece_;
     const Solid& solid_;
-    double opening_;
-    double running_;
+    const std::vector<Material>& materials_;
     std::vector<Mat4> strains_;
-    Eigen::VectorXd stretches_;
+    Eigen::VectorXd loads_;  ///< each vertex's strain, over that which opens a crack there
 };
 
 /// How many steps an elastic wave takes to cross the piece, and a few more.
@@ -117,13 +126,14 @@ int steps_to_cross(const Solid& solid, const Material& material, double time_ste
 void tear(State& state) {
     for (Body& body : state.bodies) {
         const Material& material = body.materials.front();
-        if (!std::isfinite(material.tear_stretch)) continue;
+        if (std::ranges::none_of(body.materials, tears)) continue;
         double body_volume = 0.0;
         for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
 
         operate(state, body, [&](Piece& piece) -> Operation {
             if (piece.solid->rest_volume < kLeastTearingShare * body_volume) return {};
-            Tearing tearing(piece, material);
+            Tearing tearing(piece, body.materials);
+            if (!tearing.is_pulled_hard()) return {};
             Section section = tearing.run_on();
             if (section.elements.empty() && state.step >= piece.calm_until)
                 section = tearing.open();

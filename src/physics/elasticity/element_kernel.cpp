@@ -126,8 +126,9 @@ HWY_INLINE Vector top_singular_vector(const Matrix& B) {
     return times(S, column);
 }
 
-/// How many vectors of elements go through each stage together.
-constexpr std::size_t kBatch = 8;
+/// How many vectors of elements make a block, and how many go through each stage together.
+constexpr std::size_t kPerBlock = ElementBlock::kSize / W::kLanes;
+constexpr std::size_t kBatch = std::max<std::size_t>(8, kPerBlock);
 
 /// One vector's worth of a block's elements, on its way through the kernel.
 struct Lanes {
@@ -313,21 +314,40 @@ HWY_INLINE void diagonalise(std::span<Polar> batch) {
     }
 }
 
-/// Adds the elements' gradient, and returns their energy. The models themselves work in double:
-/// most are sums of terms far larger than a small strain's energy.
-HWY_INLINE double add_isotropic(const Lanes& e, const Polar& polar,
-                                std::span<const Energy> energies, float* gradient) {
-    std::array<std::array<float, W::kLanes>, 4> values;
-    for (int i = 0; i < 4; ++i) W::store(polar.E[i][i], values[i].data());
-    std::array<Vec4, W::kLanes> stretches;
-    for (int lane = 0; lane < W::kLanes; ++lane) {
-        for (int i = 0; i < 4; ++i) stretches[lane][i] = 1.0 + values[i][lane];
+/// Gives each of a block's elements the response of its own material.
+HWY_INLINE void respond(const ElementBlock& block, std::span<const Energy> energies,
+                        PrincipalLanes& lanes) {
+    energies[block.material[0]].respond(lanes);
+    for (std::size_t material = 0; material < energies.size(); ++material) {
+        if (material == block.material[0] || std::ranges::count(block.material, material) == 0)
+            continue;
+        PrincipalLanes other = lanes;
+        energies[material].respond(other);
+        for (int lane = 0; lane < ElementBlock::kSize; ++lane) {
+            if (block.material[lane] != material) continue;
+            lanes.energies[lane] = other.energies[lane];
+            for (int i = 0; i < 4; ++i) lanes.stresses[i][lane] = other.stresses[i][lane];
+        }
     }
+}
+
+HWY_INLINE void write_stretches(const Lanes& e, const Polar& polar, PrincipalLanes& lanes) {
+    for (int i = 0; i < 4; ++i) {
+        std::array<float, W::kLanes> strains;
+        W::store(polar.E[i][i], strains.data());
+        for (int k = 0; k < W::kLanes; ++k) lanes.stretches[i][e.first + k] = 1.0 + strains[k];
+    }
+}
+
+/// Adds the elements' gradient, and returns their energy.
+HWY_INLINE double add_isotropic(const Lanes& e, const Polar& polar, const PrincipalLanes& lanes,
+                                float* gradient) {
+    std::array<std::array<float, W::kLanes>, 4> values;
     double energy = 0.0;
-    for (int lane = 0; lane < W::kLanes; ++lane) {
-        const OfAll psi = energies[e.block->material[e.first + lane]].at(stretches[lane]);
-        energy += e.block->weight[e.first + lane] * psi.value;
-        for (int i = 0; i < 4; ++i) values[i][lane] = static_cast<float>(psi.slopes[i]);
+    for (int k = 0; k < W::kLanes; ++k) {
+        energy += e.block->weight[e.first + k] * lanes.energies[e.first + k];
+        for (int i = 0; i < 4; ++i)
+            values[i][k] = static_cast<float>(lanes.stresses[i][e.first + k]);
     }
 
     Matrix stress;
@@ -348,7 +368,6 @@ HWY_INLINE double add_isotropic(const Lanes& e, const Polar& polar,
 /// the processor work on several chains at once.
 HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, const float* x,
                                        std::size_t& next, std::array<Lanes, kBatch>& storage) {
-    constexpr std::size_t kPerBlock = ElementBlock::kSize / W::kLanes;
     const std::span batch(storage.data(), std::min(kBatch, blocks.size() * kPerBlock - next));
     for (Lanes& e : batch) {
         e.block = &blocks[next / kPerBlock];
@@ -384,8 +403,14 @@ double sum_isotropic(std::span<const ElementBlock> blocks, std::span<const Energ
         const std::span<Lanes> batch = next_batch(blocks, x, next, storage);
         for (std::size_t i = 0; i < batch.size(); ++i) start_polar(batch[i], polars[i]);
         diagonalise(std::span(polars).first(batch.size()));
-        for (std::size_t i = 0; i < batch.size(); ++i)
-            energy += add_isotropic(batch[i], polars[i], energies, gradient);
+        for (std::size_t first = 0; first < batch.size(); first += kPerBlock) {
+            PrincipalLanes lanes;
+            const std::size_t end = first + kPerBlock;
+            for (std::size_t i = first; i < end; ++i) write_stretches(batch[i], polars[i], lanes);
+            respond(*batch[first].block, energies, lanes);
+            for (std::size_t i = first; i < end; ++i)
+                energy += add_isotropic(batch[i], polars[i], lanes, gradient);
+        }
     }
     return energy;
 }

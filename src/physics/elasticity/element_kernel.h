@@ -11,7 +11,7 @@ namespace choron {
 /// Sixteen elements side by side, so that a vector load takes one number from each of several.
 /// Unused lanes are all zero.
 struct alignas(64) ElementBlock {
-    static constexpr int kSize = 16;
+    static constexpr int kSize = PrincipalLanes::kSize;
     template <class T>
     using Lanes = std::array<T, kSize>;
 

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "physics/solver/newton_step.h"
+#include "physics/solver/projective_step.h"
+
 namespace choron {
 namespace {
 
@@ -16,19 +19,29 @@ constexpr double kLeastDimple = 0.02;
 
 }  // namespace
 
-PieceStep::PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Grab*> grabs,
-                     PieceSystem& system, const Settings& settings)
+std::unique_ptr<PieceStep> PieceStep::make(State& state, Body& body, Piece& piece,
+                                           PieceSystem& system) {
+    if (state.settings.solver == Solver::kNewton)
+        return std::make_unique<NewtonStep>(state, body, piece, system);
+    return std::make_unique<ProjectiveStep>(state, body, piece, system);
+}
+
+PieceStep::PieceStep(State& state, Body& body, Piece& piece, PieceSystem& system)
     : piece_(piece),
-      pins_(pins),
-      grabs_(std::move(grabs)),
       system_(system),
-      settings_(settings),
-      inverse_h2_(1.0 / (settings.time_step * settings.time_step)),
-      floor_(piece, settings) {}
+      settings_(state.settings),
+      inverse_h2_(1.0 / (settings_.time_step * settings_.time_step)),
+      body_(body),
+      indenter_(state.indenter),
+      floor_(piece, settings_) {
+    for (auto& [id, grab] : state.grabs) {
+        if (grab.body == body.id && grab.piece == piece.id) grabs_.push_back(&grab);
+    }
+}
 
 void PieceStep::predict() {
-    std::vector<Frame> placements(pins_.size());
-    std::ranges::transform(pins_, placements.begin(), &Pin::placement);
+    std::vector<Frame> placements(body_.pins.size());
+    std::ranges::transform(body_.pins, placements.begin(), &Pin::placement);
     pinned_targets_.resize(4, std::ssize(piece_.pinned));
     for (int i = 0; i < pinned_targets_.cols(); ++i) {
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
@@ -39,33 +52,40 @@ void PieceStep::predict() {
     y_ = x_.colwise() + h * h * settings_.gravity;
     hold_pinned(x_);
     hold_pinned(y_);
-    elastic_energy_ = system_.elastic_energy(x_, elastic_gradient_);
+    start_viscosity();
+    adopt(try_at(std::move(x_)));
 
     move_rigidly();
 
     for (const Grab* grab : grabs_) links_.push_back(grab_link(*grab));
+    if (indenter_) add_links(dent_.find(piece_, *indenter_, x_));
     add_links(floor_.resume());
 }
 
-void PieceStep::aim() {
-    unbalanced_.resizeLike(x_);
-    for (Eigen::Index i = 0; i < x_.cols(); ++i) {
-        unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i);
-    }
-    for (const Link& link : links_) link.point.spread(link.force, unbalanced_);
-    balance(unbalanced_);
-    move_ = deformation_under(unbalanced_);
+// The system is already 1 + b times as stiff as the body.
+void PieceStep::start_viscosity() {
+    const double b = body_.materials.front().stiffness_damping / settings_.time_step;
+    if (b == 0.0) return;
+    Points gradient;
+    const double energy = system_.elastic_energy(piece_.x, gradient);
+    viscosity_.emplace(b, piece_.x, system_.masses(), energy, gradient);
+}
+
+PieceStep::Trial PieceStep::try_at(Points x) {
+    Trial trial{.x = std::move(x)};
+    trial.energy = system_.elastic_energy(trial.x, trial.gradient);
+    if (viscosity_) viscosity_->apply(trial.x, trial.energy, trial.gradient);
+    return trial;
+}
+
+void PieceStep::adopt(Trial trial) {
+    x_ = std::move(trial.x);
+    elastic_energy_ = trial.energy;
+    elastic_gradient_ = std::move(trial.gradient);
 }
 
 void PieceStep::find_contacts() {
     add_links(floor_.find(x_, move_));
-}
-
-void PieceStep::advance() {
-    const Points correction = correct_link_forces();
-    if (!try_move()) return;
-    for (int i = 0; i < correction.cols(); ++i) links_[i].force += correction.col(i);
-    move_rigidly();
 }
 
 void PieceStep::finish() {
@@ -81,7 +101,9 @@ void PieceStep::finish() {
         piece_.x = x_;
         piece_.v = v;
     }
-    piece_.contact_forces = floor_.forces(std::span(links_).subspan(grabs_.size()));
+    const std::span contacts = std::span(links_).subspan(grabs_.size());
+    piece_.indenter_forces = dent_.forces(contacts);
+    piece_.contact_forces = floor_.forces(contacts.subspan(dent_.size()));
     for (std::size_t i = 0; i < grabs_.size(); ++i) grabs_[i]->force = links_[i].force;
 }
 
@@ -95,13 +117,6 @@ Vec4 PieceStep::inertial_force(const Points& x, Eigen::Index vertex) const {
 
 double PieceStep::inertial_compliance() const {
     return 1.0 / (inverse_h2_ * system_.masses().sum());
-}
-
-Points PieceStep::deformation_under(Points forces) {
-    return lbfgs_.apply(std::move(forces), [&](Points& b) {
-        system_.solve(b);
-        if (trust_ < 1.0) b *= trust_;
-    });
 }
 
 void PieceStep::balance(Points& forces) const {
@@ -130,112 +145,13 @@ Link PieceStep::grab_link(const Grab& grab) {
     Points pull = Points::Zero(4, x_.cols());
     grab.handful.spread(Vec4::Constant(0.5), pull);
     balance(pull);
+    Points answer = pull;
+    system_.solve(answer);
     return {.point = {grab.handful.terms},
             .anchor = grab.hand,
             .give = inertial_compliance(),
-            .dimple = dot(pull, deformation_under(pull)),
+            .dimple = dot(pull, answer),
             .force = grab.force};
-}
-
-// The links are solved on a model of the piece. One more solve shows how it really answers their
-// new forces. If it gives more than the model did, only a part of the change is made, as by an
-// exact line search, and the model is made as soft for the next iteration.
-Points PieceStep::correct_link_forces() {
-    if (links_.empty()) return {};
-    const Points aimed = x_ + move_;
-    const RigidResponse rigid = rigid_response(aimed);
-    Points change = solve_links(links_, aimed, rigid, softness_);
-
-    Points forces = Points::Zero(4, x_.cols());
-    Vec10 load = Vec10::Zero();
-    double dimples = 0.0;
-    double known = 0.0;
-    for (int i = 0; i < change.cols(); ++i) {
-        const Link& link = links_[i];
-        change.col(i) -= link.force;
-        link.point.spread(change.col(i), forces);
-        load += wrench(link.point.at(aimed) - rigid.centre, change.col(i));
-        dimples += link.dimple * change.col(i).squaredNorm();
-        known += link.give * change.col(i).squaredNorm();
-    }
-    if (dimples == 0.0) return change;
-    known += load.dot(rigid.compliance * load);
-
-    balance(forces);
-    const Points answer = deformation_under(forces);
-    const double measured = dot(forces, answer);
-    const double part = std::min(1.0, (known + softness_ * dimples) / (known + measured));
-    softness_ = std::clamp(measured / dimples, 0.5, 1e3);
-    unbalanced_ += part * forces;
-    move_ += part * answer;
-    return part * change;
-}
-
-// With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
-// So a failed move drops the history. If there was none, the body is stiffer than the matrix takes
-// it to be, as other models can be, and the matrix is trusted less.
-bool PieceStep::try_move() {
-    Points x = x_ + move_;
-    Points gradient;
-    const double energy = system_.elastic_energy(x, gradient);
-
-    // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
-    // This is serial work in every iteration, so it is all done in one pass.
-
-    Points gradient_change(4, x.cols());
-    Vec4 gains = Vec4::Zero();
-    Vec4 curvatures = Vec4::Zero();
-    Vec4 elastic_slopes = Vec4::Zero();
-    for (Eigen::Index i = 0; i < x.cols(); ++i) {
-        const Vec4 s = move_.col(i);
-        const Vec4 y =
-            inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
-        gains += s.cwiseProduct(unbalanced_.col(i));
-        curvatures += s.cwiseProduct(y);
-        elastic_slopes += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
-        gradient_change.col(i) = y;
-    }
-    const double gain = gains.sum();
-    double bend = curvatures.sum() / 2.0;
-
-    // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides
-    // it. Where rounding hides the gradient too, the step has converged and has nothing to teach.
-    const double precision = system_.precision();
-    if (gain > precision * std::sqrt(system_.total_weight() * elastic_energy_)) {
-        bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
-    }
-    if (gain > precision * precision * system_.total_weight()) {
-        if (bend > gain || !std::isfinite(energy)) {
-            if (lbfgs_.is_empty()) {
-                if (trust_ == 1.0) retreat();
-                trust_ *= std::max(0.1, 0.5 * gain / bend);
-            }
-            lbfgs_.forget();
-            return false;
-        }
-        lbfgs_.learn({std::move(move_), std::move(gradient_change), curvatures.sum()});
-    }
-    x_ = std::move(x);
-    elastic_energy_ = energy;
-    elastic_gradient_ = std::move(gradient);
-    trust_ = std::min(1.0, 1.3 * trust_);
-    return true;
-}
-
-// Coasting can carry a stiffening body so far that no number of iterations would bring it back, and
-// it would gain energy without end. Where it was is then the better start.
-void PieceStep::retreat() {
-    Points x = piece_.x;
-    hold_pinned(x);
-    Points gradient;
-    const double energy = system_.elastic_energy(x, gradient);
-    double rise = inertial_energy(x) + energy - inertial_energy(x_) - elastic_energy_;
-    for (const Link& link : links_) rise -= link.force.dot(link.point.at(x) - link.point.at(x_));
-    if (rise >= 0.0) return;
-    x_ = std::move(x);
-    elastic_energy_ = energy;
-    elastic_gradient_ = std::move(gradient);
-    move_rigidly();
 }
 
 void PieceStep::move_rigidly() {
@@ -265,10 +181,11 @@ Points PieceStep::final_velocities() const {
         lost.tail<6>() = h * before.momentum(v).tail<6>();
         v += RigidModes(x_, system_.masses()).velocities(lost);
     }
-    if (settings_.damping > 0.0) {
+    if (const double damping = settings_.damping + body_.materials.front().mass_damping;
+        damping > 0.0) {
         const RigidModes allowed(x_, system_.anchored_masses());
         const Points rigid = allowed.velocities(allowed.momentum(v));
-        v = rigid + std::exp(-settings_.damping * h) * (v - rigid);
+        v = rigid + std::exp(-damping * h) * (v - rigid);
         for (const PinnedVertex& held : piece_.pinned) {
             v.col(held.vertex) = (x_.col(held.vertex) - piece_.x.col(held.vertex)) / h;
         }

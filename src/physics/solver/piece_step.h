@@ -1,12 +1,14 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "physics/contact/floor.h"
 #include "physics/contact/link.h"
-#include "physics/grab.h"
-#include "physics/solver/lbfgs.h"
+#include "physics/elasticity/viscosity.h"
 #include "physics/solver/piece_system.h"
+#include "physics/state.h"
 
 namespace choron {
 
@@ -15,73 +17,87 @@ namespace choron {
 ///     |x - y|_M^2 / (2 h^2) + elastic energy(x),    y = x0 + h v0 + h^2 g,
 ///
 /// under its contacts and grabs. `World::step` calls the stages in the order given here.
-///
-/// Projective Dynamics takes rotation to be as stiff as any deformation, so in a few iterations
-/// a stiff body would turn as if in syrup. Each iteration therefore moves the piece twice: it
-/// deforms by a quasi-Newton step, and then moves rigidly, which needs no look at the elements.
 class PieceStep {
 public:
-    PieceStep(Piece& piece, const std::vector<Pin>& pins, std::vector<Grab*> grabs,
-              PieceSystem& system, const Settings& settings);
+    /// Of the kind that the state's solver asks for.
+    static std::unique_ptr<PieceStep> make(State& state, Body& body, Piece& piece,
+                                           PieceSystem& system);
+
+    PieceStep(State& state, Body& body, Piece& piece, PieceSystem& system);
+    PieceStep(const PieceStep&) = delete;
+    PieceStep& operator=(const PieceStep&) = delete;
+    virtual ~PieceStep() = default;
 
     /// Makes the first guess: the piece coasts and falls. Links start with their last forces.
     void predict();
 
-    /// Finds how the piece should deform under the forces that its links have now.
-    void aim();
+    /// Whether it has a use for this iteration, which is the next three stages.
+    virtual bool wants(int iteration) const = 0;
 
-    /// Links the points that this would bring to an obstacle.
+    /// Finds how the piece should deform under the forces that its links have now.
+    virtual void aim() = 0;
+
+    /// Links the points that this would bring to the floor.
     void find_contacts();
 
     /// Corrects the links' forces and takes the move, unless that would raise the objective.
-    void advance();
+    virtual void advance() = 0;
 
     /// Writes the new positions and velocities to the piece, or rolls it back if they diverged.
     void finish();
 
     bool diverged() const { return diverged_; }
+
+    /// Whether it was meant to converge, and has not.
+    virtual bool gave_up() const { return false; }
+
     const Points& positions() const { return x_; }
 
     /// The objective's first term.
     double inertial_energy(const Points& x) const;
 
-private:
+protected:
+    /// Some positions, with the elastic energy there, viscosity's included.
+    struct Trial {
+        Points x;
+        double energy;
+        Points gradient;
+    };
+    Trial try_at(Points x);
+    void adopt(Trial trial);
+
     Vec4 inertial_force(const Points& x, Eigen::Index vertex) const;
-    double inertial_compliance() const;
-    Points deformation_under(Points forces);
     void balance(Points& forces) const;
     RigidResponse rigid_response(const Points& x) const;
-
-    void add_links(std::vector<Link> links);
-    Link grab_link(const Grab& grab);
-    Points correct_link_forces();
-    bool try_move();
-    void retreat();
     void move_rigidly();
     void hold_pinned(Points& x) const;
-    Points final_velocities() const;
 
     Piece& piece_;
-    const std::vector<Pin>& pins_;
     std::vector<Grab*> grabs_;
     PieceSystem& system_;
     const Settings& settings_;
     double inverse_h2_;
 
-    Points y_;
-    Points pinned_targets_;
     Points x_;
     double elastic_energy_ = 0.0;
     Points elastic_gradient_;
+    Points move_;              ///< what `aim` found
+    std::vector<Link> links_;  ///< the grabs', the indenter's, and then the floor's
 
+private:
+    double inertial_compliance() const;
+    void start_viscosity();
+    void add_links(std::vector<Link> links);
+    Link grab_link(const Grab& grab);
+    Points final_velocities() const;
+
+    const Body& body_;
+    const std::optional<Indenter>& indenter_;
+    Points y_;
+    Points pinned_targets_;
+    std::optional<Viscosity> viscosity_;
     FloorContact floor_;
-    std::vector<Link> links_;  ///< the grabs' come first
-    double softness_ = 2.0;    ///< how much more the links' points give than their `dimple`s say
-
-    Lbfgs lbfgs_;
-    Points unbalanced_;   ///< the forces that ask for deformation
-    Points move_;         ///< the deformation that they ask for
-    double trust_ = 1.0;  ///< the part of a solve with the matrix that is believed
+    IndenterContact dent_;
     bool diverged_ = false;
 };
 

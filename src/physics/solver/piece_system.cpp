@@ -49,7 +49,13 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
       solver(settings.solver) {
     for (const PinnedVertex& held : piece.pinned) pinned.push_back(held.vertex);
     std::ranges::sort(pinned);
-    for (Material& material : materials) material.tear_stretch = 0.0;  // it plays no part here
+    const double stiffening =
+        1.0 + materials.front().stiffness_damping / time_step;  // see Viscosity
+    for (Material& material : materials) {
+        material.young *= stiffening;
+        material.bending *= stiffening;
+        material.tear_stretch = material.mass_damping = 0.0;  // these play no part here
+    }
 }
 
 PieceSystem::PieceSystem(Inputs inputs)
@@ -62,6 +68,7 @@ PieceSystem::PieceSystem(Inputs inputs)
 FactorChange PieceSystem::change_to(Inputs inputs) {
     const Inputs old = std::exchange(inputs_, std::move(inputs));
     const Solid& solid = *inputs_.solid;
+    newton_.reset();
     const bool has_same_constants = old.materials == inputs_.materials &&
                                     old.time_step == inputs_.time_step &&
                                     old.solver == inputs_.solver;
@@ -99,7 +106,7 @@ std::optional<FactorChange> PieceSystem::tick() {
 
 void PieceSystem::make_elasticity() {
     elasticity_.reset();
-    if (inputs_.solver == Solver::kReference) {
+    if (inputs_.solver != Solver::kProjective) {
         elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials);
     } else {
         elasticity_ = std::make_unique<SimdElasticity>(*inputs_.solid, inputs_.materials);
@@ -150,7 +157,7 @@ SymmetricMatrix PieceSystem::take_stock() {
 void PieceSystem::factor_afresh(SymmetricMatrix A) {
     factor_.reset();
     if (A.size() == 0) return;
-    if (inputs_.solver == Solver::kReference) {
+    if (inputs_.solver != Solver::kProjective) {
         factor_ = std::make_unique<Cholesky>(A);
     } else {
         factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
@@ -177,6 +184,18 @@ double PieceSystem::local_compliance(BlendView point) const {
 void PieceSystem::solve(Points& forces) {
     if (factor_ != nullptr) factor_->solve(forces, free_vertices_);
     for (const int vertex : inputs_.pinned) forces.col(vertex).setZero();
+}
+
+NewtonSystem& PieceSystem::newton() {
+    if (newton_ != nullptr) return *newton_;
+    MatrixBuilder constant(static_cast<int>(masses_.size()));
+    for (int i = 0; i < masses_.size(); ++i)
+        constant.add(i, i, masses_[i] / (inputs_.time_step * inputs_.time_step));
+    bending_.for_each_entry(
+        [&](int row, int column, double value) { constant.add(row, column, value); });
+    newton_ = std::make_unique<NewtonSystem>(inputs_.solid, inputs_.materials, free_vertices_,
+                                             constant.build());
+    return *newton_;
 }
 
 double PieceSystem::residual() {

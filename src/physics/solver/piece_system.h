@@ -7,6 +7,7 @@
 #include "linalg/progressive_factor.h"
 #include "physics/elasticity/elasticity.h"
 #include "physics/settings.h"
+#include "physics/solver/newton_system.h"
 #include "physics/solver/system_matrix.h"
 
 namespace choron {
@@ -29,8 +30,8 @@ public:
 
     explicit PieceSystem(Inputs inputs);
 
-    /// Follows a cut, a pin or any other change, keeping what it can. The reference solver always
-    /// factors afresh. If this throws, the system is of no more use.
+    /// Follows a cut, a pin or any other change, keeping what it can. Only the projective solver
+    /// updates its factor. If this throws, the system is of no more use.
     FactorChange change_to(Inputs inputs);
 
     /// Call it once a step, for `ProgressiveFactor::tick`.
@@ -64,6 +65,9 @@ public:
     /// Replaces forces by the displacements A^-1 forces. Pinned vertices get none.
     void solve(Points& forces);
 
+    /// It is made when it is first asked for.
+    NewtonSystem& newton();
+
     /// The backward error of one solve, against a freshly assembled A.
     double residual();
 
@@ -87,6 +91,7 @@ private:
     Eigen::VectorXd inverse_diagonal_;
     std::unique_ptr<LinearSolver> factor_;  ///< null if every vertex is pinned
     std::unique_ptr<Elasticity> elasticity_;
+    std::unique_ptr<NewtonSystem> newton_;
 };
 
 }  // namespace choron

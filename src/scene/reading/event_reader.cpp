@@ -85,6 +85,17 @@ Command read_scalpel(const Table& table, const View& /*view*/) {
     return scalpel;
 }
 
+Command read_poke(const Table& table, const View& /*view*/) {
+    table.allow_only({"from", "direction", "radius", "depth", "steps", "wait"});
+    Indenter indenter{.tip = table.require("from").vector<4>(kCoordinate),
+                      .radius = table.require("radius").real(kRadius),
+                      .full_depth = table.require("depth").real(kRadius)};
+    if (const auto direction = table.find("direction")) indenter.direction = direction->direction();
+    table.read("steps", indenter.steps, kDuration);
+    table.read("wait", indenter.wait, {0, kStep.max - 1});
+    return indenter;
+}
+
 template <class Tool>
 Command read_ball_tool(const Table& table, const View& /*view*/) {
     table.allow_only({"centre", "radius"});
@@ -104,8 +115,8 @@ Command read_undo(const Table& table, const View& /*view*/) {
 }  // namespace
 
 std::vector<Event> read_events(const Table& table, const View& view) {
-    table.allow_only(
-        {"step", "grab", "cut", "knife", "guillotine", "scalpel", "erase", "pin", "unpin", "undo"});
+    table.allow_only({"step", "grab", "cut", "knife", "guillotine", "scalpel", "erase", "pin",
+                      "unpin", "poke", "undo"});
     const std::map<std::string, Command (*)(const Table&, const View&)> readers{
         {"grab", read_grab},
         {"cut", read_cut},
@@ -115,6 +126,7 @@ std::vector<Event> read_events(const Table& table, const View& view) {
         {"erase", read_ball_tool<Erase>},
         {"pin", read_ball_tool<PinDown>},
         {"unpin", read_unpin},
+        {"poke", read_poke},
         {"undo", read_undo}};
     int step = 0;
     table.read("step", step, kStep);
@@ -127,7 +139,7 @@ std::vector<Event> read_events(const Table& table, const View& view) {
     if (events.empty()) {
         throw Error(table.place(),
                     "this event names no tool: grab, cut, knife, guillotine, scalpel, erase, pin, "
-                    "unpin or undo");
+                    "unpin, poke or undo");
     }
     return events;
 }

@@ -4,11 +4,15 @@
 
 #include <cmath>
 
+#include "materials/valanis_landel.h"
+#include "scene/material_file.h"
+
 namespace choron {
 namespace {
 
 constexpr Range kExponent{-10.0, 10.0};
 constexpr std::size_t kMostOgdenTerms = 6;
+constexpr std::size_t kMostSplinePoints = 200;
 
 std::vector<ModelParameters::OgdenTerm> read_terms(const Value& value) {
     std::vector<ModelParameters::OgdenTerm> terms;
@@ -22,6 +26,24 @@ std::vector<ModelParameters::OgdenTerm> read_terms(const Value& value) {
     if (terms.empty() || terms.size() > kMostOgdenTerms)
         throw value.error("must have from 1 to 6 terms");
     return terms;
+}
+
+SplinePoints read_points(const Value& value) {
+    const std::vector<Value> items = value.list();
+    if (items.empty() && value.key() == "g") return {};
+    if (items.size() < 2 || items.size() > kMostSplinePoints)
+        throw value.error("must have from 2 to 200 points, as in [[1, 0], [2, 1]]");
+    SplinePoints points;
+    for (const Value& item : items) {
+        const Eigen::Vector2d point = item.vector<2>({-1e20, 1e20});
+        if (!points.empty() && point.x() < points.back()[0] + 1e-6) {
+            throw item.error(
+                fmt::format("must have its points in order of rising stretch, but {} follows {}",
+                            point.x(), points.back()[0]));
+        }
+        points.push_back({point.x(), point.y()});
+    }
+    return points;
 }
 
 void read_parameters(const Table& table, Material& material) {
@@ -45,22 +67,27 @@ void read_parameters(const Table& table, Material& material) {
     if (const auto value = find("terms", Model::kOgden)) more.terms = read_terms(*value);
     if (const auto value = find("pair_share", Model::kMooneyRivlin))
         more.pair_share = value->real({0.0, 1.0});
+    if (const auto value = find("f", Model::kSpline)) more.f = read_points(*value);
+    if (const auto value = find("g", Model::kSpline)) more.g = read_points(*value);
+    if (const auto value = find("h", Model::kSpline)) more.h = read_points(*value);
+    if (material.model != Model::kSpline) return;
+    if (const auto fault = spline_fault(material))
+        throw Error(table.place(), "this spline makes no material: " + *fault);
 }
 
-}  // namespace
-
-Material read_material(const Table& table, Material material) {
-    table.allow_only({"model", "density", "young", "poisson", "bending", "tear_stretch", "exponent",
-                      "strain", "stiffening", "terms", "pair_share"});
+/// `others` are the keys that the caller reads.
+Material read_keys(const Table& table, Material material, std::vector<std::string_view> others) {
+    others.insert(others.begin(), {"model", "density", "young", "poisson", "bending",
+                                   "tear_stretch", "mass_damping", "stiffness_damping", "exponent",
+                                   "strain", "stiffening", "terms", "pair_share", "f", "g", "h"});
+    table.allow_only(others);
     table.read_choice("model", material.model, kModelNames);
     table.read("density", material.density, {1e-15, 1e20});
     table.read("young", material.young, {1e-15, 1e20});
     table.read("poisson", material.poisson, {-0.99, kAnyNumber.max});
-    if (material.poisson >= 1.0 / 3.0) {
-        throw table.require("poisson").error(
-            "must be below 1/3: a 4D solid narrows in three directions, so at 1/3 it is already "
-            "incompressible");
-    }
+    if (material.poisson >= 1.0 / 3.0) throw table.require("poisson").error(kPoissonLimit);
+    table.read("mass_damping", material.mass_damping, {0.0, 1e9});
+    table.read("stiffness_damping", material.stiffness_damping, {0.0, 100.0});
     table.read("bending", material.bending, {0.0, 1e20});
     if (const auto tear = table.find("tear_stretch")) {
         material.tear_stretch = tear->is_false() ? Material().tear_stretch : tear->real();
@@ -71,6 +98,20 @@ Material read_material(const Table& table, Material material) {
     }
     read_parameters(table, material);
     return material;
+}
+
+}  // namespace
+
+Material read_material(const Value& value, const Material& material) {
+    if (value.is_text()) return load_material(value.text(), value.place());
+    const Table table = value.table();
+    const auto from = table.find("from");
+    return read_keys(table, from ? load_material(from->text(), from->place()) : material, {"from"});
+}
+
+Material read_material_file(const Table& file) {
+    file.check_version(kMaterialVersion);
+    return read_keys(file, {}, {"version", "description"});
 }
 
 }  // namespace choron

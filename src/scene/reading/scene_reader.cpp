@@ -16,15 +16,8 @@ namespace choron {
 namespace {
 
 constexpr int kSceneVersion = 1;
+constexpr std::size_t kMostRegions = 16;
 constexpr Range kNotNegative{0.0, kAnyNumber.max};
-
-void check_version(const Table& file) {
-    const auto value = file.find("version");
-    if (value && value->integer({1, kStep.max}) > kSceneVersion) {
-        throw value->error(fmt::format("{} needs a newer Choron; this one reads version {}",
-                                       value->real(), kSceneVersion));
-    }
-}
 
 Bivector read_spin(const Table& owner) {
     Bivector spin = Bivector::Zero();
@@ -89,6 +82,40 @@ PinSpec read_pin(const Table& table) {
     return pin;
 }
 
+void check_fit_for(const ShapeSpec& shape, const Material& material, const Table& owner) {
+    if (shape.is_sheet() && material.model != Model::kArap)
+        throw owner.require("material").error(R"(must have the model "arap" for a sheet)");
+}
+
+RegionSpec read_body_region(const Table& table, const BodySpec& body) {
+    table.allow_only({"name", "material", "rind", "min", "max", "centre", "radius"});
+    if (body.regions.size() == kMostRegions)
+        throw Error(table.place(), "a body can have at most 16 regions");
+    const Value material = table.require("material");
+    RegionSpec region{.place = table.place(), .material = read_material(material, body.material)};
+    check_fit_for(body.shape, region.material, table);
+    for (const std::string_view key : {"mass_damping", "stiffness_damping"}) {
+        if (const auto value = material.is_text() ? std::nullopt : material.table().find(key))
+            throw value->error("holds for a whole body, so give it in the body's own material");
+    }
+    region.material.region = fmt::format("region {}", body.regions.size() + 1);
+    table.read("name", region.material.region);
+
+    if (table.find("min") || table.find("max"))
+        region.box = {table.require("min").vector<4>(), table.require("max").vector<4>()};
+    if (table.find("centre") || table.find("radius"))
+        region.ball = {table.require("centre").vector<4>(kCoordinate),
+                       table.require("radius").real(kLength)};
+    if (const auto rind = table.find("rind")) {
+        if (body.shape.is_sheet()) throw rind->error("needs a solid: a sheet is all surface");
+        region.rind = rind->real(kLength);
+    }
+    if (!region.box && !region.ball && !region.rind)
+        throw Error(table.place(),
+                    "this region needs a rind, a min and max, or a centre and radius");
+    return region;
+}
+
 /// A saved body's own name, material and look take the place of the defaults.
 void start_from(const Body& saved, const Table& table, BodySpec& body) {
     for (const std::string_view key : {"rotation", "velocity", "spin", "stretch"}) {
@@ -103,13 +130,13 @@ void start_from(const Body& saved, const Table& table, BodySpec& body) {
 void read_identity(const Table& table, BodySpec& body) {
     table.read("name", body.name);
     if (const auto material = table.find("material"))
-        body.material = read_material(material->table(), body.material);
+        body.material = read_material(*material, body.material);
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
 }
 
 BodySpec read_body(const Table& table, int index) {
     table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
-                      "material", "look", "kind", "pin"});
+                      "material", "look", "kind", "pin", "region"});
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
     read_identity(table, body);
     table.read("position", body.placement.position, kCoordinate);
@@ -124,11 +151,9 @@ BodySpec read_body(const Table& table, int index) {
         start_from(*body.shape.saved, table, body);
         read_identity(table, body);
     }
-    if (body.shape.is_sheet() && body.material.model != Model::kArap)
-        throw table.require("material")
-            .table()
-            .require("model")
-            .error("must be \"arap\" for a sheet");
+    check_fit_for(body.shape, body.material, table);
+    for (const Table& region : table.tables("region"))
+        body.regions.push_back(read_body_region(region, body));
     return body;
 }
 
@@ -136,7 +161,7 @@ BodySpec read_body(const Table& table, int index) {
 
 SceneSpec read_scene(std::string_view text, const std::string& file) {
     const Table table = Table::parse(text, file);
-    check_version(table);
+    table.check_version(kSceneVersion);
     table.allow_only({"version", "description", "world", "view", "keyframe", "body", "event"});
 
     SceneSpec spec{.scene = {.source = file}};

@@ -59,6 +59,10 @@ std::string Value::text() const {
     throw wrong_kind("text in quotes");
 }
 
+bool Value::is_text() const {
+    return as_node(node_).is_string();
+}
+
 bool Value::is_false() const {
     const auto* boolean = as_node(node_).as_boolean();
     return boolean != nullptr && !boolean->get();
@@ -126,7 +130,15 @@ Table Table::parse(std::string_view text, const std::string& file) {
     }
 }
 
-void Table::allow_only(std::initializer_list<std::string_view> keys) const {
+void Table::check_version(int newest) const {
+    const auto value = find("version");
+    if (value && value->integer({1, kStep.max}) > newest) {
+        throw value->error(fmt::format("{} needs a newer Choron; this one reads version {}",
+                                       value->real(), newest));
+    }
+}
+
+void Table::allow_only(const std::vector<std::string_view>& keys) const {
     for (const Value& value : values()) {
         if (std::ranges::find(keys, value.key()) != keys.end()) continue;
         throw Error(value.place(), unknown_name("key", value.key(), keys));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -38,6 +37,7 @@ public:
     double real(Range range = kAnyNumber) const;
     int integer(Range range) const;
     std::string text() const;
+    bool is_text() const;
     bool is_false() const;
 
     /// The index of this text among `names`, whatever its case.
@@ -85,7 +85,10 @@ public:
     static Table parse(std::string_view text, const std::string& file);
 
     /// Throws at a key that is not among these, and suggests the nearest that is.
-    void allow_only(std::initializer_list<std::string_view> keys) const;
+    void allow_only(const std::vector<std::string_view>& keys) const;
+
+    /// Throws if a file's `version` is later than this.
+    void check_version(int newest) const;
 
     std::optional<Value> find(std::string_view key) const;
     Value require(std::string_view key) const;

@@ -33,7 +33,7 @@ void edit_depth(ToolSettings& settings, double reach) {
 
 void edit_tool(Tool tool, ToolSettings& settings, double reach) {
     switch (tool) {
-        case Tool::kGrab: ui::dim_text("Choose a tool above the picture, or press 2 to 6."); break;
+        case Tool::kGrab: ui::dim_text("Choose a tool above the picture, or press 2 to 7."); break;
         case Tool::kKnife:
             edit_parting(settings);
             edit_depth(settings, reach);
@@ -51,6 +51,13 @@ void edit_tool(Tool tool, ToolSettings& settings, double reach) {
             edit_parting(settings);
             check_row("Then", "turn to see the halves", settings.turns_view,
                       "The halves part along w, and so both leave the slice. This turns it in XW.");
+            break;
+        case Tool::kPoke:
+            ui::slider_row(
+                "Radius", settings.poke_radius, {1.0, 8.0, "%.1f cells"},
+                "Of the ball. One that is smaller than a cell slips between the vertices.");
+            ui::slider_row("Depth", settings.poke_depth, {0.1, 1.5, "%.2f radii"},
+                           "How far it goes in while the button is held.");
             break;
         case Tool::kEraser:
         case Tool::kPin:
@@ -97,7 +104,7 @@ void list_changes(const FactorLog& log) {
 
 }  // namespace
 
-void draw_cut_panel(const Sandbox& sandbox, Toolbox& tools) {
+void draw_tool_panel(const Sandbox& sandbox, Toolbox& tools) {
     edit_tool(tools.current(), tools.settings, sandbox.viewpoint.reach());
     list_changes(sandbox.status().factors);
 }

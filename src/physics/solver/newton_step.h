@@ -1,0 +1,45 @@
+#pragma once
+
+#include <limits>
+
+#include "physics/contact/spring.h"
+#include "physics/solver/piece_step.h"
+
+namespace choron {
+
+/// Projected Newton with a line search, run until it converges: the ground truth, and the method of
+/// Shi, Wu and Kim (2025). A grab is a spring. A contact is a stiff one whose rest length follows
+/// its force, so that it ends up with no give at all (an augmented Lagrangian).
+class NewtonStep final : public PieceStep {
+public:
+    using PieceStep::PieceStep;
+
+    bool wants(int iteration) const override;
+    void aim() override;
+    void advance() override;
+    bool gave_up() const override { return !has_converged_; }
+
+private:
+    std::vector<Spring> springs();
+    Points solve_with_grabs(const Points& forces);
+    void follow_forces(const std::vector<Spring>& links);
+    double search_line(const std::vector<Spring>& links);
+
+    Points downhill_;  ///< minus the objective's gradient
+
+    /// Nothing resists a change in how far a point slides, so Newton's method can overshoot where
+    /// it should stick. After a failed move it is given this part of the stiffness that it has
+    /// sideways.
+    double caution_ = 1.0;
+
+    /// What each link's friction is in proportion to. It follows the link's push, and does so less
+    /// eagerly whenever the error fails to fall, or the two could chase each other for ever.
+    std::vector<double> pushes_;
+    double eagerness_ = 1.0;
+    double last_error_ = std::numeric_limits<double>::infinity();
+
+    bool has_converged_ = false;
+    bool is_stuck_ = false;
+};
+
+}  // namespace choron

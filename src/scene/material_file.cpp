@@ -1,0 +1,104 @@
+#include "scene/material_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "scene/reading/material_reader.h"
+
+namespace choron {
+
+std::span<const EmbeddedFile> preset_files();
+
+namespace {
+
+template <class Item, class Write>
+std::string list_of(const std::vector<Item>& items, Write write) {
+    std::vector<std::string> words(items.size());
+    std::ranges::transform(items, words.begin(), write);
+    return fmt::format("[{}]", fmt::join(words, ", "));
+}
+
+std::string list_of(const SplinePoints& points) {
+    return list_of(points,
+                   [](const auto& point) { return fmt::format("[{}, {}]", point[0], point[1]); });
+}
+
+std::vector<std::string> parameter_keys(Model model, const ModelParameters& more) {
+    const auto term = [](const ModelParameters::OgdenTerm& own) {
+        return fmt::format("{{ exponent = {}, weight = {} }}", own.exponent, own.weight);
+    };
+    switch (model) {
+        case Model::kSethHill: return {fmt::format("exponent = {}", more.exponent)};
+        case Model::kHill:
+            return {fmt::format(R"(strain = "{}")",
+                                kStrainMeasureNames[static_cast<std::size_t>(more.strain)])};
+        case Model::kSts: return {fmt::format("stiffening = {}", more.stiffening)};
+        case Model::kOgden: return {"terms = " + list_of(more.terms, term)};
+        case Model::kMooneyRivlin: return {fmt::format("pair_share = {}", more.pair_share)};
+        case Model::kSpline:
+            return {"f = " + list_of(more.f), "g = " + list_of(more.g), "h = " + list_of(more.h)};
+        default: return {};
+    }
+}
+
+}  // namespace
+
+const std::vector<std::string_view>& preset_names() {
+    static const std::vector<std::string_view> names = stems_of(preset_files());
+    return names;
+}
+
+const std::vector<Preset>& presets() {
+    static const std::vector<Preset> all = [] {
+        std::vector<Preset> read;
+        for (const auto& [name, text] : preset_files()) {
+            const Table file = Table::parse(text, std::string(name));
+            read.push_back({text, file.require("description").text(), read_material_file(file)});
+        }
+        return read;
+    }();
+    return all;
+}
+
+Material load_material(const std::string& source, const Place& origin) {
+    if (const auto preset = find_name(source, preset_names())) return presets()[*preset].material;
+    if (const auto model = find_name(source, kModelNames))
+        return {.model = static_cast<Model>(*model)};
+
+    const std::filesystem::path path = std::filesystem::path(origin.file).parent_path() / source;
+    const Place place = origin.file.empty() ? Place{source} : origin;
+    if (std::error_code unreadable; std::filesystem::exists(path, unreadable))
+        return read_material_file(Table::parse(read_file(path), path.string()));
+    if (source.find_first_of("./") != std::string::npos)
+        throw Error(place, fmt::format("there is no material file {}", path.string()));
+    std::vector<std::string_view> names = preset_names();
+    names.insert(names.end(), kModelNames.begin(), kModelNames.end());
+    throw Error(place, unknown_name("material", source, names));
+}
+
+std::vector<std::string> material_keys(const Material& material) {
+    const double tear = material.tear_stretch;
+    std::vector<std::string> keys{
+        fmt::format(R"(model = "{}")", kModelNames[static_cast<std::size_t>(material.model)]),
+        fmt::format("density = {}", material.density),
+        fmt::format("young = {}", material.young),
+        fmt::format("poisson = {}", material.poisson),
+        fmt::format("bending = {}", material.bending),
+        fmt::format("tear_stretch = {}", std::isfinite(tear) ? fmt::to_string(tear) : "false"),
+        fmt::format("mass_damping = {}", material.mass_damping),
+        fmt::format("stiffness_damping = {}", material.stiffness_damping)};
+    std::ranges::copy(parameter_keys(material.model, material.parameters),
+                      std::back_inserter(keys));
+    return keys;
+}
+
+std::string material_file_text(const Material& material, const std::string& description) {
+    return fmt::format("version = {}\ndescription = {}\n\n{}\n", kMaterialVersion,
+                       toml_string(description), fmt::join(material_keys(material), "\n"));
+}
+
+}  // namespace choron

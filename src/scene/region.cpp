@@ -1,0 +1,66 @@
+#include "scene/region.h"
+
+#include <fmt/core.h>
+
+#include "geometry/box_tree.h"
+#include "geometry/nearest_point.h"
+
+namespace choron {
+namespace {
+
+void keep_near_surface(const Solid& solid, double depth, std::vector<int>& elements) {
+    const SurfaceMesh& skin = solid.skin->rest;
+    std::vector<Box> boxes(skin.elements.size());
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+        boxes[i].add(skin.vertices(Eigen::all, skin.elements[i]));
+    const BoxTree tree(boxes);
+    const double reach = depth + 1e-9 * solid.size;
+    std::erase_if(elements, [&](int e) {
+        const Vec4 centre = centroid(solid.mesh.vertices, solid.mesh.elements[e]);
+        return !tree.any_within(centre, reach, [&](int i) {
+            return distance_to(skin.vertices, skin.elements[i], centre) <= reach;
+        });
+    });
+}
+
+std::vector<int> elements_in(const RegionSpec& region, const Piece& piece) {
+    const Solid& solid = *piece.solid;
+    std::vector<int> elements;
+    for (int e = 0; e < solid.mesh.element_count(); ++e) {
+        Vec4 centre = Vec4::Zero();
+        for (const int vertex : solid.corners(e)) centre += piece.x.col(vertex);
+        centre /= static_cast<double>(solid.corner_count);
+        if (region.box && region.box->distance(centre) > 1e-9 * solid.size) continue;
+        if (region.ball && (centre - region.ball->centre).norm() > region.ball->radius) continue;
+        elements.push_back(e);
+    }
+    if (region.rind) keep_near_surface(solid, *region.rind, elements);
+    return elements;
+}
+
+}  // namespace
+
+void add_region(const RegionSpec& region, Body& body) {
+    bool has_any = false;
+    double cell_size = 0.0;
+    for (Piece& piece : body.pieces) {
+        cell_size = piece.solid->cell_size;
+        const std::vector<int> elements = elements_in(region, piece);
+        if (elements.empty()) continue;
+        auto solid = std::make_shared<Solid>(*piece.solid);
+        for (const int e : elements)
+            solid->tags[e].material = static_cast<int>(body.materials.size());
+        piece.solid = std::move(solid);
+        has_any = true;
+    }
+    if (!has_any) {
+        throw Error(
+            region.place,
+            fmt::format("this region holds the centre of no element; it is off the body, or "
+                        "too thin for cells that are {:.3g} across",
+                        cell_size));
+    }
+    body.materials.push_back(region.material);
+}
+
+}  // namespace choron

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "base/error.h"
+#include "math/ball.h"
+#include "physics/body.h"
+
+namespace choron {
+
+/// A part of a body with a material of its own. It has the elements whose centres start within all
+/// the limits that are given, in the world's coordinates.
+struct RegionSpec {
+    Place place;
+    std::optional<Box> box;
+    std::optional<Ball> ball;
+    std::optional<double> rind;  ///< the greatest depth under the surface, at rest
+    Material material;
+};
+
+/// Throws if it has no element. Where regions overlap, the last one wins.
+void add_region(const RegionSpec& region, Body& body);
+
+}  // namespace choron
