@@ -22,8 +22,8 @@ include(third_party/libraries.cmake)
 include(tools/cmake/layers.cmake)
 
 # The layers, lowest first. Each links only to layers before it.
-foreach(layer base math geometry snapshot formats linalg materials analysis physics archive scene
-    recording)
+foreach(layer base math geometry meshing snapshot formats linalg materials analysis physics archive
+    scene recording)
   add_subdirectory(src/${layer})
 endforeach()
 if(CHORON_GRAPHICS)

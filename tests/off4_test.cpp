@@ -1,11 +1,9 @@
-#include "formats/off4.h"
-
 #include <fmt/ranges.h>
 
 #include <regex>
-#include <sstream>
 
 #include "base/files.h"
+#include "formats/off.h"
 #include "geometry/regular_polytopes.h"
 #include "support/program.h"
 #include "support/scenes.h"
@@ -20,6 +18,10 @@ std::string clean_file() {
 
 std::string changed(const std::string& pattern, const std::string& replacement) {
     return std::regex_replace(clean_file(), std::regex(pattern), replacement);
+}
+
+Polytope parse_4off(std::string_view text, const std::string& file) {
+    return std::get<Polytope>(read_off(Lines(text, file)));
 }
 
 std::string off_error(const std::string& text) {
@@ -85,12 +87,10 @@ TEST(Off4, AFaultIsNamedWithItsLine) {
         {changed("\n3 0 2 4\n", "\n2 0 2\n"), "a.off:11: ", "length 2"},
         {changed("\n4 0 8 16 24", "\n4 0 8 16 32"), "a.off:43: ", "face index 32"},
         {changed("24 16\n", "24 15\n"), "a.off:", "closed solid"},
-        {changed("\n1 0 0 0", "\n-0.5 0.9 0 0"), "a.off:", "not convex"},
         {changed("\n0 0 0 -?1", "\n0 0 0 0"), "a.off:43: ", "flat"},
         {changed("8 32 24 16", "8 32 24"), "a.off:2: ", "Geomview"},
-        {changed("8 32 24 16", "8 32 24 9000000000"), "a.off:2: ", "5 million"},
-        {changed("4OFF", "OFF"), "a.off:1: ", "3D"},
-        {"", "a.off:1: ", "not a 4OFF file"},
+        {changed("8 32 24 16", "8 32 24 9000000000"), "a.off:2: ", "too many"},
+        {"", "a.off:1: ", "not an OFF file"},
     };
     for (const auto& [text, place, cause] : cases) {
         EXPECT_THAT(off_error(text), AllOf(StartsWith(place), HasSubstr(cause)));
@@ -104,31 +104,6 @@ TEST(Off4, AFileCutOffAnywhereIsRefused) {
             << length;
     }
     EXPECT_THAT(off_error(text.substr(0, text.size() / 2)), HasSubstr("cut off"));
-}
-
-TEST(Off4, PublicSamplesHaveTheirManifestsVolumeOrAreRefusedWithTheReason) {
-    if (!std::filesystem::exists(samples_folder())) GTEST_SKIP() << "there is no folder of samples";
-    std::istringstream manifest(read_file(samples_folder() / "MANIFEST.tsv"));
-    int checked = 0;
-    for (std::string line; std::getline(manifest, line);) {
-        if (!line.starts_with("4off/")) continue;
-        std::istringstream row(line);
-        std::array<std::string, 8> fields;
-        for (std::string& field : fields) std::getline(row, field, '\t');
-        const std::string path = samples_folder() / fields[0];
-        if (fields[6] == "-") {
-            const char* reason =
-                fields[7].find("Geomview") == std::string::npos ? "not convex" : "not a solid";
-            EXPECT_THAT(error_of([&] { load_scene(path); }),
-                        AllOf(StartsWith(path), HasSubstr(reason)));
-        } else {
-            const BodyMeasures body = run(load_scene(path), 60);
-            EXPECT_NEAR(body.rest_volume / std::stod(fields[6]), 1.0, 1e-6) << path;
-            EXPECT_NEAR(body.volume / body.rest_volume, 1.0, 0.1) << path;
-        }
-        ++checked;
-    }
-    EXPECT_GT(checked, 0);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
+#include <filesystem>
 #include <utility>
 
 #include "base/error.h"
@@ -19,9 +19,10 @@ Sandbox::Sandbox(Scene scene)
       status_(simulation.status()) {}
 
 void Sandbox::update(double seconds, const Gesture& tools) {
-    if (is_loading() && loading_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-        attempt([&] { finish_loading(); });
-    }
+    attempt([&] {
+        if (auto loaded = loader.take()) finish_loading(std::move(*loaded));
+    });
+    if (!replay && loader.is_stale()) reload();
     const int recoveries = status_.state->recoveries;
     status_ = simulation.status();
     if (status_.state->recoveries > recoveries && status_.step_ms > 0.0) {
@@ -114,23 +115,31 @@ void Sandbox::follow() {
 
 void Sandbox::load(const std::string& source) {
     if (is_loading()) return;
-    leaving_replay([this, source] {
-        loading_ =
-            std::async(std::launch::async, [source]() -> std::variant<Scene, OpenedRecording> {
-                if (is_recording_file(source)) return open_recording(source);
-                return load_scene(source);
-            });
-    });
+    leaving_replay([this, source] { loader.start({source, {.import = import}}); });
 }
 
-void Sandbox::finish_loading() {
-    auto loaded = loading_.get();
-    if (const auto* opened = std::get_if<OpenedRecording>(&loaded)) return watch(*opened);
+void Sandbox::reload() {
+    if (std::optional<Loader::Request> request = loader.watched()) {
+        request->options.import = import;
+        request->is_reload = true;
+        loader.start(std::move(*request));
+    }
+}
+
+void Sandbox::finish_loading(Loader::Loaded loaded) {
+    if (const auto* opened = std::get_if<OpenedRecording>(&loaded.content)) return watch(*opened);
+    const bool is_reload = loaded.request.is_reload;
+    if (is_reload && replay) return;  // it was rewound meanwhile
+    Scene& scene = std::get<Scene>(loaded.content);
+    const bool keeps_view = is_reload && scene.view == scene_.view;
     if (replay) simulation.set_paused(false);
-    adopt(std::get<Scene>(std::move(loaded)));
-    reset_view();
+    adopt(std::move(scene));
+    if (!keeps_view) reset_view();
     recorder.see(std::nullopt, {});
     reset();
+    loader.watch(loaded.request);
+    if (is_reload) announce("Reloaded " + std::filesystem::path(scene_.source).filename().string());
+    if (!loaded.warnings.empty()) announce(loaded.warnings);
 }
 
 void Sandbox::adopt(Scene scene) {
@@ -202,6 +211,7 @@ void Sandbox::resume_here() {
 
 void Sandbox::resume_from(const Moment& moment, const Recording& past) {
     adopt(*moment.scene);
+    loader.watch(std::nullopt);
     scene_.take_edits_from(moment.state);
     follows_view = false;
     simulation.halt();

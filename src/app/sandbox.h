@@ -1,13 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 
 #include "app/live_recorder.h"
+#include "app/loader.h"
 #include "app/replay.h"
 #include "app/viewpoint.h"
 #include "scene/live_simulation.h"
@@ -60,9 +59,13 @@ public:
     /// Goes back to the recorded view, or the keyframes'.
     void follow();
 
-    /// Starts to load a scene or a recording in the background. If that fails, nothing changes.
+    /// Starts to load a scene, a mesh or a recording in the background. If that fails, nothing
+    /// changes.
     void load(const std::string& source);
-    bool is_loading() const { return loading_.valid(); }
+    bool is_loading() const { return loader.is_busy(); }
+
+    /// Loads the open scene's file again, with `import` as it now is, and keeps the view.
+    void reload();
 
     /// The live world's last seconds, up to its newest step.
     Recording recent();
@@ -92,6 +95,8 @@ public:
     void announce(std::string words);
     std::string_view news() const { return news_seconds_ > 0.0 ? news_ : std::string_view(); }
 
+    Loader loader;
+    ImportOptions import{.size = kShownSize};  ///< for mesh files
     LiveRecorder recorder;
     LiveSimulation simulation;
     Viewpoint viewpoint;
@@ -103,7 +108,7 @@ public:
 
 private:
     void follow_view();
-    void finish_loading();
+    void finish_loading(Loader::Loaded loaded);
     Replay& begin_replay(Recording recording, int step);
     void resume_from(const Moment& moment, const Recording& past);
     void adopt(Scene scene);
@@ -111,7 +116,6 @@ private:
     Scene scene_;
     double floor_height_;
     LiveSimulation::Status status_;
-    std::future<std::variant<Scene, OpenedRecording>> loading_;
     std::optional<Viewpoint> live_viewpoint_;  ///< kept during a replay
     std::optional<View> followed_view_;
     std::string news_;

@@ -75,6 +75,10 @@ struct SolidRest {
     std::vector<BlendTerm> blend_terms;
     double crease_angle = 0.0;
     bool is_sheet = false;
+
+    /// A cage has these. Its blends are then the riders, from which its surface follows.
+    std::shared_ptr<const Solid> detail;
+    Grid grid;
 };
 
 template <class Visit>
@@ -88,6 +92,9 @@ void for_each_table(Matter& matter, SolidRest& rest, Visit visit) {
 void store_all_but_tables(Archive& archive, Matter& matter, SolidRest& rest) {
     archive(rest.is_sheet, rest.crease_angle, matter.cell_size);
     std::apply(std::ref(archive), matter.lattice.tables());
+    bool is_cage = rest.detail != nullptr;
+    if (archive.version() >= 3) archive(is_cage);
+    if (is_cage) archive(rest.detail, rest.grid.origin, rest.grid.spacing);
 }
 
 template <class Row>
@@ -200,15 +207,27 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
     return is_sound;
 }
 
-BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
-    SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
+/// Whether the detail fits its cage.
+bool can_ride(const Matter& cage, const SolidRest& rest) {
+    const Solid& fine = *rest.detail;
+    const Box room = Box::around(cage.mesh.vertices);
+    const Box box = Box::around(fine.mesh.vertices);
+    const Grid& grid = rest.grid;
+    return !fine.detail && !fine.is_sheet() && !cage.mesh.elements.empty() &&
+           std::ssize(rest.blend_sizes) == fine.mesh.vertex_count() &&
+           std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
+           ((room.max - grid.origin).array() <= (Grid::kMostCells + 1) * grid.spacing.array())
+               .all();
+}
+
+BlockPtr pack_matter(const Matter& solid, SolidRest rest, Shelf& shelf) {
     for (const auto vertex : solid.mesh.vertices.colwise()) rest.vertices.emplace_back(vertex);
     for (int i = 0; i < solid.surface.points.size(); ++i) {
         const auto terms = solid.surface.points[i].terms;
         rest.blend_sizes.push_back(static_cast<int>(terms.size()));
         rest.blend_terms.insert(rest.blend_terms.end(), terms.begin(), terms.end());
     }
-    auto& matter = const_cast<Solid&>(solid);
+    auto& matter = const_cast<Matter&>(solid);
     Tables tables;
     for_each_table(matter, rest,
                    [&](const auto& rows) { tables.push_back(differences_of(rows, shelf)); });
@@ -219,6 +238,16 @@ BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
     store_all_but_tables(archive, matter, rest);
     base = {archive.pack(), std::move(tables)};
     return base.block;
+}
+
+BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
+    SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
+    if (!solid.detail) return pack_matter(solid, std::move(rest), shelf);
+    rest.detail = solid.detail->solid;
+    rest.grid = solid.detail->grid;
+    Matter cage = static_cast<const Matter&>(solid);
+    cage.surface = {solid.detail->riders};
+    return pack_matter(cage, std::move(rest), shelf);
 }
 
 std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
@@ -236,13 +265,16 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
 
     matter.corner_count = rest.is_sheet ? 4 : 5;
     matter.mesh.vertices = to_points(rest.vertices);
+    archive.require(!rest.detail || can_ride(matter, rest));
     std::span<const BlendTerm> terms = rest.blend_terms;
     for (const int size : rest.blend_sizes) {
         matter.surface.points.add(terms.first(size));
         terms = terms.subspan(size);
     }
     shelf.bases[lineage_of(matter)] = {block, std::move(tables)};
-    return std::make_shared<Solid>(std::move(matter), rest.crease_angle);
+    if (!rest.detail) return std::make_shared<Solid>(std::move(matter), rest.crease_angle);
+    Solid::Detail detail{rest.detail, rest.grid, std::move(matter.surface.points)};
+    return std::make_shared<Solid>(std::move(matter), std::move(detail));
 }
 
 }  // namespace

@@ -19,14 +19,15 @@ bool is_consistent(const Piece& piece, const Body& body) {
     const auto is_sound_contact = [&](const ContactForce& contact) {
         return is_within(contact.point, solid.contact_point_count());
     };
+    const auto is_sound_tag = [&](const Matter::Tag& tag) {
+        return is_within(tag.material, std::ssize(body.materials));
+    };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
            std::ranges::all_of(piece.contact_forces, is_sound_contact) &&
-           std::ranges::all_of(solid.tags,
-                               [&](const Matter::Tag& tag) {
-                                   return is_within(tag.material, std::ssize(body.materials));
-                               }) &&
+           std::ranges::all_of(solid.tags, is_sound_tag) &&
+           std::ranges::all_of(solid.finest().tags, is_sound_tag) &&
            std::ranges::all_of(piece.incisions, [&](const auto& entry) {
-               return std::ssize(entry.second.traces) == vertices;
+               return std::ssize(entry.second.traces) == solid.finest().mesh.vertex_count();
            });
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "scene/import.h"
+
 // The program's commands. Each throws `Error` when it fails.
 
 namespace choron::cli {
@@ -18,6 +20,7 @@ struct SceneArguments {
     std::string mesh;
     std::optional<int> steps;
     std::optional<int> from;
+    ImportOptions import;
 };
 
 /// What takes the place of the scene's or the recording's own view.
@@ -85,6 +88,9 @@ void render(const SceneArguments& arguments, const ViewArguments& view,
             const RenderArguments& options);
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options);
+
+/// Writes a mesh file, or a scene's first shape, as another mesh file.
+void convert(const SceneArguments& arguments, const std::string& output);
 
 /// Lists the models and the presets, or prints the named one.
 void list_materials(const std::string& name, bool json);

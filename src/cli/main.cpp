@@ -13,6 +13,9 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "formats/mesh_file.h"
 #include "formats/triangle_files.h"
 #include "materials/material.h"
 #include "output/film.h"
@@ -24,51 +27,6 @@ constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 constexpr int kMostSteps = 1'000'000'000;
 
-/// Exactly N finite numbers with a separator between them, or a usage error that shows `form`.
-template <class Number, std::size_t N>
-std::array<Number, N> parse_numbers(const std::string& option, const std::string& text,
-                                    char separator, std::string_view form) {
-    const std::vector<std::string> words = CLI::detail::split(lowercase(text), separator);
-    std::array<Number, N> numbers{};
-    for (std::size_t i = 0; i < N; ++i) {
-        if (words.size() != N ||
-            !CLI::detail::lexical_cast(CLI::detail::trim_copy(words[i]), numbers[i]) ||
-            !std::isfinite(numbers[i])) {
-            throw CLI::ValidationError(option,
-                                       fmt::format("expected {}, not {}", form, quoted_word(text)));
-        }
-    }
-    return numbers;
-}
-
-CLI::Validator has_ending(const std::vector<std::string_view>& endings) {
-    return {[endings](const std::string& path) {
-                if (find_name(ending_of(path), endings)) return std::string();
-                return fmt::format("the name must end in {}", fmt::join(endings, " or "));
-            },
-            ""};
-}
-
-/// An option that takes one finite number from `least` to `most`.
-template <class Target>
-CLI::Option* add_number(CLI::App& command, const std::string& option, Target& target, double least,
-                        double most, const std::string& help) {
-    const auto set = [=, &target](const std::string& text) {
-        const double number = parse_numbers<double, 1>(option, text, ',', "a number")[0];
-        if (number < least || number > most)
-            throw CLI::ValidationError(option, fmt::format("must be from {} to {}", least, most));
-        target = number;
-    };
-    return command.add_option_function<std::string>(option, set, help);
-}
-
-/// --NAME and --no-NAME. With neither, the target stays empty.
-void add_switch(CLI::App& command, const std::string& name, std::optional<bool>& target,
-                const std::string& help) {
-    command.add_flag_callback("--" + name, [&target] { target = true; }, help);
-    command.add_flag_callback("--no-" + name, [&target] { target = false; }, "Hides them");
-}
-
 /// The command line's grammar. Parsing leaves the chosen command in `action_`.
 class Program {
 public:
@@ -78,7 +36,7 @@ public:
         app_.add_option("SCENE", scene_.scene, "Opens this in the window (default: jelly)");
         add_mesh_option(app_);
         app_.footer(
-            "SCENE is a scene file, a 4OFF mesh file, the name of a built-in scene, or a "
+            "SCENE is a scene file, a mesh file, the name of a built-in scene, or a "
             "recording (.chrec).");
         add_scenes();
         add_run();
@@ -86,6 +44,7 @@ public:
         add_slice();
         add_render();
         add_export();
+        add_convert();
         add_material();
         add_bench();
     }
@@ -96,7 +55,7 @@ public:
         } catch (const CLI::ParseError& error) {
             return app_.exit(error) == 0 ? 0 : kWrongUsage;
         }
-        with_threads(threads_, action_);
+        with_threads(threads_, [this] { with_notices(action_); });
         if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
         return 0;
     }
@@ -112,6 +71,7 @@ private:
     void add_mesh_option(CLI::App& command) {
         command.add_option("--mesh", scene_.mesh, "A mesh file to replace the scene's first shape")
             ->type_name("FILE");
+        add_import_options(command, scene_.import);
     }
 
     void add_scene_options(CLI::App& command) {
@@ -258,6 +218,17 @@ private:
             ->required();
         command.add_option("--every", export_.every, "Writes one step in so many (default: 1)")
             ->check(CLI::Range(1, kMostSteps).description(""));
+    }
+
+    void add_convert() {
+        CLI::App& command = add_command("convert", "Writes any mesh as a 4D one",
+                                        [this] { convert(scene_, name_); });
+        command.add_option("IN", scene_.scene, "A mesh file, or a scene for its first shape")
+            ->required();
+        command.add_option("OUT", name_, "OUT.chmesh, or the boundary alone: OUT.off or OUT.g4tf")
+            ->required()
+            ->check(has_ending({kWrittenMeshEndings.begin(), kWrittenMeshEndings.end()}));
+        add_import_options(command, scene_.import);
     }
 
     void add_material_options(CLI::App& command) {

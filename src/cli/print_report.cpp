@@ -23,6 +23,8 @@ Json body_json(const std::string& name, const BodyMeasures& body) {
         {"name", name},
         {"vertices", body.vertices},
         {"elements", body.elements},
+        {"detail_elements", body.detail_elements},
+        {"worst_quality", body.worst_quality},
         {"pieces", body.piece_volumes.size()},
         {"piece_volumes", body.piece_volumes},
         {"rest_volume", body.rest_volume},

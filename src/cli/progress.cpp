@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "base/error.h"
+#include "base/notices.h"
 
 namespace choron::cli {
 namespace {
@@ -51,6 +51,21 @@ void Progress::show(int done) {
     next_ms_ = stopwatch_.ms() + 100.0;
     fmt::print(stderr, "{}{}: {}{}", kWipe, label_, done,
                total_ > 0 ? fmt::format(" of {}", total_) : "");
+}
+
+void with_notices(const std::function<void()>& work) {
+    const Stopwatch stopwatch;
+    const Listener listener(
+        [&](std::string_view stage, double part_done) {
+            if (stopwatch.ms() < 200.0 || !has_terminal()) return;
+            const std::string amount =
+                part_done > 0.0 ? fmt::format(": {:.0f}%", 100.0 * part_done) : "";
+            fmt::print(stderr, "{}{}{}\r", kWipe, stage, amount);
+        },
+        [](const std::string& warning) {
+            fmt::print(stderr, "{}{}\n", has_terminal() ? kWipe : "", warning);
+        });
+    work();
 }
 
 void finish(Job& job, const std::string& label) {

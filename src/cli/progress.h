@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "base/timing.h"
@@ -28,6 +29,9 @@ private:
     Stopwatch stopwatch_;
     double next_ms_ = 0.0;
 };
+
+/// Does the work, showing its stages on a terminal and printing its warnings.
+void with_notices(const std::function<void()>& work);
 
 /// Does all of a job, and shows its progress.
 void finish(Job& job, const std::string& label);

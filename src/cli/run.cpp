@@ -27,7 +27,7 @@ Simulation resumed(const SceneArguments& arguments) {
 Simulation begun(const SceneArguments& arguments) {
     if (is_recording_file(arguments.scene)) return resumed(arguments);
     if (arguments.from) throw Error({arguments.scene}, "--from needs a recording to resume");
-    return Simulation(load_scene(arguments.scene, {.mesh = arguments.mesh}));
+    return Simulation(load_scene(arguments.scene, load_options(arguments)));
 }
 
 std::vector<double> record(Simulation& simulation, int steps, const std::string& source,

@@ -34,8 +34,9 @@ Subject recorded_subject(const SceneArguments& arguments) {
 }
 
 Subject simulated_subject(const SceneArguments& arguments) {
-    Simulation simulation(
-        load_scene(arguments.scene, {.mesh = arguments.mesh, .keep_coordinates = true}));
+    LoadOptions options = load_options(arguments);
+    options.keep_coordinates = true;
+    Simulation simulation(load_scene(arguments.scene, options));
     std::vector<double> step_ms =
         simulate(simulation, arguments.steps.value_or(0), arguments.scene);
     const View view = simulation.scene()->view_at(simulation.world.state.time);

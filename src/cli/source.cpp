@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/notices.h"
 #include "base/text.h"
 #include "cli/progress.h"
-#include "scene/load.h"
+#include "formats/mesh_file.h"
 
 namespace choron::cli {
 namespace {
@@ -26,6 +27,14 @@ Keyframes preset(Footage& footage, StepRange steps, const ViewArguments& options
 }
 
 }  // namespace
+
+LoadOptions load_options(const SceneArguments& arguments) {
+    if (arguments.import != ImportOptions() && arguments.mesh.empty() &&
+        !is_mesh_file(arguments.scene))
+        Listener::warn({arguments.scene},
+                       "the options for mesh files do not change a scene's own shapes");
+    return {.mesh = arguments.mesh, .import = arguments.import};
+}
 
 OpenedRecording read_recording(const SceneArguments& arguments) {
     if (!arguments.mesh.empty())
@@ -64,7 +73,7 @@ Source::Source(const SceneArguments& arguments, const ViewArguments& view, int u
         footage = Footage::of(recording);
     } else {
         const auto progress = std::make_shared<Progress>("steps", steps.to);
-        footage = Footage::of(load_scene(arguments.scene, {.mesh = arguments.mesh}), steps.to,
+        footage = Footage::of(load_scene(arguments.scene, load_options(arguments)), steps.to,
                               [progress](int step) { progress->show(step); });
     }
     if (steps.from > steps.to) {

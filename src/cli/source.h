@@ -6,10 +6,13 @@
 #include "output/job.h"
 #include "recording/footage.h"
 #include "recording/recording_file.h"
+#include "scene/load.h"
 
 // What a command's SCENE or RECORDING stands for.
 
 namespace choron::cli {
+
+LoadOptions load_options(const SceneArguments& arguments);
 
 /// If the file is not whole, a warning goes to standard error.
 OpenedRecording read_recording(const SceneArguments& arguments);

@@ -10,9 +10,16 @@ void open_window(const SceneArguments& arguments) {
     std::optional<OpenedRecording> opened;
     if (is_recording_file(source)) opened = read_recording(arguments);
 
+    LoadOptions options = load_options(arguments);
+    if (options.import.scale == 1.0) options.import.size = kShownSize;
     App app(opened ? *Footage::of(opened->recording)->moment(0).scene
-                   : load_scene(source, {.mesh = arguments.mesh}));
-    if (opened) app.sandbox().watch(*opened);
+                   : load_scene(source, options));
+    app.sandbox().import = options.import;
+    if (opened) {
+        app.sandbox().watch(*opened);
+    } else {
+        app.sandbox().loader.watch({{source, options}});
+    }
     while (app.is_open()) app.frame();
 }
 

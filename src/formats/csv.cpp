@@ -16,6 +16,14 @@
 namespace choron {
 namespace {
 
+/// A spreadsheet's errors, such as #DIV/0! and #N/A, also start with a hash.
+bool is_comment(std::string_view first_cell) {
+    const bool is_error =
+        first_cell == "#N/A" || first_cell.ends_with('!') || first_cell.ends_with('?');
+    return first_cell.starts_with('#') &&
+           (!is_error || first_cell.find(' ') != std::string_view::npos);
+}
+
 constexpr std::size_t kLargestCsv = 8 << 20;
 
 struct Record {
@@ -38,8 +46,7 @@ std::vector<Record> split_records(std::string_view text, char separator) {
     const auto on_end = [](int /*last*/, void* data) {
         Output& out = *static_cast<Output*>(data);
         Record record = std::exchange(out.next, {});
-        if (std::ranges::all_of(record.cells, &std::string::empty) ||
-            record.cells[0].starts_with('#'))
+        if (std::ranges::all_of(record.cells, &std::string::empty) || is_comment(record.cells[0]))
             return;
         out.records.push_back(std::move(record));
     };

@@ -7,7 +7,7 @@
 
 namespace choron {
 
-/// Reads a text mesh file as lines of words, and knows where it is when something is wrong.
+/// Reads a mesh file as lines of words, and knows where it is when something is wrong.
 /// Blank lines and `#` comments are skipped, and lines may end in LF, CRLF or CR.
 class Lines {
 public:
@@ -17,27 +17,54 @@ public:
     /// Moves to the next line that holds a word. Returns false at the end of the text.
     bool next();
 
+    /// The same, for the row that follows `read` of the `promised` things of some kind.
+    void next_row(std::string_view kind, long long read, long long promised);
+
     /// The line's next word, or an empty one if it has no more.
     std::string_view word();
-    bool has_word() const;
+    std::string_view peek() const;
+    bool has_word() const { return !peek().empty(); }
 
-    /// These read the line's next word, and throw unless it is `what`, such as "a coordinate".
+    /// The next word, in lower case.
+    std::string keyword();
+
+    /// These read the next word, and throw unless it is `what`, such as "a coordinate".
     double real(std::string_view what);
+    long long integer(std::string_view what);
+
+    /// A number of things, each of which takes at least a byte of the file.
     long long count(std::string_view what);
+    long long checked_count(long long count, std::string_view what) const;
 
-    /// Reads an index into a list of `size` things of the given kind, counted from 0.
-    int index(std::string_view kind, long long size);
+    /// Throws unless this is an index into a list of `size` things, counted from `first`. Returns
+    /// it counted from 0.
+    int checked_index(long long index, std::string_view kind, long long size, int first = 0) const;
 
-    Place place() const { return {file_, number_}; }
+    /// What follows this line.
+    std::string_view unread() const { return unread_; }
+
+    /// Takes binary data from there. Lines then have no numbers any more.
+    std::string_view bytes(std::size_t size);
+
+    Place place() const { return {file_, is_binary_ ? 0 : number_}; }
+    Error error(const std::string& cause) const { return {place(), cause}; }
+
+    /// Whether line breaks mean nothing, so that a number may be on a later line.
+    bool flows = false;
+
+    /// Whether commas part words, as spaces do.
+    bool has_commas = false;
 
 private:
     template <class Number>
     Number number(std::string_view what);
 
     std::string file_;
-    std::string_view unread_;  ///< the lines after this one
-    std::string_view line_;    ///< the rest of this one
+    std::size_t size_;
+    std::string_view unread_;
+    std::string_view line_;  ///< the rest of this one
     int number_ = 0;
+    bool is_binary_ = false;
 };
 
 }  // namespace choron

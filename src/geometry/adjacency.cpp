@@ -47,27 +47,64 @@ std::vector<FacetSide<N>> sorted_facet_sides(const std::vector<Simplex<N>>& elem
     return sides;
 }
 
+/// Calls `visit(sides)` with all the sides of each facet.
+template <std::size_t N, class Visit>
+void for_each_facet(const std::vector<FacetSide<N>>& sides, const Visit& visit) {
+    for (auto first = sides.begin(); first != sides.end();) {
+        auto last = first;
+        while (last != sides.end() && last->vertices == first->vertices) ++last;
+        visit(std::span<const FacetSide<N>>(first, last));
+        first = last;
+    }
+}
+
 }  // namespace
 
 template <std::size_t N>
 std::vector<std::array<int, N>> find_neighbours(const std::vector<Simplex<N>>& elements) {
     std::vector<std::array<int, N>> neighbours(elements.size());
-    const std::vector<FacetSide<N>> sides = sorted_facet_sides(elements);
-    for (auto first = sides.begin(); first != sides.end();) {
-        auto last = first;
-        while (last != sides.end() && last->vertices == first->vertices) ++last;
-        const std::span<const FacetSide<N>> same(first, last);
+    for_each_facet(sorted_facet_sides(elements), [&](std::span<const FacetSide<N>> same) {
         if (same.size() == 2 && same[0].sign != same[1].sign) {
             neighbours[same[0].element][same[0].corner] = same[1].element;
             neighbours[same[1].element][same[1].corner] = same[0].element;
-        } else {
-            for (const FacetSide<N>& side : same) {
-                neighbours[side.element][side.corner] = same.size() == 1 ? kNoNeighbour : kOverlap;
-            }
+            return;
         }
-        first = last;
-    }
+        for (const FacetSide<N>& side : same) {
+            neighbours[side.element][side.corner] = same.size() == 1 ? kNoNeighbour : kOverlap;
+        }
+    });
     return neighbours;
+}
+
+// Item 2 e is element e as it is, and 2 e + 1 is its reverse. Items that agree are joined.
+template <std::size_t N>
+Patches orient_alike(std::vector<Simplex<N>>& elements) {
+    const std::vector<FacetSide<N>> sides = sorted_facet_sides(elements);
+    DisjointSets ways(2 * static_cast<int>(elements.size()));
+    for_each_facet(sides, [&](std::span<const FacetSide<N>> same) {
+        if (same.size() != 2) return;
+        const int clash = same[0].sign == same[1].sign ? 1 : 0;
+        ways.join(2 * same[0].element, 2 * same[1].element + clash);
+        ways.join(2 * same[0].element + 1, 2 * same[1].element + 1 - clash);
+    });
+    const auto [way_of, count] = ways.labels();
+
+    Patches patches{.is_open = std::vector<bool>((count + 1) / 2)};
+    for (std::size_t e = 0; e < elements.size(); ++e) {
+        patches.is_one_sided |= way_of[2 * e] == way_of[2 * e + 1];
+        patches.of_element.push_back(way_of[2 * e] / 2);
+        if (way_of[2 * e] > way_of[2 * e + 1]) reverse(elements[e]);
+    }
+    const auto patch_of = [&](const FacetSide<N>& side) {
+        return patches.of_element[side.element];
+    };
+    for_each_facet(sides, [&](std::span<const FacetSide<N>> same) {
+        for (const FacetSide<N>& side : same.first(std::min<std::size_t>(same.size(), 16))) {
+            if (std::ranges::count(same, patch_of(side), patch_of) % 2 == 1)
+                patches.is_open[patch_of(side)] = true;
+        }
+    });
+    return patches;
 }
 
 template <std::size_t N>
@@ -93,8 +130,12 @@ std::vector<Mesh<N>> connected_pieces(const Mesh<N>& mesh) {
     return pieces;
 }
 
+template std::vector<std::array<int, 3>> find_neighbours(const std::vector<Triangle>&);
 template std::vector<std::array<int, 4>> find_neighbours(const std::vector<Tetrahedron>&);
 template std::vector<std::array<int, 5>> find_neighbours(const std::vector<Pentachoron>&);
+template Patches orient_alike(std::vector<Triangle>&);
+template Patches orient_alike(std::vector<Tetrahedron>&);
+template Patches orient_alike(std::vector<Pentachoron>&);
 template std::vector<SurfaceMesh> connected_pieces(const SurfaceMesh&);
 template std::vector<SolidMesh> connected_pieces(const SolidMesh&);
 

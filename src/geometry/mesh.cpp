@@ -18,7 +18,7 @@ double volume(const SurfaceMesh& mesh) {
 
 void orient(SolidMesh& mesh) {
     for (Pentachoron& element : mesh.elements) {
-        if (signed_volume(mesh.vertices, element) < 0.0) std::swap(element[3], element[4]);
+        if (signed_volume(mesh.vertices, element) < 0.0) reverse(element);
     }
 }
 

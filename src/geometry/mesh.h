@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <utility>
@@ -35,6 +36,10 @@ using SolidMesh = Mesh<5>;
 
 /// Tetrahedra that bound a solid, with their `area_normal` pointing out of it.
 using SurfaceMesh = Mesh<4>;
+
+/// A 3D model lies in the space w = 0. These fill one, and bound one.
+using TetMesh = Mesh<4>;
+using TriMesh = Mesh<3>;
 
 /// The facet opposite one corner, oriented as part of the simplex's boundary.
 template <std::size_t N>
@@ -88,6 +93,46 @@ inline double signed_volume(const Points& x, const Pentachoron& element) {
 inline Vec4 area_normal(const Points& x, const Tetrahedron& tetrahedron) {
     const auto edges = edge_matrix(x, tetrahedron);
     return cross(edges.col(0), edges.col(1), edges.col(2)) / 6.0;
+}
+
+/// The same two for the simplices of a 3D model.
+inline double signed_volume(const Points& x, const Tetrahedron& element) {
+    return edge_matrix(x, element).topRows<3>().determinant() / 6.0;
+}
+
+inline Vec4 area_normal(const Points& x, const Triangle& triangle) {
+    const auto edges = edge_matrix(x, triangle);
+    return cross(edges.col(0), edges.col(1), Vec4::UnitW()) / 2.0;
+}
+
+template <std::size_t N>
+void reverse(Simplex<N>& simplex) {
+    std::swap(simplex[N - 2], simplex[N - 1]);
+}
+
+/// Drops the vertices that no element uses. The others keep their order.
+template <std::size_t N>
+void drop_unused_vertices(Mesh<N>& mesh) {
+    std::vector<int> new_index(mesh.vertex_count(), -1);
+    for (const Simplex<N>& element : mesh.elements) {
+        for (const int vertex : element) new_index[vertex] = 0;
+    }
+    int count = 0;
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+        if (new_index[vertex] < 0) continue;
+        mesh.vertices.col(count) = mesh.vertices.col(vertex);
+        new_index[vertex] = count++;
+    }
+    mesh.vertices.conservativeResize(4, count);
+    for (Simplex<N>& element : mesh.elements) {
+        for (int& vertex : element) vertex = new_index[vertex];
+    }
+}
+
+template <std::size_t N>
+bool has_repeated_vertex(Simplex<N> simplex) {
+    sort_vertices(simplex);
+    return std::ranges::adjacent_find(simplex) != simplex.end();
 }
 
 double volume(const SolidMesh& mesh);

@@ -6,7 +6,6 @@
 
 #include "base/indices.h"
 #include "geometry/adjacency.h"
-#include "geometry/validate.h"
 #include "math/box.h"
 #include "math/decompositions.h"
 
@@ -24,7 +23,7 @@ std::vector<int> vertices_of(const Polytope& polytope, const std::vector<std::ve
     return vertices;
 }
 
-/// A convex polytope cut into cones: faces from a vertex or their centre, cells from theirs, and
+/// A polytope cut into cones: faces from a vertex or their centre, cells from theirs, and
 /// the whole from its own.
 class Cones {
 public:
@@ -33,10 +32,9 @@ public:
         for (const std::vector<int>& face : polytope.faces) triangles_.push_back(triangulate(face));
         const int centre = add_centre(vertices_of(polytope, polytope.cells));
 
-        for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
-            for (const auto [a, b, c, d] : tetrahedralise(polytope.cells[cell])) {
+        for (const std::vector<int>& cell : polytope.cells) {
+            for (const auto [a, b, c, d] : tetrahedralise(cell)) {
                 mesh.elements.push_back({centre, a, b, c, d});
-                cell_of_element.push_back(cell);
             }
         }
         mesh.vertices = to_points(vertices_);
@@ -44,7 +42,6 @@ public:
     }
 
     SolidMesh mesh;
-    std::vector<int> cell_of_element;
 
 private:
     int add_centre(const std::vector<int>& vertices) {
@@ -98,7 +95,7 @@ std::optional<PolytopeFault> find_open_cell(const Polytope& polytope) {
     }
     for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
         for (const int face : polytope.cells[cell]) {
-            if (cells_at_face[face] == 2) continue;
+            if (cells_at_face[face] % 2 == 0) continue;
             return PolytopeFault{cell, fmt::format("has face {}, which is listed by {} cells; a "
                                                    "closed solid has two at every face",
                                                    face, cells_at_face[face])};
@@ -107,8 +104,7 @@ std::optional<PolytopeFault> find_open_cell(const Polytope& polytope) {
     return std::nullopt;
 }
 
-/// A polytope is convex if each cell lies in a hyperplane that has all vertices on one side.
-std::optional<PolytopeFault> find_concave_cell(const Polytope& polytope) {
+std::optional<PolytopeFault> find_bent_cell(const Polytope& polytope) {
     const Points all = polytope.vertices(Eigen::all, vertices_of(polytope, polytope.cells));
     const double tolerance = 1e-3 * Box::around(all).size().maxCoeff();
     for (int cell = 0; cell < std::ssize(polytope.cells); ++cell) {
@@ -119,14 +115,6 @@ std::optional<PolytopeFault> find_concave_cell(const Polytope& polytope) {
         if (normal.transpose().lazyProduct(own).cwiseAbs().maxCoeff() > tolerance) {
             return PolytopeFault{cell, "is bent: its vertices do not lie in one hyperplane"};
         }
-        const Eigen::ArrayXd heights =
-            all.transpose().lazyProduct(normal).array() - normal.dot(centre);
-        if (heights.minCoeff() < -tolerance && heights.maxCoeff() > tolerance) {
-            return PolytopeFault{cell,
-                                 "has vertices on both sides, so the solid is not convex. Only "
-                                 "convex solids can be read; a star polytope intersects itself, "
-                                 "and has no plain volume"};
-        }
     }
     return std::nullopt;
 }
@@ -135,22 +123,14 @@ std::optional<PolytopeFault> find_concave_cell(const Polytope& polytope) {
 
 std::optional<PolytopeFault> find_fault(const Polytope& polytope) {
     if (auto fault = find_open_cell(polytope)) return fault;
-    if (auto fault = find_concave_cell(polytope)) return fault;
+    return find_bent_cell(polytope);
+}
 
-    const Cones cones(polytope);
-    if (const auto fault = find_flat_element(cones.mesh)) {
-        return PolytopeFault{cones.cell_of_element[fault->element],
-                             "is flat, has a face without area, or bounds no 4D volume"};
-    }
-    // Corner 0 is the centre, so only the facet opposite it may lack a neighbour.
-    const auto neighbours = find_neighbours(cones.mesh.elements);
-    for (int e = 0; e < cones.mesh.element_count(); ++e) {
-        const auto& [outside, a, b, c, d] = neighbours[e];
-        if (outside != kNoNeighbour || std::min({a, b, c, d}) < 0) {
-            return PolytopeFault{cones.cell_of_element[e], "is not closed, or intersects itself"};
-        }
-    }
-    return std::nullopt;
+SurfaceMesh triangulate_cells(const Polytope& polytope) {
+    const SolidMesh cones = Cones(polytope).mesh;
+    SurfaceMesh cells{.vertices = cones.vertices};
+    for (const Pentachoron& cone : cones.elements) cells.elements.push_back(facet(cone, 0));
+    return cells;
 }
 
 SolidMesh fill_convex(const Polytope& polytope) {

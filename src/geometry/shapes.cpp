@@ -115,16 +115,15 @@ SurfaceMesh sheet_mesh(const Vec3& size, const std::array<int, 3>& cells) {
     return connected_pieces(top).front();
 }
 
+Vec4 cube_to_ball(const Vec4& x) {
+    return std::sqrt(1.0 - (1.0 - x.array().square()).prod()) * onto_sphere(x);
+}
+
 SolidMesh ball_mesh(double radius, int elements) {
     GridCells cells = box_cells(Vec4::Ones(), elements / 16);
     for (int& count : cells) count *= 2;
     SolidMesh mesh = box_mesh(Vec4::Constant(2.0), cells);
-
-    // The tesseract's middle stays as it is, and its boundary goes to the unit sphere.
-    for (auto x : mesh.vertices.colwise()) {
-        const double distance = std::sqrt(1.0 - (1.0 - x.array().square()).prod());
-        x = distance * onto_sphere(x);
-    }
+    for (auto x : mesh.vertices.colwise()) x = cube_to_ball(x);
     scale_to_volume(mesh, ball_volume(radius));
     return mesh;
 }

@@ -21,6 +21,10 @@ SolidMesh box_mesh(const Vec4& size, const GridCells& cells);
 /// The grid with about this many elements whose cells are closest to tesseracts.
 GridCells box_cells(const Vec4& size, int elements);
 
+/// Takes the cube [-1, 1]^4 to the unit ball, and so each cube of fewer axes to its own ball. The
+/// middle stays as it is.
+Vec4 cube_to_ball(const Vec4& x);
+
 /// A ball with its exact volume, pi^2 r^4 / 2. The surface's vertices lie a little outside the
 /// sphere, to make up for the flat facets between them.
 SolidMesh ball_mesh(double radius, int elements);

@@ -1,6 +1,8 @@
 #include "geometry/validate.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "geometry/adjacency.h"
 
@@ -22,7 +24,27 @@ bool is_flat(const Points& x, const Pentachoron& element) {
     return !has_base || 4.0 * std::abs(signed_volume(x, element)) <= thinnest * largest_facet;
 }
 
+template <std::size_t N>
+double mean_squared_edge(const Points& x, const Simplex<N>& element) {
+    const Vec4 middle = centroid(x, element);
+    double sum = 0.0;
+    for (const int vertex : element) sum += (x.col(vertex) - middle).squaredNorm();
+    return std::max(2.0 * sum / (N - 1), std::numeric_limits<double>::min());
+}
+
 }  // namespace
+
+double quality(const Points& x, const Pentachoron& element) {
+    const double regular = std::sqrt(5.0) / 96.0;
+    return std::sqrt(std::max(0.0, signed_volume(x, element)) / regular) /
+           mean_squared_edge(x, element);
+}
+
+double quality(const Points& x, const Tetrahedron& element) {
+    const double regular = std::sqrt(2.0) / 12.0;
+    return std::cbrt((area_normal(x, element) / regular).squaredNorm()) /
+           mean_squared_edge(x, element);
+}
 
 std::optional<MeshFault> find_flat_element(const SolidMesh& mesh) {
     for (int e = 0; e < mesh.element_count(); ++e) {

@@ -27,6 +27,9 @@ struct Box {
 
     Vec4 centre() const { return (min + max) / 2.0; }
     Vec4 size() const { return max - min; }
+    bool meets(const Box& other) const {
+        return (min.array() <= other.max.array() && other.min.array() <= max.array()).all();
+    }
     double distance(const Vec4& x) const { return (x.cwiseMax(min).cwiseMin(max) - x).norm(); }
 };
 

@@ -1,5 +1,5 @@
 choron_layer(physics
-  SOURCES body.cpp grab.cpp history.cpp measures.cpp rigid_motion.cpp state.cpp strain.cpp world.cpp
+  SOURCES body.cpp caged.cpp grab.cpp history.cpp measures.cpp rigid_motion.cpp state.cpp strain.cpp world.cpp
     contact/floor.cpp contact/indenter.cpp contact/link.cpp
     cutting/blade.cpp cutting/incision.cpp cutting/operation.cpp cutting/tearing.cpp
     cutting/tools.cpp

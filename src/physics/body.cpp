@@ -27,6 +27,15 @@ Solid::Solid(Matter matter, double crease_angle)
     }
 }
 
+Solid::Solid(Matter cage, Detail fine)
+    : Matter(std::move(cage)),
+      detail(std::make_shared<Detail>(std::move(fine))),
+      skin(finest().skin),
+      rest_volume(finest().rest_volume),
+      size(finest().size) {
+    surface = carried(finest().surface, detail->riders);
+}
+
 Box Solid::bounds(const Points& x) const {
     Box box;
     for (int i = 0; i < contact_point_count(); ++i) box.add(contact_point(i).at(x));

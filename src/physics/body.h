@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/matter.h"
+#include "geometry/cage.h"
 #include "materials/material.h"
 #include "math/bivector.h"
 #include "physics/cutting/crack.h"
@@ -19,7 +19,23 @@ namespace choron {
 /// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
 /// share it.
 struct Solid : Matter {
+    /// The fine matter that rides in a solid which is a cage.
+    struct Detail {
+        std::shared_ptr<const Solid> solid;
+        Grid grid;
+        BlendList riders;
+    };
+
     Solid(Matter matter, double crease_angle);
+
+    /// Its surface is that of its detail, whose elements the surface's sources name.
+    Solid(Matter cage, Detail fine);
+
+    /// The matter that tools work on: its detail if it has any, or else its own.
+    const Solid& finest() const { return detail ? *detail->solid : *this; }
+
+    /// What is given at its vertices, such as their positions, at those of `finest`.
+    Points at_finest(const Points& x) const { return detail ? detail->riders.at(x) : x; }
 
     /// The points that obstacles hold back: the surface's, and then the inner vertices, which a
     /// hard landing could otherwise push out through it.
@@ -32,6 +48,7 @@ struct Solid : Matter {
     /// Round the contact points, with the vertices at x.
     Box bounds(const Points& x) const;
 
+    std::shared_ptr<const Detail> detail;
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
     BlendList inner_points;
     double rest_volume;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "geometry/locate.h"
+#include "physics/caged.h"
 
 namespace choron {
 namespace {
@@ -81,7 +81,7 @@ double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material
     for (const Piece& candidate : pieces) {
         const Solid& solid = *candidate.solid;
         if (Box::around(solid.mesh.vertices).distance(rest_point) >= held.distance) continue;
-        NearestPoint nearest = locate(solid, solid.mesh.vertices, rest_point);
+        NearestPoint nearest = locate_in(solid, solid.mesh.vertices, rest_point);
         if (nearest.distance >= held.distance) continue;
         held = std::move(nearest);
         holder = &candidate;

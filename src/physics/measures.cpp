@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "geometry/validate.h"
 #include "physics/elasticity/bending.h"
 #include "physics/elasticity/reference_elasticity.h"
 #include "physics/rigid_motion.h"
@@ -13,10 +14,17 @@ namespace {
 void add_shape(const Piece& piece, BodyMeasures& total) {
     const Solid& solid = *piece.solid;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const double now = solid.volume_of(e, piece.x);
-        total.volume += now;
-        total.inverted += now < 0.0 ? 1 : 0;
+        const Pentachoron& element = solid.mesh.elements[e];
+        const Points& rest = solid.mesh.vertices;
+        total.inverted += solid.volume_of(e, piece.x) < 0.0 ? 1 : 0;
+        total.worst_quality =
+            std::min(total.worst_quality,
+                     solid.is_sheet() ? quality(rest, facet(element, 4)) : quality(rest, element));
     }
+    const Points x = solid.at_finest(piece.x);
+    for (int e = 0; e < solid.finest().mesh.element_count(); ++e)
+        total.volume += solid.finest().volume_of(e, x);
+    if (solid.detail) total.detail_elements += solid.finest().mesh.element_count();
     total.vertices += solid.mesh.vertex_count();
     total.elements += solid.mesh.element_count();
     total.piece_volumes.push_back(solid.rest_volume);

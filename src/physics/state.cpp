@@ -24,11 +24,12 @@ public:
 };
 
 Eigen::VectorXd surface_strain(const Piece& piece, const std::vector<Material>& materials) {
-    const Eigen::ArrayXd limits = tear_stretches(*piece.solid, materials);
+    const Solid& solid = piece.solid->finest();
+    const Eigen::ArrayXd limits = tear_stretches(solid, materials);
     const Eigen::ArrayXd limit = limits.isFinite().select(limits, kUsualTearStretch);
-    Points strains = Points::Zero(4, piece.x.cols());
+    Points strains = Points::Zero(4, limits.size());
     strains.row(0) = (largest_stretches(vertex_strains(piece), 1.0).array() - 1.0) / (limit - 1.0);
-    return piece.solid->surface.points.at(strains).row(0);
+    return solid.surface.points.at(strains).row(0);
 }
 
 }  // namespace

@@ -22,7 +22,14 @@ std::vector<Mat4> vertex_strains(const Piece& piece) {
     }
     for (std::size_t vertex = 0; vertex < strains.size(); ++vertex)
         strains[vertex] /= weights[vertex];
-    return strains;
+    if (!solid.detail) return strains;
+
+    const BlendList& riders = solid.detail->riders;
+    std::vector<Mat4> fine(riders.size(), Mat4::Zero());
+    for (int i = 0; i < riders.size(); ++i) {
+        for (const auto [vertex, weight] : riders[i].terms) fine[i] += weight * strains[vertex];
+    }
+    return fine;
 }
 
 Eigen::VectorXd tear_stretches(const Solid& solid, const std::vector<Material>& materials) {

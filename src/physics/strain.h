@@ -6,9 +6,9 @@
 
 namespace choron {
 
-/// For each vertex, C = F^T F averaged over its elements. Its eigenvalues are the squares of the
-/// principal stretches, and its eigenvectors their directions at rest. The averaging keeps one
-/// bad element from counting as a tear.
+/// For each vertex of the finest matter, C = F^T F averaged over the elements there. Its
+/// eigenvalues are the squares of the principal stretches, and its eigenvectors their directions at
+/// rest. The averaging keeps one bad element from counting as a tear.
 std::vector<Mat4> vertex_strains(const Piece& piece);
 
 /// At each vertex, the lowest `tear_stretch` of the elements that meet there.

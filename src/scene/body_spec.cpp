@@ -7,27 +7,37 @@
 #include <span>
 #include <utility>
 
+#include "base/notices.h"
 #include "geometry/adjacency.h"
-#include "geometry/validate.h"
+#include "physics/caged.h"
 
 namespace choron {
 namespace {
 
 /// One for each connected part.
-std::vector<Matter> make_matter(const ShapeSpec& shape) {
-    std::vector<Matter> parts;
-    if (shape.make_sheet) {
-        parts.emplace_back(shape.make_sheet());
-        return parts;
-    }
-    for (SolidMesh& mesh : connected_pieces(shape.make_mesh())) {
-        if (const auto fault = find_flat_element(mesh)) {
+std::vector<std::shared_ptr<const Solid>> make_solids(const ShapeSpec& shape, Body& body) {
+    const auto solid_of = [&](Matter matter) {
+        body.rest_box.add(matter.mesh.vertices);
+        matter.shift_ids(0, body.next_vertex_id);
+        body.next_vertex_id += matter.mesh.vertex_count();
+        return std::make_shared<const Solid>(std::move(matter), shape.crease_angle);
+    };
+    if (shape.make_sheet) return {solid_of(Matter(shape.make_sheet()))};
+
+    BudgetedMesh whole = shape.meshed();
+    Listener::tell_stage("Building the body");
+    const std::optional<Grid> grid =
+        whole.needs_cage() ? std::optional(grid_for(whole.mesh, whole.budget)) : std::nullopt;
+    std::vector<std::shared_ptr<const Solid>> solids;
+    for (SolidMesh& mesh : connected_pieces(std::exchange(whole.mesh, {}))) {
+        if (const auto fault = grid ? std::nullopt : find_flat_element(mesh)) {
             throw Error(shape.place, fmt::format("the shape is too thin: its element {} {}",
                                                  fault->element, fault->cause));
         }
-        parts.emplace_back(std::move(mesh));
+        const auto solid = solid_of(Matter(std::move(mesh)));
+        solids.push_back(grid ? put_in_cage(solid, *grid, body) : solid);
     }
-    return parts;
+    return solids;
 }
 
 void set_velocities(const BodySpec& spec, Body& body) {
@@ -55,16 +65,19 @@ void add_pin(const PinSpec& spec, Body& body) {
     Box body_box;
     Box caught;
     for (Piece& piece : body.pieces) {
-        const auto catches = [&](int vertex) {
-            return spec.region.distance(piece.x.col(vertex)) <= rounding;
-        };
-        std::erase_if(piece.pinned, [&](const PinnedVertex& held) { return catches(held.vertex); });
-        body_box.add(piece.x);
-        for (int vertex = 0; vertex < piece.x.cols(); ++vertex) {
-            if (!catches(vertex)) continue;
+        const Points x = piece.solid->at_finest(piece.x);
+        body_box.add(x);
+        const std::vector<int> vertices = vertices_holding(*piece.solid, [&](int vertex) {
+            const bool is_caught = spec.region.distance(x.col(vertex)) <= rounding;
+            if (is_caught) caught.add(x.col(vertex));
+            return is_caught;
+        });
+        std::erase_if(piece.pinned, [&](const PinnedVertex& held) {
+            return std::ranges::binary_search(vertices, held.vertex);
+        });
+        for (const int vertex : vertices) {
             piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
             piece.v.col(vertex).setZero();
-            caught.add(piece.x.col(vertex));
         }
     }
     if (!caught.min.allFinite()) {
@@ -78,14 +91,10 @@ void add_pin(const PinSpec& spec, Body& body) {
 
 Body new_body(const BodySpec& spec) {
     Body body{.materials = {spec.material}};
-    for (Matter& matter : make_matter(spec.shape)) {
-        body.rest_box.add(matter.mesh.vertices);
-        matter.shift_ids(0, body.next_vertex_id);
-        body.next_vertex_id += matter.mesh.vertex_count();
-        Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++});
-        piece.x = spec.stretch.asDiagonal() * matter.mesh.vertices;
+    for (const auto& solid : make_solids(spec.shape, body)) {
+        Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++, .solid = solid});
+        piece.x = spec.stretch.asDiagonal() * solid->mesh.vertices;
         spec.placement.move(piece.x);
-        piece.solid = std::make_shared<Solid>(std::move(matter), spec.shape.crease_angle);
     }
     return body;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "geometry/budgeted_mesh.h"
 #include "physics/body.h"
 #include "scene/region.h"
 
@@ -18,8 +19,12 @@ struct ShapeSpec {
                      : make_sheet != nullptr;
     }
 
+    /// Of a solid that is not saved.
+    BudgetedMesh meshed() const { return {make_mesh(), budget, crease_angle}; }
+
     Place place;
     double elements = 0.0;  ///< about how many it will have
+    int budget = 0;         ///< as in `BudgetedMesh`
     double crease_angle = radians(5.0);
     std::function<SolidMesh()> make_mesh;
     std::function<SurfaceMesh()> make_sheet;  ///< in its place, for a sheet

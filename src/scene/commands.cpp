@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "geometry/locate.h"
+#include "physics/caged.h"
 #include "physics/history.h"
 
 namespace choron {
@@ -37,7 +37,7 @@ void perform(const Drag& command, State& state) {
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
             if (Box::around(piece.x).distance(command.from) >= nearest.distance) continue;
-            NearestPoint own = locate(*piece.solid, piece.x, command.from);
+            NearestPoint own = locate_in(*piece.solid, piece.x, command.from);
             if (own.distance >= nearest.distance) continue;
             nearest = std::move(own);
             holder = &body;

@@ -8,7 +8,9 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/notices.h"
 #include "base/text.h"
+#include "formats/mesh_file.h"
 #include "physics/world.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
@@ -20,12 +22,14 @@ std::span<const EmbeddedFile> built_in_scene_files();
 namespace {
 
 /// The mesh file, stretched along each axis to fill the old shape's bounding box.
-ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file) {
+ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file, ImportOptions options) {
     if (old.make_sheet)
         throw Error(old.place,
                     "--mesh cannot replace this shape: a sheet has no thickness to fill");
     if (old.saved) throw Error(old.place, "--mesh cannot replace a saved body");
-    ShapeSpec shape = read_mesh_file(file, {.elements = static_cast<int>(old.elements)});
+    if (!options.elements)
+        options.elements = old.budget > 0 ? old.budget : static_cast<int>(old.elements);
+    ShapeSpec shape = imported_shape(file, options);
     shape.make_mesh = [make_old = old.make_mesh, make_new = shape.make_mesh] {
         const Box target = Box::around(make_old().vertices);
         SolidMesh mesh = make_new();
@@ -47,7 +51,8 @@ void complete_cameras(Scene& scene) {
 
 Scene build(SceneSpec spec, const LoadOptions& options) {
     if (!options.mesh.empty()) {
-        spec.bodies.front().shape = fitted_to(spec.bodies.front().shape, options.mesh);
+        spec.bodies.front().shape =
+            fitted_to(spec.bodies.front().shape, options.mesh, options.import);
     }
     for (const BodySpec& body : spec.bodies) execute(AddBody{make_body(body)}, spec.scene.start);
     try {
@@ -56,22 +61,22 @@ Scene build(SceneSpec spec, const LoadOptions& options) {
         throw Error({spec.scene.source}, error.what());
     }
     complete_cameras(spec.scene);
+    Listener::tell_stage("");
     return std::move(spec.scene);
 }
 
-SceneSpec scene_round_mesh(const std::string& file, bool keep_coordinates) {
+SceneSpec scene_round_mesh(const std::string& file, LoadOptions options) {
+    options.import.use = ImportOptions::Use::kAlone;
     BodySpec body{.name = std::filesystem::path(file).stem().string(),
-                  .shape = read_mesh_file(file, {}),
+                  .shape = imported_shape(file, options.import),
                   .look = default_look(0)};
-    SolidMesh mesh = body.shape.make_mesh();
-    body.shape.make_mesh = [mesh] { return mesh; };
-    const Box box = Box::around(mesh.vertices);
+    const Box box = Box::around(body.shape.make_mesh().vertices);
 
     // A body sags in proportion to its height, and a tall one of the default jelly would collapse.
     body.material.young *= std::max(1.0, 2.0 * box.size().y());
 
     SceneSpec spec{.scene = {.source = file}};
-    if (keep_coordinates) {
+    if (options.keep_coordinates) {
         spec.scene.start.settings.floor = box.min.y();
     } else {
         body.placement.position = -box.centre();
@@ -81,17 +86,31 @@ SceneSpec scene_round_mesh(const std::string& file, bool keep_coordinates) {
     return spec;
 }
 
-}  // namespace
-
-Scene load_scene(const std::string& source, const LoadOptions& options) {
-    if (is_mesh_file(source)) {
-        return build(scene_round_mesh(source, options.keep_coordinates), options);
-    }
+SceneSpec read_source(const std::string& source) {
     std::error_code unreadable;
     const bool is_file = std::filesystem::is_regular_file(source, unreadable) ||
                          source.find_first_of("./") != std::string::npos;
-    if (is_file) return parse_scene(read_file(source), source, options);
-    return parse_scene(built_in_scene_text(source), lowercase(source), options);
+    if (!is_file) return read_scene(built_in_scene_text(source), lowercase(source));
+    return read_scene(read_file(source), source);
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& source, const LoadOptions& options) {
+    return build(is_mesh_file(source) ? scene_round_mesh(source, options) : read_source(source),
+                 options);
+}
+
+BudgetedMesh load_mesh(const std::string& source, ImportOptions options) {
+    options.use = ImportOptions::Use::kConverted;
+    if (is_mesh_file(source)) {
+        BudgetedMesh solid = import_mesh(source, options);
+        Listener::tell_stage("");
+        return solid;
+    }
+    const ShapeSpec shape = read_source(source).bodies.front().shape;
+    if (!shape.make_mesh) throw Error(shape.place, "a sheet or a saved body has no mesh file");
+    return shape.meshed();
 }
 
 Scene parse_scene(std::string_view text, const std::string& file, const LoadOptions& options) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/import.h"
 #include "scene/scene.h"
 
 namespace choron {
@@ -18,10 +19,16 @@ struct LoadOptions {
     /// Whether a mesh file that is loaded as a scene stays where its coordinates put it, with the
     /// floor brought to it. Otherwise it is set down on a floor at the origin.
     bool keep_coordinates = false;
+
+    /// For either kind of mesh file.
+    ImportOptions import;
 };
 
 /// Loads a scene file, a mesh file or a built-in scene. Throws `Error` for any bad input.
 Scene load_scene(const std::string& source, const LoadOptions& options = {});
+
+/// The solid of a mesh file, or a scene's first shape.
+BudgetedMesh load_mesh(const std::string& source, ImportOptions options);
 
 /// Reads scene text. Messages name `file`, and paths in the text are relative to it.
 Scene parse_scene(std::string_view text, const std::string& file, const LoadOptions& options = {});

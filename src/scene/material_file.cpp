@@ -71,8 +71,11 @@ Material load_material(const std::string& source, const Place& origin) {
 
     const std::filesystem::path path = std::filesystem::path(origin.file).parent_path() / source;
     const Place place = origin.file.empty() ? Place{source} : origin;
-    if (std::error_code unreadable; std::filesystem::exists(path, unreadable))
-        return read_material_file(Table::parse(read_file(path), path.string()));
+    if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) {
+        const Table table = Table::parse(read_file(path), path.string());
+        if (table.values().empty()) throw Error({path.string()}, "the material file is empty");
+        return read_material_file(table);
+    }
     if (source.find_first_of("./") != std::string::npos)
         throw Error(place, fmt::format("there is no material file {}", path.string()));
     std::vector<std::string_view> names = preset_names();

@@ -2,18 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "base/indices.h"
 #include "geometry/box_tree.h"
-#include "geometry/nearest_point.h"
+#include "physics/caged.h"
 
 namespace choron {
 namespace {
 
 void keep_near_surface(const Solid& solid, double depth, std::vector<int>& elements) {
     const SurfaceMesh& skin = solid.skin->rest;
-    std::vector<Box> boxes(skin.elements.size());
-    for (std::size_t i = 0; i < boxes.size(); ++i)
-        boxes[i].add(skin.vertices(Eigen::all, skin.elements[i]));
-    const BoxTree tree(boxes);
+    const BoxTree tree = BoxTree::over(skin.vertices, skin.elements);
     const double reach = depth + 1e-9 * solid.size;
     std::erase_if(elements, [&](int e) {
         const Vec4 centre = centroid(solid.mesh.vertices, solid.mesh.elements[e]);
@@ -24,11 +22,12 @@ void keep_near_surface(const Solid& solid, double depth, std::vector<int>& eleme
 }
 
 std::vector<int> elements_in(const RegionSpec& region, const Piece& piece) {
-    const Solid& solid = *piece.solid;
+    const Solid& solid = piece.solid->finest();
+    const Points x = piece.solid->at_finest(piece.x);
     std::vector<int> elements;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         Vec4 centre = Vec4::Zero();
-        for (const int vertex : solid.corners(e)) centre += piece.x.col(vertex);
+        for (const int vertex : solid.corners(e)) centre += x.col(vertex);
         centre /= static_cast<double>(solid.corner_count);
         if (region.box && region.box->distance(centre) > 1e-9 * solid.size) continue;
         if (region.ball && (centre - region.ball->centre).norm() > region.ball->radius) continue;
@@ -44,13 +43,14 @@ void add_region(const RegionSpec& region, Body& body) {
     bool has_any = false;
     double cell_size = 0.0;
     for (Piece& piece : body.pieces) {
-        cell_size = piece.solid->cell_size;
+        cell_size = piece.solid->finest().cell_size;
         const std::vector<int> elements = elements_in(region, piece);
         if (elements.empty()) continue;
-        auto solid = std::make_shared<Solid>(*piece.solid);
+        auto solid = std::make_shared<Solid>(piece.solid->finest());
         for (const int e : elements)
             solid->tags[e].material = static_cast<int>(body.materials.size());
-        piece.solid = std::move(solid);
+        const std::vector<int> same = indices(solid->mesh.vertex_count());
+        piece.solid = piece.solid->detail ? CageHeirs(piece, body).cage(solid, same).solid : solid;
         has_any = true;
     }
     if (!has_any) {

@@ -58,7 +58,6 @@ bool slice_is_empty(const Snapshot& snapshot, const Frame& frame) {
 
 std::string_view hint(const Sandbox& sandbox, const Toolbox& tools) {
     const GrabTool& grab = tools.grab;
-    if (sandbox.is_loading()) return "Loading...";
     if (!sandbox.news().empty()) return sandbox.news();
     if (grab.hand() && sandbox.is_paused()) {
         return "Paused: press Space, and the body will follow";
@@ -115,6 +114,17 @@ void draw_toolbar(Toolbox& tools, bool can_undo, const Viewport& viewport) {
     ImGui::PopStyleVar(2);
 }
 
+void draw_loading(Loader& loader, const Viewport& viewport) {
+    place_note(viewport, {0.5, 0.85});
+    ImGui::Begin("loading", nullptr, kNoteFlags);
+    ui::text("Loading " + std::filesystem::path(loader.source()).filename().string());
+    const Loader::Stage stage = loader.stage();
+    ImGui::ProgressBar(static_cast<float>(stage.part_done), {ui::em(16), 0.0F}, stage.name.c_str());
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel")) loader.cancel();
+    ImGui::End();
+}
+
 void draw_problem(std::string& problem, const Viewport& viewport) {
     place_note(viewport, {0.5, 0.1});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(104, 34, 40, 255));
@@ -133,6 +143,7 @@ void draw_overlay(Sandbox& sandbox, Toolbox& tools, const Viewport& viewport, do
     draw_note("timings", timings(sandbox, frame_ms), viewport, {0.0, 0.0});
     draw_note("hint", hint(sandbox, tools), viewport, {0.5, 1.0});
     if (!sandbox.replay) draw_toolbar(tools, !sandbox.status().state->history.empty(), viewport);
+    if (sandbox.is_loading()) draw_loading(sandbox.loader, viewport);
     if (!sandbox.problem.empty()) draw_problem(sandbox.problem, viewport);
 }
 

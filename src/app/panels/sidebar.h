@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/panels/file_browser.h"
 #include "app/panels/stress_card.h"
 #include "app/studio.h"
 #include "app/tools/toolbox.h"
@@ -28,6 +29,9 @@ void draw_world_panel(Sandbox& sandbox);
 /// The present tool's settings, and what each change of topology has cost.
 void draw_tool_panel(const Sandbox& sandbox, Toolbox& tools);
 
+/// How a mesh file becomes a solid. Returns whether that has changed.
+bool draw_import_panel(ImportOptions& options);
+
 /// Opens scenes and adds bodies.
 class ScenePanel {
 public:
@@ -35,6 +39,8 @@ public:
 
 private:
     std::array<char, 4096> path_{};
+    FileBrowser browser_;
+    bool has_new_import_ = false;
 };
 
 /// Chooses what to export, and how.

@@ -7,6 +7,7 @@
 
 #include "base/indices.h"
 #include "base/parallel.h"
+#include "physics/caged.h"
 
 namespace choron {
 namespace {
@@ -23,7 +24,7 @@ std::vector<PinnedVertex> inherited_pins(const Piece& old, const Solid& solid,
     std::vector<PinnedVertex> pinned;
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
         const PinnedVertex* held = pin_of[sources[vertex]];
-        if (held != nullptr && solid.is_inside(vertex))
+        if (held != nullptr && (solid.detail || solid.is_inside(vertex)))
             pinned.push_back({vertex, held->pin, held->origin});
     }
     return pinned;
@@ -47,29 +48,46 @@ std::vector<ContactForce> inherited_forces(const Piece& old, const Solid& solid)
 }
 
 /// Twins start at the same place and speed, so energy and momentum are as they were.
-Piece make_piece(const Piece& old, Fragment& fragment) {
-    const std::vector<int>& sources = fragment.sources;
-    Piece piece{
-        .id = old.id,
-        .solid = std::make_shared<Solid>(std::move(fragment.matter), old.solid->skin->crease_angle),
-        .x = old.x(Eigen::all, sources),
-        .v = old.v(Eigen::all, sources),
-        .cuts = old.cuts,
-        .crack = old.crack,
-        .calm_until = old.calm_until};
+Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const int> fine_sources) {
+    const std::vector<int>& sources = heir.sources;
+    Piece piece{.id = old.id,
+                .solid = heir.solid,
+                .x = old.x(Eigen::all, sources),
+                .v = old.v(Eigen::all, sources),
+                .cuts = old.cuts,
+                .crack = old.crack,
+                .calm_until = old.calm_until};
     piece.pinned = inherited_pins(old, *piece.solid, sources);
     if (piece.solid->rest_volume > kLeastHeir * old.solid->rest_volume) {
         piece.contact_forces = inherited_forces(old, *piece.solid);
     }
     for (const auto& [stroke, incision] : old.incisions) {
-        piece.incisions[stroke] = {incision.cut, pick_out(incision.traces, sources)};
+        piece.incisions[stroke] = {incision.cut, pick_out(incision.traces, fine_sources)};
     }
     return piece;
 }
 
+std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body) {
+    std::vector<CageHeirs::Heir> heirs(fragments.size());
+    parallel_for(heirs.size(), [&](std::size_t i) {
+        heirs[i] = {
+            std::make_shared<Solid>(std::move(fragments[i].matter), old.solid->skin->crease_angle),
+            fragments[i].sources};
+    });
+    if (old.solid->detail) {
+        CageHeirs cages(old, body);
+        for (CageHeirs::Heir& heir : heirs) heir = cages.cage(heir.solid, heir.sources);
+    }
+    std::vector<Piece> pieces(heirs.size());
+    parallel_for(pieces.size(), [&](std::size_t i) {
+        pieces[i] = make_piece(old, heirs[i], fragments[i].sources);
+    });
+    return pieces;
+}
+
 /// A cut numbers its twins on from the piece's last vertex, but other pieces may have those ids.
 void name_twins(std::vector<Fragment>& fragments, const Piece& old, Body& body) {
-    const int first = old.solid->ancestry.back().id + 1;
+    const int first = old.solid->finest().ancestry.back().id + 1;
     const int shift = body.next_vertex_id - first;
     for (Fragment& fragment : fragments) {
         fragment.matter.shift_ids(first, shift);
@@ -114,7 +132,8 @@ bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& p
     for (Piece& old : body.pieces) {
         const Operation operation = plan(old);
         CutResult outcome;
-        if (!operation.section.elements.empty()) outcome = cut(*old.solid, operation.section);
+        if (!operation.section.elements.empty())
+            outcome = cut(old.solid->finest(), operation.section);
         std::vector<Fragment>& fragments = outcome.fragments;
         const auto is_dropped = [&](const Fragment& part) {
             return operation.drops_below && part.side < 0;
@@ -128,9 +147,7 @@ bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& p
         has_parted_anything |= has_changed;
 
         name_twins(fragments, old, body);
-        std::vector<Piece> pieces(fragments.size());
-        parallel_for(pieces.size(),
-                     [&](std::size_t i) { pieces[i] = make_piece(old, fragments[i]); });
+        std::vector<Piece> pieces = make_pieces(old, fragments, body);
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
         part(pieces, fragments, body, operation.parting);
         if (has_changed) pass_on_grabs(state, body, old, pieces);

@@ -33,7 +33,7 @@ class Tearing {
 public:
     Tearing(Piece& piece, const std::vector<Material>& materials)
         : piece_(piece),
-          solid_(*piece.solid),
+          solid_(piece.solid->finest()),
           materials_(materials),
           strains_(vertex_strains(piece)) {
         const Eigen::ArrayXd limits = tear_stretches(solid_, materials).array() - 1.0;
@@ -73,9 +73,11 @@ private:
     /// So an evenly pulled bar tears half way along. It is -1 if none is past the limit.
     int weakest_vertex() const {
         Eigen::VectorXd loads = loads_;
-        for (const PinnedVertex& held : piece_.pinned) loads[held.vertex] = 0.0;
+        Points held = Points::Zero(4, piece_.x.cols());
+        for (const PinnedVertex& pinned : piece_.pinned) held(0, pinned.vertex) = 1.0;
+        held = piece_.solid->at_finest(held);
         for (int vertex = 0; vertex < loads.size(); ++vertex) {
-            if (!solid_.is_inside(vertex)) loads[vertex] = 0.0;
+            if (held(0, vertex) > 0.5 || !solid_.is_inside(vertex)) loads[vertex] = 0.0;
         }
         const double most = loads.maxCoeff();
         if (most <= 1.0) return -1;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "geometry/locate.h"
+#include "physics/caged.h"
 #include "physics/cutting/operation.h"
 #include "physics/history.h"
 
@@ -16,16 +17,19 @@ bool operate_on_all(State& state, const std::function<Operation(Piece&)>& plan) 
     return has_parted_anything;
 }
 
-/// Each vertex's distance outside the ball, which is grown to take one in if it fell between them.
+/// How far each vertex of the finest matter is outside the ball, which is grown to take one in if
+/// it fell between them.
 Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
-    const Eigen::VectorXd distances = (piece.x.colwise() - ball.centre).colwise().norm();
+    const Solid& solid = piece.solid->finest();
+    const Points x = piece.solid->at_finest(piece.x);
+    const Eigen::VectorXd distances = (x.colwise() - ball.centre).colwise().norm();
     double nearest = std::numeric_limits<double>::infinity();
     for (int vertex = 0; vertex < distances.size(); ++vertex) {
-        if (piece.solid->is_inside(vertex)) nearest = std::min(nearest, distances[vertex]);
+        if (solid.is_inside(vertex)) nearest = std::min(nearest, distances[vertex]);
     }
     const bool must_grow = nearest > ball.radius && std::isfinite(nearest) &&
-                           Box::around(piece.x).distance(ball.centre) < ball.radius &&
-                           locate(*piece.solid, piece.x, ball.centre).distance < 0.5 * ball.radius;
+                           Box::around(x).distance(ball.centre) < ball.radius &&
+                           locate(solid, x, ball.centre).distance < 0.5 * ball.radius;
     const double radius = must_grow ? std::min(1.1 * nearest, 1.5 * piece.solid->cell_size) : 0.0;
     return distances.array() - std::max(radius, ball.radius);
 }
@@ -37,7 +41,8 @@ bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
         Incision single_move;
         Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
         if (incision.cut == 0) incision.cut = ++piece.cuts;
-        return Operation{.section = incision.advance(*piece.solid, piece.x, blade),
+        return Operation{.section = incision.advance(piece.solid->finest(),
+                                                     piece.solid->at_finest(piece.x), blade),
                          .parting = part * blade.plane.normal,
                          .goes_on = stroke != kNoStroke};
     });
@@ -51,7 +56,7 @@ void end_stroke(State& state, StrokeId stroke) {
 
 bool erase(State& state, const Ball& ball) {
     return operate_on_all(state, [&](Piece& piece) {
-        const Solid& solid = *piece.solid;
+        const Solid& solid = piece.solid->finest();
         Section section{++piece.cuts, distances_outside(piece, ball)};
         for (double& level : section.levels) level = snapped(solid, level);
         for (int e = 0; e < solid.mesh.element_count(); ++e) {
@@ -67,10 +72,13 @@ bool pin(State& state, const Ball& ball) {
     for (Body& body : state.bodies) {
         const int index = static_cast<int>(body.pins.size());
         for (Piece& piece : body.pieces) {
-            Eigen::VectorXd outside = distances_outside(piece, ball);
-            for (const PinnedVertex& held : piece.pinned) outside[held.vertex] = 1.0;
-            for (int vertex = 0; vertex < outside.size(); ++vertex) {
-                if (outside[vertex] > 0.0 || !piece.solid->is_inside(vertex)) continue;
+            const Eigen::VectorXd outside = distances_outside(piece, ball);
+            std::vector<bool> is_held(piece.x.cols());
+            for (const PinnedVertex& held : piece.pinned) is_held[held.vertex] = true;
+            for (const int vertex : vertices_holding(*piece.solid, [&](int fine) {
+                     return outside[fine] <= 0.0 && piece.solid->finest().is_inside(fine);
+                 })) {
+                if (is_held[vertex]) continue;
                 body.pins.resize(index + 1);
                 piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
                 piece.v.col(vertex).setZero();
@@ -87,8 +95,10 @@ bool unpin(State& state, const Ball& ball) {
         for (Piece& piece : body.pieces) {
             if (piece.pinned.empty()) continue;
             const Eigen::VectorXd outside = distances_outside(piece, ball);
+            const std::vector<int> caught =
+                vertices_holding(*piece.solid, [&](int fine) { return outside[fine] <= 0.0; });
             freed += std::erase_if(piece.pinned, [&](const PinnedVertex& held) {
-                return outside[held.vertex] <= 0.0;
+                return std::ranges::binary_search(caught, held.vertex);
             });
         }
     }

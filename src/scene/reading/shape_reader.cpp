@@ -8,29 +8,21 @@
 #include <utility>
 
 #include "archive/body_file.h"
-#include "base/files.h"
-#include "formats/off4.h"
 #include "geometry/refine.h"
 #include "geometry/regular_polytopes.h"
 #include "geometry/shapes.h"
-#include "geometry/validate.h"
+#include "scene/reading/curved_reader.h"
 
 namespace choron {
 namespace {
 
-/// Bends gentler than these are shaded as smooth: on a ball, and on a mesh of unknown kind.
-constexpr double kBallCrease = radians(70.0);
-constexpr double kMeshCrease = radians(25.0);
+/// Bends gentler than this are shaded as smooth.
+constexpr double kInlineCrease = radians(25.0);
 
 /// A positive count that multiplies the number of elements.
 int read_count(const Value& value, double least) {
     check_element_limit(value.real({least, kAnyNumber.max}), value.place());
     return value.integer({least, kMaxElements});
-}
-
-std::optional<int> read_elements(const Table& table) {
-    if (const auto value = table.find("elements")) return read_count(*value, 1);
-    return std::nullopt;
 }
 
 void read_cells(const Table& table, std::span<int> cells) {
@@ -47,15 +39,6 @@ ShapeSpec refined(SolidMesh coarse, int elements) {
                 refine(mesh, elements);
                 return mesh;
             }};
-}
-
-/// The solver's floats have the range for these sizes.
-void check_size(const Points& vertices, const Place& place) {
-    const double size = Box::around(vertices).size().maxCoeff();
-    if (size < kLength.min || size > 2.0 * kLength.max) {
-        throw Error(place, fmt::format("the shape is {:g} across; sizes from {:g} to {:g} work",
-                                       size, kLength.min, kLength.max));
-    }
 }
 
 ShapeSpec read_box(const Table& table) {
@@ -81,20 +64,6 @@ ShapeSpec read_sheet(const Table& table) {
     return {.elements = 6.0 * cells[0] * cells[1] * cells[2],
             .crease_angle = radians(180.0),
             .make_sheet = [=] { return sheet_mesh(size, cells); }};
-}
-
-ShapeSpec read_ball(const Table& table) {
-    table.allow_only({"type", "radius", "cavity", "elements"});
-    double radius = 0.5;
-    table.read("radius", radius, kLength);
-    double cavity = 0.0;
-    table.read("cavity", cavity, {0.0, 0.99 * radius});
-    const int elements = read_elements(table).value_or(kDefaultElements);
-    return {
-        .elements = static_cast<double>(elements), .crease_angle = kBallCrease, .make_mesh = [=] {
-            return cavity > 0.0 ? hollow_ball_mesh(radius, cavity, elements)
-                                : ball_mesh(radius, elements);
-        }};
 }
 
 ShapeSpec read_polytope(const Table& table) {
@@ -154,7 +123,7 @@ ShapeSpec read_inline_mesh(const Table& table) {
     }
     check_size(mesh.vertices, table.place());
     ShapeSpec shape = refined(std::move(mesh), read_elements(table).value_or(0));
-    shape.crease_angle = kMeshCrease;
+    shape.crease_angle = kInlineCrease;
     return shape;
 }
 
@@ -167,11 +136,36 @@ std::filesystem::path read_path(const Table& table) {
     return file;
 }
 
+Lift read_lift(const Table& table) {
+    for (const std::string_view key : {"extrude", "taper", "twist"}) {
+        table.exclude(key, "inflate");
+        table.exclude(key, "revolve");
+    }
+    table.exclude("inflate", "revolve");
+    Lift lift;
+    if (const auto layers = table.find("layers")) lift.layers = read_count(*layers, 1);
+    if (const auto depth = table.find("extrude")) lift.depth = depth->real(kLength);
+    table.read("taper", lift.taper, {0.01, 100.0});
+    table.read("twist", lift.twist, {-3600.0, 3600.0});
+    if (table.find("inflate")) lift.kind = Lift::Kind::kInflate;
+    table.read("inflate", lift.fullness, {0.01, 100.0});
+    if (table.find("revolve")) lift.kind = Lift::Kind::kRevolve;
+    table.read("revolve", lift.radius, {0.0, kLength.max});
+    return lift;
+}
+
 ShapeSpec read_file_shape(const Table& table) {
-    table.allow_only({"type", "path", "scale", "elements"});
-    MeshFileOptions options{.elements = read_elements(table)};
+    table.allow_only({"type", "path", "scale", "elements", "extrude", "layers", "taper", "twist",
+                      "inflate", "revolve", "up", "merge", "crease"});
+    ImportOptions options{.elements = read_elements(table), .lift = read_lift(table)};
     table.read("scale", options.scale, kLength);
-    return read_mesh_file(read_path(table), options);
+    constexpr std::array<std::string_view, 2> kUpAxes{"y", "z"};
+    table.read_choice("up", options.has_z_up, kUpAxes);
+    if (const auto merge = table.find("merge")) options.merges = merge->flag();
+    ShapeSpec shape = imported_shape(read_path(table), options);
+    if (const auto crease = table.find("crease"))
+        shape.crease_angle = radians(crease->real({0.0, 180.0}));
+    return shape;
 }
 
 ShapeSpec read_saved(const Table& table) {
@@ -181,7 +175,8 @@ ShapeSpec read_saved(const Table& table) {
     table.read("index", index, {0.0, file.size() - 1.0});
     Body body = file.read(index);
     ShapeSpec shape;
-    for (const Piece& piece : body.pieces) shape.elements += piece.solid->mesh.element_count();
+    for (const Piece& piece : body.pieces)
+        shape.elements += piece.solid->finest().mesh.element_count();
     shape.saved = std::move(body);
     return shape;
 }
@@ -189,34 +184,40 @@ ShapeSpec read_saved(const Table& table) {
 }  // namespace
 
 ShapeSpec read_shape(const Table& table) {
-    constexpr std::array<std::string_view, 8> kTypes{"box",      "sheet", "ball", "polytope",
-                                                     "duoprism", "mesh",  "file", "saved"};
-    constexpr std::array kReaders{read_box,      read_sheet,       read_ball,       read_polytope,
-                                  read_duoprism, read_inline_mesh, read_file_shape, read_saved};
+    constexpr std::array<std::string_view, 16> kTypes{
+        "box",         "sheet", "polytope",    "duoprism",   "mesh",     "file",
+        "saved",       "ball",  "hollow-ball", "spherinder", "cubinder", "duocylinder",
+        "spheritorus", "tiger", "noodle",      "implicit"};
+    constexpr std::array kReaders{
+        read_box,         read_sheet,      read_polytope, read_duoprism,
+        read_inline_mesh, read_file_shape, read_saved,    read_ball,
+        read_hollow_ball, read_spherinder, read_cubinder, read_duocylinder,
+        read_spheritorus, read_tiger,      read_noodle,   read_implicit};
     if (!table.find("type")) {
         // It may be there, misspelt.
-        table.allow_only({"type", "size", "cells", "elements", "radius", "cavity", "name", "edge",
-                          "sides", "radii", "vertices", "pentachora", "path", "scale", "index"});
+        table.allow_only({"type",    "size",    "cells",   "elements", "radius",   "cavity",
+                          "name",    "edge",    "sides",   "radii",    "vertices", "pentachora",
+                          "path",    "scale",   "index",   "length",   "ring",     "rings",
+                          "parts",   "blend",   "extrude", "layers",   "taper",    "twist",
+                          "inflate", "revolve", "up",      "merge",    "crease"});
     }
     ShapeSpec shape = kReaders[table.require("type").choice(kTypes)](table);
     shape.place = table.place();
     return shape;
 }
 
-bool is_mesh_file(const std::filesystem::path& path) {
-    const std::string ending = ending_of(path);
-    return ending == ".off" || ending == ".4off";
+std::optional<int> read_elements(const Table& table) {
+    if (const auto value = table.find("elements")) return read_count(*value, 1);
+    return std::nullopt;
 }
 
-ShapeSpec read_mesh_file(const std::filesystem::path& path, const MeshFileOptions& options) {
-    const Place place{path.string()};
-    SolidMesh mesh = fill_convex(parse_4off(read_file(path), place.file));
-    mesh.vertices *= options.scale;
-    check_size(mesh.vertices, place);
-    check_element_limit(mesh.element_count(), place);
-    ShapeSpec shape = refined(std::move(mesh), options.elements.value_or(kDefaultElements));
-    shape.place = place;
-    return shape;
+ShapeSpec imported_shape(const std::filesystem::path& path, const ImportOptions& options) {
+    const auto solid = std::make_shared<const BudgetedMesh>(import_mesh(path, options));
+    return {.place = {path.string()},
+            .elements = static_cast<double>(solid->mesh.element_count()),
+            .budget = solid->budget,
+            .crease_angle = solid->crease_angle,
+            .make_mesh = [solid] { return solid->mesh; }};
 }
 
 void check_element_limit(double elements, const Place& place) {

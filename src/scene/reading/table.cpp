@@ -59,6 +59,11 @@ std::string Value::text() const {
     throw wrong_kind("text in quotes");
 }
 
+bool Value::flag() const {
+    if (const auto* flag = static_cast<const toml::node*>(node_)->as_boolean()) return flag->get();
+    throw wrong_kind("true or false");
+}
+
 bool Value::is_text() const {
     return as_node(node_).is_string();
 }
@@ -121,10 +126,10 @@ Table Table::parse(std::string_view text, const std::string& file) {
         const toml::node* root = &document->root;
         return Table({std::move(document), root, "the file"});
     } catch (const toml::parse_error& error) {
-        const std::string_view verdict =
-            lowercase(file).ends_with(".toml")
-                ? "this is not valid TOML"
-                : "this is not a TOML scene, and its name is not that of a 4OFF mesh (.off)";
+        const std::string_view verdict = lowercase(file).ends_with(".toml")
+                                             ? "this is not valid TOML"
+                                             : "this is not a TOML scene, and its ending is not "
+                                               "that of a mesh format that can be read";
         throw Error({file, static_cast<int>(error.source().begin.line)},
                     fmt::format("{}. {}", verdict, error.description()));
     }

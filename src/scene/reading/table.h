@@ -37,6 +37,7 @@ public:
     double real(Range range = kAnyNumber) const;
     int integer(Range range) const;
     std::string text() const;
+    bool flag() const;
     bool is_text() const;
     bool is_false() const;
 

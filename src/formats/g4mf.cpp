@@ -1,0 +1,243 @@
+#include "formats/g4mf.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "formats/g4mf_document.h"
+#include "geometry/polytope.h"
+
+extern "C" {
+#include <b64/cencode.h>
+}
+
+namespace choron {
+namespace {
+
+using nlohmann::json;
+
+/// The sign of the product of two of a geometric algebra's basis blades, each a set of axes.
+int blade_sign(unsigned a, unsigned b) {
+    int swaps = 0;
+    for (a >>= 1U; a != 0; a >>= 1U) swaps += std::popcount(a & b);
+    return swaps % 2 == 0 ? 1 : -1;
+}
+
+/// x -> R~ x R, for R = [scalar, xy, xz, yz, xw, yw, zw, xyzw].
+Mat4 rotation_of_rotor(const Eigen::Matrix<double, 8, 1>& rotor) {
+    constexpr std::array<unsigned, 8> kBlades{0, 3, 5, 6, 9, 10, 12, 15};
+    Mat4 rotation = Mat4::Zero();
+    for (unsigned axis = 0; axis < 4; ++axis) {
+        for (int pair = 0; pair < 64; ++pair) {
+            const unsigned left = kBlades[pair / 8];
+            const unsigned right = kBlades[pair % 8];
+            const unsigned middle = left ^ 1U << axis;
+            if (!std::has_single_bit(middle ^ right)) continue;
+            rotation(std::countr_zero(middle ^ right), axis) +=
+                (std::popcount(left) == 2 ? -1 : 1) * blade_sign(left, 1U << axis) *
+                blade_sign(middle, right) * rotor[pair / 8] * rotor[pair % 8];
+        }
+    }
+    return rotation / rotor.squaredNorm();
+}
+
+/// A node's transform, in homogeneous coordinates.
+Mat5 transform_of(const json& node) {
+    const auto read = [&](const char* key, auto&& target) {
+        const auto values = node.value(key, std::vector<double>());
+        for (int i = 0; i < std::min<long>(target.size(), std::ssize(values)); ++i)
+            target(i) = values[i];
+        return values.size();
+    };
+    Eigen::Matrix<double, 8, 1> rotor = Eigen::Matrix<double, 8, 1>::Unit(0);
+    read("rotor", rotor);
+    Vec4 scale = Vec4::Ones();
+    if (read("scale", scale) == 1) scale.setConstant(scale[0]);
+    Mat4 basis = rotation_of_rotor(rotor) * scale.asDiagonal();
+    read("basis", basis);
+
+    Mat5 transform = Mat5::Identity();
+    transform.topLeftCorner<4, 4>() = basis;
+    read("position", transform.col(4).head<4>());
+    return transform;
+}
+
+class G4mfReader {
+public:
+    explicit G4mfReader(const std::filesystem::path& path) : document_(path) {}
+
+    SurfaceMesh read() {
+        const json& root = document_.root;
+        if (!root.contains("asset") || !root["asset"].contains("dimension"))
+            throw document_.error(R"(there is no "asset" with a "dimension", so this is not G4MF)");
+        if (root["asset"]["dimension"] != 4)
+            throw document_.error("only a G4MF file of dimension 4 can be read");
+        if (root.contains("nodes") && !root["nodes"].empty()) add_nodes();
+        const std::size_t meshes =
+            elements_.empty() ? root.value("meshes", json::array()).size() : 0;
+        for (std::size_t mesh = 0; mesh < meshes; ++mesh) add_mesh(mesh, Mat5::Identity());
+        if (elements_.empty())
+            throw document_.error(
+                "no mesh has cells: a wireframe or a physics shape is not a solid");
+        return {to_points(vertices_), std::move(elements_)};
+    }
+
+private:
+    /// Node 0 is the root.
+    void add_nodes() {
+        std::vector<std::pair<json, Mat5>> waiting{{0, Mat5::Identity()}};
+        for (std::size_t next = 0; next < waiting.size(); ++next) {
+            if (next == document_.root["nodes"].size())
+                throw document_.error("the nodes do not form a tree");
+            const json& node = document_.item("nodes", waiting[next].first);
+            const Mat5 transform = waiting[next].second * transform_of(node);
+            if (!node.value("visible", true)) continue;
+            const json& owner = node.contains("meshInstance") ? node["meshInstance"] : node;
+            if (owner.contains("mesh")) add_mesh(owner["mesh"], transform);
+            for (const json& child : node.value("children", json::array()))
+                waiting.emplace_back(child, transform);
+        }
+    }
+
+    void add_mesh(const json& index, const Mat5& transform) {
+        const json& mesh = document_.item("meshes", index);
+        for (const json& surface : mesh.at("surfaces")) {
+            const SurfaceMesh cells =
+                read_surface(surface, surface.value("vertices", mesh.value("vertices", json())));
+            const int first = static_cast<int>(vertices_.size());
+            for (const auto x : cells.vertices.colwise()) {
+                vertices_.emplace_back(transform.topLeftCorner<4, 4>() * x +
+                                       transform.col(4).head<4>());
+                if (transform.isIdentity(0.0)) vertices_.back() = x;  // which keeps a -0
+                if (!vertices_.back().allFinite())
+                    throw document_.error("a node's transform is not finite");
+            }
+            for (Tetrahedron cell : cells.elements) {
+                for (int& vertex : cell) vertex += first;
+                elements_.push_back(cell);
+            }
+            if (std::max(vertices_.size(), elements_.size()) > kMaxElements)
+                throw document_.error("the meshes have more than the limit of 5 million elements");
+        }
+    }
+
+    int checked(double index, std::string_view kind, std::size_t size) const {
+        if (index >= 0.0 && index < static_cast<double>(size)) return static_cast<int>(index);
+        throw document_.error(
+            fmt::format("{} index {} is out of range: there are {}", kind, index, size));
+    }
+
+    /// Lists of indices, each after its length.
+    std::vector<std::vector<int>> read_lists(const json& accessor, std::string_view kind,
+                                             std::size_t size) {
+        const std::vector<double> values = document_.numbers(accessor);
+        std::vector<std::vector<int>> lists;
+        for (std::size_t at = 0; at < values.size();) {
+            const double length = values[at++];
+            if (length < 3.0 || length > static_cast<double>(values.size() - at))
+                throw document_.error(fmt::format("a list of {}s has the length {}", kind, length));
+            for (int& index : lists.emplace_back(static_cast<std::size_t>(length)))
+                index = checked(values[at++], kind, size);
+        }
+        return lists;
+    }
+
+    /// The vertices round a face that has these edges, in any order.
+    std::vector<int> loop_of(std::vector<int> edges, const std::vector<int>& ends) const {
+        const auto end = [&](int edge, std::size_t which) {
+            return ends[2 * static_cast<std::size_t>(edge) + which];
+        };
+        std::vector<int> loop{end(edges.back(), 1)};
+        while (edges.size() > 1) {
+            const auto next = std::ranges::find_if(edges.begin(), edges.end() - 1, [&](int edge) {
+                return end(edge, 0) == loop.back() || end(edge, 1) == loop.back();
+            });
+            if (next == edges.end() - 1) throw document_.error("a face's edges do not form a loop");
+            loop.push_back(end(*next, end(*next, 0) == loop.back() ? 1 : 0));
+            edges.erase(next);
+        }
+        return loop;
+    }
+
+    SurfaceMesh read_surface(const json& surface, const json& vertex_accessor) {
+        const std::vector<double> coordinates = document_.numbers(vertex_accessor);
+        const Points x = Points::Map(coordinates.data(), 4, std::ssize(coordinates) / 4);
+        const auto read_vertices = [&](const json& accessor) {
+            std::vector<int> indices;
+            for (const double index : document_.numbers(accessor))
+                indices.push_back(checked(index, "vertex", x.cols()));
+            return indices;
+        };
+        if (const json cells = surface.value("simplexes", surface.value("cells", json()));
+            !cells.is_null()) {
+            const std::vector<int> all = read_vertices(cells);
+            SurfaceMesh mesh{x};
+            for (std::size_t i = 0; i + 3 < all.size(); i += 4)
+                mesh.elements.push_back({all[i], all[i + 1], all[i + 2], all[i + 3]});
+            return mesh;
+        }
+        const json geometry = surface.value("topology", surface).value("geometry", json::array());
+        if (geometry.size() < 2) return {};
+        const std::vector<int> ends = read_vertices(surface.at("edges"));
+        Polytope polytope{x, read_lists(geometry[0], "edge", ends.size() / 2)};
+        for (std::vector<int>& face : polytope.faces) face = loop_of(face, ends);
+        polytope.cells = read_lists(geometry[1], "face", polytope.faces.size());
+        return polytope.cells.empty() ? SurfaceMesh() : triangulate_cells(polytope);
+    }
+
+    G4mfDocument document_;
+    std::vector<Vec4> vertices_;
+    std::vector<Tetrahedron> elements_;
+};
+
+std::string to_base64(std::string_view bytes) {
+    std::string text(2 * bytes.size() + 8, '\0');
+    base64_encodestate state;
+    base64_init_encodestate(&state);
+    const int size =
+        base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
+    text.resize(size + base64_encode_blockend(&text[size], &state));
+    std::erase(text, '\n');
+    return text;
+}
+
+}  // namespace
+
+SurfaceMesh read_g4mf(const std::filesystem::path& path) {
+    try {
+        return G4mfReader(path).read();
+    } catch (const json::exception& fault) {
+        const std::string_view cause = fault.what();
+        throw Error({path.string()}, fmt::format("this is not laid out as a G4MF file is: {}",
+                                                 cause.substr(cause.find(']') + 2)));
+    }
+}
+
+std::string format_g4tf(const SurfaceMesh& boundary) {
+    const auto bytes_of = [](const auto* data, std::size_t count) {
+        return std::string(reinterpret_cast<const char*>(data), count * sizeof *data);
+    };
+    // Seen from outside, G4MF's cells wind the other way from ours.
+    std::vector<Tetrahedron> cells = boundary.elements;
+    for (Tetrahedron& cell : cells) reverse(cell);
+    const std::string vertices = bytes_of(boundary.vertices.data(), boundary.vertices.size());
+    const std::string indices = bytes_of(cells.data(), cells.size());
+    const json root{
+        {"asset", {{"dimension", 4}, {"generator", "Choron"}}},
+        {"nodes", {{{"meshInstance", {{"mesh", 0}}}}}},
+        {"meshes", {{{"vertices", 0}, {"surfaces", {{{"simplexes", 1}}}}}}},
+        {"accessors",
+         {{{"bufferView", 0}, {"componentType", "float64"}, {"vectorSize", 4}},
+          {{"bufferView", 1}, {"componentType", "uint32"}, {"vectorSize", 4}}}},
+        {"bufferViews",
+         {{{"byteLength", vertices.size()}},
+          {{"byteOffset", vertices.size()}, {"byteLength", indices.size()}}}},
+        {"buffers",
+         {{{"byteLength", vertices.size() + indices.size()},
+           {"uri", std::string(G4mfDocument::kDataPrefix) + to_base64(vertices + indices)}}}},
+    };
+    return root.dump(1, '\t') + "\n";
+}
+
+}  // namespace choron

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "formats/lines.h"
+#include "geometry/mesh.h"
+
+// Readers of 3D files. Each throws an `Error` that names the file, and the line if it has lines.
+
+namespace choron {
+
+/// What a 3D file holds, as it stands there: not welded, not oriented, and with w = 0.
+struct ModelFile {
+    std::vector<Vec4> vertices;
+    std::vector<Tetrahedron> tetrahedra;
+    std::vector<std::vector<int>> polygons;  ///< these count only if there are no tetrahedra
+
+    /// Adds the corners of an element, which come first among its nodes. Solids have four of them.
+    /// Throws for any other solid, since leaving it out would leave a hole.
+    void add_cell(int dimension, std::size_t corners, std::span<const int> nodes,
+                  const Lines& lines);
+};
+
+/// For files that give each vertex a number of its own choosing.
+class VertexNumbers {
+public:
+    void add(long long number, const Lines& lines);
+    int index_of(long long number, const Lines& lines) const;
+
+private:
+    std::unordered_map<long long, int> indices_;
+};
+
+ModelFile read_obj(Lines lines);
+ModelFile read_ply(Lines lines);
+ModelFile read_stl(std::string_view bytes, const std::string& file);
+ModelFile read_gltf(const std::filesystem::path& path);
+
+ModelFile read_gmsh(Lines lines);
+ModelFile read_medit(Lines lines);
+ModelFile read_vtk(Lines lines);
+ModelFile read_vega(Lines lines);
+
+/// Given either its .node or its .ele file.
+ModelFile read_tetgen(const std::filesystem::path& path);
+
+}  // namespace choron

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "geometry/validate.h"
+
+namespace choron {
+
+/// Bends gentler than this are shaded as smooth on a mesh of unknown kind.
+inline constexpr double kMeshCrease = radians(40.0);
+
+/// A mesh with a budget is simulated as it is only if every element has this `quality`.
+inline constexpr double kLeastQuality = 0.1;
+
+/// A solid's mesh, and how it is to be simulated and shaded.
+struct BudgetedMesh {
+    /// Whether it is too fine or too poor for its budget, and must ride in a cage of that size.
+    bool needs_cage() const {
+        return budget > 0 &&
+               (mesh.element_count() > 1.9 * budget || worst_quality(mesh) < kLeastQuality);
+    }
+
+    SolidMesh mesh;
+    int budget = 0;  ///< in elements; with none, the mesh is always simulated as it is
+    double crease_angle = kMeshCrease;
+};
+
+}  // namespace choron

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/grid.h"
+#include "geometry/matter.h"
+
+// Matter that is too fine to simulate rides in a *cage*: the cells of a coarse grid that it
+// reaches. Cells hang together only where the matter in them does. So two legs move apart freely,
+// and after a cut through the fine matter, a new cage has the cut too.
+
+namespace choron {
+
+struct Cage {
+    /// It has the fine matter's mass and centre of mass, but no walls and no surface.
+    Matter matter;
+
+    /// Where each of the fine matter's vertices rides.
+    BlendList riders;
+
+    /// For each of the cage's vertices, a fine one that is near it through the matter.
+    std::vector<int> witnesses;
+};
+
+/// A grid on which this mesh's cage has about so many elements.
+Grid grid_for(const SolidMesh& fine, int elements);
+
+Cage cage_round(const Matter& fine, const Grid& grid);
+
+/// A point of the fine matter, as one of the cage.
+Blend carried(BlendView point, const BlendList& riders);
+
+/// The same for all the points of a surface.
+Surface carried(const Surface& fine, const BlendList& riders);
+
+}  // namespace choron

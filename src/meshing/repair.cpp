@@ -1,0 +1,216 @@
+#include "meshing/repair.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "base/disjoint_sets.h"
+#include "base/indices.h"
+#include "base/notices.h"
+#include "geometry/adjacency.h"
+#include "math/box.h"
+
+namespace choron {
+namespace {
+
+/// Holes are small while their lids add no more than this part to the surface's area.
+constexpr double kMostHoleArea = 0.12;
+
+/// The best triangulation of a polygon takes time in the cube of its corners.
+constexpr std::size_t kMostCornersToOptimise = 400;
+
+double area_of(const Points& x, std::span<const Triangle> triangles) {
+    double sum = 0.0;
+    for (const Triangle& triangle : triangles) sum += area_normal(x, triangle).norm();
+    return sum;
+}
+
+/// The triangulation of least area (Barequet and Sharir 1995). For a flat polygon, that is one with
+/// no overlap. A small charge on each diagonal settles ties.
+void add_least_area(const Points& x, const std::vector<int>& loop,
+                    std::vector<Triangle>& triangles) {
+    const int n = static_cast<int>(loop.size());
+    Eigen::MatrixXd cost = Eigen::MatrixXd::Zero(n, n);
+    Eigen::MatrixXi apex(n, n);
+    for (int span = 2; span < n; ++span) {
+        for (int i = 0, j = span; j < n; ++i, ++j) {
+            cost(i, j) = std::numeric_limits<double>::infinity();
+            apex(i, j) = i + 1;
+            for (int k = i + 1; k < j; ++k) {
+                const double sum = cost(i, k) + cost(k, j) +
+                                   area_normal(x, Triangle{loop[i], loop[k], loop[j]}).norm();
+                if (sum < cost(i, j)) std::tie(cost(i, j), apex(i, j)) = std::pair(sum, k);
+            }
+            cost(i, j) += 1e-5 * (x.col(loop[i]) - x.col(loop[j])).squaredNorm();
+        }
+    }
+    for (std::vector<std::pair<int, int>> waiting{{0, n - 1}}; !waiting.empty();) {
+        const auto [i, j] = waiting.back();
+        waiting.pop_back();
+        if (j - i < 2) continue;
+        triangles.push_back({loop[i], loop[apex(i, j)], loop[j]});
+        waiting.insert(waiting.end(), {{i, apex(i, j)}, {apex(i, j), j}});
+    }
+}
+
+/// A fan is right for a convex polygon. For another it still encloses the right volume, since
+/// what it covers twice has both signs.
+void add_polygon(const Points& x, const std::vector<int>& loop, std::vector<Triangle>& triangles) {
+    if (loop.size() > 3 && loop.size() <= kMostCornersToOptimise)
+        return add_least_area(x, loop, triangles);
+    for (std::size_t i = 2; i < loop.size(); ++i)
+        triangles.push_back({loop[0], loop[i - 1], loop[i]});
+}
+
+/// The edges that would close the surface, from each vertex.
+std::multimap<int, int> missing_edges(const std::vector<Triangle>& triangles) {
+    std::vector<std::pair<Simplex<2>, int>> edges;
+    for (const Triangle& triangle : triangles) {
+        for (int i = 0; i < 3; ++i) {
+            Simplex<2> edge{triangle[(i + 1) % 3], triangle[i]};
+            const int sign = sort_vertices(edge);
+            edges.emplace_back(edge, sign);
+        }
+    }
+    std::ranges::sort(edges);
+    std::multimap<int, int> missing;
+    for (std::size_t i = 0; i < edges.size();) {
+        const Simplex<2> edge = edges[i].first;
+        int sum = 0;
+        for (; i < edges.size() && edges[i].first == edge; ++i) sum += edges[i].second;
+        for (; sum > 0; --sum) missing.emplace(edge[0], edge[1]);
+        for (; sum < 0; ++sum) missing.emplace(edge[1], edge[0]);
+    }
+    return missing;
+}
+
+/// As many missing edges leave a vertex as reach it, so a walk along them always closes a loop.
+std::vector<std::vector<int>> find_holes(const std::vector<Triangle>& triangles) {
+    std::multimap<int, int> edges = missing_edges(triangles);
+    std::vector<std::vector<int>> holes;
+    std::vector<int> walk;
+    std::unordered_map<int, std::size_t> place_in_walk;
+    while (!edges.empty()) {
+        if (walk.size() < 2) {
+            walk = {edges.begin()->first};
+            place_in_walk = {{walk[0], 0}};
+        }
+        const int next = edges.extract(walk.back()).mapped();
+        const auto [entry, is_new] = place_in_walk.try_emplace(next, walk.size());
+        if (is_new) {
+            walk.push_back(next);
+            continue;
+        }
+        holes.emplace_back(walk.begin() + static_cast<int>(entry->second), walk.end());
+        for (; walk.back() != next; walk.pop_back()) place_in_walk.erase(walk.back());
+    }
+    return holes;
+}
+
+void close_holes(TriMesh& surface, const Place& place) {
+    const Points& x = surface.vertices;
+    const std::vector<std::vector<int>> holes = find_holes(surface.elements);
+    const double area = area_of(x, surface.elements);
+    std::vector<Triangle> lids;
+    std::size_t edges = 0;
+    double open = 0.0;
+    for (const std::vector<int>& hole : holes) {
+        const std::size_t before = lids.size();
+        if (open <= kMostHoleArea * area) add_polygon(x, hole, lids);
+        open += area_of(x, std::span(lids).subspan(before));
+        edges += hole.size();
+    }
+    const std::string count = fmt::format("{} hole{} with {} border edges", holes.size(),
+                                          holes.size() == 1 ? "" : "s", edges);
+    if (open > kMostHoleArea * area) {
+        throw Error(place, fmt::format("the surface is open, or the file is cut off: {} would add "
+                                       "over {:g}% to its area, which is too much to close",
+                                       count, 100.0 * kMostHoleArea));
+    }
+    if (open > 1e-6 * area) Listener::warn(place, "the surface is open; closed " + count);
+    std::ranges::copy(lids, std::back_inserter(surface.elements));
+}
+
+/// For each vertex, the first that is near it. Only neighbours along an askew line are compared.
+std::vector<int> first_near(const Points& x, double distance) {
+    const Eigen::VectorXd along = Vec4(0.5773, 0.6571, 0.4123, 0.2551).transpose().lazyProduct(x);
+    std::vector<int> order = indices(x.cols());
+    std::ranges::sort(order, {}, [&](int vertex) { return along[vertex]; });
+    DisjointSets sets(static_cast<int>(x.cols()));
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        for (std::size_t j = i + 1;
+             j < order.size() && along[order[j]] - along[order[i]] <= distance; ++j) {
+            const double apart = (x.col(order[i]) - x.col(order[j])).norm();
+            if (apart <= distance) sets.join(order[i], order[j]);
+            if (apart == 0.0) break;  // its twin will meet the rest
+        }
+    }
+    const auto [set_of, count] = sets.labels();
+    std::vector<int> first(count);
+    for (int vertex = static_cast<int>(x.cols()) - 1; vertex >= 0; --vertex)
+        first[set_of[vertex]] = vertex;
+    return pick_out(first, set_of);
+}
+
+}  // namespace
+
+template <std::size_t N>
+void drop_repeats(std::vector<Simplex<N>>& simplices, bool cancels) {
+    std::vector<std::tuple<Simplex<N>, int, int>> sorted;
+    for (Simplex<N> simplex : simplices) {
+        const int sign = sort_vertices(simplex);
+        sorted.emplace_back(simplex, sorted.size(), sign);
+    }
+    std::ranges::sort(sorted);
+    std::vector<int> kept;
+    for (std::size_t i = 0; i < sorted.size();) {
+        const auto [vertices, first, first_sign] = sorted[i];
+        int sum = 0;
+        for (; i < sorted.size() && std::get<0>(sorted[i]) == vertices; ++i)
+            sum += std::get<2>(sorted[i]);
+        if (!has_repeated_vertex(vertices) && (sum != 0 || !cancels)) kept.push_back(first);
+    }
+    std::ranges::sort(kept);
+    simplices = pick_out(simplices, kept);
+}
+
+template <std::size_t N>
+void weld_if_open(Mesh<N>& surface) {
+    std::erase_if(surface.elements, has_repeated_vertex<N>);
+    drop_unused_vertices(surface);
+    if (std::ranges::count(orient_alike(surface.elements).is_open, true) == 0) return;
+    const std::vector<int> first =
+        first_near(surface.vertices, 1e-6 * Box::around(surface.vertices).size().norm());
+    for (Simplex<N>& element : surface.elements) {
+        for (int& vertex : element) vertex = first[vertex];
+    }
+    // Faces back to back are a wall between two bodies, unless the whole surface is double-sided.
+    std::vector<Simplex<N>> outer = surface.elements;
+    drop_repeats(outer, true);
+    drop_repeats(surface.elements, false);
+    if (!outer.empty()) surface.elements = std::move(outer);
+    drop_unused_vertices(surface);
+}
+
+TriMesh closed_surface(Points vertices, const std::vector<std::vector<int>>& polygons,
+                       const Place& place) {
+    TriMesh surface{std::move(vertices)};
+    for (const std::vector<int>& polygon : polygons)
+        add_polygon(surface.vertices, polygon, surface.elements);
+    weld_if_open(surface);
+    if (surface.elements.empty())
+        throw Error(
+            place, "there are no faces and no tetrahedra: the file has only points, or is cut off");
+    if (!orient_alike(surface.elements).is_one_sided) close_holes(surface, place);
+    return surface;
+}
+
+template void drop_repeats(std::vector<Tetrahedron>&, bool);
+template void drop_repeats(std::vector<Pentachoron>&, bool);
+template void weld_if_open(SurfaceMesh&);
+
+}  // namespace choron

@@ -1,0 +1,71 @@
+#include "meshing/sweep.h"
+
+#include <cmath>
+
+#include "geometry/edge_splitter.h"
+
+namespace choron {
+
+SolidMesh swept(const TetMesh& model, const Sweep& sweep) {
+    const int count = model.vertex_count();
+    const int levels = sweep.layers + (sweep.is_closed ? 0 : 1);
+    SolidMesh mesh{.vertices = Points(4, levels * count)};
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+        const int level = vertex / count;
+        mesh.vertices.col(vertex) = sweep.place(vertex % count, 1.0 * level / sweep.layers);
+    }
+    const auto copy_of = [&](int vertex, int level) {
+        return vertex + (!sweep.stays.empty() && sweep.stays[vertex] ? 0 : level % levels * count);
+    };
+
+    mesh.elements.reserve(model.elements.size() * 4 * sweep.layers);
+    for (int layer = 0; layer < sweep.layers; ++layer) {
+        for (Tetrahedron base : model.elements) {
+            // Taking the corners in the order of their numbers makes neighbouring prisms conform.
+            int sign = sort_vertices(base);
+            for (int step = 0; step < 4; ++step, sign = -sign) {
+                Pentachoron element{};
+                for (int i = 0; i < 5; ++i)
+                    element[i] =
+                        i <= step ? copy_of(base[i], layer) : copy_of(base[i - 1], layer + 1);
+                if (sign > 0) reverse(element);
+                if (!has_repeated_vertex(element)) mesh.elements.push_back(element);
+            }
+        }
+    }
+    drop_unused_vertices(mesh);
+    return mesh;
+}
+
+template <std::size_t N>
+Mesh<N> clipped(Mesh<N> mesh, std::vector<double>& levels,
+                const std::function<double(int, int)>& crossing) {
+    const auto at_corners = [&](const Simplex<N>& element) {
+        return Eigen::Matrix<double, N, 1>(
+            Eigen::VectorXd::Map(levels.data(), std::ssize(levels))(element));
+    };
+    std::erase_if(mesh.elements, [&](const Simplex<N>& element) {
+        return at_corners(element).minCoeff() >= 0.0 && at_corners(element).maxCoeff() > 0.0;
+    });
+    EdgeSplitter<N> splitter(std::move(mesh));
+    for (int b = 0, count = splitter.vertex_count(); b < count; ++b) {
+        for (const int a : splitter.older_neighbours(b)) {
+            if (levels[a] * levels[b] < 0.0) splitter.split(a, b, crossing(a, b));
+        }
+    }
+    levels.resize(splitter.vertex_count(), 0.0);
+    mesh = std::move(splitter).finish();
+    std::erase_if(mesh.elements,
+                  [&](const Simplex<N>& element) { return at_corners(element).maxCoeff() > 0.0; });
+    return mesh;
+}
+
+double ring_swelling(int segments) {
+    const double angle = 2.0 * std::numbers::pi / segments;
+    return std::sqrt(angle / std::sin(angle));
+}
+
+template TetMesh clipped(TetMesh, std::vector<double>&, const std::function<double(int, int)>&);
+template SolidMesh clipped(SolidMesh, std::vector<double>&, const std::function<double(int, int)>&);
+
+}  // namespace choron

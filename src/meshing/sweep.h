@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "geometry/mesh.h"
+
+namespace choron {
+
+/// How a 3D model moves through the fourth dimension.
+struct Sweep {
+    int layers = 1;
+
+    /// Where a vertex is, from 0 at the start to 1 at the end.
+    std::function<Vec4(int vertex, double along)> place;
+
+    std::vector<bool> stays;  ///< the vertices that never move, or empty
+    bool is_closed = false;   ///< it ends where it began
+};
+
+/// The solid that the model passes through, in conforming layers of four pentachora for each
+/// tetrahedron. Its vertices are the model's, in order, for one end of a layer after another.
+SolidMesh swept(const TetMesh& model, const Sweep& sweep);
+
+/// What of a mesh lies where `levels` is not positive. `crossing(a, b)` says what part of the way
+/// along an edge it is zero. The new vertices' levels are appended, and no vertex is dropped.
+template <std::size_t N>
+Mesh<N> clipped(Mesh<N> mesh, std::vector<double>& levels,
+                const std::function<double(int, int)>& crossing);
+
+/// A ring of so many straight segments encloses a circle's area if its corners are this many times
+/// as far out.
+double ring_swelling(int segments);
+
+}  // namespace choron

@@ -1,0 +1,186 @@
+#include "scene/import.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/notices.h"
+#include "formats/mesh_file.h"
+#include "geometry/adjacency.h"
+#include "geometry/refine.h"
+#include "geometry/shapes.h"
+#include "math/box.h"
+#include "meshing/fill.h"
+#include "meshing/repair.h"
+#include "meshing/shells.h"
+#include "scene/reading/table.h"
+
+namespace choron {
+namespace {
+
+/// A boundary with fewer vertices than these is taken to have flat faces, and not to stand for a
+/// curved one.
+constexpr int kFewVertices3D = 150;
+constexpr int kFewVertices4D = 1000;
+
+class Importer {
+public:
+    Importer(const std::filesystem::path& path, const ImportOptions& options)
+        : place_{path.string()},
+          options_(options),
+          budget_(options.elements.value_or(kUsualBudget)) {}
+
+    BudgetedMesh operator()(ModelFile file) const {
+        const bool is_volume = !file.tetrahedra.empty();
+        TetMesh model = is_volume ? volume_model(file) : surface_model(file);
+        const Lift& lift = options_.lift;
+        const bool is_faceted = model.vertex_count() < kFewVertices3D ||
+                                (!is_volume && std::ssize(file.polygons) < kFewVertices3D);
+        const bool is_kept = is_volume && !options_.elements && lift.kind == Lift::Kind::kExtrude;
+
+        Listener::tell_stage("Adding the fourth dimension");
+        BudgetedMesh solid{
+            at_place([&] { return lifted(std::move(model), lift, budget_, !is_kept); }), budget_};
+        if (is_faceted) solid.crease_angle = radians(20.0);
+        if (lift.kind == Lift::Kind::kInflate) solid.crease_angle = radians(80.0);
+        check_size(solid.mesh.vertices, place_);
+        if (is_kept) keep_if_possible(solid);
+        return solid;
+    }
+
+    BudgetedMesh operator()(SurfaceMesh boundary) const {
+        warn_of_lift();
+        weld_if_open(boundary);
+        if (boundary.elements.empty()) throw Error(place_, "its cells are all flat");
+        resize(boundary);
+        BudgetedMesh solid{filled(boundary)};
+        if (boundary.vertex_count() < kFewVertices4D) solid.crease_angle = radians(5.0);
+        solid.budget = options_.elements.value_or(
+            std::clamp(solid.mesh.element_count(), kDefaultElements, kUsualBudget));
+        if (options_.elements || options_.use != ImportOptions::Use::kConverted) {
+            refine_for_budget(solid);
+        } else if (!solid.needs_cage()) {
+            solid.budget = 0;
+        }
+        return solid;
+    }
+
+    BudgetedMesh operator()(BudgetedMesh solid) const {
+        warn_of_lift();
+        if (solid.mesh.element_count() > kMaxElements)
+            throw Error(place_, "it has more than the limit of 5 million elements");
+        orient_solid(solid.mesh, place_);
+        resize(solid.mesh);
+        if (options_.elements) {
+            solid.budget = *options_.elements;
+            refine_for_budget(solid);
+        } else if (solid.budget == 0) {
+            keep_if_possible(solid);
+        }
+        return solid;
+    }
+
+private:
+    /// For work whose errors do not know the file.
+    template <class Work>
+    std::invoke_result_t<Work> at_place(const Work& work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            throw Error(place_, error.what());
+        }
+    }
+
+    void warn_of_lift() const {
+        if (options_.lift != Lift() && !options_.size)
+            Listener::warn(place_,
+                           "the solid is 4D already, so it is not extruded, inflated or revolved");
+    }
+
+    template <std::size_t N>
+    void resize(Mesh<N>& mesh) const {
+        Points& x = mesh.vertices;
+        const double size = Box::around(x).size().maxCoeff();
+        x *= options_.size && size > 0.0 ? *options_.size / size : options_.scale;
+        if (options_.has_z_up) {
+            x.row(1).swap(x.row(2));
+            x.row(2) *= -1.0;
+        }
+        check_size(x, place_);
+    }
+
+    TetMesh volume_model(ModelFile& file) const {
+        TetMesh model{to_points(file.vertices), std::move(file.tetrahedra)};
+        orient_solid(model, place_);
+        resize(model);
+        check_crossings(outer_facets(model), options_.merges, place_);
+        return model;
+    }
+
+    TetMesh surface_model(const ModelFile& file) const {
+        TriMesh surface = closed_surface(to_points(file.vertices), file.polygons, place_);
+        if (surface.element_count() > kMostTriangles) {
+            throw Error(place_,
+                        fmt::format("it has {} triangles, and the limit is {}; simplify it first",
+                                    surface.element_count(), kMostTriangles));
+        }
+        resize(surface);
+        return filled(surface);
+    }
+
+    template <std::size_t N>
+    Mesh<N + 1> filled(Mesh<N>& surface) const {
+        Listener::tell_stage("Checking its surface");
+        face_outwards(surface, place_);
+        if (!check_crossings(surface, options_.merges, place_)) {
+            // Thin cones will do only for a polytope, which has no more than its corners to show.
+            auto cones = fill_from_centre(surface);
+            const bool is_simple =
+                surface.vertex_count() < (N == 3 ? kFewVertices3D : kFewVertices4D);
+            if (cones && is_simple) return std::move(*cones);
+        }
+        const int inner_vertices = std::min(surface.vertex_count() / 2, budget_ / 16);
+        return at_place([&] { return fill(surface, inner_vertices); });
+    }
+
+    /// A mesh that is to ride in a cage must be fine enough to bend with it.
+    static void refine_for_budget(BudgetedMesh& solid) {
+        refine(solid.mesh, solid.budget);
+        if (solid.needs_cage()) refine(solid.mesh, std::min(3 * solid.budget, kMaxElements));
+    }
+
+    /// Gives a volume mesh a budget only if it cannot do without.
+    void keep_if_possible(BudgetedMesh& solid) const {
+        const SolidMesh& mesh = solid.mesh;
+        const bool is_too_large =
+            options_.use == ImportOptions::Use::kAlone && mesh.element_count() > 2 * kUsualBudget;
+        solid.budget = is_too_large ? kUsualBudget : 0;
+        if (is_too_large || (worst_quality(mesh) > 0.0 && !find_flat_element(mesh))) return;
+        solid.budget = std::clamp(mesh.element_count(), kDefaultElements, kUsualBudget);
+        Listener::warn(place_, "some elements are flat or inside out, so the mesh rides in a cage");
+    }
+
+    static constexpr int kMostTriangles = 300'000;
+
+    Place place_;
+    const ImportOptions& options_;
+    int budget_;
+};
+
+}  // namespace
+
+BudgetedMesh import_mesh(const std::filesystem::path& path, const ImportOptions& options) {
+    Listener::tell_stage("Reading the file");
+    return std::visit(Importer(path, options), read_mesh_file(path));
+}
+
+void check_size(const Points& vertices, const Place& place) {
+    const double size = Box::around(vertices).size().maxCoeff();
+    if (size < kLength.min || size > 2.0 * kLength.max) {
+        throw Error(place, fmt::format("the shape is {:g} across; sizes from {:g} to {:g} work",
+                                       size, kLength.min, kLength.max));
+    }
+}
+
+}  // namespace choron
