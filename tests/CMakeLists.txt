@@ -5,7 +5,7 @@ set(CHORON_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "A folder of public sample meshes with a MANIFEST.tsv. Tests that read it skip if it is absent.")
 
 add_library(choron_test_support STATIC
-  support/cuts.cpp support/program.cpp support/recordings.cpp support/scenes.cpp)
+  support/cuts.cpp support/models.cpp support/program.cpp support/recordings.cpp support/scenes.cpp)
 target_include_directories(choron_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(choron_test_support
   PUBLIC choron_analysis choron_recording GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
@@ -23,16 +23,18 @@ function(choron_test_program name)
 endfunction()
 
 choron_test_program(core_tests
-  command_line_test.cpp csv_test.cpp cut_soak_test.cpp cut_test.cpp damping_test.cpp
-  elasticity_test.cpp export_test.cpp floor_test.cpp grab_and_pin_test.cpp keyframe_test.cpp
-  linalg_test.cpp live_simulation_test.cpp material_file_test.cpp material_test.cpp math_test.cpp
-  motion_test.cpp newton_test.cpp off4_test.cpp poke_test.cpp recording_damage_test.cpp
-  recording_test.cpp recovery_test.cpp region_test.cpp saved_scene_test.cpp scene_file_test.cpp
-  shapes_test.cpp sheet_test.cpp slicer_test.cpp tear_test.cpp twins_test.cpp)
+  cage_test.cpp command_line_test.cpp csv_test.cpp curved_test.cpp cut_soak_test.cpp cut_test.cpp
+  damping_test.cpp elasticity_test.cpp export_test.cpp fill_test.cpp floor_test.cpp
+  grab_and_pin_test.cpp keyframe_test.cpp lift_test.cpp linalg_test.cpp live_simulation_test.cpp
+  material_file_test.cpp material_test.cpp math_test.cpp model_file_test.cpp motion_test.cpp
+  newton_test.cpp off4_test.cpp poke_test.cpp recording_damage_test.cpp recording_test.cpp
+  recovery_test.cpp region_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp
+  sheet_test.cpp slicer_test.cpp solid_file_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 if(CHORON_GRAPHICS)
-  choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp)
+  choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp
+    samples_test.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 

@@ -117,11 +117,11 @@ TEST_F(CommandLine, PathsInASceneAreRelativeToIt) {
 
 TEST_F(CommandLine, BadInputExitsWith1AndSaysWhere) {
     scratch.write("bad.toml", "[[body]]\nshap = 1");
-    scratch.write("mesh.obj", "v 0 0 0");
+    scratch.write("mesh.fbx", "v 0 0 0");
     const std::vector<std::pair<const char*, const char*>> cases{
         {"run bad.toml --json", "bad.toml:2: unknown key"},
         {"bad.toml", "bad.toml:2: unknown key"},
-        {"info mesh.obj", "mesh.obj:1: this is not a TOML scene"},
+        {"info mesh.fbx", "mesh.fbx:1: this is not a TOML scene"},
         {"info absent.off", "absent.off: cannot read the file: No such file"},
         {"info ./", "./: cannot read the file: Is a directory"},
         {"run jely",

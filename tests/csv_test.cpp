@@ -40,6 +40,7 @@ TEST(Csv, WhatIsWrongOrAmbiguousIsNamedWithItsLine) {
              {"radius,depth,force,Depth\n1,1,1,1", "a.csv:1: two columns are called depth"},
              {"radius,depth,force\n\n1,0.1,#N/A",
               R"(a.csv:3: the force must be a number, not "#N/A")"},
+             {"radius,depth,force\n#DIV/0!,0.1,3", R"(a.csv:2: the radius must be a number)"},
              {"radius,depth,force\n1,0.1,nan", "a.csv:2: the force must be a number"},
              {"radius,depth,force\n1,,3", "a.csv:2: this row has no depth"},
              {"radius,depth,force\n1,0,1,3", "a.csv:2: this row has more cells than the heading"},

@@ -41,12 +41,14 @@ TEST(MaterialFile, MistakesAreNamedWhereTheyAre) {
     const Scratch scratch;
     scratch.write("new.toml", "version = 2");
     scratch.write("wet.toml", "young = 1\npoisson = 0.49");
+    scratch.write("empty.toml", "\n");
     scratch.write("loop.toml", "from = 'loop.toml'");
     for (const auto& [value, cause] : std::map<std::string, std::string>{
              {"'ruber'", R"(scene.toml:3: unknown material "ruber"; did you mean "rubber"?)"},
              {"'gone.toml'", "scene.toml:3: there is no material file"},
              {"'new.toml'", "new.toml:1: version 2 needs a newer Choron"},
              {"'wet.toml'", "wet.toml:2: poisson must be below 1/3: a 4D solid"},
+             {"'empty.toml'", "empty.toml: the material file is empty"},
              {"'loop.toml'", "loop.toml:1: unknown key"}}) {
         const std::string& own = value;
         EXPECT_THAT(error_of([&] { named_in_scene(scratch, own); }), HasSubstr(cause));

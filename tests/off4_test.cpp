@@ -87,7 +87,6 @@ TEST(Off4, AFaultIsNamedWithItsLine) {
         {changed("\n3 0 2 4\n", "\n2 0 2\n"), "a.off:11: ", "length 2"},
         {changed("\n4 0 8 16 24", "\n4 0 8 16 32"), "a.off:43: ", "face index 32"},
         {changed("24 16\n", "24 15\n"), "a.off:", "closed solid"},
-        {changed("\n0 0 0 -?1", "\n0 0 0 0"), "a.off:43: ", "flat"},
         {changed("8 32 24 16", "8 32 24"), "a.off:2: ", "Geomview"},
         {changed("8 32 24 16", "8 32 24 9000000000"), "a.off:2: ", "too many"},
         {"", "a.off:1: ", "not an OFF file"},

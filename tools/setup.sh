@@ -9,7 +9,7 @@ program_packages=(
   g++ make cmake ninja-build pkg-config
   libeigen3-dev libsuitesparse-dev libopenblas0-serial libhwy-dev libtbb-dev
   libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libzstd-dev zlib1g-dev libcsv-dev
-  libqhull-dev libassimp-dev libb64-dev
+  libqhull-dev libmeshoptimizer-dev libassimp-dev libb64-dev
   libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter
   libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )

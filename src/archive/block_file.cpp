@@ -74,8 +74,9 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// Returns where the first block starts.
-std::size_t check_first_line(std::string_view start, const Place& place, FileFormat format) {
+/// Returns the file's version, and where its first block starts.
+std::pair<int, std::uint64_t> check_first_line(std::string_view start, const Place& place,
+                                               FileFormat format) {
     const std::string expected = signature(format);
     const std::size_t end = start.find('\n');
     int version = 0;
@@ -90,7 +91,7 @@ std::size_t check_first_line(std::string_view start, const Place& place, FileFor
                     fmt::format("{} version {} needs a newer Choron; this one reads version {}",
                                 format.name, version, format.version));
     }
-    return end + 1;
+    return {version, end + 1};
 }
 
 /// Null if the block is damaged, or needs one that is.
@@ -152,7 +153,9 @@ std::uint32_t BlockWriter::number_of(const BlockPtr& block) {
 
 BlockFile BlockFile::read(const std::filesystem::path& path, FileFormat format) {
     const auto file = std::make_shared<const OpenFile>(path);
-    std::uint64_t offset = check_first_line(file->read(0, 64), {path.string()}, format);
+    int version = 0;
+    std::uint64_t offset = 0;
+    std::tie(version, offset) = check_first_line(file->read(0, 64), {path.string()}, format);
 
     BlockFile result;
     std::vector<BlockPtr> all;
@@ -171,6 +174,7 @@ BlockFile BlockFile::read(const std::filesystem::path& path, FileFormat format) 
 
         const BlockPtr block = parse_block(file, offset + head.size(), body, all);
         all.push_back(block);
+        if (block && block->version > version) note_damage();  // to the first line
         if (!block) {
             note_damage();
         } else if (block->kind == Block::Kind::kEnd) {

@@ -1,6 +1,7 @@
 choron_layer(cli
-  SOURCES bench.cpp bench_cut.cpp bench_materials.cpp bench_record.cpp bench_step.cpp convert.cpp
-    export.cpp material.cpp print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp slice.cpp source.cpp
+  SOURCES bench.cpp bench_cut.cpp bench_import.cpp bench_materials.cpp bench_record.cpp
+    bench_step.cpp convert.cpp export.cpp material.cpp print_report.cpp progress.cpp run.cpp scenes.cpp
+    simulate.cpp slice.cpp source.cpp
   LAYERS analysis output
   PRIVATE nlohmann_json::nlohmann_json)
 if(CHORON_GRAPHICS)

@@ -1,6 +1,7 @@
 #include "cli/bench.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -42,6 +43,15 @@ void print_cases_as_table(const std::vector<BenchCase>& cases) {
 
 }  // namespace
 
+TemporaryFile::TemporaryFile(const std::string& name)
+    : path(std::filesystem::temp_directory_path() /
+           fmt::format("choron-bench-{}-{}", getpid(), name)) {}
+
+TemporaryFile::~TemporaryFile() {
+    std::error_code ignored;
+    std::filesystem::remove(path, ignored);
+}
+
 BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const Trial& baseline) {
     std::vector<double> tuned_ms;
     std::vector<double> baseline_ms;
@@ -60,6 +70,7 @@ void bench(const std::string& group, bool json) {
     if (wants("step")) cases = bench_step();
     if (wants("cut")) std::ranges::copy(bench_cut(), std::back_inserter(cases));
     if (wants("materials")) std::ranges::copy(bench_materials(), std::back_inserter(cases));
+    if (wants("import")) std::ranges::copy(bench_import(), std::back_inserter(cases));
     if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
     if (group == "sheets") cases = bench_sheets();
     if (wants("slice")) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -23,6 +24,16 @@ struct BenchCase {
     ErrorCurve baseline_errors;
 };
 
+/// A path whose file is removed afterwards.
+struct TemporaryFile {
+    explicit TemporaryFile(const std::string& name);
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+    ~TemporaryFile();
+
+    std::filesystem::path path;
+};
+
 /// Does some work once, and returns the milliseconds that it took.
 using Trial = std::function<double()>;
 
@@ -39,6 +50,7 @@ BenchCase against_reference(const std::string& name, const Scene& scene, int rou
 std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_materials();
 std::vector<BenchCase> bench_cut();
+std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();
 std::vector<BenchCase> bench_sheets();
 std::vector<BenchCase> bench_slice();

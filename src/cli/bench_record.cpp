@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <random>
 
@@ -15,17 +14,6 @@ namespace {
 
 /// Two clips and one checkpoint, so that every round does the same work.
 constexpr int kRoundSteps = 60;
-
-/// It is removed afterwards.
-struct TemporaryRecording {
-    ~TemporaryRecording() {
-        std::error_code ignored;
-        std::filesystem::remove(path, ignored);
-    }
-
-    std::filesystem::path path =
-        std::filesystem::temp_directory_path() / fmt::format("choron-bench-{}.chrec", getpid());
-};
 
 /// Two runs of the block take turns, and one of them is recorded. Short turns follow the machine's
 /// drift. A recorded turn lasts until the recorder's thread has nothing left to do.
@@ -90,7 +78,7 @@ BenchCase long_seek_against_short(const Recording& brief, const std::filesystem:
 }  // namespace
 
 std::vector<BenchCase> bench_record() {
-    const TemporaryRecording file;
+    const TemporaryFile file("file.chrec");
     std::vector<BenchCase> cases{recorded_against_plain("record/step", 1, 10, file.path)};
     const Recording recording = open_recording(file.path).recording;
     const auto vertices = Footage::of(recording)->moment(0).state.bodies[0].pieces[0].x.cols();

@@ -1,5 +1,5 @@
 choron_layer(meshing
-  SOURCES curved.cpp delaunay.cpp fill.cpp implicit.cpp lift.cpp repair.cpp shells.cpp sweep.cpp
-    winding.cpp
+  SOURCES curved.cpp delaunay.cpp fill.cpp implicit.cpp lift.cpp repair.cpp shells.cpp simplify.cpp
+    sweep.cpp winding.cpp
   LAYERS geometry
-  PRIVATE PkgConfig::QHULL)
+  PRIVATE PkgConfig::QHULL meshoptimizer::meshoptimizer)

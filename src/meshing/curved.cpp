@@ -107,9 +107,14 @@ std::vector<Vec4> smooth_curve(const std::vector<Vec4>& points) {
     const std::size_t last = points.size() - 1;
     const auto knot = [&](std::size_t i) { return std::sqrt((points[i + 1] - points[i]).norm()); };
     const auto slope = [&](std::size_t i) -> Vec4 { return (points[i + 1] - points[i]) / knot(i); };
-    const auto tangent = [&](std::size_t i) -> Vec4 {
-        if (i == 0 || i == last) return slope(std::min(i, last - 1));
+    const auto inner_tangent = [&](std::size_t i) -> Vec4 {
         return (knot(i) * slope(i - 1) + knot(i - 1) * slope(i)) / (knot(i - 1) + knot(i));
+    };
+    // The first and last spans are parabolas.
+    const auto tangent = [&](std::size_t i) -> Vec4 {
+        if (last == 1) return slope(0);
+        if (i == 0) return 2.0 * slope(0) - inner_tangent(1);
+        return i == last ? 2.0 * slope(i - 1) - inner_tangent(i - 1) : inner_tangent(i);
     };
     std::vector<Vec4> curve;
     for (std::size_t i = 0; i < last; ++i) {

@@ -209,6 +209,7 @@ TriMesh closed_surface(Points vertices, const std::vector<std::vector<int>>& pol
     return surface;
 }
 
+template void drop_repeats(std::vector<Triangle>&, bool);
 template void drop_repeats(std::vector<Tetrahedron>&, bool);
 template void drop_repeats(std::vector<Pentachoron>&, bool);
 template void weld_if_open(SurfaceMesh&);

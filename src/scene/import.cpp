@@ -14,6 +14,7 @@
 #include "meshing/fill.h"
 #include "meshing/repair.h"
 #include "meshing/shells.h"
+#include "meshing/simplify.h"
 #include "scene/reading/table.h"
 
 namespace choron {
@@ -23,6 +24,9 @@ namespace {
 /// curved one.
 constexpr int kFewVertices3D = 150;
 constexpr int kFewVertices4D = 1000;
+
+/// A finer surface takes long to fill and to cut, and shows little more.
+constexpr int kMostTriangles = 75'000;
 
 class Importer {
 public:
@@ -120,10 +124,15 @@ private:
 
     TetMesh surface_model(const ModelFile& file) const {
         TriMesh surface = closed_surface(to_points(file.vertices), file.polygons, place_);
-        if (surface.element_count() > kMostTriangles) {
-            throw Error(place_,
-                        fmt::format("it has {} triangles, and the limit is {}; simplify it first",
-                                    surface.element_count(), kMostTriangles));
+        if (const int given = surface.element_count(); given > kMostTriangles) {
+            Listener::tell_stage("Simplifying its surface");
+            simplify(surface, kMostTriangles);
+            if (surface.element_count() > 4 * kMostTriangles)
+                throw Error(place_,
+                            fmt::format("its {} triangles cannot be simplified to the limit of {}",
+                                        given, 4 * kMostTriangles));
+            Listener::warn(place_, fmt::format("its {} triangles were simplified to {}", given,
+                                               surface.element_count()));
         }
         resize(surface);
         return filled(surface);
@@ -160,8 +169,6 @@ private:
         solid.budget = std::clamp(mesh.element_count(), kDefaultElements, kUsualBudget);
         Listener::warn(place_, "some elements are flat or inside out, so the mesh rides in a cage");
     }
-
-    static constexpr int kMostTriangles = 300'000;
 
     Place place_;
     const ImportOptions& options_;

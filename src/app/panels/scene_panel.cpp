@@ -26,8 +26,9 @@ constexpr std::array<std::pair<const char*, std::string_view>, 16> kToys{{
     {"spheritorus", R"({ type = "spheritorus", ring = 0.45, radius = 0.22, elements = 4000 })"},
     {"tiger", R"({ type = "tiger", rings = [0.4, 0.4], elements = 10000 })"},
     {"hollow ball", R"({ type = "hollow-ball", elements = 5000 })"},
-    {"noodle", R"({ type = "noodle", radius = 0.13, path = [[-0.8, 0, 0, 0], [-0.3, 0.3, 0.3, 0], )"
-               R"([0.3, 0, -0.3, 0], [0.8, 0.4, 0, 0]] })"},
+    {"noodle",
+     R"({ type = "noodle", radius = 0.13, path = [[-0.8, 0, 0, 0], [-0.3, 0.1, 0.25, 0], )"
+     R"([0.3, 0, -0.1, 0], [0.8, 0.2, 0.1, 0]] })"},
     {"snowman", R"({ type = "implicit", parts = [{ radius = 0.4 }, )"
                 R"({ centre = [0, 0.55, 0, 0], radius = 0.25 }], blend = 0.1, elements = 4000 })"},
 }};

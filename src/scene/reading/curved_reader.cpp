@@ -144,7 +144,9 @@ ShapeSpec read_noodle(const Table& table) {
     return round_shape(table, [=, place = table.place()](int elements) {
         SolidMesh mesh = noodle_mesh(radius, path, elements);
         if (worst_quality(mesh) > 0.0) return mesh;
-        throw Error(place, "the noodle's path bends more tightly than its radius");
+        throw Error(place,
+                    "the noodle's path bends more tightly than its radius; round its corners, or "
+                    "make it thinner");
     });
 }
 

@@ -1,0 +1,85 @@
+// Surfaces are repaired and filled.
+
+#include "support/models.h"
+
+namespace choron::test {
+namespace {
+
+using Filling = Importing;
+
+TEST_F(Filling, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
+    TriMesh ring = torus_surface(1.0, 0.4, 12);
+    const double expected = volume_within(ring);
+    for (Random random; Triangle & triangle : ring.elements) {
+        if (random.uniform() < 0.0) reverse(triangle);
+    }
+    EXPECT_NEAR(volume_of("a.obj", obj_of(ring)), expected, 1e-6);
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Filling, WeldsLooseTrianglesThatNearlyMeet) {
+    const TriMesh ell = surface_of(ell_model());
+    TriMesh loose{Points(4, 0)};
+    for (Random random; const Triangle& triangle : ell.elements) {
+        const Vec4 error = 1e-7 * in_slice(random.direction().head<3>());
+        loose = joined(loose, {ell.vertices(Eigen::all, triangle), {{0, 1, 2}}}, error);
+    }
+    EXPECT_NEAR(volume_of("a.obj", obj_of(loose)), 3.0, 1e-5);
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Filling, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
+    const TriMesh large = sphere_surface(1.0, 4);
+    const TriMesh small = sphere_surface(0.5, 4);
+    const double unit = volume_within(small);
+    EXPECT_NEAR(volume_of("a.obj", obj_of(joined(large, small))), 7.0 * unit, 1e-6);
+    EXPECT_NEAR(volume_of("a.obj", obj_of(joined(large, small, {2, 0, 0, 0}))), 9.0 * unit, 1e-6);
+    EXPECT_EQ(load_scene(scratch / "a.obj").start.bodies[0].pieces.size(), 2);
+}
+
+TEST_F(Filling, APolygonMayBeConcave) {
+    std::string prism;
+    for (const int z : {0, 1})
+        prism +=
+            fmt::format("v 2 1 {0}\nv 1 1 {0}\nv 1 2 {0}\nv 0 2 {0}\nv 0 0 {0}\nv 2 0 {0}\n", z);
+    prism += "f 1 2 3 4 5 6\nf 7 8 9 10 11 12\n";
+    for (int i = 0; i < 6; ++i)
+        prism += fmt::format("f {} {} {} {}\n", i + 1, (i + 1) % 6 + 1, (i + 1) % 6 + 7, i + 7);
+    EXPECT_NEAR(volume_of("a.obj", prism), 3.0, 1e-9);
+}
+
+TEST_F(Filling, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
+    TriMesh ball = sphere_surface(1.0, 6);
+    const double expected = volume_within(ball);
+    const auto open_above = [&](double height) {
+        std::erase_if(ball.elements,
+                      [&](const Triangle& t) { return centroid(ball.vertices, t).y() > height; });
+        return obj_of(ball);
+    };
+    EXPECT_NEAR(volume_of("a.obj", open_above(0.93)) / expected, 1.0, 0.01);
+    EXPECT_THAT(warnings, HasSubstr("a.obj: warning: the surface is open; closed 1 hole"));
+    EXPECT_THAT(refusal_of("a.obj", open_above(0.0)), HasSubstr("too much to close"));
+}
+
+TEST_F(Filling, OverlappingPartsAreRefusedUnlessTheyAreMerged) {
+    const TriMesh cube = surface_of(cubes_at({{0, 0, 0}}));
+    const std::string text = obj_of(joined(cube, cube, {0.5, 0.4, 0.3, 0}));
+    EXPECT_THAT(refusal_of("a.obj", text), HasSubstr("a.obj: the solid intersects itself"));
+    const BudgetedMesh merged = import("a.obj", text, {.merges = true, .lift = {.depth = 1.0}});
+    EXPECT_NEAR(volume(merged.mesh), 2.0 - 0.5 * 0.6 * 0.7, 1e-6);
+}
+
+TEST_F(Filling, AVolumeMeshThatIsFoldedIsRefused) {
+    TetMesh model = ell_model();
+    model.vertices.col(0) << 1.5, 0.8, 0.5, 0.0;
+    EXPECT_THAT(refusal_of("a.mesh", medit_of(model)), HasSubstr("intersects itself"));
+}
+
+TEST_F(Filling, AVeryFineSurfaceIsSimplifiedWithAWarning) {
+    const TriMesh ring = torus_surface(1.0, 0.4, 150);
+    EXPECT_NEAR(volume_of("a.obj", obj_of(ring)) / volume_within(ring), 1.0, 1e-3);
+    EXPECT_THAT(warnings, HasSubstr("its 90000 triangles were simplified to 7"));
+}
+
+}  // namespace
+}  // namespace choron::test

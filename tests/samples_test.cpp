@@ -1,0 +1,87 @@
+// Real public files, if they are there.
+
+#include <sstream>
+
+#include "base/files.h"
+#include "support/program.h"
+#include "support/scenes.h"
+
+namespace choron::test {
+namespace {
+
+struct Sample {
+    std::string path;
+    std::optional<double> volume;  ///< of the file's own dimension
+    std::string remarks;
+};
+
+std::vector<Sample> samples_in(const std::string& folder) {
+    std::istringstream manifest(read_file(samples_folder() / "MANIFEST.tsv"));
+    std::vector<Sample> samples;
+    for (std::string line; std::getline(manifest, line);) {
+        std::istringstream row(line);
+        std::array<std::string, 8> fields;
+        for (std::string& field : fields) std::getline(row, field, '\t');
+        if (!line.starts_with(folder + "/") || fields[0].ends_with(".ele")) continue;
+        Sample& sample = samples.emplace_back(Sample{samples_folder() / fields[0], {}, fields[7]});
+        if (fields[6] != "-") sample.volume = std::abs(std::stod(fields[6]));
+        if (const auto at = sample.remarks.find("wound, volume "); at != std::string::npos)
+            sample.volume = std::stod(sample.remarks.substr(at + 14));
+    }
+    return samples;
+}
+
+/// It is dropped, cut through its middle after a second, and drawn.
+void expect_to_survive(const std::string& path) {
+    const Scratch scratch;
+    ASSERT_EQ(scratch.choron("run --steps 60 --save a.toml '" + path + "'").status, 0);
+    const nlohmann::json before = scratch.choron("info a.toml --json").json()["bodies"][0];
+    scratch.write(
+        "a.toml",
+        read_file(scratch / "a.toml") +
+            fmt::format(
+                "[[event]]\ncut = {{ normal = [1, 0.3, 0.2, 0.1], centre = {}, radius = 1e3 }}",
+                before["centre"].dump()));
+    const nlohmann::json report =
+        scratch.choron("run a.toml --steps 240 --save b.toml --json").json();
+    const nlohmann::json& after = report["bodies"][0];
+    EXPECT_EQ(report["recoveries"], 0);
+    EXPECT_GT(after["pieces"], before["pieces"]);
+    EXPECT_NEAR(after["volume"].get<double>() / before["rest_volume"].get<double>(), 1.0, 0.1);
+    EXPECT_EQ(scratch.choron("render b.toml --size 160x90 -o b.png").status, 0);
+}
+
+class Samples : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(Samples, HaveTheirManifestsVolumeAndSurviveOrAreRefusedWithTheReason) {
+    if (!std::filesystem::exists(samples_folder())) GTEST_SKIP() << "there is no folder of samples";
+    const std::vector<Sample> samples = samples_in(GetParam());
+    EXPECT_FALSE(samples.empty());
+    for (const Sample& sample : samples) {
+        SCOPED_TRACE(sample.path);
+        const auto says = [&](const char* words) {
+            return sample.remarks.find(words) != std::string::npos;
+        };
+        const Outcome outcome = Scratch().choron("info --json --extrude 1 '" + sample.path + "'");
+        if (says("self-intersecting") || says("not a solid")) {
+            EXPECT_THAT(outcome.err,
+                        HasSubstr(says("not a solid") ? "not a solid" : "intersects itself"));
+            continue;
+        }
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        if (sample.volume) {
+            EXPECT_NEAR(outcome.json()["bodies"][0]["rest_volume"].get<double>() / *sample.volume,
+                        1.0, 1e-6);
+        } else {
+            EXPECT_THAT(outcome.err, HasSubstr("the surface is open"));
+        }
+        expect_to_survive(sample.path);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Public, Samples,
+                         testing::Values("4off", "g4mf", "tetgen", "gmsh", "medit", "veg", "vtk",
+                                         "obj", "stl", "ply", "off"));
+
+}  // namespace
+}  // namespace choron::test
