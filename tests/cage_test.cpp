@@ -50,7 +50,7 @@ TEST_F(Caged, AHangingBarStretchesAsTheoryHasIt) {
     const Scene scene = slab("floor = false\ndamping = 10",
                              "material = { young = 1e6, poisson = 0 }\npin = { min = [-9, 0.999, "
                              "-9, -9], max = [9, 9, 9, 9] }");
-    EXPECT_NEAR(-run(scene, 200).bounds.min.y() / (1000 * 9.81 / 2e6), 1.0, 0.03);
+    EXPECT_NEAR((0.5 - run(scene, 200).centre.y()) / (1000 * 9.81 / 3e6), 1.0, 0.03);
 }
 
 TEST_F(Caged, ItRestsOnItsOwnSurfaceAndNotOnTheCage) {

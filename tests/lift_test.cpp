@@ -59,19 +59,28 @@ TEST_F(Lifting, ARevolutionFollowsPappus) {
     EXPECT_NEAR(volume(ball) / (pi * pi / 2.0), 1.0, 0.02);
 }
 
-TEST_F(Lifting, AnInflatedBallIsA4DBall) {
+TEST_F(Lifting, AnInflatedBallIsA4DBallWithABluntRim) {
     const TriMesh sphere = sphere_surface(1.0, 10);
     const SolidMesh ball = lift("b.obj", obj_of(sphere), {.kind = Lift::Kind::kInflate});
     EXPECT_NEAR(section(ball, Vec4::UnitW(), 0.0), volume_within(sphere), 1e-6);
-    EXPECT_NEAR(ball.vertices.row(3).maxCoeff(), 1.0, 0.03);
+    EXPECT_NEAR(section(ball, Vec4::UnitW(), 0.2), volume_within(sphere), 1e-6);
 
-    // It is inscribed in the true ball, and a finer mesh comes nearer.
-    const SolidMesh finer = import("b.obj", obj_of(sphere),
-                                   {.elements = 400'000, .lift = {.kind = Lift::Kind::kInflate}})
-                                .mesh;
-    const double exact = pi * pi / 2.0;
-    EXPECT_THAT(exact - volume(finer),
-                AllOf(testing::Gt(0.0), testing::Lt(0.6 * (exact - volume(ball)))));
+    // Its rim has a quarter of its height, so it is part of a ball of radius^2 = 1 + 1/16.
+    for (const auto x : outer_facets(ball).elements) {
+        const Vec4 point = ball.vertices.col(x[0]);
+        if (point.w() == 0.0) continue;
+        ASSERT_NEAR(point.squaredNorm(), 17.0 / 16.0, 0.06);
+    }
+    EXPECT_NEAR(volume(ball) / (pi * pi / 2.0 * 289.0 / 256.0), 1.0, 0.08);
+}
+
+TEST_F(Lifting, AnInflatedModelStands) {
+    scratch.write("l.mesh", ell);
+    const Scene scene = load_scene(
+        scratch / "l.mesh", {.import = {.elements = 2000, .lift = {.kind = Lift::Kind::kInflate}}});
+    const BodyMeasures settled = run(scene, 240);
+    EXPECT_NEAR(settled.centre.w(), 0.0, 0.05);
+    EXPECT_GT(settled.bounds.max.y(), 1.8);
 }
 
 TEST_F(Lifting, ASceneNamesTheFileAndHowToLiftIt) {

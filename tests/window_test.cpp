@@ -2,6 +2,7 @@
 
 #include "materials/uniaxial.h"
 #include "scene/material_file.h"
+#include "support/models.h"
 
 namespace choron::test {
 namespace {
@@ -189,7 +190,7 @@ TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
 TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
     const Scratch scratch;
     const auto open_file = [&](const std::string& path) {
-        click(200, 448);
+        click(160, 448);
         act("key ctrl+a");
         act(fmt::format("type --delay 1 '{}'", path));
         act("key Return");
@@ -209,6 +210,50 @@ TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
     EXPECT_EQ(sandbox.problem, "");
     EXPECT_NEAR(volume(app.drawn_slice()),
                 volume(slice(*sandbox.status().snapshot, sandbox.viewpoint.frame())), 1e-4);
+}
+
+TEST_F(InTheWindow, AModelFromTheBrowserIsScaledAndSetOnTheFloorAndCanBeLiftedAgain) {
+    const Scratch scratch;
+    std::filesystem::create_directory(scratch / "models");
+    scratch.write("models/ell.obj", obj_of(surface_of(ell_model())));
+    sandbox.import.elements = 500;
+    click(171, 385);  // the Scene tab
+    click(270, 448);  // Browse
+    click(640, 168);
+    act("key ctrl+a");
+    act(fmt::format("type --delay 1 '{}'", (scratch / "models").string()));
+    act("key Return");
+    click(500, 225);  // the entry after ".."
+    ASSERT_TRUE(eventually([&] { return state().bodies.front().name == "ell"; }));
+    const auto at_start = [&] { return measure(sandbox.scene().start.bodies.front()); };
+    EXPECT_NEAR(at_start().bounds.size().x(), kShownSize, 1e-9);
+    EXPECT_NEAR(at_start().bounds.min.y(), 0.0, 0.2);
+
+    click(27, 677);  // Z is up
+    EXPECT_TRUE(eventually([&] { return at_start().bounds.size().y() < 0.51 * kShownSize; }));
+}
+
+TEST_F(InTheWindow, ASceneFileReloadsWhenItIsSavedAndAMistakeKeepsTheOldOne) {
+    const Scratch scratch;
+    const auto save = [&](std::string_view line) {
+        return scratch.write("a.toml", fmt::format("[[body]]\n{}{}", kSmallBox, line));
+    };
+    const auto shows = [&](std::string_view name) {
+        return eventually([&] { return state().bodies.front().name == name; });
+    };
+    sandbox.load(save("name = 'first'"));
+    ASSERT_TRUE(shows("first"));
+    sandbox.viewpoint.angles[kXW] = 0.25;
+    save("name = 'second'");
+    EXPECT_TRUE(shows("second"));
+    EXPECT_EQ(sandbox.viewpoint.angles[kXW], 0.25);
+
+    save("name = ");
+    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty(); }));
+    EXPECT_TRUE(shows("second"));
+    save("name = 'third'");
+    EXPECT_TRUE(shows("third"));
+    EXPECT_EQ(sandbox.problem, "");
 }
 
 }  // namespace

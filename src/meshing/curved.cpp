@@ -143,8 +143,8 @@ std::vector<Frame> frames_along(const std::vector<Vec4>& curve, const std::vecto
     std::vector<Frame> frames;
     Mat4 axes = Mat4::Identity();
     for (int i = 0; i <= spans; ++i) {
-        const Vec4 ahead = (at((i + 0.5) * stride) - at((i - 0.5) * stride)).normalized();
-        axes = axes * rotation_from_w_to(axes.transpose() * ahead);
+        const Vec4 ahead = at((i + 0.5) * stride) - at((i - 0.5) * stride);
+        axes = axes * rotation_from_w_to((axes.transpose() * ahead).normalized());
         frames.push_back({.rotation = axes, .position = at(i * stride)});
     }
     return frames;

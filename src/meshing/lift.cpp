@@ -23,6 +23,10 @@ constexpr double kAmpleElements = 300'000;
 /// A layer twists by no more degrees than this, or its thinner elements would turn inside out.
 constexpr double kMostTwist = 8.0;
 
+/// An inflation keeps this part of its height at the model's surface. With a sharp rim it would
+/// roll over in w, and its thin parts would fray as soon as they left the slice.
+constexpr double kRimHeight = 0.25;
+
 int layers_for(double wanted, double tetrahedra, double most_elements) {
     return static_cast<int>(std::max(
         1.0, std::min(std::round(wanted), std::floor(most_elements / (4.0 * tetrahedra)))));
@@ -138,9 +142,9 @@ std::vector<bool> add_inner_vertices(TetMesh& model) {
     return is_outer;
 }
 
-/// The square root of u, where u is 0 on the surface and its Laplacian is -6. In a ball of radius
-/// R, u = R^2 - r^2. Slivers are taken to be thicker than they are.
-Eigen::VectorXd inflated_heights(const TetMesh& model, const std::vector<bool>& is_outer) {
+/// The u that is 0 on the surface and has the Laplacian -6. In a ball of radius R, u = R^2 - r^2.
+/// Slivers are taken to be thicker than they are.
+Eigen::VectorXd pressure_field(const TetMesh& model, const std::vector<bool>& is_outer) {
     std::vector<Eigen::Triplet<double>> entries;
     Eigen::VectorXd loads = Eigen::VectorXd::Zero(model.vertex_count());
     for (const Tetrahedron& element : model.elements) {
@@ -162,24 +166,24 @@ Eigen::VectorXd inflated_heights(const TetMesh& model, const std::vector<bool>& 
     Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver(
         laplacian);
     solver.setTolerance(1e-6);
-    const Eigen::VectorXd u = solver.solve(loads);
-    return u.cwiseMax(1e-6 * u.maxCoeff()).cwiseSqrt();
+    return solver.solve(loads).cwiseMax(0.0);
 }
 
 SolidMesh inflated(TetMesh model, const Lift& lift, int elements) {
     check_layers(model, lift.layers.value_or(2));
     const double cell = cell_for(lift.fullness * std::pow(volume(model), 4.0 / 3.0), elements);
     refine(model, std::max(elements / 4, 3 * model.element_count() / 2), 0.5 * cell);
-    Sweep sweep{.stays = add_inner_vertices(model)};
-    sweep.layers = lift.layers.value_or(2);
-    check_layers(model, sweep.layers);
-    const Eigen::VectorXd heights = lift.fullness * inflated_heights(model, sweep.stays);
-    sweep.place = [&](int vertex, double along) {
+    const std::vector<bool> is_outer = add_inner_vertices(model);
+    const int layers = lift.layers.value_or(2);
+    check_layers(model, layers);
+    const Eigen::VectorXd u = pressure_field(model, is_outer);
+    const double rim = kRimHeight * kRimHeight * u.maxCoeff();
+    const auto place = [&](int vertex, double along) {
         Vec4 x = model.vertices.col(vertex);
-        if (!sweep.stays[vertex]) x.w() = (2.0 * along - 1.0) * heights[vertex];
+        x.w() = (2.0 * along - 1.0) * lift.fullness * std::sqrt(rim + u[vertex]);
         return x;
     };
-    return swept(model, sweep);
+    return swept(model, {layers, place});
 }
 
 }  // namespace

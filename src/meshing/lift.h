@@ -21,7 +21,7 @@ struct Lift {
     double taper = 1.0;           ///< its size at the far end, over that at the near one
     double twist = 0.0;           ///< from end to end, about its upright axis, in degrees
 
-    double fullness = 1.0;  ///< of an inflation; at 1, a 3D ball becomes a 4D one
+    double fullness = 1.0;  ///< of an inflation; at 1, a 3D ball becomes nearly a 4D one
 
     /// From the model's middle to the plane x = w = 0, about which it is revolved. What would lie
     /// beyond the plane is cut off.

@@ -47,7 +47,7 @@ public:
         BudgetedMesh solid{
             at_place([&] { return lifted(std::move(model), lift, budget_, !is_kept); }), budget_};
         if (is_faceted) solid.crease_angle = radians(20.0);
-        if (lift.kind == Lift::Kind::kInflate) solid.crease_angle = radians(80.0);
+        if (lift.kind == Lift::Kind::kInflate) solid.crease_angle = radians(60.0);
         check_size(solid.mesh.vertices, place_);
         if (is_kept) keep_if_possible(solid);
         return solid;
