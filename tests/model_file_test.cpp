@@ -175,7 +175,7 @@ TEST_F(ModelFiles, TetGenCountsFromZeroOrOneAndNeedsBothItsFiles) {
     EXPECT_NEAR(volume_of("a.ele", "1 4 1\n0 0 1 2 3 9"), 4.0, 1e-12);
     EXPECT_THAT(refusal_of("a.ele", "1 4 0\n1 1 2 3 4"), HasSubstr("a.ele:2: vertex index 4"));
     EXPECT_NEAR(volume_of("a.node", "4 3\n1 0 0 0\n2 2 0 0\n3 0 3 0\n4 0 0 4"), 4.0, 1e-12);
-    EXPECT_NEAR(volume_of("a.ele", "1 10 0\n1 1 2 3 4 1 1 1 1 1 1"), 4.0, 1e-12);
+    EXPECT_NEAR(volume_of("a.ELE", "1 10 0\n1 1 2 3 4 1 1 1 1 1 1"), 4.0, 1e-12);
 }
 
 TEST_F(ModelFiles, AFileThatIsCutOffIsRefusedOrHasLostNothing) {

@@ -173,10 +173,11 @@ TEST_F(InTheWindow, APresetBecomesASplineWhosePointsCanBeDragged) {
 }
 
 TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
+    const auto indenter = [&] { return state().indenter.value_or(Indenter()); };
     act("key 7");
     drag(on_screen({0, 1, 0}), {0, 0});
-    ASSERT_TRUE(eventually([&] { return state().indenter && state().indenter->depth() > 0.1; }));
-    EXPECT_LT((state().indenter->direction + Vec4::UnitY()).norm(), 0.01);
+    ASSERT_TRUE(eventually([&] { return indenter().depth() > 0.1; }));
+    EXPECT_LT((indenter().direction + Vec4::UnitY()).norm(), 0.01);
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return !state().indenter; }));
 

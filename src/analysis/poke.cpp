@@ -43,7 +43,8 @@ public:
             }
             u_ = before;
             depth_ = start;
-            if ((stride /= 3.0) < 0.1 * kLongestStride * deepest_) return false;
+            stride /= 3.0;
+            if (stride < 0.1 * kLongestStride * deepest_) return false;
         }
         sample_.evaluate(energy_, u_, elastic_gradient_);
         return true;

@@ -130,7 +130,7 @@ void Sandbox::finish_loading(Loader::Loaded loaded) {
     if (const auto* opened = std::get_if<OpenedRecording>(&loaded.content)) return watch(*opened);
     const bool is_reload = loaded.request.is_reload;
     if (is_reload && replay) return;  // it was rewound meanwhile
-    Scene& scene = std::get<Scene>(loaded.content);
+    auto& scene = std::get<Scene>(loaded.content);
     const bool keeps_view = is_reload && scene.view == scene_.view;
     if (replay) simulation.set_paused(false);
     adopt(std::move(scene));

@@ -11,7 +11,7 @@
 namespace choron::cli {
 namespace {
 
-/// A bar of 3D cubes, with 6 tetrahedra in each.
+/// A bar of 3D cubes, with 600 tetrahedra for each unit of length.
 std::string medit_bar(int length) {
     const SurfaceMesh bar = sheet_mesh(Vec3(length, 10, 10), {length, 10, 10});
     std::string text =
@@ -25,21 +25,21 @@ std::string medit_bar(int length) {
     return text;
 }
 
-/// A bar of 4D cubes, with 24 pentachora in each.
+/// A bar of 4D cubes, with 1,200 pentachora for each.
 std::string chmesh_bar(int length) {
     return format_mesh_file({box_mesh(Vec4(length, 5, 5, 1), {length, 5, 5, 2})}, "bar.chmesh");
 }
 
 /// A file against a tenth of it, for each element, so that the ratio is 1 if the cost is linear.
 BenchCase large_against_small(const std::string& name, const std::string& ending,
-                              std::string (*bar)(int), int length) {
+                              std::string (*bar)(int), int length, const Lift& lift) {
     const TemporaryFile large("large" + ending);
     const TemporaryFile small("small" + ending);
     write_file(large.path, bar(10 * length));
     write_file(small.path, bar(length));
-    const auto import = [](const TemporaryFile& file, int times) {
+    const auto import = [&](const TemporaryFile& file, int times) {
         const Stopwatch stopwatch;
-        for (int i = 0; i < times; ++i) import_mesh(file.path, {.lift = {.layers = 1}});
+        for (int i = 0; i < times; ++i) import_mesh(file.path, {.lift = lift});
         return stopwatch.ms();
     };
     BenchCase result =
@@ -51,8 +51,8 @@ BenchCase large_against_small(const std::string& name, const std::string& ending
 }  // namespace
 
 std::vector<BenchCase> bench_import() {
-    return {large_against_small("import/extrude", ".mesh", medit_bar, 50),
-            large_against_small("import/chmesh", ".chmesh", chmesh_bar, 25)};
+    return {large_against_small("import/extrude", ".mesh", medit_bar, 50, {.layers = 1}),
+            large_against_small("import/chmesh", ".chmesh", chmesh_bar, 25, {})};
 }
 
 }  // namespace choron::cli

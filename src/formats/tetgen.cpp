@@ -84,11 +84,13 @@ void read_vega_table(Lines& lines, const Read& read) {
 }  // namespace
 
 ModelFile read_tetgen(const std::filesystem::path& path) {
-    const bool is_upper = path.extension() == ".NODE" || path.extension() == ".ELE";
     const auto half = [&](const char* lower, const char* upper) {
         if (ending_of(path) == lower) return path;
-        auto other = std::filesystem::path(path).replace_extension(is_upper ? upper : lower);
-        if (std::error_code absent; std::filesystem::exists(other, absent)) return other;
+        std::filesystem::path other = path;
+        for (const char* ending : {upper, lower}) {
+            std::error_code absent;
+            if (std::filesystem::exists(other.replace_extension(ending), absent)) return other;
+        }
         throw Error({path.string()}, fmt::format("a TetGen mesh is two files, and {} is missing",
                                                  other.filename().string()));
     };

@@ -41,7 +41,7 @@ double quality(const Points& x, const Pentachoron& element) {
 }
 
 double quality(const Points& x, const Tetrahedron& element) {
-    const double regular = std::sqrt(2.0) / 12.0;
+    const double regular = std::numbers::sqrt2 / 12.0;
     return std::cbrt((area_normal(x, element) / regular).squaredNorm()) /
            mean_squared_edge(x, element);
 }

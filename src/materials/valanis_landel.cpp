@@ -49,7 +49,7 @@ struct Couplings {
 // exponents it is put where it keeps them from cancelling.
 std::optional<Couplings> couplings_of(const Material& material) {
     const double lambda = material.lambda();
-    const Couplings logarithmic{.h = [=](double J) { return lambda * std::log(J) / J; }};
+    Couplings logarithmic{.h = [=](double J) { return lambda * std::log(J) / J; }};
     const auto seth_hill = [&](double a) {
         const double shift = a < 1.0 ? 1.0 : 0.0;
         const Curve g = [=](double x) { return lambda * (std::pow(x, a) - shift) / (a * x); };

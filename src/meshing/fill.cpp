@@ -201,7 +201,7 @@ Vec4 point_in(const Points& x, const Simplex<N>& element, double tolerance) {
     for (std::size_t i = 0; i < N; ++i)
         largest_facet = std::max(largest_facet, area_normal(x, facet(element, i)).norm());
     const bool is_flat = (N - 1) * signed_volume(x, element) <= 2.0 * tolerance * largest_facet;
-    const Vec4 step(0.5377, 0.6913, -0.4129, N == 5 ? 0.3187 : 0.0);
+    const Vec4 step(0.5377, 0.6913, -0.4129, N == 5 ? 0.2987 : 0.0);
     return centroid(x, element) + (is_flat ? 20.0 * tolerance : 0.0) * step;
 }
 

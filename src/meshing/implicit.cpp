@@ -48,8 +48,8 @@ struct Surroundings {
             }
         }
         while (width * spacing < box.size().maxCoeff()) {
-            if ((width *= 2) > Grid::kMostCells)
-                throw Error("its parts are too far apart for their size");
+            width *= 2;
+            if (width > Grid::kMostCells) throw Error("its parts are too far apart for their size");
         }
         grid = {box.centre().array() - width * spacing / 2.0, Vec4::Constant(spacing)};
     }

@@ -137,7 +137,7 @@ void close_holes(TriMesh& surface, const Place& place) {
 
 /// For each vertex, the first that is near it. Only neighbours along an askew line are compared.
 std::vector<int> first_near(const Points& x, double distance) {
-    const Eigen::VectorXd along = Vec4(0.5773, 0.6571, 0.4123, 0.2551).transpose().lazyProduct(x);
+    const Eigen::VectorXd along = Vec4(0.5711, 0.6571, 0.4123, 0.2551).transpose().lazyProduct(x);
     std::vector<int> order = indices(x.cols());
     std::ranges::sort(order, {}, [&](int vertex) { return along[vertex]; });
     DisjointSets sets(static_cast<int>(x.cols()));

@@ -5,6 +5,23 @@
 #include "geometry/edge_splitter.h"
 
 namespace choron {
+namespace {
+
+/// `copy_of(vertex, end)` gives a corner's index at end 0 or 1. Taking the corners in the order of
+/// their numbers makes neighbouring prisms conform.
+template <class CopyOf>
+void add_prism(Tetrahedron base, const CopyOf& copy_of, SolidMesh& mesh) {
+    int sign = sort_vertices(base);
+    for (int step = 0; step < 4; ++step, sign = -sign) {
+        Pentachoron element{};
+        for (int i = 0; i < 5; ++i)
+            element[i] = i <= step ? copy_of(base[i], 0) : copy_of(base[i - 1], 1);
+        if (sign > 0) reverse(element);
+        if (!has_repeated_vertex(element)) mesh.elements.push_back(element);
+    }
+}
+
+}  // namespace
 
 SolidMesh swept(const TetMesh& model, const Sweep& sweep) {
     const int count = model.vertex_count();
@@ -20,18 +37,9 @@ SolidMesh swept(const TetMesh& model, const Sweep& sweep) {
 
     mesh.elements.reserve(model.elements.size() * 4 * sweep.layers);
     for (int layer = 0; layer < sweep.layers; ++layer) {
-        for (Tetrahedron base : model.elements) {
-            // Taking the corners in the order of their numbers makes neighbouring prisms conform.
-            int sign = sort_vertices(base);
-            for (int step = 0; step < 4; ++step, sign = -sign) {
-                Pentachoron element{};
-                for (int i = 0; i < 5; ++i)
-                    element[i] =
-                        i <= step ? copy_of(base[i], layer) : copy_of(base[i - 1], layer + 1);
-                if (sign > 0) reverse(element);
-                if (!has_repeated_vertex(element)) mesh.elements.push_back(element);
-            }
-        }
+        for (const Tetrahedron& base : model.elements)
+            add_prism(
+                base, [&](int vertex, int end) { return copy_of(vertex, layer + end); }, mesh);
     }
     drop_unused_vertices(mesh);
     return mesh;

@@ -28,8 +28,8 @@ const Body& choose_body(Sandbox& sandbox) {
 void choose_region(const Body& body, std::size_t& index) {
     if (index >= body.materials.size()) index = 0;
     if (body.materials.size() == 1) return;
-    std::vector<std::string_view> names;
-    for (const Material& material : body.materials) names.emplace_back(material.region);
+    std::vector<std::string_view> names(body.materials.size());
+    std::ranges::transform(body.materials, names.begin(), &Material::region);
     names.front() = "the rest";
     ui::choice_row("Region", index, names);
 }
@@ -173,7 +173,7 @@ void MaterialPanel::draw(Sandbox& sandbox) {
         changed |= curves_.draw(material);
     }
     changed |= edit_material(material, is_sheet, region_ == 0);
-    if (changed && !(material.model == Model::kSpline && spline_fault(material)))
+    if (changed && (material.model != Model::kSpline || !spline_fault(material)))
         sandbox.edit(SetMaterial{body.id, material, region_});
     if (Look look = body.look; edit_look(look)) sandbox.edit(SetLook{body.id, look});
 

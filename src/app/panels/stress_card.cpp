@@ -15,7 +15,7 @@ constexpr double kLeastShown = 0.3;
 constexpr double kMostShown = 2.2;
 
 template <class Function>
-std::vector<Vec2> graph_of(Function f) {
+std::vector<Vec2> graph_of(const Function& f) {
     constexpr int kParts = 76;
     std::vector<Vec2> points;
     for (int i = 0; i <= kParts; ++i) {

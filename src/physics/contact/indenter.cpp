@@ -5,7 +5,7 @@
 namespace choron {
 
 bool Indenter::advance() {
-    if (steps_in == steps && wait != kUntilLetGo && wait-- == 0) is_leaving = true;
+    if (steps_in == steps && wait != kUntilLetGo) is_leaving |= wait-- == 0;
     steps_in = is_leaving ? steps_in - 1 : std::min(steps, steps_in + 1);
     return steps_in >= 0;
 }
