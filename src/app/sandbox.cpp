@@ -10,6 +10,20 @@
 #include "scene/scripted_gesture.h"
 
 namespace choron {
+namespace {
+
+/// The height, from `place` up, at which a box round it is above all that it would fall on.
+double clear_height(const Box& own, Vec4 place, const Snapshot& snapshot) {
+    for (const Snapshot::Piece& piece : snapshot.pieces) {
+        const Box other = Box::around(piece.positions);
+        Box column{own.min + place, own.max + place};
+        column.max.y() = std::max(column.max.y(), other.max.y());
+        if (column.meets(other)) place.y() = other.max.y() + 0.2 - own.min.y();
+    }
+    return place.y();
+}
+
+}  // namespace
 
 Sandbox::Sandbox(Scene scene)
     : simulation(scene, [this](const Simulation& running) { recorder.record(running); }),
@@ -66,7 +80,7 @@ void Sandbox::add_body(std::string_view name, std::string_view shape) {
     body.name = name;
     body.look = default_look(selected);
 
-    // Bodies pass through each other, so new ones come down in front, each at another spot.
+    // New ones come down in front, each at another spot, from above whatever is there.
     const Vec3 right = Lens(viewpoint.camera(), 1.0).right();
     const Vec3 nearer(-right.z(), 0.0, right.x());
     const Vec3 aside = 1.2 * nearer + 1.3 * std::sin(2.0 * (selected - 2)) * right;
@@ -74,6 +88,11 @@ void Sandbox::add_body(std::string_view name, std::string_view shape) {
     if (const auto floor = scene_.start.settings.floor) {
         place.y() = *floor + 0.5 - body.rest_box.min.y();
     }
+    if (const auto& walls = scene_.start.settings.walls) {
+        place =
+            place.cwiseMin(walls->max - body.rest_box.max).cwiseMax(walls->min - body.rest_box.min);
+    }
+    place.y() = clear_height(body.rest_box, place, *status_.snapshot);
     for (Piece& piece : body.pieces) piece.x.colwise() += place;
     edit(AddBody{std::move(body)});
 }

@@ -24,6 +24,7 @@ bool is_consistent(const Piece& piece, const Body& body) {
     };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
            std::ranges::all_of(piece.contact_forces, is_sound_contact) &&
+           std::ranges::is_sorted(piece.touches, {}, &Touch::other) &&
            std::ranges::all_of(solid.tags, is_sound_tag) &&
            std::ranges::all_of(solid.finest().tags, is_sound_tag) &&
            std::ranges::all_of(piece.incisions, [&](const auto& entry) {
@@ -35,7 +36,7 @@ bool is_consistent(const Grab& grab, State& state) {
     const Body* body = state.find_body(grab.body);
     if (body == nullptr) return false;
     const auto piece = std::ranges::find(body->pieces, grab.piece, &Piece::id);
-    return piece != body->pieces.end() &&
+    return piece != body->pieces.end() && body->kind != Kind::kStatic &&
            std::ranges::all_of(grab.handful.terms, [&](const BlendTerm& term) {
                return is_within(term.vertex, piece->solid->mesh.vertex_count());
            });
@@ -43,10 +44,19 @@ bool is_consistent(const Grab& grab, State& state) {
 
 }  // namespace
 
+static void store(Archive& archive, Box& box) {
+    archive(box.min, box.max);
+}
+
 static void store(Archive& archive, Settings& settings) {
     archive(settings.gravity, settings.time_step, settings.iterations);
     store_choice(archive, settings.solver, kSolverNames.size());
     archive(settings.damping, settings.floor, settings.friction);
+    if (archive.version() >= 4) {
+        archive(settings.walls, settings.contact);
+    } else {
+        settings.contact = false;  // its bodies passed through each other, and may start so
+    }
     archive.require(settings.time_step > 0.0);
 }
 
@@ -102,6 +112,11 @@ static void store(Archive& archive, ContactForce& contact) {
     archive(contact.point, contact.force);
 }
 
+static void store(Archive& archive, Touch& touch) {
+    archive(touch.other.body, touch.other.piece, touch.features.first, touch.features.second,
+            touch.force, touch.depth);
+}
+
 static void store(Archive& archive, Incision::Trace& trace) {
     archive(trace.level, trace.distance, trace.ahead, trace.since_start, trace.is_settled);
 }
@@ -118,12 +133,18 @@ static void store(Archive& archive, Piece& piece) {
     archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
             piece.incisions, piece.crack, piece.calm_until);
     if (archive.version() >= 2) archive(piece.indenter_forces);
+    if (archive.version() >= 4) archive(piece.touches, piece.still_steps, piece.leeway);
 }
 
 void store(Archive& archive, Body& body) {
-    archive(body.id, body.name, body.materials, body.look, body.rest_box.min, body.rest_box.max,
-            body.pins, body.pieces, body.next_piece_id, body.next_vertex_id);
+    archive(body.id, body.name, body.materials, body.look, body.rest_box, body.pins, body.pieces,
+            body.next_piece_id, body.next_vertex_id);
+    if (archive.version() >= 4) {
+        store_choice(archive, body.kind, kKindNames.size());
+        archive(body.restitution, body.is_half_space);
+    }
     if (!archive.is_reading()) return;
+    archive.require(!body.is_half_space || body.kind == Kind::kStatic);
     archive.require(!body.materials.empty());
     for (const Piece& piece : body.pieces) archive.require(is_consistent(piece, body));
 }

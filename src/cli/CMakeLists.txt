@@ -1,5 +1,5 @@
 choron_layer(cli
-  SOURCES bench.cpp bench_cut.cpp bench_import.cpp bench_materials.cpp bench_record.cpp
+  SOURCES bench.cpp bench_contact.cpp bench_cut.cpp bench_import.cpp bench_materials.cpp bench_record.cpp
     bench_step.cpp convert.cpp export.cpp material.cpp print_report.cpp progress.cpp run.cpp scenes.cpp
     simulate.cpp slice.cpp source.cpp
   LAYERS analysis output

@@ -49,6 +49,7 @@ BenchCase against_reference(const std::string& name, const Scene& scene, int rou
 
 std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_materials();
+std::vector<BenchCase> bench_contact();
 std::vector<BenchCase> bench_cut();
 std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();

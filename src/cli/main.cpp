@@ -316,8 +316,8 @@ private:
         command
             .add_option("GROUP", name_,
                         "Runs only this group; sheets is slow, and runs only if named")
-            ->check(
-                CLI::IsMember({"step", "cut", "slice", "record", "materials", "import", "sheets"}));
+            ->check(CLI::IsMember(
+                {"step", "cut", "slice", "record", "materials", "contact", "import", "sheets"}));
         add_json_flag(command);
     }
 

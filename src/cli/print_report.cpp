@@ -64,6 +64,8 @@ void print_json(const Report& report) {
          {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
         {"bodies", bodies},
     };
+    for (std::size_t i = 0; i < kStageNames.size(); ++i)
+        json["stage_ms"][std::string(kStageNames[i])] = report.stage_ms[i];
     if (const auto& poke = report.indenter)
         json["poke"] = {{"depth", poke->depth()}, {"force", poke->force}};
     if (const auto& recording = report.recording) {
@@ -92,6 +94,10 @@ void print_table(const Report& report) {
     if (report.step_ms.max > 0.0) {
         fmt::print("step time    {:.2f} ms median, {:.2f} p99, {:.2f} max\n", report.step_ms.median,
                    report.step_ms.p99, report.step_ms.max);
+        fmt::print("by stage    ");
+        for (std::size_t i = 0; i < kStageNames.size(); ++i)
+            fmt::print("{} {} {:.2f}", i == 0 ? "" : ",", kStageNames[i], report.stage_ms[i]);
+        fmt::print("\n");
     }
     fmt::print("factors      {} made afresh, {} updates\n", report.solver.factorisations,
                report.solver.updates);

@@ -8,32 +8,46 @@
 namespace choron {
 namespace {
 
-/// Projects onto the simplex's span. If that falls outside, the nearest point is on one of the
-/// facets that face it. Keeps the result in `best` if it is nearer.
 template <std::size_t N>
-void approach(const Points& x, const Simplex<N>& simplex, const Vec4& target, NearestPoint& best) {
-    Eigen::Matrix<double, N, 1> weights = Eigen::Matrix<double, N, 1>::Ones();
-    if constexpr (N > 1) {
-        // One padded size serves every N. LDLT gives a flat direction the weight 0.
-        Mat4 edges = Mat4::Zero();
-        edges.leftCols<N - 1>() = edge_matrix(x, simplex);
-        const Mat4 gram = edges.transpose() * edges;
-        const Vec4 along =
-            gram.ldlt().solve(Vec4(edges.transpose() * (target - x.col(simplex[0]))));
-        weights << 1.0 - along.sum(), along.head<N - 1>();
+using Weights = Eigen::Matrix<double, N, 1>;
 
-        if (weights.minCoeff() < 0.0) {
-            for (std::size_t corner = 0; corner < N; ++corner) {
-                if (weights[corner] <= 0.0) approach(x, facet(simplex, corner), target, best);
-            }
-            return;
+/// Projects onto the simplex's span. If that falls outside, the nearest point is on one of the
+/// facets that face it.
+template <std::size_t N>
+Weights<N> approach(const Eigen::Matrix<double, 4, N>& corners, const Vec4& target) {
+    Weights<N> weights = Weights<N>::Ones();
+    if constexpr (N > 1) {
+        // A trace on the diagonal gives a flat direction the weight 0.
+        const Eigen::Matrix<double, 4, N - 1> edges =
+            corners.template rightCols<N - 1>().colwise() - corners.col(0);
+        Eigen::Matrix<double, N - 1, N - 1> gram = edges.transpose() * edges;
+        const double scale = std::max(gram.trace(), std::numeric_limits<double>::min());
+        gram /= scale;
+        gram.diagonal().array() += 1e-15;
+        Weights<N - 1> along = edges.transpose() * (target - corners.col(0)) / scale;
+        if constexpr (N == 5) {
+            along = gram.ldlt().solve(along).eval();
+        } else {
+            along = (gram.inverse() * along).eval();
+        }
+        weights << 1.0 - along.sum(), along;
+
+        const Weights<N> projected = weights;
+        double least = std::numeric_limits<double>::infinity();
+        for (std::size_t corner = 0; corner < N; ++corner) {
+            if (projected[corner] >= 0.0) continue;
+            Simplex<N - 1> others{};
+            for (std::size_t i = 0; i + 1 < N; ++i)
+                others[i] = static_cast<int>(i < corner ? i : i + 1);
+            Weights<N> own = Weights<N>::Zero();
+            own(others) = approach<N - 1>(corners(Eigen::all, others), target);
+            const double distance = (corners * own - target).squaredNorm();
+            if (distance >= least) continue;
+            least = distance;
+            weights = own;
         }
     }
-    const double distance = (x(Eigen::all, simplex) * weights - target).norm();
-    if (distance >= best.distance) return;
-    best.distance = distance;
-    best.point.terms.clear();
-    for (std::size_t i = 0; i < N; ++i) best.point.terms.push_back({simplex[i], weights[i]});
+    return weights;
 }
 
 }  // namespace
@@ -48,17 +62,25 @@ NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& eleme
         box.add(x(Eigen::all, elements[e]));
         if (box.distance(target) > std::min(best.distance, 1.001 * nearest_vertex)) continue;
 
-        const double before = best.distance;
-        approach(x, elements[e], target, best);
-        if (best.distance < before) best.element = e;
+        const Eigen::Matrix<double, 4, N> corners = x(Eigen::all, elements[e]);
+        const Weights<N> weights = approach<N>(corners, target);
+        const double distance = (corners * weights - target).norm();
+        if (distance >= best.distance) continue;
+        best = {.element = e, .distance = distance};
+        for (std::size_t i = 0; i < N; ++i) {
+            if (weights[i] != 0.0) best.point.terms.push_back({elements[e][i], weights[i]});
+        }
     }
     return best;
 }
 
+Vec4 nearest_weights(const Mat4& corners, const Vec4& target) {
+    return approach<4>(corners, target);
+}
+
 double distance_to(const Points& x, const Tetrahedron& tetrahedron, const Vec4& target) {
-    NearestPoint best;
-    approach(x, tetrahedron, target, best);
-    return best.distance;
+    const Mat4 corners = x(Eigen::all, tetrahedron);
+    return (corners * nearest_weights(corners, target) - target).norm();
 }
 
 template NearestPoint nearest_point(const Points&, const std::vector<Tetrahedron>&, const Vec4&);

@@ -20,6 +20,9 @@ template <std::size_t N>
 NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& elements,
                            const Vec4& target);
 
+/// The barycentric weights of a tetrahedron's nearest point.
+Vec4 nearest_weights(const Mat4& corners, const Vec4& target);
+
 double distance_to(const Points& x, const Tetrahedron& tetrahedron, const Vec4& target);
 
 }  // namespace choron

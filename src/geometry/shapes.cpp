@@ -128,7 +128,10 @@ SolidMesh ball_mesh(double radius, int elements) {
     return mesh;
 }
 
-SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
+namespace {
+
+/// One that is to be halved has a seam round its equator.
+SolidMesh shell_mesh(double radius, double cavity_radius, int elements, bool has_equator) {
     // The sphere is a tesseract's boundary, of 48 n^3 tetrahedra, and each prism on one makes four
     // pentachora. A cell is about 1.5 radius / n wide, and the layers are about as thick.
     const double wall = 1.0 - cavity_radius / radius;
@@ -136,7 +139,8 @@ SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
         1,
         static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(wall / 1.5, 3), 0.25))));
     const int n = std::max(2, static_cast<int>(std::cbrt(elements / (192.0 * layers)) + 0.3));
-    const SolidMesh tesseract = box_mesh(Vec4::Constant(2.0), {n, n, n, n});
+    const SolidMesh tesseract =
+        box_mesh(Vec4::Constant(2.0), {n, has_equator ? n + n % 2 : n, n, n});
     const SurfaceMesh sphere = boundary(tesseract).at(tesseract.vertices);
     const int count = sphere.vertex_count();
 
@@ -159,6 +163,21 @@ SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
     }
     orient(mesh);
     scale_to_volume(mesh, ball_volume(radius) - ball_volume(cavity_radius));
+    return mesh;
+}
+
+}  // namespace
+
+SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
+    return shell_mesh(radius, cavity_radius, elements, false);
+}
+
+SolidMesh bowl_mesh(double radius, double cavity_radius, int elements) {
+    SolidMesh mesh = shell_mesh(radius, cavity_radius, 2 * elements, true);
+    std::erase_if(mesh.elements, [&](const Pentachoron& element) {
+        return centroid(mesh.vertices, element).y() > 0.0;
+    });
+    drop_unused_vertices(mesh);
     return mesh;
 }
 

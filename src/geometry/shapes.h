@@ -32,6 +32,9 @@ SolidMesh ball_mesh(double radius, int elements);
 /// A ball with a round cavity, with its exact volume.
 SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements);
 
+/// The half of that below y = 0.
+SolidMesh bowl_mesh(double radius, double cavity_radius, int elements);
+
 /// A flat sheet in the hyperplane y = 0, with this size and this many cubes along x, z and w. It is
 /// the top of a `box_mesh`, so each cube is six tetrahedra.
 SurfaceMesh sheet_mesh(const Vec3& size, const std::array<int, 3>& cells);

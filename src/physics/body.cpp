@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "math/rotation.h"
+#include "physics/contact/hull.h"
 
 namespace choron {
 
@@ -40,6 +41,11 @@ Box Solid::bounds(const Points& x) const {
     Box box;
     for (int i = 0; i < contact_point_count(); ++i) box.add(contact_point(i).at(x));
     return box;
+}
+
+const Hull& Solid::hull() const {
+    std::call_once(lazy_->is_made, [&] { lazy_->hull = std::make_shared<Hull>(*this); });
+    return *lazy_->hull;
 }
 
 Frame Pin::placement() const {

@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,11 +11,14 @@
 #include "geometry/cage.h"
 #include "materials/material.h"
 #include "math/bivector.h"
+#include "physics/contact/touch.h"
 #include "physics/cutting/crack.h"
 #include "physics/cutting/incision.h"
 #include "snapshot/snapshot.h"
 
 namespace choron {
+
+struct Hull;
 
 /// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
 /// share it.
@@ -48,11 +52,21 @@ struct Solid : Matter {
     /// Round the contact points, with the vertices at x.
     Box bounds(const Points& x) const;
 
+    /// It is made when it is first asked for.
+    const Hull& hull() const;
+
     std::shared_ptr<const Detail> detail;
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
     BlendList inner_points;
     double rest_volume;
     double size;  ///< the diagonal of its mesh's bounding box
+
+private:
+    struct LazyHull {
+        std::once_flag is_made;
+        std::shared_ptr<const Hull> hull;
+    };
+    std::shared_ptr<LazyHull> lazy_ = std::make_shared<LazyHull>();
 };
 
 /// Holds vertices in place, or carries them along a screw motion from step `start` to `stop`.
@@ -80,9 +94,6 @@ struct ContactForce {
     Vec4 force;
 };
 
-/// Names a piece within its body. The largest part of a piece that is cut keeps its id.
-using PieceId = int;
-
 /// Joins the moves of one tool. Senders choose positive ones, and scenes' scalpels negative.
 using StrokeId = int;
 inline constexpr StrokeId kNoStroke = 0;
@@ -96,6 +107,9 @@ struct Piece {
     std::vector<PinnedVertex> pinned;
     std::vector<ContactForce> contact_forces;  ///< from the floor
     std::vector<ContactForce> indenter_forces;
+    std::vector<Touch> touches;  ///< with all else, in the order of `other` and then `features`
+    int still_steps = 0;         ///< for which a rigid piece has been at rest
+    double leeway = 0.0;  ///< how much further a soft one can deform before it may touch itself
 
     int cuts = 0;  ///< the last number that was given to a cut of it
     std::map<StrokeId, Incision> incisions;
@@ -103,9 +117,20 @@ struct Piece {
     int calm_until = 0;  ///< no new crack opens before this step
 };
 
+enum class Kind : std::uint8_t {
+    kSoft,
+    kRigid,
+    kStatic,  ///< an obstacle: it keeps its velocity and spin whatever happens, and cannot be cut
+};
+
+inline constexpr std::array<std::string_view, 3> kKindNames{"soft", "rigid", "static"};
+
 struct Body {
     BodyId id = 0;
     std::string name;
+    Kind kind = Kind::kSoft;
+    double restitution = 0.2;         ///< while it is rigid
+    bool is_half_space = false;       ///< a static slab that stands for all below its rest y = 0
     std::vector<Material> materials;  ///< its own, and then those of its regions
     Look look;
     Box rest_box;

@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "physics/rigid_shape.h"
+
 namespace choron {
 namespace {
 
@@ -25,10 +27,11 @@ void undo(State& state) {
     if (state.history.empty()) return;
     for (const Body& old : *state.history.back().bodies) {
         Body* body = state.find_body(old.id);
-        if (body == nullptr) continue;
+        if (body == nullptr || body->kind == Kind::kStatic) continue;
         body->pieces = old.pieces;
         body->pins = old.pins;
         for (Piece& piece : body->pieces) piece.incisions.clear();
+        set_kind(*body, std::exchange(body->kind, old.kind));
     }
     state.history.pop_back();
     state.grabs.clear();

@@ -4,9 +4,10 @@
 #include <functional>
 
 #include "geometry/validate.h"
+#include "physics/contact/hull.h"
 #include "physics/elasticity/bending.h"
 #include "physics/elasticity/reference_elasticity.h"
-#include "physics/rigid_motion.h"
+#include "physics/rigid_shape.h"
 
 namespace choron {
 namespace {
@@ -30,9 +31,6 @@ void add_shape(const Piece& piece, BodyMeasures& total) {
     total.piece_volumes.push_back(solid.rest_volume);
     total.rest_volume += solid.rest_volume;
     total.boundary_volume += volume(solid.skin->rest);
-    const Box bounds = solid.bounds(piece.x);
-    total.bounds.add(bounds.min);
-    total.bounds.add(bounds.max);
 }
 
 /// Of the matter: corners that cuts have left outside it do not count.
@@ -44,9 +42,27 @@ double largest_speed(const Piece& piece) {
     return largest;
 }
 
-void add_motion(const Piece& piece, const Eigen::VectorXd& masses, BodyMeasures& total) {
+/// A rigid ball is its sphere, and not its mesh.
+Box bounds_of(const Piece& piece, Kind kind) {
+    const auto& ball = kind == Kind::kSoft ? std::nullopt : piece.solid->hull().ball;
+    const Box box = piece.solid->bounds(piece.x);
+    if (!ball) return box;
+    return {box.centre().array() - ball->radius, box.centre().array() + ball->radius};
+}
+
+void add_motion(const Piece& piece, const Body& body, BodyMeasures& total) {
+    const Eigen::VectorXd masses = lumped_masses(*piece.solid, body.materials);
     const RigidModes modes(piece.x, masses);
-    const Vec10 momentum = modes.momentum(piece.v);
+    Vec10 momentum = modes.momentum(piece.v);
+    if (body.kind == Kind::kSoft) {
+        total.kinetic_energy += 0.5 * piece.v.colwise().squaredNorm().dot(masses);
+    } else {
+        const RigidShape shape(piece.solid, body.materials);
+        const RigidPose pose = shape.pose_of(piece);
+        momentum.tail<6>() = shape.angular_momentum(pose);
+        total.kinetic_energy +=
+            0.5 * (momentum.head<4>().dot(pose.velocity) + momentum.tail<6>().dot(pose.spin));
+    }
 
     // Both parts' angular momenta move to their common centre.
     const double mass = total.mass + modes.mass();
@@ -58,7 +74,6 @@ void add_motion(const Piece& piece, const Eigen::VectorXd& masses, BodyMeasures&
     total.mass = mass;
 
     total.max_speed = std::max(total.max_speed, largest_speed(piece));
-    total.kinetic_energy += 0.5 * piece.v.colwise().squaredNorm().dot(masses);
 }
 
 }  // namespace
@@ -67,7 +82,11 @@ BodyMeasures measure(const Body& body) {
     BodyMeasures total;
     for (const Piece& piece : body.pieces) {
         add_shape(piece, total);
-        add_motion(piece, lumped_masses(*piece.solid, body.materials), total);
+        add_motion(piece, body, total);
+        const Box bounds = bounds_of(piece, body.kind);
+        total.bounds.add(bounds.min);
+        total.bounds.add(bounds.max);
+        if (body.kind != Kind::kSoft) continue;
         Points gradient;
         total.elastic_energy +=
             ReferenceElasticity(*piece.solid, body.materials).evaluate(piece.x, gradient) +
@@ -76,18 +95,6 @@ BodyMeasures measure(const Body& body) {
     if (body.pieces.empty()) total.bounds.add(Vec4::Zero());
     std::ranges::sort(total.piece_volumes, std::greater());
     return total;
-}
-
-double max_penetration(const State& state) {
-    if (!state.settings.floor) return 0.0;
-    double deepest = 0.0;
-    for (const Body& body : state.bodies) {
-        for (const Piece& piece : body.pieces) {
-            deepest =
-                std::max(deepest, *state.settings.floor - piece.solid->bounds(piece.x).min.y());
-        }
-    }
-    return deepest;
 }
 
 }  // namespace choron

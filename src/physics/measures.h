@@ -29,7 +29,7 @@ struct BodyMeasures {
 
 BodyMeasures measure(const Body& body);
 
-/// How far the deepest point of any body lies inside an obstacle.
+/// How far the deepest point of any body lies inside an obstacle, another body, or itself.
 double max_penetration(const State& state);
 
 }  // namespace choron

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "math/bivector.h"
 #include "math/frame.h"
 
@@ -61,6 +63,10 @@ private:
 /// by other forces. Elastic forces cancel over a piece, so they play no part.
 struct RigidResponse {
     RigidResponse(const RigidModes& modes, const RigidModes::Moments& pull, double time_step);
+    RigidResponse(Vec4 its_centre, Vec10 its_load, Mat10 its_compliance)
+        : centre(std::move(its_centre)),
+          load(std::move(its_load)),
+          compliance(std::move(its_compliance)) {}
 
     /// The motion, about the centre, that brings the pull into balance.
     Frame motion() const;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "math/types.h"
+#include "math/box.h"
 
 namespace choron {
 
@@ -28,6 +28,10 @@ struct Settings {
     double damping = 0.0;               ///< 1/s, on deformation only
     std::optional<double> floor = 0.0;  ///< its height in y
     double friction = 0.5;
+
+    /// Bodies stay inside. Where there is a floor, it takes the place of the lowest side.
+    std::optional<Box> walls;
+    bool contact = true;  ///< without it, bodies pass through each other and themselves
 };
 
 }  // namespace choron

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <string_view>
 #include <utility>
 
 #include "physics/solver/system_cache.h"
@@ -9,6 +12,14 @@ namespace choron {
 
 /// Throws if a piece is too large for the state's solver.
 void check_solver_limits(const State& state);
+
+enum class StepStage : std::uint8_t { kCut, kPredict, kSearch, kSolve, kFinish };
+
+inline constexpr std::array<std::string_view, 5> kStageNames{"cut", "predict", "search", "solve",
+                                                             "finish"};
+
+/// Wall times, in milliseconds.
+using StageTimes = std::array<double, kStageNames.size()>;
 
 /// Steps a `State`. The state may be changed or replaced freely between steps: the factors kept
 /// here are only a cache, and follow it.
@@ -30,6 +41,9 @@ public:
     /// Those in which Newton's method gave up before it converged.
     int unconverged_steps() const { return unconverged_steps_; }
 
+    /// Summed over all its steps.
+    const StageTimes& stage_ms() const { return stage_ms_; }
+
     const FactorLog& factor_log() const { return systems_.log(); }
 
     /// The worst backward error of a solve with today's factors, against fresh matrices.
@@ -43,6 +57,7 @@ public:
 private:
     SystemCache systems_;
     int unconverged_steps_ = 0;
+    StageTimes stage_ms_{};
 };
 
 }  // namespace choron

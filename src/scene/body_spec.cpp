@@ -10,6 +10,7 @@
 #include "base/notices.h"
 #include "geometry/adjacency.h"
 #include "physics/caged.h"
+#include "physics/rigid_shape.h"
 
 namespace choron {
 namespace {
@@ -77,7 +78,7 @@ void add_pin(const PinSpec& spec, Body& body) {
         });
         for (const int vertex : vertices) {
             piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
-            piece.v.col(vertex).setZero();
+            if (body.kind == Kind::kSoft) piece.v.col(vertex).setZero();
         }
     }
     if (!caught.min.allFinite()) {
@@ -90,7 +91,8 @@ void add_pin(const PinSpec& spec, Body& body) {
 }
 
 Body new_body(const BodySpec& spec) {
-    Body body{.materials = {spec.material}};
+    Body body{
+        .kind = spec.kind, .is_half_space = spec.shape.is_half_space, .materials = {spec.material}};
     for (const auto& solid : make_solids(spec.shape, body)) {
         Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++, .solid = solid});
         piece.x = spec.stretch.asDiagonal() * solid->mesh.vertices;
@@ -116,6 +118,8 @@ Body make_body(const BodySpec& spec) {
     body.name = spec.name;
     body.materials.front() = spec.material;
     body.look = spec.look;
+    body.restitution = spec.restitution;
+    set_kind(body, spec.kind);
     for (const RegionSpec& region : spec.regions) add_region(region, body);
     if (!spec.shape.saved) set_velocities(spec, body);
     for (const PinSpec& pin : spec.pins) add_pin(pin, body);

@@ -26,6 +26,7 @@ struct ShapeSpec {
     double elements = 0.0;  ///< about how many it will have
     int budget = 0;         ///< as in `BudgetedMesh`
     double crease_angle = radians(5.0);
+    bool is_half_space = false;
     std::function<SolidMesh()> make_mesh;
     std::function<SurfaceMesh()> make_sheet;  ///< in its place, for a sheet
     std::optional<Body> saved;  ///< in place of both: a body that is already under way
@@ -41,6 +42,8 @@ struct PinSpec {
 /// A scene's [[body]] table.
 struct BodySpec {
     std::string name;
+    Kind kind = Kind::kSoft;
+    double restitution = Body().restitution;
     ShapeSpec shape;
     Frame placement;
     Vec4 stretch = Vec4::Ones();

@@ -6,13 +6,14 @@
 
 #include "physics/caged.h"
 #include "physics/history.h"
+#include "physics/rigid_shape.h"
 
 namespace choron {
 namespace {
 
 void perform(const BeginGrab& command, State& state) {
     const Body* body = state.find_body(command.body);
-    if (body == nullptr) return;
+    if (body == nullptr || body->kind == Kind::kStatic) return;
     if (auto grab = Grab::take(*body, body->pieces, command.rest_point))
         state.grabs[command.grab] = std::move(*grab);
 }
@@ -35,6 +36,7 @@ void perform(const Drag& command, State& state) {
     std::span<const Piece> held;
     NearestPoint nearest;
     for (const Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic) continue;
         for (const Piece& piece : body.pieces) {
             if (Box::around(piece.x).distance(command.from) >= nearest.distance) continue;
             NearestPoint own = locate_in(*piece.solid, piece.x, command.from);
@@ -99,6 +101,15 @@ void perform(const SetMaterial& command, State& state) {
         body->materials[command.index] = command.material;
 }
 
+void perform(const SetKind& command, State& state) {
+    Body* body = state.find_body(command.body);
+    if (body == nullptr) return;
+    body->restitution = command.restitution;
+    set_kind(*body, command.kind);
+    if (body->kind != Kind::kStatic) return;
+    std::erase_if(state.grabs, [&](const auto& entry) { return entry.second.body == body->id; });
+}
+
 void perform(const SetLook& command, State& state) {
     if (Body* body = state.find_body(command.body)) body->look = command.look;
 }
@@ -118,6 +129,9 @@ void perform(const RemoveBody& command, State& state) {
 
 void execute(const Command& command, State& state) {
     std::visit([&](const auto& kind) { perform(kind, state); }, command);
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) piece.still_steps = 0;
+    }
 }
 
 }  // namespace choron

@@ -76,6 +76,13 @@ struct SetMaterial {
     std::size_t index = 0;  ///< among the body's materials
 };
 
+/// A body that becomes rigid or static takes its rest shape. One that becomes static stops.
+struct SetKind {
+    BodyId body;
+    Kind kind;
+    double restitution;
+};
+
 struct SetLook {
     BodyId body;
     Look look;
@@ -90,9 +97,9 @@ struct RemoveBody {
     BodyId body;
 };
 
-using Command =
-    std::variant<BeginGrab, MoveGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase, PinDown, Unpin,
-                 Indenter, Withdraw, Undo, SetSettings, SetMaterial, SetLook, AddBody, RemoveBody>;
+using Command = std::variant<BeginGrab, MoveGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase,
+                             PinDown, Unpin, Indenter, Withdraw, Undo, SetSettings, SetMaterial,
+                             SetKind, SetLook, AddBody, RemoveBody>;
 
 void execute(const Command& command, State& state);
 

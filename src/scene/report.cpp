@@ -1,5 +1,7 @@
 #include "scene/report.h"
 
+#include <algorithm>
+
 #include "base/timing.h"
 
 namespace choron {
@@ -12,6 +14,7 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
         .time = state.time,
         .state_hash = state.hash(),
         .step_ms = {quantile(step_ms, 0.5), quantile(step_ms, 0.99), quantile(step_ms, 1.0)},
+        .stage_ms = world.stage_ms(),
         .recoveries = state.recoveries,
         .max_penetration = max_penetration(state),
         .solver = {world.factor_log().factorisations, world.factor_log().updates, residual,
@@ -20,6 +23,8 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
                   static_cast<int>(section.triangles.size()), is_closed(section)},
         .indenter = state.indenter,
     };
+    for (double& ms : report.stage_ms)
+        ms /= static_cast<double>(std::max<std::size_t>(1, step_ms.size()));
     for (const Body& body : state.bodies) report.bodies.push_back({body.name, measure(body)});
     return report;
 }

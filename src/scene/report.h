@@ -45,6 +45,7 @@ struct Report {
     double time;
     std::uint64_t state_hash;
     StepTimes step_ms;
+    StageTimes stage_ms;  ///< means over the steps
     int recoveries;
     double max_penetration;
     SolverUse solver;

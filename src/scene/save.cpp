@@ -34,12 +34,16 @@ std::string number_or_false(std::optional<double> number) {
 }
 
 std::string world_table(const Settings& settings) {
+    const std::string walls =
+        settings.walls ? fmt::format("{{ min = {}, max = {} }}", toml_list(settings.walls->min),
+                                     toml_list(settings.walls->max))
+                       : "false";
     return fmt::format(
         "\n[world]\ngravity = {}\ntime_step = {}\niterations = {}\nsolver = \"{}\"\ndamping = {}\n"
-        "floor = {}\nfriction = {}\n",
+        "floor = {}\nfriction = {}\nwalls = {}\ncontact = {}\n",
         toml_list(settings.gravity), settings.time_step, settings.iterations,
         kSolverNames[static_cast<std::size_t>(settings.solver)], settings.damping,
-        number_or_false(settings.floor), settings.friction);
+        number_or_false(settings.floor), settings.friction, walls, settings.contact);
 }
 
 std::string view_table(const View& view) {
@@ -60,16 +64,18 @@ std::string view_table(const View& view) {
 std::string body_table(const Body& body, const std::string& file, std::size_t index) {
     return fmt::format(
         "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
-        "material = {{ {} }}\n"
+        "kind = \"{}\"\nrestitution = {}\nmaterial = {{ {} }}\n"
         "look = {{ pattern = \"{}\", colour = {}, accent = {} }}\n",
         toml_string(body.name), toml_string(file), index,
+        kKindNames[static_cast<std::size_t>(body.kind)], body.restitution,
         fmt::join(material_keys(body.materials.front()), ", "),
         kPatternNames[static_cast<std::size_t>(body.look.pattern)], toml_colour(body.look.colour),
         toml_colour(body.look.accent));
 }
 
-/// The body as it is in a world that counts its steps from this one.
-Body counting_from(Body body, int step) {
+/// The body as it is in a world that counts its steps from this one, and its bodies from 0.
+Body counting_from(Body body, const State& state) {
+    const int step = state.step;
     const auto shift = [&](int& when) {
         if (when != std::numeric_limits<int>::max()) when = std::max(0, when - step);
     };
@@ -81,6 +87,11 @@ Body counting_from(Body body, int step) {
         shift(piece.calm_until);
         piece.incisions.clear();
         piece.indenter_forces.clear();
+        for (Touch& touch : piece.touches) {
+            const auto other = std::ranges::find(state.bodies, touch.other.body, &Body::id);
+            if (touch.other.body >= 0)
+                touch.other.body = static_cast<BodyId>(other - state.bodies.begin());
+        }
     }
     return body;
 }
@@ -99,7 +110,7 @@ void save_as_scene(const std::filesystem::path& path, const State& state, const 
     std::vector<Body> bodies;
     for (const Body& body : state.bodies) {
         text += body_table(body, bodies_file.filename().string(), bodies.size());
-        bodies.push_back(counting_from(body, state.step));
+        bodies.push_back(counting_from(body, state));
     }
     Draft scene(path);
     scene.append(text);

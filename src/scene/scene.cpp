@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "physics/rigid_shape.h"
+
 namespace choron {
 
 View Scene::view_at(double time) const {
@@ -15,6 +17,8 @@ void Scene::take_edits_from(const State& state) {
         Body& body = bodies.emplace_back(original != nullptr ? *original : now);
         body.materials = now.materials;
         body.look = now.look;
+        body.restitution = now.restitution;
+        set_kind(body, now.kind);
     }
     start.bodies = std::move(bodies);
     start.next_body_id = state.next_body_id;

@@ -26,7 +26,8 @@ struct Scene {
 
     View view_at(double time) const;
 
-    /// Gives `start` the settings, materials and looks of a later state, and its set of bodies.
+    /// Gives `start` the settings, materials, kinds and looks of a later state, and its set of
+    /// bodies.
     void take_edits_from(const State& state);
 };
 

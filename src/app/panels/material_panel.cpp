@@ -25,6 +25,18 @@ const Body& choose_body(Sandbox& sandbox) {
     return bodies[index];
 }
 
+void choose_kind(Sandbox& sandbox, const Body& body) {
+    if (body.is_half_space) return;
+    SetKind command{body.id, body.kind, body.restitution};
+    bool changed = ui::enum_row("Kind", command.kind, kKindNames);
+    ui::tip("A rigid body keeps its rest shape. A static one is an obstacle, and stays put.");
+    if (body.kind == Kind::kRigid) {
+        changed |= ui::slider_row("Bounce", command.restitution, {0.0, 1.0, "%.2f"},
+                                  "The part of its speed with which it leaves a hard blow.");
+    }
+    if (changed) sandbox.edit(command);
+}
+
 void choose_region(const Body& body, std::size_t& index) {
     if (index >= body.materials.size()) index = 0;
     if (body.materials.size() == 1) return;
@@ -114,15 +126,19 @@ bool edit_parameters(Model model, ModelParameters& more) {
     }
 }
 
+bool edit_density(Material& material, bool is_sheet) {
+    return ui::slider_row("Density", material.density,
+                          {10.0, 2e4, is_sheet ? "%.0f kg/m³" : "%.0f kg/m⁴", true},
+                          "Mass for each unit of volume.");
+}
+
 bool edit_material(Material& material, bool is_sheet, bool is_first) {
     bool changed = edit_parameters(material.model, material.parameters);
     changed |= ui::slider_row("Stiffness", material.young,
                               {1e3, 1e8, is_sheet ? "%.0f J/m³" : "%.0f J/m⁴", true},
                               "Young's modulus. Jelly is near 50,000, and rubber "
                               "near 1,000,000. Ctrl+click to type a value.");
-    changed |= ui::slider_row("Density", material.density,
-                              {10.0, 2e4, is_sheet ? "%.0f kg/m³" : "%.0f kg/m⁴", true},
-                              "Mass for each unit of volume.");
+    changed |= edit_density(material, is_sheet);
     changed |=
         ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.3f"},
                        "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
@@ -158,11 +174,12 @@ void MaterialPanel::draw(Sandbox& sandbox) {
         return;
     }
     const Body& body = choose_body(sandbox);
+    choose_kind(sandbox, body);
     choose_region(body, region_);
     Material material = body.materials[region_];
     const bool is_sheet = body.pieces.front().solid->is_sheet();
     bool changed = false;
-    if (!is_sheet) {
+    if (!is_sheet && body.kind == Kind::kSoft) {
         changed |= choose_preset(material);
         if (choose_model(material)) {
             changed = true;
@@ -172,7 +189,8 @@ void MaterialPanel::draw(Sandbox& sandbox) {
         ImGui::Checkbox("stress against stretch", &curves_.is_open);
         changed |= curves_.draw(material);
     }
-    changed |= edit_material(material, is_sheet, region_ == 0);
+    if (body.kind == Kind::kSoft) changed |= edit_material(material, is_sheet, region_ == 0);
+    if (body.kind == Kind::kRigid) changed |= edit_density(material, is_sheet);
     if (changed && (material.model != Model::kSpline || !spline_fault(material)))
         sandbox.edit(SetMaterial{body.id, material, region_});
     if (Look look = body.look; edit_look(look)) sandbox.edit(SetLook{body.id, look});

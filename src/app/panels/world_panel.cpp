@@ -21,8 +21,38 @@ bool edit_floor(Settings& settings, double usual_height) {
     ui::row("Floor");
     bool changed = ImGui::Checkbox("##floor", &has_floor);
     if (changed) settings.floor = has_floor ? std::optional(usual_height) : std::nullopt;
-    changed |= ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},
-                              "The floor's Coulomb coefficient, along x, z and w alike.");
+    changed |=
+        ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},
+                       "Coulomb's coefficient for all that touches, in every direction alike.");
+    return changed;
+}
+
+bool edit_contact(Settings& settings) {
+    ui::row("Contact");
+    bool changed = ImGui::Checkbox("##contact", &settings.contact);
+    ui::tip("Without it, bodies pass through each other and themselves.");
+
+    bool has_walls = settings.walls.has_value();
+    ui::row("Walls");
+    if (ImGui::Checkbox("##walls", &has_walls)) {
+        const Vec4 half(3.0, 20.0, 3.0, 1.0);
+        settings.walls = has_walls ? std::optional(Box{-half, half}) : std::nullopt;
+        changed = true;
+    }
+    ui::tip("Unseen walls keep bodies within reach, and near the slice.");
+    if (!settings.walls) return changed;
+
+    Box& room = *settings.walls;
+    for (const auto& [label, axis] :
+         {std::pair("Room in x", 0), {"Room in z", 2}, {"Room in w", 3}}) {
+        double width = room.size()[axis];
+        if (!ui::slider_row(label, width, {0.5, 30.0, "%.1f m", true}, "From wall to wall."))
+            continue;
+        const double middle = room.centre()[axis];
+        room.min[axis] = middle - width / 2.0;
+        room.max[axis] = middle + width / 2.0;
+        changed = true;
+    }
     return changed;
 }
 
@@ -48,6 +78,7 @@ void draw_world_panel(Sandbox& sandbox) {
     Settings settings = sandbox.scene().start.settings;
     bool changed = edit_forces(settings);
     changed |= edit_floor(settings, sandbox.floor_height());
+    changed |= edit_contact(settings);
     changed |= edit_solver(settings);
     if (changed) sandbox.edit(SetSettings{settings});
 }

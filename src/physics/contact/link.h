@@ -1,9 +1,6 @@
 #pragma once
 
-#include <span>
-
 #include "geometry/blend.h"
-#include "physics/rigid_motion.h"
 
 namespace choron {
 
@@ -24,13 +21,5 @@ struct Link {
 
     bool pushes() const { return force.dot(normal) > 0.0; }
 };
-
-/// The forces, one column for each link, that would satisfy them all if the piece were a rigid
-/// body that dimples locally: by `softness` times each link's `dimple`.
-///
-/// `x` is where the vertices would go under the links' present forces, and `rigid` is how the
-/// piece as a whole would then move on.
-Points solve_links(std::span<const Link> links, const Points& x, const RigidResponse& rigid,
-                   double softness);
 
 }  // namespace choron

@@ -23,7 +23,12 @@ struct Spring {
         double slip;  ///< the grip over the force that sticking would need, or 1 if it sticks
     };
 
+    double push(const Vec4& moved) const {
+        return stiffness * std::max(0.0, -link->normal.dot(offset + moved));
+    }
+
     Reaction react(const Vec4& moved) const {
+        if (grip == 0.0 && push(moved) == 0.0) return {0.0, 0.0, Vec4::Zero(), 0.0};
         const Vec4 stretch = offset + moved;
         const double height = link->normal.dot(stretch);
         const Vec4 across = stretch - height * link->normal;

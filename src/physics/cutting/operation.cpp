@@ -124,9 +124,20 @@ void pass_on_grabs(State& state, const Body& body, const Piece& old,
     }
 }
 
+/// They name features of a hull that is about to be replaced.
+void forget_touches(State& state, Touch::Other gone) {
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            std::erase_if(piece.touches, [&](const Touch& touch) { return touch.other == gone; });
+            piece.still_steps = 0;
+        }
+    }
+}
+
 }  // namespace
 
 bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& plan) {
+    if (body.kind == Kind::kStatic) return false;
     bool has_parted_anything = false;
     std::vector<Piece> result;
     for (Piece& old : body.pieces) {
@@ -146,6 +157,7 @@ bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& p
         }
         has_parted_anything |= has_changed;
 
+        forget_touches(state, {body.id, old.id});
         name_twins(fragments, old, body);
         std::vector<Piece> pieces = make_pieces(old, fragments, body);
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;

@@ -132,6 +132,7 @@ void tear(State& state) {
         double body_volume = 0.0;
         for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
 
+        if (body.kind != Kind::kSoft) continue;
         operate(state, body, [&](Piece& piece) -> Operation {
             if (piece.solid->rest_volume < kLeastTearingShare * body_volume) return {};
             Tearing tearing(piece, body.materials);

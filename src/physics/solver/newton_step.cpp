@@ -11,6 +11,11 @@ namespace {
 constexpr double kNewtonTolerance = 1e-8;
 constexpr int kMostNewtonIterations = 500;
 
+/// Among contacts it converges only linearly. It has a looser tolerance and more iterations there,
+/// and one factor serves several.
+constexpr double kContactTolerance = 1e-6;
+constexpr int kIterationsPerFactor = 10;
+
 /// A contact's spring gives this part of what the body does there.
 constexpr double kContactGive = 0.03;
 
@@ -32,7 +37,36 @@ std::vector<Spring> NewtonStep::springs() {
     return all;
 }
 
+void NewtonStep::aim_among_contacts() {
+    const bool can_move = std::ssize(piece_.pinned) < x_.cols();
+    if (can_move && aims_among_contacts_++ % kIterationsPerFactor == 0) {
+        system_.newton().assemble(x_);
+        is_stuck_ = !system_.newton().factor();
+        lbfgs_.forget();
+    }
+    ProjectiveStep::aim();
+}
+
+void NewtonStep::solve(Points& forces) {
+    if (aims_among_contacts_ == 0 || is_stuck_) return ProjectiveStep::solve(forces);
+    forces = system_.newton().solve(forces);
+}
+
+bool NewtonStep::take_move(double part) {
+    last_x_ = x_;
+    if (ProjectiveStep::take_move(part)) return true;
+    last_x_ = {};
+    return false;
+}
+
+void NewtonStep::move_rigidly() {
+    ProjectiveStep::move_rigidly();
+    has_converged_ = last_x_.size() > 0 &&
+                     (x_ - last_x_).cwiseAbs().maxCoeff() < kContactTolerance * piece_.solid->size;
+}
+
 void NewtonStep::aim() {
+    if (has_contacts()) return aim_among_contacts();
     move_.setZero(4, x_.cols());
     has_converged_ = has_converged_ || std::ssize(piece_.pinned) == x_.cols();
     if (!wants(0)) return;

@@ -3,16 +3,19 @@
 #include <limits>
 
 #include "physics/contact/spring.h"
-#include "physics/solver/piece_step.h"
+#include "physics/solver/projective_step.h"
 
 namespace choron {
 
 /// Projected Newton with a line search, run until it converges: the ground truth, and the method of
 /// Shi, Wu and Kim (2025). A grab is a spring. A contact is a stiff one whose rest length follows
 /// its force, so that it ends up with no give at all (an augmented Lagrangian).
-class NewtonStep final : public PieceStep {
+///
+/// Such springs between pieces would join their matrices. So a piece that has contacts iterates as
+/// a projective one does, but on its true Hessian, and until it converges.
+class NewtonStep final : public ProjectiveStep {
 public:
-    using PieceStep::PieceStep;
+    using ProjectiveStep::ProjectiveStep;
 
     bool wants(int iteration) const override;
     void aim() override;
@@ -20,6 +23,11 @@ public:
     bool gave_up() const override { return !has_converged_; }
 
 private:
+    void solve(Points& forces) override;
+    bool take_move(double part) override;
+    void move_rigidly() override;
+
+    void aim_among_contacts();
     std::vector<Spring> springs();
     Points solve_with_grabs(const Points& forces);
     void follow_forces(const std::vector<Spring>& links);
@@ -38,7 +46,9 @@ private:
     double eagerness_ = 1.0;
     double last_error_ = std::numeric_limits<double>::infinity();
 
-    bool has_converged_ = false;
+    int aims_among_contacts_ = 0;
+    Points last_x_;  ///< before the last move among contacts, unless that failed
+
     bool is_stuck_ = false;
 };
 

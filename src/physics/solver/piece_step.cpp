@@ -13,10 +13,6 @@ namespace {
 /// A step has diverged if it moves a vertex by this many times its piece's size.
 constexpr double kWildMove = 1e6;
 
-/// Contacts are modelled as giving at least this fraction of what the piece's inertia does, since
-/// stiffer ones would be ill-conditioned. Each iteration then leaves this fraction of their error.
-constexpr double kLeastDimple = 0.02;
-
 }  // namespace
 
 std::unique_ptr<PieceStep> PieceStep::make(State& state, Body& body, Piece& piece,
@@ -27,26 +23,13 @@ std::unique_ptr<PieceStep> PieceStep::make(State& state, Body& body, Piece& piec
 }
 
 PieceStep::PieceStep(State& state, Body& body, Piece& piece, PieceSystem& system)
-    : piece_(piece),
+    : Mover(state, body, piece),
       system_(system),
-      settings_(state.settings),
       inverse_h2_(1.0 / (settings_.time_step * settings_.time_step)),
-      body_(body),
-      indenter_(state.indenter),
-      floor_(piece, settings_) {
-    for (auto& [id, grab] : state.grabs) {
-        if (grab.body == body.id && grab.piece == piece.id) grabs_.push_back(&grab);
-    }
-}
+      floor_(piece, settings_) {}
 
 void PieceStep::predict() {
-    std::vector<Frame> placements(body_.pins.size());
-    std::ranges::transform(body_.pins, placements.begin(), &Pin::placement);
-    pinned_targets_.resize(4, std::ssize(piece_.pinned));
-    for (int i = 0; i < pinned_targets_.cols(); ++i) {
-        pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
-    }
-
+    pinned_targets_ = pinned_targets();
     const double h = settings_.time_step;
     x_ = piece_.x + h * piece_.v;
     y_ = x_.colwise() + h * h * settings_.gravity;
@@ -57,7 +40,7 @@ void PieceStep::predict() {
 
     move_rigidly();
 
-    for (const Grab* grab : grabs_) links_.push_back(grab_link(*grab));
+    for (const Grab* grab : grabs_) links_.push_back(grab_link(*grab, handful_dimple(*grab)));
     if (indenter_) add_links(dent_.find(piece_, *indenter_, x_));
     add_links(floor_.resume());
 }
@@ -96,15 +79,11 @@ void PieceStep::finish() {
                 fastest * settings_.time_step > kWildMove * piece_.solid->size;
     if (diverged_) {
         piece_.v.setZero();
-        for (Link& link : links_) link.force.setZero();
     } else {
         piece_.x = x_;
         piece_.v = v;
     }
-    const std::span contacts = std::span(links_).subspan(grabs_.size());
-    piece_.indenter_forces = dent_.forces(contacts);
-    piece_.contact_forces = floor_.forces(contacts.subspan(dent_.size()));
-    for (std::size_t i = 0; i < grabs_.size(); ++i) grabs_[i]->force = links_[i].force;
+    piece_.contact_forces = floor_.forces(keep_forces());
 }
 
 double PieceStep::inertial_energy(const Points& x) const {
@@ -126,32 +105,19 @@ void PieceStep::balance(Points& forces) const {
 RigidResponse PieceStep::rigid_response(const Points& x) const {
     Points pull(4, x.cols());
     for (Eigen::Index i = 0; i < x.cols(); ++i) pull.col(i) = inertial_force(x, i);
-    for (const Link& link : links_) link.point.spread(link.force, pull);
+    for_each_force([&](BlendView point, const Vec4& force) { point.spread(force, pull); });
     const RigidModes modes(x, system_.anchored_masses());
     return {modes, modes.moments(pull), settings_.time_step};
 }
 
-void PieceStep::add_links(std::vector<Link> links) {
-    const double least = kLeastDimple * inertial_compliance();
-    for (Link& link : links) {
-        link.dimple = std::max(least, system_.local_compliance(link.point));
-        links_.push_back(link);
-    }
-}
-
-// The spring is as stiff as the piece's whole inertia, so a free piece follows within a few steps.
 // A handful's vertices move together, so its dimple is measured by a solve.
-Link PieceStep::grab_link(const Grab& grab) {
+double PieceStep::handful_dimple(const Grab& grab) {
     Points pull = Points::Zero(4, x_.cols());
     grab.handful.spread(Vec4::Constant(0.5), pull);
     balance(pull);
     Points answer = pull;
     system_.solve(answer);
-    return {.point = {grab.handful.terms},
-            .anchor = grab.hand,
-            .give = inertial_compliance(),
-            .dimple = dot(pull, answer),
-            .force = grab.force};
+    return dot(pull, answer);
 }
 
 void PieceStep::move_rigidly() {

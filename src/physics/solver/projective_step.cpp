@@ -11,57 +11,40 @@ void ProjectiveStep::aim() {
     for (Eigen::Index i = 0; i < x_.cols(); ++i) {
         unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i);
     }
-    for (const Link& link : links_) link.point.spread(link.force, unbalanced_);
+    for_each_force([&](BlendView point, const Vec4& force) { point.spread(force, unbalanced_); });
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
 }
 
-void ProjectiveStep::advance() {
-    const Points correction = correct_link_forces();
-    if (!try_move()) return;
-    for (int i = 0; i < correction.cols(); ++i) links_[i].force += correction.col(i);
-    move_rigidly();
-}
-
 Points ProjectiveStep::deformation_under(Points forces) {
     return lbfgs_.apply(std::move(forces), [&](Points& b) {
-        system_.solve(b);
+        solve(b);
         if (trust_ < 1.0) b *= trust_;
     });
 }
 
-// The links are solved on a model of the piece. One more solve shows how it really answers their
-// new forces. If it gives more than the model did, only a part of the change is made, as by an
-// exact line search, and the model is made as soft for the next iteration.
-Points ProjectiveStep::correct_link_forces() {
-    if (links_.empty()) return {};
-    const Points aimed = x_ + move_;
-    const RigidResponse rigid = rigid_response(aimed);
-    Points change = solve_links(links_, aimed, rigid, softness_);
+Mover::Model ProjectiveStep::model() {
+    aimed_ = x_ + move_;
+    return {aimed_, rigid_response(aimed_), softness_};
+}
 
-    Points forces = Points::Zero(4, x_.cols());
-    Vec10 load = Vec10::Zero();
-    double dimples = 0.0;
-    double known = 0.0;
-    for (int i = 0; i < change.cols(); ++i) {
-        const Link& link = links_[i];
-        change.col(i) -= link.force;
-        link.point.spread(change.col(i), forces);
-        load += wrench(link.point.at(aimed) - rigid.centre, change.col(i));
-        dimples += link.dimple * change.col(i).squaredNorm();
-        known += link.give * change.col(i).squaredNorm();
+// The model is made as soft for the next iteration as the piece turns out to be.
+double ProjectiveStep::feel(std::span<const PointForce> forces, double expected) {
+    felt_forces_.setZero(4, x_.cols());
+    for (const auto& [point, force] : forces) point.spread(force, felt_forces_);
+    balance(felt_forces_);
+    felt_move_ = deformation_under(felt_forces_);
+    const double measured = dot(felt_forces_, felt_move_);
+    softness_ = std::clamp(measured / expected, 0.5, 1e3);
+    return measured;
+}
+
+bool ProjectiveStep::take_move(double part) {
+    if (felt_forces_.size() > 0) {
+        unbalanced_ += part * std::exchange(felt_forces_, {});
+        move_ += part * felt_move_;
     }
-    if (dimples == 0.0) return change;
-    known += load.dot(rigid.compliance * load);
-
-    balance(forces);
-    const Points answer = deformation_under(forces);
-    const double measured = dot(forces, answer);
-    const double part = std::min(1.0, (known + softness_ * dimples) / (known + measured));
-    softness_ = std::clamp(measured / dimples, 0.5, 1e3);
-    unbalanced_ += part * forces;
-    move_ += part * answer;
-    return part * change;
+    return try_move();
 }
 
 // With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
@@ -119,7 +102,8 @@ void ProjectiveStep::retreat() {
     hold_pinned(x);
     Trial trial = try_at(x);
     double rise = inertial_energy(x) + trial.energy - inertial_energy(x_) - elastic_energy_;
-    for (const Link& link : links_) rise -= link.force.dot(link.point.at(x) - link.point.at(x_));
+    for_each_force(
+        [&](BlendView point, const Vec4& force) { rise -= force.dot(point.at(x) - point.at(x_)); });
     if (rise >= 0.0) return;
     adopt(std::move(trial));
     move_rigidly();

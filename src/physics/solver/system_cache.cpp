@@ -53,10 +53,28 @@ SystemCache::SystemCache(SystemCache&&) noexcept = default;
 SystemCache& SystemCache::operator=(SystemCache&&) noexcept = default;
 SystemCache::~SystemCache() = default;
 
+void SystemCache::follow_shapes(const State& state) {
+    auto old = std::exchange(shapes_, {});
+    for (const Body& body : state.bodies) {
+        if (body.kind == Kind::kSoft) continue;
+        for (const Piece& piece : body.pieces) {
+            const std::pair key(body.id, piece.id);
+            auto known = old.extract(key);
+            if (known && known.mapped().is_of(piece, body.materials)) {
+                shapes_.insert(std::move(known));
+            } else {
+                shapes_.try_emplace(key, piece.solid, body.materials);
+            }
+        }
+    }
+}
+
 void SystemCache::follow(const State& state) {
+    follow_shapes(state);
     auto old = std::exchange(systems_, {});
     std::vector<SystemJob> jobs;
     for (const Body& body : state.bodies) {
+        if (body.kind != Kind::kSoft) continue;
         for (const Piece& piece : body.pieces) {
             const std::pair key(body.id, piece.id);
             PieceSystem::Inputs inputs(piece, body.materials, state.settings);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "linalg/factor_change.h"
+#include "physics/rigid_shape.h"
 #include "physics/state.h"
 
 namespace choron {
@@ -28,7 +29,8 @@ struct FactorLog {
     std::deque<Entry> latest;  ///< the newest is first
 };
 
-/// A system for each piece. It is only a cache: it follows whatever happens to the state.
+/// A system for each soft piece, and a shape for each other. It is only a cache: it follows
+/// whatever happens to the state.
 class SystemCache {
 public:
     SystemCache();
@@ -50,6 +52,10 @@ public:
         return *systems_.at({body.id, piece.id}).system;
     }
 
+    const RigidShape& shape_of(const Body& body, const Piece& piece) const {
+        return shapes_.at({body.id, piece.id});
+    }
+
     /// The worst backward error of a solve with today's factors, against fresh matrices.
     double residual();
 
@@ -62,10 +68,12 @@ private:
     };
     using Systems = std::map<std::pair<BodyId, PieceId>, Entry>;
 
+    void follow_shapes(const State& state);
     void start_renewals();
     void adopt_renewals(int step);
 
     Systems systems_;
+    std::map<std::pair<BodyId, PieceId>, RigidShape> shapes_;
     int ticks_ = 0;
     std::map<int, std::future<Systems>> renewals_;  ///< by the tick at which they are due
     FactorLog log_;

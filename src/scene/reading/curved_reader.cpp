@@ -99,6 +99,14 @@ ShapeSpec read_hollow_ball(const Table& table) {
     return ball_with_cavity(table, 0.7);
 }
 
+ShapeSpec read_bowl(const Table& table) {
+    table.allow_only({"type", "radius", "cavity", "elements"});
+    const double radius = read_length(table, "radius", 1.0);
+    double cavity = 0.9 * radius;
+    table.read("cavity", cavity, {0.01 * radius, 0.99 * radius});
+    return round_shape(table, [=](int elements) { return bowl_mesh(radius, cavity, elements); });
+}
+
 ShapeSpec read_spherinder(const Table& table) {
     table.allow_only({"type", "radius", "length", "elements"});
     const double radius = read_length(table, "radius", 0.5);

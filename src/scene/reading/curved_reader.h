@@ -9,6 +9,7 @@ namespace choron {
 
 ShapeSpec read_ball(const Table& table);
 ShapeSpec read_hollow_ball(const Table& table);
+ShapeSpec read_bowl(const Table& table);
 ShapeSpec read_spherinder(const Table& table);
 ShapeSpec read_cubinder(const Table& table);
 ShapeSpec read_duocylinder(const Table& table);

@@ -31,9 +31,18 @@ Bivector read_spin(const Table& owner) {
     return spin;
 }
 
+Box read_walls(const Table& table) {
+    table.allow_only({"min", "max"});
+    const Box box{table.require("min").vector<4>(kCoordinate),
+                  table.require("max").vector<4>(kCoordinate)};
+    if (box.size().minCoeff() <= 0.0)
+        throw Error(table.place(), "these walls leave no room: each max must be above its min");
+    return box;
+}
+
 Settings read_world(const Table& table) {
-    table.allow_only(
-        {"gravity", "time_step", "iterations", "solver", "damping", "floor", "friction"});
+    table.allow_only({"gravity", "time_step", "iterations", "solver", "damping", "floor",
+                      "friction", "walls", "contact"});
     Settings settings;
     table.read("gravity", settings.gravity);
     table.read("time_step", settings.time_step, {1e-9, 1e3});
@@ -44,6 +53,9 @@ Settings read_world(const Table& table) {
     if (const auto floor = table.find("floor")) {
         settings.floor = floor->is_false() ? std::nullopt : std::optional(floor->real(kCoordinate));
     }
+    if (const auto walls = table.find("walls"); walls && !walls->is_false())
+        settings.walls = read_walls(walls->table());
+    if (const auto contact = table.find("contact")) settings.contact = contact->flag();
     return settings;
 }
 
@@ -125,6 +137,8 @@ void start_from(const Body& saved, const Table& table, BodySpec& body) {
     body.name = saved.name;
     body.material = saved.materials.front();
     body.look = saved.look;
+    body.kind = saved.kind;
+    body.restitution = saved.restitution;
 }
 
 void read_identity(const Table& table, BodySpec& body) {
@@ -132,11 +146,26 @@ void read_identity(const Table& table, BodySpec& body) {
     if (const auto material = table.find("material"))
         body.material = read_material(*material, body.material);
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
+    table.read_choice("kind", body.kind, kKindNames);
+    table.read("restitution", body.restitution, {0.0, 1.0});
+}
+
+void check_kind(const Table& table, BodySpec& body) {
+    if (body.shape.is_half_space) {
+        if (const auto kind = table.find("kind"); kind && body.kind != Kind::kStatic)
+            throw kind->error(R"(must be "static" for a half-space, which has no end)");
+        body.kind = Kind::kStatic;
+    }
+    if (body.kind != Kind::kSoft && body.stretch != Vec4::Ones())
+        throw table.require("stretch").error("needs a soft body: no other can start deformed");
+    if (body.kind == Kind::kStatic && !body.pins.empty())
+        throw Error(body.pins.front().place,
+                    "a static body needs no pin: give it a velocity or spin");
 }
 
 BodySpec read_body(const Table& table, int index) {
     table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
-                      "material", "look", "kind", "pin", "region"});
+                      "material", "look", "kind", "restitution", "pin", "region"});
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
     read_identity(table, body);
     table.read("position", body.placement.position, kCoordinate);
@@ -144,13 +173,13 @@ BodySpec read_body(const Table& table, int index) {
     table.read("velocity", body.velocity);
     body.spin = read_spin(table);
     table.read("stretch", body.stretch, {-1e6, 1e6});
-    if (const auto kind = table.find("kind")) kind->choice(std::array{std::string_view("soft")});
     for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
     body.shape = read_shape(table.require("shape").table());
     if (body.shape.saved) {
         start_from(*body.shape.saved, table, body);
         read_identity(table, body);
     }
+    check_kind(table, body);
     check_fit_for(body.shape, body.material, table);
     for (const Table& region : table.tables("region"))
         body.regions.push_back(read_body_region(region, body));

@@ -53,6 +53,19 @@ ShapeSpec read_box(const Table& table) {
             .make_mesh = [=] { return box_mesh(size, cells); }};
 }
 
+/// It is drawn as a slab, whose top is at y = 0.
+ShapeSpec read_half_space(const Table& table) {
+    table.allow_only({"type", "size"});
+    Vec3 size = Vec3::Constant(6.0);
+    if (const auto value = table.find("size")) size = value->vector<3>(kLength);
+    return {.elements = 24.0, .is_half_space = true, .make_mesh = [=] {
+                const double thickness = 0.02 * size.minCoeff();
+                SolidMesh slab = box_mesh({size[0], thickness, size[1], size[2]}, {1, 1, 1, 1});
+                slab.vertices.row(1).array() -= thickness / 2.0;
+                return slab;
+            }};
+}
+
 ShapeSpec read_sheet(const Table& table) {
     table.allow_only({"type", "size", "cells", "elements"});
     table.exclude("cells", "elements");
@@ -184,15 +197,15 @@ ShapeSpec read_saved(const Table& table) {
 }  // namespace
 
 ShapeSpec read_shape(const Table& table) {
-    constexpr std::array<std::string_view, 16> kTypes{
+    constexpr std::array<std::string_view, 18> kTypes{
         "box",         "sheet", "polytope",    "duoprism",   "mesh",     "file",
         "saved",       "ball",  "hollow-ball", "spherinder", "cubinder", "duocylinder",
-        "spheritorus", "tiger", "noodle",      "implicit"};
+        "spheritorus", "tiger", "noodle",      "implicit",   "bowl",     "half-space"};
     constexpr std::array kReaders{
-        read_box,         read_sheet,      read_polytope, read_duoprism,
-        read_inline_mesh, read_file_shape, read_saved,    read_ball,
-        read_hollow_ball, read_spherinder, read_cubinder, read_duocylinder,
-        read_spheritorus, read_tiger,      read_noodle,   read_implicit};
+        read_box,        read_sheet,       read_polytope,    read_duoprism,    read_inline_mesh,
+        read_file_shape, read_saved,       read_ball,        read_hollow_ball, read_spherinder,
+        read_cubinder,   read_duocylinder, read_spheritorus, read_tiger,       read_noodle,
+        read_implicit,   read_bowl,        read_half_space};
     if (!table.find("type")) {
         // It may be there, misspelt.
         table.allow_only({"type",    "size",    "cells",   "elements", "radius",   "cavity",

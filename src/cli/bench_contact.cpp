@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <memory>
+#include <string>
+
+#include "base/parallel.h"
+#include "cli/bench.h"
+#include "physics/measures.h"
+#include "scene/load.h"
+#include "scene/simulation.h"
+
+namespace choron::cli {
+namespace {
+
+Scene after_steps(Scene scene, int steps) {
+    Simulation simulation(scene);
+    while (simulation.world.state.step < steps) simulation.step();
+    scene.start = simulation.world.state;
+    return scene;
+}
+
+/// Tilted boxes, four to a layer, that have fallen into a pen. It is longer if there are more.
+Scene heap(int bodies, std::string_view cells, std::string_view kind) {
+    const int rows = bodies / 4;
+    std::string text = fmt::format(
+        "[world]\nwalls = {{ min = [0, 0, -0.9, -0.6], max = [{}, 20, 0.9, 0.6] }}\n", 0.9 * rows);
+    for (int i = 0; i < bodies; ++i) {
+        const int row = i / 4;
+        const int layer = i / 2 % 2;
+        text += fmt::format(
+            "[[body]]\nkind = '{}'\nmaterial.young = 2e5\nposition = [{}, {}, {}, {}]\n"
+            "shape = {{ type = 'box', size = [0.6, 0.6, 0.6, 0.6], cells = {} }}\n"
+            "rotation = [{{ plane = 'xy', degrees = {} }}, {{ plane = 'zw', degrees = {} }}]\n",
+            kind, 0.45 + 0.9 * row, 0.5 + 0.9 * layer, (i % 2 - 0.5) * (0.84 - 0.04 * layer),
+            0.1 * std::sin(i), cells, 25 * std::sin(2.0 * i), 15 * std::cos(3.0 * i));
+    }
+    return after_steps(parse_scene(text, "heap"), 45);
+}
+
+/// Times the step that follows the scene's start, on one thread.
+Trial next_step(Scene scene, bool has_contact) {
+    scene.start.settings.contact = has_contact;
+    const auto simulation = std::make_shared<Simulation>(scene);
+    return [simulation, start = scene.start] {
+        simulation->world.state = start;
+        double ms = 0.0;
+        with_threads(1, [&] { ms = simulation->step(); });
+        return ms;
+    };
+}
+
+std::string census(const State& state) {
+    int elements = 0;
+    std::size_t touches = 0;
+    for (const Body& body : state.bodies) {
+        for (const Piece& piece : body.pieces) {
+            elements += piece.solid->mesh.element_count();
+            touches += std::ranges::count_if(piece.touches,
+                                             [](const Touch& own) { return own.other.body >= 0; });
+        }
+    }
+    return fmt::format("{} elements, {} contacts that push", elements, touches);
+}
+
+BenchCase against_no_contact(const std::string& name, const Scene& scene) {
+    BenchCase result = compare(name, 21, next_step(scene, true), next_step(scene, false));
+    result.note = census(scene.start) + "; against the same step with contact off";
+    return result;
+}
+
+BenchCase tenfold(const std::string& name, std::string_view cells, std::string_view kind) {
+    const Scene many = heap(80, cells, kind);
+    const Trial few = next_step(heap(8, cells, kind), true);
+    BenchCase result = compare(name, 11, next_step(many, true), [&] { return 10.0 * few(); });
+    result.note = fmt::format("80 {} bodies, {}; against ten times 8", kind, census(many.start));
+    return result;
+}
+
+}  // namespace
+
+std::vector<BenchCase> bench_contact() {
+    return {against_no_contact("contact/pile", heap(8, "[4, 3, 4, 3]", "soft")),
+            against_no_contact("contact/self", after_steps(load_scene("thin-wringing"), 400)),
+            tenfold("contact/tenfold-soft", "[2, 2, 2, 2]", "soft"),
+            tenfold("contact/tenfold-rigid", "[1, 1, 1, 1]", "rigid")};
+}
+
+}  // namespace choron::cli

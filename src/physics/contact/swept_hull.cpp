@@ -1,0 +1,125 @@
+#include "physics/contact/swept_hull.h"
+
+namespace choron {
+
+SweptHull::SweptHull(const Solid& its_solid, const Points& from, const Points& to)
+    : solid(its_solid),
+      hull(solid.hull()),
+      start(4, solid.contact_point_count()),
+      shift(4, start.cols()),
+      from_(from) {
+    for (int i = 0; i < start.cols(); ++i) {
+        const BlendView point = solid.contact_point(i);
+        start.col(i) = point.at(from);
+        shift.col(i) = point.at(to) - start.col(i);
+    }
+    origin = start.rowwise().mean();
+    drift = shift.rowwise().mean();
+}
+
+void SweptHull::wrap() {
+    if (!node_bounds_.empty()) return;
+    point_bounds_.reserve(start.cols());
+    for (int i = 0; i < start.cols(); ++i) {
+        const Vec4 x = start.col(i) - origin;
+        point_bounds_.push_back(Bounds::of(x, x + shift.col(i) - drift));
+    }
+
+    normals.resize(4, std::ssize(hull.tetrahedra));
+    area_normals.setZero(4, start.cols());
+    tetrahedron_bounds_.reserve(hull.tetrahedra.size());
+    for (int t = 0; t < normals.cols(); ++t) {
+        const Vec4 normal = area_normal(start, hull.tetrahedra[t]);
+        for (const int point : hull.tetrahedra[t]) area_normals.col(point) += 0.25 * normal;
+        normals.col(t) = normal.normalized();
+        tetrahedron_bounds_.push_back(bounds_of(hull.tetrahedra[t]));
+    }
+
+    node_bounds_.resize(hull.nodes.size());
+    node_normals_.resize(hull.nodes.size());
+    slabs_.resize(hull.nodes.size());
+    for (std::size_t i = hull.nodes.size(); i-- > 0;) {
+        const auto [first, last, second_child] = hull.nodes[i];
+        if (second_child != 0) {
+            for (std::vector<Bounds>* boxes : {&node_bounds_, &node_normals_}) {
+                (*boxes)[i] = (*boxes)[i + 1];
+                (*boxes)[i].add((*boxes)[second_child]);
+            }
+            continue;
+        }
+        for (int t = first; t < last; ++t) {
+            const Eigen::Array4f normal = normals.col(t).cast<float>();
+            node_bounds_[i].add(tetrahedron_bounds_[t]);
+            node_normals_[i].add({normal, normal});
+        }
+        const Vec4 axis = (node_normals_[i].min + node_normals_[i].max).cast<double>();
+        slabs_[i] = slab_of(static_cast<int>(i), axis.normalized());
+    }
+}
+
+SweptHull::Slab SweptHull::slab_of(int leaf, const Vec4& axis) const {
+    const Eigen::Array2d far = Eigen::Array2d::Constant(std::numeric_limits<double>::infinity());
+    Slab slab{axis, far, -far};
+    for (const int point : hull.points[leaf]) {
+        const double height = axis.dot(start.col(point));
+        const Eigen::Array2d heights(height, height + axis.dot(shift.col(point)));
+        slab.low = slab.low.min(heights);
+        slab.high = slab.high.max(heights);
+    }
+    return slab;
+}
+
+bool SweptHull::stays_clear(int leaf, const Slab& slab, double room) const {
+    const std::span<const int> points = hull.points[leaf];
+    const bool is_above = slab.axis.dot(start.col(points[0])) > slab.high[0];
+    const Vec4 away = is_above ? slab.axis : -slab.axis;
+    const Eigen::Array2d limit = (is_above ? slab.high : -slab.low) + room;
+    return std::ranges::all_of(points, [&](int point) {
+        const double height = away.dot(start.col(point));
+        return height > limit[0] && height + away.dot(shift.col(point)) > limit[1];
+    });
+}
+
+// Boxes are loose round a slanting surface, and the more so in 4D. Slabs are not.
+void SweptHull::find_near_leaves(int leaf, const SweptHull& other, double room, float cosine,
+                                 std::vector<int>& near) const {
+    near.clear();
+    const Bounds box = node_bounds_[leaf] + offset_to(other).grown(room);
+    const Vec4& axis = slabs_[leaf].axis;
+    other.descend(
+        [&](int node) {
+            return other.node_bounds_[node].meets(box) &&
+                   (cosine > 1.0F || other.faces(node, axis, cosine));
+        },
+        [&](int found) {
+            const Slab& slab = other.slabs_[found];
+            if (slab.axis.dot(axis) < cosine && !other.stays_clear(found, slabs_[leaf], room) &&
+                !stays_clear(leaf, slab, room))
+                near.push_back(found);
+        });
+}
+
+bool SweptHull::is_crushed(int t) const {
+    const int e = hull.elements[t];
+    return !solid.detail && solid.volume_of(e, from_) < 0.05 * solid.volume_of(e);
+}
+
+// It counts the crossings of a ray along x. The ray is set a little aside, so that it misses the
+// seams of a grid.
+int SweptHull::winding(const Vec4& point) const {
+    const Vec4 from = point + 1e-7 * hull.scale * Vec4(0.0, 0.31, 0.59, 0.97);
+    Bounds ray = Bounds::of(from - origin, from - origin).grown(1e-6 * solid.size);
+    if (!ray.meets(bounds())) return 0;
+    ray.max.x() = bounds().max.x();
+    int sum = 0;
+    for_each_meeting(ray, [&](int t) {
+        const auto edges = edge_matrix(start, hull.tetrahedra[t]);
+        const Vec4 arm = from - start.col(hull.tetrahedra[t][0]);
+        const Vec3 weights = Eigen::Matrix3d(edges.bottomRows<3>()).inverse() * arm.tail<3>();
+        const bool is_hit = weights.allFinite() && weights.minCoeff() >= 0.0 && weights.sum() < 1.0;
+        if (is_hit && edges.row(0).dot(weights) > arm.x()) sum += normals(0, t) > 0.0 ? 1 : -1;
+    });
+    return sum;
+}
+
+}  // namespace choron

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "physics/contact/hull.h"
+
+namespace choron {
+
+/// A box in floats, which one SIMD register holds a corner of. It starts empty.
+struct Bounds {
+    Eigen::Array4f min = Eigen::Array4f::Constant(std::numeric_limits<float>::infinity());
+    Eigen::Array4f max = -min;
+
+    static Bounds of(const Vec4& a, const Vec4& b) {
+        return {a.cwiseMin(b).cast<float>(), a.cwiseMax(b).cast<float>()};
+    }
+    void add(const Bounds& other) {
+        min = min.min(other.min);
+        max = max.max(other.max);
+    }
+    bool meets(const Bounds& other) const {
+        return (min.max(other.min) - max.min(other.max)).maxCoeff() <= 0.0F;
+    }
+
+    /// All sums of a point of each.
+    Bounds operator+(const Bounds& other) const { return {min + other.min, max + other.max}; }
+    Bounds grown(double margin) const {
+        return {min - static_cast<float>(margin), max + static_cast<float>(margin)};
+    }
+};
+
+/// A hull on its way from one set of positions to another. Its boxes travel with it, so they are
+/// no larger for a piece that is thrown.
+class SweptHull {
+public:
+    SweptHull(const Solid& its_solid, const Points& from, const Points& to);
+
+    /// Finds the normals and fits the boxes. All below needs that.
+    void wrap();
+
+    /// From a box of this hull to where it may be among the boxes of another.
+    Bounds offset_to(const SweptHull& other) const {
+        const Vec4 apart = origin - other.origin;
+        return Bounds::of(apart, apart + drift - other.drift);
+    }
+
+    const Bounds& bounds() const { return node_bounds_.front(); }
+    const Bounds& bounds_of(int point) const { return point_bounds_[point]; }
+
+    template <std::size_t N>
+    Bounds bounds_of(const Simplex<N>& points) const {
+        Bounds box = point_bounds_[points[0]];
+        for (std::size_t i = 1; i < N; ++i) box.add(point_bounds_[points[i]]);
+        return box;
+    }
+
+    /// Visits every tetrahedron whose box meets this one.
+    template <class Visit>
+    void for_each_meeting(const Bounds& box, const Visit& visit) const {
+        descend([&](int node) { return node_bounds_[node].meets(box); },
+                [&](int leaf) { for_each_meeting(leaf, box, visit); });
+    }
+
+    /// The same within one leaf.
+    template <class Visit>
+    void for_each_meeting(int leaf, const Bounds& box, const Visit& visit) const {
+        if (!node_bounds_[leaf].meets(box)) return;
+        for (int t = hull.nodes[leaf].first; t < hull.nodes[leaf].last; ++t) {
+            if (tetrahedron_bounds_[t].meets(box)) visit(t);
+        }
+    }
+
+    const Bounds& bounds_of_node(int node) const { return node_bounds_[node]; }
+
+    /// Whether a node may have a normal whose cosine with this one is less than `cosine`.
+    bool faces(int node, const Vec4& normal, float cosine) const {
+        const Eigen::Array4f n = normal.cast<float>();
+        return (node_normals_[node].min * n).min(node_normals_[node].max * n).sum() < cosine;
+    }
+
+    /// Visits the tetrahedra in a box that face so. That leaves out a point's own neighbourhood,
+    /// without a look at it.
+    template <class Visit>
+    void for_each_facing(const Bounds& box, const Vec4& normal, float cosine,
+                         const Visit& visit) const {
+        descend(
+            [&](int node) { return node_bounds_[node].meets(box) && faces(node, normal, cosine); },
+            [&](int leaf) {
+                for_each_meeting(leaf, box, [&](int t) {
+                    if (normals.col(t).dot(normal) < cosine) visit(t);
+                });
+            });
+    }
+
+    /// Sets `near` to the leaves of another hull that one of its own may come within `room` of, and
+    /// whose mean normals have a cosine with its own of less than `cosine`.
+    void find_near_leaves(int leaf, const SweptHull& other, double room, float cosine,
+                          std::vector<int>& near) const;
+
+    /// How many times the surface winds round a point at the start: 1 inside, and 0 outside.
+    int winding(const Vec4& point) const;
+
+    /// Whether the element under a tetrahedron starts flat or inside out.
+    bool is_crushed(int t) const;
+
+    const Solid& solid;
+    const Hull& hull;
+    Points start;  ///< of the contact points
+    Points shift;  ///< how far they go
+    Vec4 origin;   ///< the middle of the start
+    Vec4 drift;    ///< the mean shift
+
+    Points normals;       ///< of the tetrahedra at the start, of unit length
+    Points area_normals;  ///< of the points: their shares of the tetrahedra round them
+
+private:
+    /// A leaf lies between two heights along its mean normal, at the start and at the end.
+    struct Slab {
+        Vec4 axis = Vec4::Zero();
+        Eigen::Array2d low;
+        Eigen::Array2d high;
+    };
+    Slab slab_of(int leaf, const Vec4& axis) const;
+    bool stays_clear(int leaf, const Slab& slab, double room) const;
+
+    template <class Enters, class Visit>
+    void descend(const Enters& enters, const Visit& visit, int node = 0) const {
+        for (; enters(node); node = hull.nodes[node].second_child) {
+            if (hull.nodes[node].second_child == 0) return visit(node);
+            descend(enters, visit, node + 1);
+        }
+    }
+
+    const Points& from_;
+    std::vector<Bounds> point_bounds_;
+    std::vector<Bounds> tetrahedron_bounds_;
+    std::vector<Bounds> node_bounds_;
+    std::vector<Bounds> node_normals_;
+    std::vector<Slab> slabs_;
+};
+
+}  // namespace choron
