@@ -5,10 +5,11 @@ set(CHORON_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "A folder of public sample meshes with a MANIFEST.tsv. Tests that read it skip if it is absent.")
 
 add_library(choron_test_support STATIC
-  support/cuts.cpp support/models.cpp support/program.cpp support/recordings.cpp support/scenes.cpp)
+  support/cuts.cpp support/main.cpp support/models.cpp support/program.cpp support/recordings.cpp
+  support/scenes.cpp)
 target_include_directories(choron_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(choron_test_support
-  PUBLIC choron_analysis choron_recording GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+  PUBLIC choron_analysis choron_recording GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 set_source_files_properties(support/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "CHORON_PROGRAM=\"$<TARGET_FILE:choron>\";CHORON_SOURCE=\"${PROJECT_SOURCE_DIR}\";CHORON_SAMPLES=\"${CHORON_SAMPLES}\"")
 choron_compile_options(choron_test_support)
@@ -31,6 +32,10 @@ choron_test_program(core_tests
   recovery_test.cpp region_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp
   sheet_test.cpp slicer_test.cpp solid_file_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
+
+choron_test_program(contact_tests
+  built_in_scenes_test.cpp contact_test.cpp encounter_test.cpp rigid_test.cpp)
+gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
 if(CHORON_GRAPHICS)
   choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp

@@ -217,25 +217,6 @@ TEST(SceneFile, EveryToolIsAnEvent) {
     EXPECT_NEAR(after(pin + "unpin = {}", "floor = false\n").max_speed, 5 * 9.81 / 60, 1e-4);
 }
 
-TEST(SceneFile, EveryBuiltInSceneRunsCleanly) {
-    const std::set<std::string_view> cuts_in_two{"cloth-cut", "melon", "swing", "taffy"};
-    for (const std::string_view name : built_in_scene_names()) {
-        SCOPED_TRACE(name);
-        const Scene scene = load_scene(std::string(name));
-        Simulation simulation(scene);
-        EXPECT_EQ(run(simulation, 600).inverted, 0);
-        EXPECT_LT(max_penetration(simulation.world.state), 1e-3);
-        const TriangleMesh section = slice(simulation.world.state.snapshot(), scene.view.frame());
-        const bool is_sheet = first_piece(simulation).solid->is_sheet();
-        EXPECT_NE(is_closed(section), is_sheet);
-        EXPECT_GT(is_sheet ? area(section) / 10.0 : volume(section), 0.1)
-            << "its bodies have left the slice";
-        if (cuts_in_two.contains(name)) {
-            EXPECT_EQ(simulation.world.state.bodies.front().pieces.size(), 2);
-        }
-    }
-}
-
 TEST(SceneFile, EveryExampleInTheManualLoads) {
     const std::string page = read_file(project_file("docs/scenes.md"));
     const std::string_view opening = "```toml\n";

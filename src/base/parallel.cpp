@@ -4,6 +4,8 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <optional>
+
 namespace choron {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
@@ -20,7 +22,8 @@ void with_threads(int threads, const std::function<void()>& work) {
         return;
     }
     // Without this, oneTBB would not start more threads than there are cores.
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    std::optional<tbb::global_control> limit;
+    if (threads > 1) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
     tbb::task_arena(threads).execute(work);
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/parallel.h"
 #include "cli/bench.h"
-#include "physics/measures.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
 
@@ -21,6 +20,7 @@ Scene after_steps(Scene scene, int steps) {
 }
 
 /// Tilted boxes, four to a layer, that have fallen into a pen. It is longer if there are more.
+/// Rigid ones are taken before they fall asleep.
 Scene heap(int bodies, std::string_view cells, std::string_view kind) {
     const int rows = bodies / 4;
     std::string text = fmt::format(
@@ -32,21 +32,33 @@ Scene heap(int bodies, std::string_view cells, std::string_view kind) {
             "[[body]]\nkind = '{}'\nmaterial.young = 2e5\nposition = [{}, {}, {}, {}]\n"
             "shape = {{ type = 'box', size = [0.6, 0.6, 0.6, 0.6], cells = {} }}\n"
             "rotation = [{{ plane = 'xy', degrees = {} }}, {{ plane = 'zw', degrees = {} }}]\n",
-            kind, 0.45 + 0.9 * row, 0.5 + 0.9 * layer, (i % 2 - 0.5) * (0.84 - 0.04 * layer),
+            kind, 0.45 + 0.9 * row, 0.45 + 0.85 * layer, (i % 2 - 0.5) * (0.84 - 0.04 * layer),
             0.1 * std::sin(i), cells, 25 * std::sin(2.0 * i), 15 * std::cos(3.0 * i));
     }
-    return after_steps(parse_scene(text, "heap"), 45);
+    return after_steps(parse_scene(text, "heap"), kind == "soft" ? 90 : 45);
 }
 
-/// Times the step that follows the scene's start, on one thread.
-Trial next_step(Scene scene, bool has_contact) {
+/// A built-in scene, with other cells, while its pins still turn.
+Scene wrung(const std::string& name, std::string_view cells, std::string_view other_cells) {
+    std::string text(built_in_scene_text(name));
+    text.replace(text.find(cells), cells.size(), other_cells);
+    return after_steps(parse_scene(text, name), 400);
+}
+
+/// The mean time of the steps that follow the scene's start, on one thread. They are enough to hold
+/// all the work that is done only now and then.
+Trial next_steps(Scene scene, bool has_contact) {
+    constexpr int kSteps = 8;
     scene.start.settings.contact = has_contact;
+    if (!has_contact) scene.start.settings.walls.reset();
     const auto simulation = std::make_shared<Simulation>(scene);
     return [simulation, start = scene.start] {
         simulation->world.state = start;
         double ms = 0.0;
-        with_threads(1, [&] { ms = simulation->step(); });
-        return ms;
+        with_threads(1, [&] {
+            for (int i = 0; i < kSteps; ++i) ms += simulation->step();
+        });
+        return ms / kSteps;
     };
 }
 
@@ -64,15 +76,15 @@ std::string census(const State& state) {
 }
 
 BenchCase against_no_contact(const std::string& name, const Scene& scene) {
-    BenchCase result = compare(name, 21, next_step(scene, true), next_step(scene, false));
-    result.note = census(scene.start) + "; against the same step with contact off";
+    BenchCase result = compare(name, 9, next_steps(scene, true), next_steps(scene, false));
+    result.note = census(scene.start) + "; against the same steps with contact off";
     return result;
 }
 
 BenchCase tenfold(const std::string& name, std::string_view cells, std::string_view kind) {
     const Scene many = heap(80, cells, kind);
-    const Trial few = next_step(heap(8, cells, kind), true);
-    BenchCase result = compare(name, 11, next_step(many, true), [&] { return 10.0 * few(); });
+    const Trial few = next_steps(heap(8, cells, kind), true);
+    BenchCase result = compare(name, 5, next_steps(many, true), [&] { return 10.0 * few(); });
     result.note = fmt::format("80 {} bodies, {}; against ten times 8", kind, census(many.start));
     return result;
 }
@@ -81,7 +93,9 @@ BenchCase tenfold(const std::string& name, std::string_view cells, std::string_v
 
 std::vector<BenchCase> bench_contact() {
     return {against_no_contact("contact/pile", heap(8, "[4, 3, 4, 3]", "soft")),
-            against_no_contact("contact/self", after_steps(load_scene("thin-wringing"), 400)),
+            against_no_contact("contact/self",
+                               wrung("thick-wringing", "[24, 2, 6, 1]", "[28, 3, 8, 2]")),
+            against_no_contact("contact/self-thin", wrung("thin-wringing", "", "")),
             tenfold("contact/tenfold-soft", "[2, 2, 2, 2]", "soft"),
             tenfold("contact/tenfold-rigid", "[1, 1, 1, 1]", "rigid")};
 }

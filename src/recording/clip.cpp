@@ -31,6 +31,8 @@ void strip_motion(State& state) {
             piece.x = piece.v = Points();
             piece.contact_forces.clear();
             piece.indenter_forces.clear();
+            piece.touches.clear();
+            piece.leeway = 0.0;
             for (auto& [stroke, incision] : piece.incisions)
                 keep_near_edge(incision, piece.solid->cell_size);
         }

@@ -8,16 +8,20 @@ namespace choron {
 namespace {
 
 /// A point leads its surface if no edge from it dips towards the other by more than this sine.
-constexpr double kSteepestDip = 0.5;
+constexpr double kSteepestDip = 0.65;
 
-/// Surfaces face each other if the cosine of their normals is less than the first. A sheet has
-/// folded if it is less than the second.
+/// Surfaces face each other if the cosine of their normals is less than this. A keen corner's
+/// normal says less about where it can strike, and a sheet has folded sooner still.
 constexpr float kFacing = -0.35F;
+constexpr float kKeenFacing = -0.08F;
 constexpr float kFolded = 0.3F;
 constexpr float kAnyCosine = 5.0F;
 
 /// Within one piece, edges are tried only between leaves that face each other more squarely.
-constexpr float kLeafSlack = 0.2F;
+constexpr float kLeavesFacing = -0.55F;
+
+/// A point that passes a tetrahedron by less than this part of the margin is taken to hit it.
+constexpr double kNearMiss = 0.1;
 
 /// Normals with a larger cosine than this belong to the same wall.
 constexpr double kSameWall = 0.85;
@@ -103,22 +107,46 @@ public:
           a_(first.swept),
           b_(second.swept),
           reach_(reach),
-          is_self_(&a_ == &b_) {}
+          is_self_(&a_ == &b_),
+          there_(a_.offset_to(b_).grown(std::max(reach.margin, reach.depth))) {}
+
+    std::vector<Encounter> run(std::span<const Touch> touches) {
+        const auto& edges = a_.hull.edges.items;
+        const auto& ridges = b_.hull.ridges.items;
+        std::optional<Features> last;
+        for (const Touch& touch : touches) {
+            const auto [own, other] = touch.features;
+            if (own < 0 || std::exchange(last, touch.features) == touch.features) continue;
+            if (other == Features::kSurface && own < a_.start.cols()) {
+                try_point(own);
+            } else if (other >= 0 && own < std::ssize(edges) && other < std::ssize(ridges)) {
+                try_pair(edges[own], ridges[other]);
+            }
+        }
+        return std::move(found_);
+    }
 
     std::vector<Encounter> run() {
         const double room = std::max(reach_.margin, reach_.depth);
-        there_ = a_.offset_to(b_).grown(room);
-        const float cosine = is_self_ ? facing_cosine() - kLeafSlack : kAnyCosine;
+        const float cosine = is_self_ ? kLeavesFacing : kAnyCosine;
         for (int node = 0; node < std::ssize(a_.hull.nodes); ++node) {
-            if (a_.hull.nodes[node].second_child != 0 || (is_self_ && a_.hull.edges[node].empty()))
-                continue;
+            if (a_.hull.nodes[node].second_child != 0) continue;
             a_.find_near_leaves(node, b_, room, cosine, near_);
             if (near_.empty()) continue;
-            if (!is_self_) try_probes(node);
-            try_edges(node);
+            try_edges(node, near_);
+            if (!is_self_) {
+                try_probes(node);
+                continue;
+            }
+            for (const int other : near_) try_edges(other, {&node, 1});
         }
-        if (is_self_) try_own_probes();
-        if (first_.is_soft && !is_self_) try_inner_points();
+        if (is_self_) {
+            for (const Hull::Probe& probe : a_.hull.probes.items) try_point(probe.point);
+        } else if (first_.is_soft) {
+            // A hard blow could push inner vertices out through the surface.
+            for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point)
+                try_point(point);
+        }
         return std::move(found_);
     }
 
@@ -132,8 +160,8 @@ private:
 
     /// A sheet faces both ways, so there normals only tell a fold from a point's own neighbourhood.
     float facing_cosine() const {
-        if (!a_.solid.is_sheet() && !b_.solid.is_sheet()) return kFacing;
-        return is_self_ ? kFolded : kAnyCosine;
+        if (a_.solid.is_sheet() || b_.solid.is_sheet()) return is_self_ ? kFolded : kAnyCosine;
+        return a_.hull.nodes.front().is_keen ? kKeenFacing : kFacing;
     }
 
     void try_probes(int leaf) {
@@ -146,29 +174,24 @@ private:
         }
     }
 
-    void try_own_probes() {
-        for (const Hull::Probe& probe : a_.hull.probes.items) {
-            b_.for_each_facing(a_.bounds_of(probe.point) + there_,
-                               a_.area_normals.col(probe.point).normalized(), facing_cosine(),
-                               [&](int t) { add_candidate(probe.point, t); });
-            choose_candidates();
+    void try_point(int point) {
+        const Bounds box = a_.bounds_of(point) + there_;
+        const auto visit = [&](int t) { add_candidate(point, t); };
+        if (!is_self_) {
+            b_.for_each_meeting(box, visit);
+        } else if (point < a_.solid.surface.points.size()) {
+            b_.for_each_facing(box, a_.area_normals.col(point).normalized(), facing_cosine(),
+                               visit);
         }
+        choose_candidates();
     }
 
-    void try_edges(int leaf) {
+    void try_edges(int leaf, std::span<const int> near) {
         const std::span<const Hull::Edge> edges = a_.hull.edges[leaf];
         const auto flat = std::ranges::find(edges, Hull::kFlat, &Hull::Edge::sharpness);
-        std::for_each(edges.begin(), flat, [&](const Hull::Edge& edge) { try_sharp_edge(edge); });
-        if (first_.is_soft && flat != edges.end()) try_flat_edges(leaf, {flat, edges.end()});
-    }
-
-    /// A hard blow could push them out through the surface.
-    void try_inner_points() {
-        for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point) {
-            b_.for_each_meeting(a_.bounds_of(point) + there_,
-                                [&](int t) { add_candidate(point, t); });
-            choose_candidates();
-        }
+        std::for_each(edges.begin(), flat,
+                      [&](const Hull::Edge& edge) { try_sharp_edge(edge, near); });
+        if (first_.is_soft && flat != edges.end()) try_flat_edges(leaf, {flat, edges.end()}, near);
     }
 
     /// The sine by which the steepest edge from a point of the first side runs against the normal.
@@ -255,7 +278,8 @@ private:
         for (Candidate& candidate : candidates_) {
             Encounter& own = candidate.encounter;
             const bool is_best = &candidate == candidates_.data();
-            const bool hits = candidate.miss < 0.1 * reach_.margin + 0.5 * std::max(0.0, -own.gap);
+            const bool hits =
+                candidate.miss < kNearMiss * reach_.margin + 0.5 * std::max(0.0, -own.gap);
             if (!hits || own.end_gap > reach_.margin) continue;
             const auto is_same_wall = [&](const Encounter& other) {
                 return other.normal.dot(own.normal) > kSameWall;
@@ -268,11 +292,11 @@ private:
         candidates_.clear();
     }
 
-    void try_sharp_edge(const Hull::Edge& edge) {
+    void try_sharp_edge(const Hull::Edge& edge, std::span<const int> near) {
         const Bounds box = a_.bounds_of(edge.points) + there_;
         const Vec4 normal = outward(edge).normalized();
         const bool takes_flat = edge.sharpness == Hull::kKeen && second_.is_soft;
-        for (const int other : near_) {
+        for (const int other : near) {
             if (!b_.bounds_of_node(other).meets(box)) continue;
             // A keen ridge may be under a leaf that looks the other way.
             Hull::Sharpness least = takes_flat ? Hull::kFlat : Hull::kBent;
@@ -284,15 +308,16 @@ private:
         }
     }
 
-    void try_flat_edges(int leaf, std::span<const Hull::Edge> edges) {
+    void try_flat_edges(int leaf, std::span<const Hull::Edge> edges, std::span<const int> near) {
         const Bounds own = a_.bounds_of_node(leaf) + there_;
-        for (const int other : near_) {
+        const float cosine = facing_cosine();
+        for (const int other : near) {
             for (const Hull::Ridge& ridge : b_.hull.ridges[other]) {
                 if (ridge.sharpness != Hull::kKeen) break;
                 const Bounds box = b_.bounds_of(ridge.points);
                 if (!box.meets(own)) continue;
                 const Vec4 middle = b_.normals.col(ridge.sides[0]) + b_.normals.col(ridge.sides[1]);
-                if (!a_.faces(leaf, middle.normalized(), facing_cosine())) continue;
+                if (!a_.faces(leaf, middle.normalized(), cosine)) continue;
                 for (const Hull::Edge& edge : edges) {
                     if (box.meets(a_.bounds_of(edge.points) + there_) && straddles(edge, ridge))
                         try_pair(edge, ridge);
@@ -301,16 +326,17 @@ private:
         }
     }
 
-    /// Whether a flat edge lies across a keen ridge, well away from its ends, which would otherwise
-    /// do. It then goes from behind one of the ridge's sides to in front of it.
+    /// Whether a flat edge lies across a keen ridge, and not just its end, which has an
+    /// encounter of its own. It then goes from behind one of the ridge's sides to in front of it.
     bool straddles(const Hull::Edge& edge, const Hull::Ridge& ridge) const {
         if (b_.solid.is_sheet()) return true;
         const Vec4 from = a_.start.col(edge.points[0]) - b_.start.col(ridge.points[0]);
         const Vec4 to = a_.start.col(edge.points[1]) - b_.start.col(ridge.points[0]);
+        const double hair = 0.5 * kNearMiss * reach_.margin;
         return std::ranges::any_of(ridge.sides, [&](int side) {
             const double a = b_.normals.col(side).dot(from);
             const double b = b_.normals.col(side).dot(to);
-            return std::min(a, b) < -0.5 * reach_.margin && std::max(a, b) > 0.5 * reach_.margin;
+            return std::min(a, b) < -hair && std::max(a, b) > hair;
         });
     }
 
@@ -383,7 +409,8 @@ private:
         if (!crossing.is_sound() || crossing.least_weight() < -0.01) return;
         const Encounter encounter = crossing.encounter();
         if (encounter.gap < -reach_.depth || encounter.end_gap > reach_.margin) return;
-        const double steepest = std::max(dip(end, normal), dip(edge.points[1], normal));
+        const double steepest = std::max(std::abs(normal.dot(along.normalized())),
+                                         dip(main_vertex({encounter.sides[0]}), normal));
         if (steepest >= least_dip_) return;
         least_dip_ = steepest;
         best_ = encounter;
@@ -395,9 +422,9 @@ private:
     const SweptHull& b_;
     Reach reach_;
     bool is_self_;
+    Bounds there_;  ///< takes a box of the first side to all that it may reach of the second
     std::vector<Encounter> found_;
 
-    Bounds there_;  ///< takes a box of the first side to all that it may reach of the second
     std::vector<int> near_;  ///< the second side's leaves that are near one of the first's
     std::vector<Candidate> candidates_;  ///< for one point: the best for each normal
     std::optional<Encounter> best_;      ///< for one edge and triangle
@@ -408,6 +435,11 @@ private:
 
 std::vector<Encounter> find_encounters(const Seeker& first, const Seeker& second, Reach reach) {
     return HullSearch(first, second, reach).run();
+}
+
+std::vector<Encounter> find_again(const Seeker& first, const Seeker& second, Reach reach,
+                                  std::span<const Touch> touches) {
+    return HullSearch(first, second, reach).run(touches);
 }
 
 std::vector<Encounter> find_encounters(const Seeker& first, const Hyperplane& start,

@@ -36,6 +36,10 @@ struct Reach {
 /// triangles. The two may be the same. Both must be wrapped.
 std::vector<Encounter> find_encounters(const Seeker& first, const Seeker& second, Reach reach);
 
+/// The same for only those features that touched before.
+std::vector<Encounter> find_again(const Seeker& first, const Seeker& second, Reach reach,
+                                  std::span<const Touch> touches);
+
 /// Against all that lies behind a plane, which moves to `end`.
 std::vector<Encounter> find_encounters(const Seeker& first, const Hyperplane& start,
                                        const Hyperplane& end, double margin);

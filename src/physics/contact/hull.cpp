@@ -171,7 +171,7 @@ private:
         leaf_of_.resize(hull_.tetrahedra.size());
         std::vector<int> seen_in(x_.cols(), -1);
         for (int node = 0; node < std::ssize(hull_.nodes); ++node) {
-            const auto [first, last, second_child] = hull_.nodes[node];
+            const auto [first, last, second_child, is_keen] = hull_.nodes[node];
             for (int t = first; t < last && second_child == 0; ++t) {
                 leaf_of_[t] = node;
                 for (const int point : hull_.tetrahedra[t]) {
@@ -282,6 +282,19 @@ Hull::Hull(const Solid& solid) : scale(solid.cell_size), ball(ball_of(solid)) {
     if (survey.find_ridges()) slack = scale;
     survey.find_edges();
     survey.find_probes();
+
+    rest_bounds.resize(nodes.size());
+    for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
+        for (const int point : points[i])
+            rest_bounds[i].add(Bounds::of(rest.vertices.col(point), rest.vertices.col(point)));
+        nodes[i].is_keen = (!ridges[i].empty() && ridges[i][0].sharpness == kKeen) ||
+                           (!edges[i].empty() && edges[i][0].sharpness == kKeen);
+        if (nodes[i].second_child == 0) continue;
+        for (const int child : {i + 1, nodes[i].second_child}) {
+            rest_bounds[i].add(rest_bounds[child]);
+            nodes[i].is_keen |= nodes[child].is_keen;
+        }
+    }
 }
 
 }  // namespace choron

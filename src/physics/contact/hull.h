@@ -7,6 +7,7 @@
 
 #include "math/ball.h"
 #include "physics/body.h"
+#include "physics/contact/bounds.h"
 
 namespace choron {
 
@@ -57,6 +58,7 @@ struct Hull {
         int first;
         int last;
         int second_child = 0;  ///< 0 in a leaf
+        bool is_keen = false;  ///< whether it has a keen edge or ridge
     };
 
     /// A cell, or the thickness if that is less. Tolerances are parts of it.
@@ -71,6 +73,7 @@ struct Hull {
     std::vector<Tetrahedron> tetrahedra;
     std::vector<int> elements;  ///< the `Surface::Source::element` of each
     std::vector<Node> nodes;
+    std::vector<Bounds> rest_bounds;  ///< of the nodes
 
     /// These have a list for each node, which is empty but for leaves. An edge, a ridge or a probe
     /// is under just one of the leaves that have it. Edges and ridges go from sharp to flat.

@@ -17,6 +17,9 @@ constexpr double kPartingRate = 0.25;
 /// Deep overlaps are looked for once in so many steps, and in every step while they last.
 constexpr int kOverlapInterval = 8;
 
+/// Soft pieces that rest on each other are searched in full only once in so many steps.
+constexpr int kSearchInterval = 4;
+
 /// In cells of a sheet.
 constexpr double kSheetSkin = 0.05;
 
@@ -59,6 +62,12 @@ private:
     double lead_;
     std::array<std::map<int, double>, 2> to_beat_;
 };
+
+/// Such points, as at the end of a gash, could be kept apart only by a lever of huge force.
+bool share_a_vertex(const Blend& a, const Blend& b) {
+    return std::ranges::find_first_of(a.terms, b.terms, {}, &BlendTerm::vertex,
+                                      &BlendTerm::vertex) != a.terms.end();
+}
 
 int vertex_under(const Party* party, const std::array<BlendTerm, 4>& side) {
     if (party == nullptr || !has_points(side)) return -1;
@@ -108,6 +117,7 @@ std::vector<Encounter> Meeting::encounters() const {
 // are buried, nothing may bar their way out.
 std::vector<Encounter> Meeting::hull_encounters() const {
     double depth = 0.0;
+    bool has_touched = false;
     std::optional<Vec4> way_out;
     for (const double sign : {1.0, -1.0}) {
         for (const Touch& touch :
@@ -115,18 +125,33 @@ std::vector<Encounter> Meeting::hull_encounters() const {
                         : touches_with(second_->piece, {first_.body.id, first_.piece.id})) {
             if (touch.features.second == Features::kOverlap) way_out = sign * touch.force;
             depth = std::max(depth, touch.depth);
+            has_touched = true;
         }
     }
     const Reach reach{margin_, std::min(margin_ + depth, 5.0 * margin_)};
-    std::vector<Encounter> found = find_encounters(first_.seeker(), second_->seeker(), reach);
+    const Seeker first = first_.seeker();
+    const Seeker second = second_->seeker();
+    std::vector<Encounter> found = has_touched && is_quiet()
+                                       ? find_again(first, second, reach, touches_)
+                                       : find_encounters(first, second, reach);
     if (way_out)
         std::erase_if(found, [&](const Encounter& own) { return own.normal.dot(*way_out) < 0.7; });
-    if (&first_ < second_ && made_.empty() &&
-        (way_out || depth > margin_ || state_.step % kOverlapInterval == 0)) {
-        std::ranges::copy(find_overlap(first_.seeker().swept, second_->seeker().swept),
-                          std::back_inserter(found));
+
+    const bool is_due = way_out || depth > margin_ || state_.step % kOverlapInterval == 0;
+    if (has_searched_ || !is_due || &first_ > second_) return found;
+    for (const Encounter& buried :
+         &first_ == second_ ? find_overlap(first.swept) : find_overlap(first.swept, second.swept)) {
+        if (std::ranges::find(found, buried.features, &Encounter::features) == found.end())
+            found.push_back(buried);
     }
     return found;
+}
+
+/// Whether so little happens that the contacts which pushed will do for this step.
+bool Meeting::is_quiet() const {
+    const double stride = (first_.speed() + second_->speed()) * state_.settings.time_step;
+    return (first_.is_soft() || second_->is_soft()) && !has_searched_ &&
+           state_.step % kSearchInterval != 0 && kSearchInterval * stride < margin_;
 }
 
 /// Between sheets only the last force says which side is the right one, so this may turn the
@@ -162,11 +187,14 @@ void Meeting::search() {
     std::vector<Entry> entries;
     for (Encounter& encounter : encounters()) {
         const Touch* last = last_touch(encounter);
+        // An edge and a triangle can be deep in each other along a line that they never came by.
+        if (last == nullptr && encounter.features.second >= 0 && encounter.gap < -margin_) continue;
         const auto [from, to] = known.equal_range(encounter.features);
         const bool is_made = std::any_of(
             from, to, [&](const auto& old) { return old.second.dot(encounter.normal) > 0.95; });
         entries.push_back({encounter, last, is_made});
     }
+    has_searched_ = true;
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
         return std::pair(entry.last == nullptr && !entry.is_made, entry.encounter.end_gap);
     });
@@ -213,21 +241,28 @@ double Meeting::least_gap(const Encounter& encounter) const {
     return std::min(skin_, encounter.gap + (is_in_skin && skin_ > 0.0 ? 0.05 * skin_ : stride));
 }
 
-// What falls to rest in a few steps does not bounce. A fall over the gap adds to the speed.
+// What falls to rest in a few steps does not bounce. A fall over the gap adds to the speed, and
+// velocities are those of half a step earlier.
 double Meeting::rebound(const Encounter& encounter, const Vec4& velocity, double least) const {
     if (first_.is_soft() || (second_ != nullptr && second_->is_soft())) return 0.0;
     const Settings& settings = state_.settings;
     const double h = settings.time_step;
     double speed = -velocity.dot(encounter.normal);
     if (speed < 3.0 * h * settings.gravity.norm()) speed = 0.0;
-    if (speed > 0.0 && (second_ == nullptr || !second_->yields())) {
-        const double fall = -settings.gravity.dot(encounter.normal) * std::max(0.0, encounter.gap);
-        speed = std::sqrt(std::max(0.0, speed * speed + 2.0 * fall));
-    }
-    const double restitution = std::max(
-        first_.body.restitution,
-        second_ != nullptr && second_->body.kind == Kind::kRigid ? second_->body.restitution : 0.0);
-    const double further = encounter.gap - least + restitution * speed * h;
+    const bool is_fixed = second_ == nullptr || !second_->yields() || !first_.yields();
+    const double fall = !is_fixed || speed == 0.0 ? 0.0
+                                                  : (first_.yields() ? -1.0 : 1.0) *
+                                                        settings.gravity.dot(encounter.normal);
+    speed = std::sqrt(std::max(
+        0.0, std::pow(speed + fall * h / 2.0, 2) + 2.0 * fall * std::max(0.0, encounter.gap)));
+
+    const auto restitution_of = [](const Party* party) {
+        return party != nullptr && party->body.kind == Kind::kRigid ? party->body.restitution : 0.0;
+    };
+    const double restitution = std::max(restitution_of(&first_), restitution_of(second_));
+    const double leaving =
+        restitution > 0.0 ? std::max(0.0, restitution * speed + fall * h / 2.0) : 0.0;
+    const double further = encounter.gap - least + leaving * h;
     return std::abs(further) < 1e-3 * margin_ ? 0.0 : further;
 }
 
@@ -235,6 +270,7 @@ void Meeting::add(const Encounter& encounter, std::array<Party::Side, 2> sides, 
     const std::array<Party*, 2> parties{&first_, second_};
     const auto yields = [&](int i) { return parties[i] != nullptr && parties[i]->yields(); };
     if ((!yields(0) || sides[0].is_pinned) && (!yields(1) || sides[1].is_pinned)) return;
+    if (second_ == &first_ && share_a_vertex(sides[0].point, sides[1].point)) return;
     // Sheets that lie in one hyperplane, as the lips of a cut do, are on no side of each other.
     const bool are_sheets =
         skin_ > 0.0 && first_.piece.solid->is_sheet() && second_->piece.solid->is_sheet();

@@ -41,6 +41,7 @@ private:
 
     std::vector<Encounter> encounters() const;
     std::vector<Encounter> hull_encounters() const;
+    bool is_quiet() const;
     const Touch* last_touch(Encounter& encounter) const;
     std::array<Party::Side, 2> sides_of(const Encounter& encounter) const;
     void add(const Encounter& encounter, std::array<Party::Side, 2> sides, const Touch* last);
@@ -58,6 +59,7 @@ private:
     double margin_;
     double skin_ = 0.0;  ///< the gap that is kept, so that a sheet knows which side it is on
 
+    bool has_searched_ = false;
     std::deque<Made> made_;
     std::size_t attached_ = 0;
 };

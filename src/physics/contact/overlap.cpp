@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "geometry/nearest_point.h"
 
@@ -29,22 +30,40 @@ void for_each_sample(const SweptHull& own, const Visit& visit) {
     }
 }
 
-/// From a point to the nearest of the tetrahedra that `counts` is true of.
+struct Exit {
+    int tetrahedron = -1;
+    double distance = std::numeric_limits<double>::infinity();
+};
+
+/// The nearest of the tetrahedra that `counts` is true of.
 template <class Counts>
-double distance_from(const SweptHull& hull, const Vec4& point, const Counts& counts) {
-    double nearest = std::numeric_limits<double>::infinity();
+Exit nearest_exit(const SweptHull& hull, const Vec4& point, const Counts& counts) {
+    Exit nearest;
     const Bounds box = Bounds::of(point - hull.origin, point - hull.origin);
     const double farthest = (hull.bounds().max - hull.bounds().min).matrix().norm();
     double radius = hull.hull.scale / 64.0;
-    while (nearest > radius && radius < farthest) {
+    while (nearest.distance > radius && radius < farthest) {
         radius *= 2.0;
         hull.for_each_meeting(box.grown(radius), [&](int t) {
-            if (counts(t))
-                nearest =
-                    std::min(nearest, distance_to(hull.start, hull.hull.tetrahedra[t], point));
+            if (!counts(t)) return;
+            const double distance = distance_to(hull.start, hull.hull.tetrahedra[t], point);
+            if (distance < nearest.distance) nearest = {t, distance};
         });
     }
-    return std::isfinite(nearest) ? nearest : 0.0;
+    return nearest;
+}
+
+/// For a point of a surface, with this normal, if it is buried in its own piece. The way out is
+/// through a part that faces it.
+std::optional<Exit> own_exit(const SweptHull& hull, const Vec4& point, const Vec4& normal) {
+    const Vec4 outward = normal.normalized();
+    if (hull.winding(point - 1e-4 * hull.hull.scale * outward) <= 1) return std::nullopt;
+    const Exit exit = nearest_exit(hull, point, [&](int t) {
+        const Vec4 arm = point - hull.start.col(hull.hull.tetrahedra[t][0]);
+        return hull.normals.col(t).dot(outward) < 0.2 &&
+               hull.normals.col(t).dot(arm) < -1e-9 * hull.hull.scale && !hull.is_crushed(t);
+    });
+    return exit.tetrahedron < 0 ? std::nullopt : std::optional(exit);
 }
 
 }  // namespace
@@ -82,23 +101,39 @@ std::vector<Encounter> find_overlap(const SweptHull& first, const SweptHull& sec
     return found;
 }
 
+std::vector<Encounter> find_overlap(const SweptHull& hull) {
+    std::vector<Encounter> found;
+    if (hull.solid.is_sheet()) return found;
+    for (const auto [point, is_corner] : hull.hull.probes.items) {
+        const Vec4 place = hull.start.col(point);
+        const auto exit = own_exit(hull, place, hull.area_normals.col(point));
+        if (!exit || exit->distance < 0.5 * kBuriedDepth * hull.hull.scale) continue;
+        const Tetrahedron& corners = hull.hull.tetrahedra[exit->tetrahedron];
+        const Vec4 weights = nearest_weights(hull.start(Eigen::all, corners), place);
+        Encounter& own = found.emplace_back(Encounter{.features = {point, Features::kSurface}});
+        own.sides[0][0] = {point, 1.0};
+        for (int i = 0; i < 4; ++i) own.sides[1][i] = {corners[i], weights[i]};
+        own.normal = (BlendView{own.sides[1]}.at(hull.start) - place).normalized();
+        own.gap = own.end_gap = -exit->distance;
+    }
+    return found;
+}
+
 double depth_in(const SweptHull& hull, const Vec4& point) {
     if (hull.solid.is_sheet() || hull.winding(point) <= 0) return 0.0;
-    return distance_from(hull, point, [](int) { return true; });
+    return nearest_exit(hull, point, [](int) { return true; }).distance;
 }
 
 double deepest_in(const SweptHull& first, const SweptHull& second) {
     if (second.solid.is_sheet()) return 0.0;
     const bool is_self = &first == &second;
-    const double hair = 1e-4 * first.hull.scale;
     double deepest = 0.0;
     for_each_sample(first, [&](const auto& terms, const Vec4& normal) {
         const Vec4 point = BlendView{terms}.at(first.start);
         if (!is_self) {
             deepest = std::max(deepest, depth_in(second, point));
-        } else if (second.winding(point - hair * normal.normalized()) > 1) {
-            const auto faces_it = [&](int t) { return second.normals.col(t).dot(normal) < 0.0; };
-            deepest = std::max(deepest, distance_from(second, point, faces_it));
+        } else if (const auto exit = own_exit(first, point, normal)) {
+            deepest = std::max(deepest, exit->distance);
         }
     });
     const Reach reach{0.0, first.hull.scale};

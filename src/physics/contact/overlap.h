@@ -12,6 +12,9 @@ namespace choron {
 /// is a buried point on one side, and nothing on the other. Both hulls must be wrapped.
 std::vector<Encounter> find_overlap(const SweptHull& first, const SweptHull& second);
 
+/// For the points of a surface that are buried in its own piece: the shortest ways out.
+std::vector<Encounter> find_overlap(const SweptHull& hull);
+
 /// How far a point lies inside a wrapped hull, or zero.
 double depth_in(const SweptHull& hull, const Vec4& point);
 

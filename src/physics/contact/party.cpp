@@ -45,7 +45,8 @@ Party::Party(Mover& its_mover)
       piece(mover.piece()),
       hull(piece.solid->hull()),
       guess_(mover.positions()),
-      is_pinned_(piece.x.cols()) {
+      is_pinned_(piece.x.cols()),
+      speed_(std::sqrt(piece.v.colwise().squaredNorm().maxCoeff())) {
     if (!guess_.allFinite()) guess_ = piece.x;
     if (is_ball()) first_guess_ = guess_;
     for (const PinnedVertex& held : piece.pinned) is_pinned_[held.vertex] = true;
@@ -94,7 +95,10 @@ bool Party::may_touch_itself() {
 }
 
 void Party::keep_leeway(bool has_searched, bool has_found) const {
-    const double renewed = has_found ? 0.0 : kContactMargin * hull.scale;
+    const bool touches_itself =
+        std::ranges::count(piece.touches, Touch::Other{body.id, piece.id}, &Touch::other) > 0;
+    const double renewed =
+        touches_itself ? 0.0 : (has_found ? 0.3 : 1.0) * kContactMargin * hull.scale;
     piece.leeway = has_searched ? renewed : std::max(0.0, piece.leeway - deformation_);
 }
 

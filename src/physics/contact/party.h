@@ -33,13 +33,16 @@ public:
     bool is_ball() const { return !is_soft() && hull.ball; }
     bool is_hull() const { return !is_ball() && !body.is_half_space; }
 
+    /// The speed of its fastest vertex, as the step began.
+    double speed() const { return speed_; }
+
     /// Round all that it may touch.
     Box reach() const;
 
     /// Spends the piece's leeway on this step.
     bool may_touch_itself();
 
-    /// Keeps what is left of that. A search that found nothing renews it.
+    /// Keeps what is left of that. A search renews it, unless the piece presses on itself.
     void keep_leeway(bool has_searched, bool has_found) const;
 
     /// Makes `seeker` ready, with or without its hierarchy.
@@ -73,6 +76,7 @@ private:
     Points guess_;
     std::vector<bool> is_pinned_;
     std::unique_ptr<SweptHull> swept_;
+    double speed_;
     bool is_asleep_ = false;
     double deformation_ = 0.0;  ///< the furthest that a vertex strays from the piece's motion
 };

@@ -10,10 +10,10 @@ namespace {
 
 /// Grips follow the pushes for so many Newton steps. They could chase each other for ever, so they
 /// are then held for the rest.
-constexpr int kGrippingSteps = 8;
-constexpr int kMaxNewtonSteps = 24;
+constexpr int kGrippingSteps = 6;
+constexpr int kMaxNewtonSteps = 16;
 constexpr int kMaxHalvings = 20;
-constexpr int kMaxGradientSteps = 80;
+constexpr int kMaxGradientSteps = 40;
 
 /// A rigid motion, or a load, for each body.
 using Motions = Eigen::Matrix<double, 10, Eigen::Dynamic>;

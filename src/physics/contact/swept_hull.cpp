@@ -39,7 +39,7 @@ void SweptHull::wrap() {
     node_normals_.resize(hull.nodes.size());
     slabs_.resize(hull.nodes.size());
     for (std::size_t i = hull.nodes.size(); i-- > 0;) {
-        const auto [first, last, second_child] = hull.nodes[i];
+        const auto [first, last, second_child, is_keen] = hull.nodes[i];
         if (second_child != 0) {
             for (std::vector<Bounds>* boxes : {&node_bounds_, &node_normals_}) {
                 (*boxes)[i] = (*boxes)[i + 1];
@@ -86,14 +86,22 @@ void SweptHull::find_near_leaves(int leaf, const SweptHull& other, double room, 
     near.clear();
     const Bounds box = node_bounds_[leaf] + offset_to(other).grown(room);
     const Vec4& axis = slabs_[leaf].axis;
+    const auto is_keen = [&](int node) {
+        return !solid.is_sheet() && (hull.nodes[leaf].is_keen || other.hull.nodes[node].is_keen);
+    };
+    const int first = &other == this ? hull.nodes[leaf].last : 0;
+    const Bounds home =
+        &other == this ? hull.rest_bounds[leaf].grown(2.0 * solid.cell_size) : Bounds();
     other.descend(
         [&](int node) {
-            return other.node_bounds_[node].meets(box) &&
-                   (cosine > 1.0F || other.faces(node, axis, cosine));
+            return other.hull.nodes[node].last > first && other.node_bounds_[node].meets(box) &&
+                   !home.holds(other.hull.rest_bounds[node]) &&
+                   (cosine > 1.0F || is_keen(node) || other.faces(node, axis, cosine));
         },
         [&](int found) {
             const Slab& slab = other.slabs_[found];
-            if (slab.axis.dot(axis) < cosine && !other.stays_clear(found, slabs_[leaf], room) &&
+            const bool counts = slab.axis.dot(axis) < cosine || is_keen(found);
+            if (counts && !other.stays_clear(found, slabs_[leaf], room) &&
                 !stays_clear(leaf, slab, room))
                 near.push_back(found);
         });

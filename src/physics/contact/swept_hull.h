@@ -1,34 +1,10 @@
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "physics/contact/hull.h"
 
 namespace choron {
-
-/// A box in floats, which one SIMD register holds a corner of. It starts empty.
-struct Bounds {
-    Eigen::Array4f min = Eigen::Array4f::Constant(std::numeric_limits<float>::infinity());
-    Eigen::Array4f max = -min;
-
-    static Bounds of(const Vec4& a, const Vec4& b) {
-        return {a.cwiseMin(b).cast<float>(), a.cwiseMax(b).cast<float>()};
-    }
-    void add(const Bounds& other) {
-        min = min.min(other.min);
-        max = max.max(other.max);
-    }
-    bool meets(const Bounds& other) const {
-        return (min.max(other.min) - max.min(other.max)).maxCoeff() <= 0.0F;
-    }
-
-    /// All sums of a point of each.
-    Bounds operator+(const Bounds& other) const { return {min + other.min, max + other.max}; }
-    Bounds grown(double margin) const {
-        return {min - static_cast<float>(margin), max + static_cast<float>(margin)};
-    }
-};
 
 /// A hull on its way from one set of positions to another. Its boxes travel with it, so they are
 /// no larger for a piece that is thrown.
@@ -94,7 +70,9 @@ public:
     }
 
     /// Sets `near` to the leaves of another hull that one of its own may come within `room` of, and
-    /// whose mean normals have a cosine with its own of less than `cosine`.
+    /// whose mean normals have a cosine with its own of less than `cosine`. A keen feature faces
+    /// many ways, so it counts in any case. Within one hull only later leaves do, and not its
+    /// neighbours at rest.
     void find_near_leaves(int leaf, const SweptHull& other, double room, float cosine,
                           std::vector<int>& near) const;
 

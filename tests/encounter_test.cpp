@@ -1,0 +1,115 @@
+#include <set>
+
+#include "geometry/nearest_point.h"
+#include "physics/contact/overlap.h"
+#include "support/bodies.h"
+
+namespace choron::test {
+namespace {
+
+constexpr std::array<std::string_view, 4> kProbedShapes{
+    "{ type = 'box', cells = [2, 3, 2, 1] }", "{ type = 'ball', elements = 400 }",
+    "{ type = 'polytope', name = '16-cell', elements = 100 }",
+    "{ type = 'sheet', cells = [3, 3, 3] }"};
+
+/// A shape in a seeded place, on a seeded way, and a little warped.
+struct Tossed {
+    Tossed(std::string_view shape, Random& random)
+        : piece(scene_of("", body("soft", Vec4::Zero(), "", shape)).start.bodies[0].pieces[0]) {
+        piece.x += 0.02 * random.points(piece.x.cols());
+        Frame{random.rotation(), 0.3 * random.direction()}.move(piece.x);
+        Points to = piece.x + 0.01 * random.points(piece.x.cols());
+        to.colwise() += 0.05 * random.direction();
+        swept = std::make_unique<SweptHull>(*piece.solid, piece.x, to);
+        swept->wrap();
+    }
+
+    Piece piece;
+    std::unique_ptr<SweptHull> swept;
+};
+
+TEST(Hierarchy, FindsExactlyTheBoxesThatBruteForceDoes) {
+    Random random;
+    std::size_t pairs = 0;
+    for (int seed = 0; seed < 16; ++seed) {
+        const Tossed a(kProbedShapes[seed % 4], random);
+        const Tossed b(kProbedShapes[seed / 4], random);
+        for (const Tetrahedron& own : a.swept->hull.tetrahedra) {
+            const Bounds box = a.swept->bounds_of(own) + a.swept->offset_to(*b.swept);
+            std::vector<int> found;
+            b.swept->for_each_meeting(box, [&](int t) { found.push_back(t); });
+            std::vector<int> expected;
+            for (int t = 0; t < std::ssize(b.swept->hull.tetrahedra); ++t) {
+                if (b.swept->bounds_of(b.swept->hull.tetrahedra[t]).meets(box))
+                    expected.push_back(t);
+            }
+            ASSERT_EQ(found, expected);
+            pairs += found.size();
+        }
+    }
+    EXPECT_GT(pairs, 10'000);
+}
+
+/// The leaves of the second hull that hold a tetrahedron near a point, at some moment of the step.
+std::set<int> leaves_near(const SweptHull& first, int point, const SweptHull& second, double room) {
+    std::set<int> leaves;
+    for (const double moment : {0.0, 0.5, 1.0}) {
+        const Vec4 place = first.start.col(point) + moment * first.shift.col(point);
+        const Points x = second.start + moment * second.shift;
+        for (int leaf = 0; leaf < std::ssize(second.hull.nodes); ++leaf) {
+            const auto [from, to, second_child, is_keen] = second.hull.nodes[leaf];
+            for (int t = from; t < to && second_child == 0; ++t) {
+                if (distance_to(x, second.hull.tetrahedra[t], place) < room) leaves.insert(leaf);
+            }
+        }
+    }
+    return leaves;
+}
+
+TEST(Hierarchy, ItsSlabsLoseNoPairThatIsTrulyNear) {
+    Random random;
+    std::size_t pairs = 0;
+    for (int seed = 0; seed < 32; ++seed) {
+        const Tossed a(kProbedShapes[seed % 4], random);
+        const Tossed b(kProbedShapes[seed / 8], random);
+        std::vector<int> near;
+        for (int leaf = 0; leaf < std::ssize(a.swept->hull.nodes); ++leaf) {
+            for (const Hull::Probe& probe : a.swept->hull.probes[leaf]) {
+                a.swept->find_near_leaves(leaf, *b.swept, 0.05, 5.0F, near);
+                const std::set<int> expected = leaves_near(*a.swept, probe.point, *b.swept, 0.05);
+                ASSERT_THAT(near, testing::IsSupersetOf(expected));
+                pairs += expected.size();
+            }
+        }
+    }
+    EXPECT_GT(pairs, 200);
+}
+
+TEST(Overlap, APointsDepthInABoxHasItsClosedForm) {
+    const Piece piece = scene_of("", body("soft", Vec4::Zero())).start.bodies[0].pieces[0];
+    SweptHull box(*piece.solid, piece.x, piece.x);
+    box.wrap();
+    Random random;
+    for (int i = 0; i < 200; ++i) {
+        // Half of them lie on the grid's seams.
+        const Vec4 any = 0.7 * random.points(1);
+        const Vec4 point = i % 2 == 0 ? any : Vec4((5.0 * any).array().round() / 5.0);
+        EXPECT_NEAR(depth_in(box, point), std::max(0.0, 0.5 - point.cwiseAbs().maxCoeff()), 1e-9);
+    }
+}
+
+TEST(Overlap, TheReportGivesTheDepthOfOneBodyInAnother) {
+    for (const std::string_view kind : {"soft", "rigid"}) {
+        const std::string small =
+            body(kind, {0.6, 0.1, 0, 0}, "", "{ type = 'box', size = [0.4, 0.4, 0.4, 0.4] }");
+        const std::string both = body(kind, Vec4::Zero()) + small;
+        EXPECT_NEAR(max_penetration(scene_of(kFreeSpace, both).start), 0.1, 1e-9);
+        EXPECT_EQ(max_penetration(scene_of("floor = false\ncontact = false", both).start), 0.0);
+    }
+    const std::string balls = body("rigid", Vec4::Zero(), "", "{ type = 'ball' }") +
+                              body("static", {0, 0, 0.6, 0.45}, "", "{ type = 'ball' }");
+    EXPECT_NEAR(max_penetration(scene_of(kFreeSpace, balls).start), 0.25, 1e-9);
+}
+
+}  // namespace
+}  // namespace choron::test
