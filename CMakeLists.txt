@@ -11,6 +11,7 @@ endif()
 # Most of a file's compile time goes on the same Eigen templates, so files are compiled in batches.
 if(PROJECT_IS_TOP_LEVEL)
   option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "How many sources a batch has")
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

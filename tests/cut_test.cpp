@@ -241,6 +241,7 @@ TEST_F(Cutting, AStrokeRightAcrossTheSlicePartsABallThatIsWiderElsewhere) {
 
 TEST_F(Cutting, AHandKeepsThePieceThatHasItsPoint) {
     start(kSmallBox);
+    state().settings.contact = false;  // or the one piece would brush the other along
     execute(BeginGrab{0, 0, {0.12, 0, 0, 0}}, state());
     after(cut_along(Vec4::UnitX(), 0.1));
     execute(MoveGrab{0, {0.12, 2, 0, 0}, 30}, state());

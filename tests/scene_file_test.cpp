@@ -218,7 +218,8 @@ TEST(SceneFile, EveryToolIsAnEvent) {
 }
 
 TEST(SceneFile, EveryExampleInTheManualLoads) {
-    const std::string page = read_file(project_file("docs/scenes.md"));
+    const std::string page =
+        read_file(project_file("docs/scenes.md")) + read_file(project_file("docs/contact.md"));
     const std::string_view opening = "```toml\n";
     int examples = 0;
     for (std::size_t at = 0; (at = page.find(opening, at)) != std::string::npos; ++examples) {

@@ -152,6 +152,12 @@ TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
     EXPECT_EQ(sandbox.viewpoint.camera().eye, Vec3(0, 2, 6)) << "a click went through the panel";
 }
 
+TEST_F(InTheWindow, ABodyCanBeMadeRigid) {
+    click(260, 419);  // the kinds
+    click(255, 466);
+    EXPECT_TRUE(eventually([&] { return state().bodies.front().kind == Kind::kRigid; }));
+}
+
 TEST_F(InTheWindow, APresetBecomesASplineWhosePointsCanBeDragged) {
     const auto material = [&] { return state().bodies.front().materials.front(); };
     click(200, 448);  // the presets

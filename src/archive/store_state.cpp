@@ -133,7 +133,7 @@ static void store(Archive& archive, Piece& piece) {
     archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
             piece.incisions, piece.crack, piece.calm_until);
     if (archive.version() >= 2) archive(piece.indenter_forces);
-    if (archive.version() >= 4) archive(piece.touches, piece.still_steps, piece.leeway);
+    if (archive.version() >= 4) archive(piece.touches, piece.still_steps, piece.beat, piece.leeway);
 }
 
 void store(Archive& archive, Body& body) {

@@ -109,6 +109,8 @@ struct Piece {
     std::vector<ContactForce> indenter_forces;
     std::vector<Touch> touches;  ///< with all else, in the order of `other` and then `features`
     int still_steps = 0;         ///< for which a rigid piece has been at rest
+    int beat =
+        0;  ///< counts its steps round and round, for searches that are made only now and then
     double leeway = 0.0;  ///< how much further a soft one can deform before it may touch itself
 
     int cuts = 0;  ///< the last number that was given to a cut of it

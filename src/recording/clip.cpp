@@ -33,6 +33,7 @@ void strip_motion(State& state) {
             piece.indenter_forces.clear();
             piece.touches.clear();
             piece.leeway = 0.0;
+            piece.beat = 0;
             for (auto& [stroke, incision] : piece.incisions)
                 keep_near_edge(incision, piece.solid->cell_size);
         }

@@ -20,15 +20,19 @@ const Body& choose_body(Sandbox& sandbox) {
         if (body.id == sandbox.selected) index = names.size();
         names.emplace_back(body.name);
     }
-    ui::choice_row("Body", index, names);
+    ui::row("Body");
+    ImGui::SetNextItemWidth(-ui::em(5.2F));
+    ui::choice("Body", index, names);
     sandbox.selected = bodies[index].id;
     return bodies[index];
 }
 
 void choose_kind(Sandbox& sandbox, const Body& body) {
-    if (body.is_half_space) return;
-    SetKind command{body.id, body.kind, body.restitution};
-    bool changed = ui::enum_row("Kind", command.kind, kKindNames);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    auto kind = static_cast<std::size_t>(body.kind);
+    bool changed = ui::choice("Kind", kind, kKindNames);
+    SetKind command{body.id, static_cast<Kind>(kind), body.restitution};
     ui::tip("A rigid body keeps its rest shape. A static one is an obstacle, and stays put.");
     if (body.kind == Kind::kRigid) {
         changed |= ui::slider_row("Bounce", command.restitution, {0.0, 1.0, "%.2f"},

@@ -66,10 +66,9 @@ bool button(const char* label, std::string_view explanation, float width) {
     return is_pressed;
 }
 
-bool choice_row(const char* label, std::size_t& index, Names names) {
+bool choice(const char* id, std::size_t& index, Names names) {
     const std::size_t before = index;
-    row(label);
-    ImGui::PushID(label);
+    ImGui::PushID(id);
     if (ImGui::BeginCombo("##choice", std::string(names[index]).c_str(),
                           ImGuiComboFlags_HeightLarge)) {
         for (std::size_t i = 0; i < names.size(); ++i) {
@@ -81,6 +80,11 @@ bool choice_row(const char* label, std::size_t& index, Names names) {
     }
     ImGui::PopID();
     return index != before;
+}
+
+bool choice_row(const char* label, std::size_t& index, Names names) {
+    row(label);
+    return choice(label, index, names);
 }
 
 std::string plane_label(Plane plane) {

@@ -51,6 +51,7 @@ bool slider_row(const char* label, double& value, const Scale& scale, std::strin
 /// A button with its tip.
 bool button(const char* label, std::string_view explanation, float width = 0.0F);
 
+bool choice(const char* id, std::size_t& index, Names names);
 bool choice_row(const char* label, std::size_t& index, Names names);
 
 template <class Enum>

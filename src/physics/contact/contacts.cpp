@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/disjoint_sets.h"
+#include "base/indices.h"
 #include "base/parallel.h"
 #include "geometry/box_tree.h"
 
@@ -14,6 +15,8 @@ namespace {
 /// this part of its size in a second.
 constexpr int kStepsToSleep = 30;
 constexpr double kStillSpeed = 1e-3;
+
+constexpr std::size_t kMostSociablePieces = 16;
 
 bool is_still(const Piece& piece) {
     return piece.v.colwise().norm().maxCoeff() < kStillSpeed * piece.solid->size;
@@ -34,10 +37,22 @@ std::map<BodyId, Hyperplane> walls_of(const Settings& settings) {
     return walls;
 }
 
+std::vector<bool> sociable_pieces(const Body& body) {
+    std::vector<int> order = indices(body.pieces.size());
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](int i) { return body.pieces[i].solid->rest_volume; });
+    std::vector<bool> is_sociable(order.size());
+    for (std::size_t i = 0; i < std::min(order.size(), kMostSociablePieces); ++i)
+        is_sociable[order[i]] = true;
+    return is_sociable;
+}
+
 Contacts::Contacts(State& state, std::span<const std::unique_ptr<Mover>> movers) : state_(state) {
     parallel_for(movers.size(), [&](std::size_t i) { movers[i]->piece().solid->hull(); });
     parties_.reserve(movers.size());
     for (const auto& mover : movers) parties_.emplace_back(*mover);
+    for (const Body& body : state.bodies)
+        std::ranges::copy(sociable_pieces(body), std::back_inserter(is_sociable_));
 
     const std::vector<Pair> pairs = neighbours();
     put_to_sleep(pairs);
@@ -70,6 +85,8 @@ std::vector<Contacts::Pair> Contacts::neighbours() const {
             continue;
         }
         tree.for_each_meeting(boxes[i], [&](int other) {
+            const bool are_siblings = &parties_[i].body == &parties_[other].body;
+            if (are_siblings && !(is_sociable_[i] && is_sociable_[other])) return;
             if (other > i && !parties_[other].body.is_half_space) pairs.emplace_back(i, other);
         });
     }
@@ -188,6 +205,7 @@ void Contacts::finish() {
         std::ranges::stable_sort(piece.touches, {}, [](const Touch& touch) {
             return std::pair(touch.other, touch.features);
         });
+        piece.beat = (piece.beat % kOverlapInterval + 1) % kOverlapInterval;
         const bool rests = parties_[i].body.kind == Kind::kRigid && is_borne[i] &&
                            parties_[i].mover.is_left_alone() && is_still(piece);
         piece.still_steps = rests ? std::min(kStepsToSleep, piece.still_steps + 1) : 0;

@@ -15,6 +15,10 @@ namespace choron {
 std::map<BodyId, Hyperplane> walls_of(const Settings& settings);
 inline constexpr BodyId kFloorId = -1;
 
+/// For each of a body's pieces, whether it touches the others. Only the largest few do, since the
+/// shards of many cuts are all each other's neighbours, and would hold the world up for seconds.
+std::vector<bool> sociable_pieces(const Body& body);
+
 /// All contacts of one step, but for soft pieces on the floor.
 class Contacts {
 public:
@@ -45,6 +49,7 @@ private:
 
     State& state_;
     std::vector<Party> parties_;
+    std::vector<bool> is_sociable_;
     std::map<Pair, Meeting> meetings_;
     std::vector<Contact*> contacts_;
     std::vector<Mover*> awake_;

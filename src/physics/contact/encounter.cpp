@@ -127,6 +127,21 @@ public:
     }
 
     std::vector<Encounter> run() {
+        const bool is_crowded = a_.hull.is_crowded || b_.hull.is_crowded;
+        if (!is_crowded) pair_leaves();
+        if (is_self_ || is_crowded) {
+            for (const Hull::Probe& probe : a_.hull.probes.items) try_point(probe.point);
+        }
+        // A hard blow could push inner vertices out through the surface.
+        if (first_.is_soft && !is_self_) {
+            for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point)
+                try_point(point);
+        }
+        return std::move(found_);
+    }
+
+private:
+    void pair_leaves() {
         const double room = std::max(reach_.margin, reach_.depth);
         const float cosine = is_self_ ? kLeavesFacing : kAnyCosine;
         for (int node = 0; node < std::ssize(a_.hull.nodes); ++node) {
@@ -140,17 +155,8 @@ public:
             }
             for (const int other : near_) try_edges(other, {&node, 1});
         }
-        if (is_self_) {
-            for (const Hull::Probe& probe : a_.hull.probes.items) try_point(probe.point);
-        } else if (first_.is_soft) {
-            // A hard blow could push inner vertices out through the surface.
-            for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point)
-                try_point(point);
-        }
-        return std::move(found_);
     }
 
-private:
     struct Candidate {
         Encounter encounter;
         double miss;
@@ -284,6 +290,7 @@ private:
             const auto is_same_wall = [&](const Encounter& other) {
                 return other.normal.dot(own.normal) > kSameWall;
             };
+            own.is_sure = is_best && candidate.leads;
             own.is_second_wall = found_.size() > before;
             if (is_best || (candidate.leads && own.gap > -0.1 * reach_.margin &&
                             std::ranges::none_of(std::span(found_).subspan(before), is_same_wall)))
@@ -392,6 +399,7 @@ private:
             return;
         best_->features = {static_cast<int>(&edge - a_.hull.edges.items.data()),
                            static_cast<int>(&ridge - b_.hull.ridges.items.data())};
+        best_->is_sure = false;
         found_.push_back(*best_);
     }
 

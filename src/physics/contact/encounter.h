@@ -18,6 +18,10 @@ struct Encounter {
     double gap = 0.0;            ///< along it, at the start
     double end_gap = 0.0;        ///< the same at the end, if nothing stops them
     Features features{};
+
+    /// False if a gap below zero may only be how the two look along this normal, as at the rim of
+    /// an oblique cut, and no overlap.
+    bool is_sure = true;
     bool is_second_wall = false;  ///< the point is wedged in, and has another encounter already
 };
 

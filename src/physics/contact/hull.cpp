@@ -19,6 +19,11 @@ constexpr double kLeastBend = 0.25;
 constexpr double kKeenAngle = radians(50.0);
 constexpr double kFlatAngle = 1e-4;
 
+/// A crowded hull has more tetrahedra than this, in all and for each cell of its surface. A grid
+/// has six.
+constexpr int kManyTetrahedra = 300;
+constexpr double kManyInACell = 30.0;
+
 /// A surface that is finer than its mesh has so many probes along a cell.
 constexpr double kProbesPerCell = 2.0;
 
@@ -75,13 +80,14 @@ public:
         : solid_(solid),
           hull_(hull),
           x_(solid.skin->rest.vertices),
+          breadth_(0.5 * Box::around(x_).size().norm()),
           normals_(4, std::ssize(hull.tetrahedra)),
           is_whole_(hull.tetrahedra.size()) {
         for (int t = 0; t < normals_.cols(); ++t) {
             normals_.col(t) = area_normal(x_, hull.tetrahedra[t]).normalized();
-            is_whole_[t] = !solid.detail && std::ranges::all_of(hull.tetrahedra[t], [&](int point) {
-                return is_vertex(point);
-            });
+            is_whole_[t] = !hull.is_crowded &&
+                           std::ranges::all_of(hull.tetrahedra[t],
+                                               [&](int point) { return is_vertex(point); });
         }
         find_stars();
         find_leaves();
@@ -138,7 +144,7 @@ public:
             owned.push_back({leaf_of_[stars_[point].front()], {point, sticks_out}});
         };
         for (const int point : hull_.corners) {
-            if (is_first_in_its_place(point) || !solid_.detail) add(point, true);
+            if (is_first_in_its_place(point) || !hull_.is_crowded) add(point, true);
         }
         for (const int point : others) {
             if (is_first_in_its_place(point) || is_vertex(point)) add(point, false);
@@ -206,7 +212,7 @@ private:
     }
 
     Hull::Sharpness sharpness(double angle, const Triangle& points) const {
-        if (angle <= 0.0 || solid_.detail) return Hull::kFlat;  // its probes are close enough
+        if (angle <= 0.0 || hull_.is_crowded) return Hull::kFlat;
         const double length = edge_matrix(x_, points).colwise().norm().maxCoeff();
         if (angle > kKeenAngle) return Hull::kKeen;
         return angle * length > kLeastBend * hull_.scale ? Hull::kBent : Hull::kFlat;
@@ -242,7 +248,7 @@ private:
 
     /// A place is a small box at rest, and a vertex to ride on, which tells a gash's lips apart.
     bool is_first_in_its_place(int point) {
-        const Vec4 place = x_.col(point) * (kProbesPerCell / solid_.cell_size);
+        const Vec4 place = x_.col(point) * (kProbesPerCell / std::min(solid_.cell_size, breadth_));
         std::uint64_t name = main_vertex(solid_.surface.points[point]);
         for (const double along : place) name = name * 1'000'003 + std::llround(along);
         return places_.insert(name).second;
@@ -251,6 +257,7 @@ private:
     const Solid& solid_;
     Hull& hull_;
     const Points& x_;
+    double breadth_;
     Points normals_;
     std::vector<bool> is_whole_;  ///< whether a tetrahedron is a facet of the simulated mesh
     Lists<int> stars_;            ///< the tetrahedra round each point
@@ -265,6 +272,10 @@ private:
 Hull::Hull(const Solid& solid) : scale(solid.cell_size), ball(ball_of(solid)) {
     const SurfaceMesh& rest = solid.skin->rest;
     if (!solid.is_sheet()) scale = std::min(scale, 2.0 * solid.rest_volume / volume(rest));
+
+    const double cells = volume(rest) / std::pow(solid.cell_size, 3);
+    is_crowded = solid.detail ||
+                 rest.element_count() > std::max<double>(kManyTetrahedra, kManyInACell * cells);
 
     Places places(8, rest.element_count());
     const double length = 1.5 * std::pow(volume(rest) / rest.element_count() * 6.0, 1.0 / 3.0);

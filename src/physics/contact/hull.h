@@ -67,6 +67,10 @@ struct Hull {
     /// How far it can be from an affine copy of itself and still not touch itself.
     double slack = 0.0;
 
+    /// Whether its surface is far finer than its mesh, as in a cage or after many cuts. It then has
+    /// no edges or ridges, which would be too many, and only a sample of its corners are probes.
+    bool is_crowded = false;
+
     /// The sphere that it stands for, if it is a whole ball.
     std::optional<Ball> ball;
 

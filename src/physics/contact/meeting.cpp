@@ -14,9 +14,6 @@ namespace {
 /// Pieces that are in each other part by this fraction of their size each second.
 constexpr double kPartingRate = 0.25;
 
-/// Deep overlaps are looked for once in so many steps, and in every step while they last.
-constexpr int kOverlapInterval = 8;
-
 /// Soft pieces that rest on each other are searched in full only once in so many steps.
 constexpr int kSearchInterval = 4;
 
@@ -131,13 +128,14 @@ std::vector<Encounter> Meeting::hull_encounters() const {
     const Reach reach{margin_, std::min(margin_ + depth, 5.0 * margin_)};
     const Seeker first = first_.seeker();
     const Seeker second = second_->seeker();
+    if (!has_touched && first.swept.stays_apart_from(second.swept, margin_)) return {};
     std::vector<Encounter> found = has_touched && is_quiet()
                                        ? find_again(first, second, reach, touches_)
                                        : find_encounters(first, second, reach);
     if (way_out)
         std::erase_if(found, [&](const Encounter& own) { return own.normal.dot(*way_out) < 0.7; });
 
-    const bool is_due = way_out || depth > margin_ || state_.step % kOverlapInterval == 0;
+    const bool is_due = way_out || depth > margin_ || first_.piece.beat % kOverlapInterval == 0;
     if (has_searched_ || !is_due || &first_ > second_) return found;
     for (const Encounter& buried :
          &first_ == second_ ? find_overlap(first.swept) : find_overlap(first.swept, second.swept)) {
@@ -151,7 +149,7 @@ std::vector<Encounter> Meeting::hull_encounters() const {
 bool Meeting::is_quiet() const {
     const double stride = (first_.speed() + second_->speed()) * state_.settings.time_step;
     return (first_.is_soft() || second_->is_soft()) && !has_searched_ &&
-           state_.step % kSearchInterval != 0 && kSearchInterval * stride < margin_;
+           first_.piece.beat % kSearchInterval != 0 && kSearchInterval * stride < margin_;
 }
 
 /// Between sheets only the last force says which side is the right one, so this may turn the
@@ -234,11 +232,11 @@ std::array<Party::Side, 2> Meeting::sides_of(const Encounter& encounter) const {
 
 /// How near they may be at the end of the step. Putting an overlap right at once would throw them
 /// apart.
-double Meeting::least_gap(const Encounter& encounter) const {
+double Meeting::least_gap(const Encounter& encounter, double overlap) const {
     const double stride = kPartingRate * size_ * state_.settings.time_step;
     if (encounter.features.second == Features::kOverlap) return encounter.gap + stride;
-    const bool is_in_skin = encounter.gap > -skin_;
-    return std::min(skin_, encounter.gap + (is_in_skin && skin_ > 0.0 ? 0.05 * skin_ : stride));
+    const bool is_in_skin = skin_ > 0.0 && encounter.gap > -skin_;
+    return std::min(skin_, encounter.gap + (is_in_skin ? 0.05 * skin_ : std::min(stride, overlap)));
 }
 
 // What falls to rest in a few steps does not bounce. A fall over the gap adds to the speed, and
@@ -276,8 +274,15 @@ void Meeting::add(const Encounter& encounter, std::array<Party::Side, 2> sides, 
         skin_ > 0.0 && first_.piece.solid->is_sheet() && second_->piece.solid->is_sheet();
     if (are_sheets && last == nullptr && encounter.gap < 0.1 * skin_) return;
 
-    const double least = least_gap(encounter);
-    Contact contact{.rebound = rebound(encounter, sides[0].velocity - sides[1].velocity, least)};
+    // Where an overlap is not sure, only what was seen to arise is put right.
+    const Vec4 velocity = sides[0].velocity - sides[1].velocity;
+    double overlap = std::max(0.0, -encounter.gap);
+    if (!encounter.is_sure) {
+        const double arisen = 0.3 * state_.settings.time_step * velocity.norm();
+        overlap = std::min(overlap, arisen + (last == nullptr ? 0.0 : last->depth));
+    }
+    const double least = least_gap(encounter, overlap);
+    Contact contact{.rebound = rebound(encounter, velocity, least)};
     Link& link = contact.link;
     link.normal = encounter.normal;
     link.friction =
@@ -292,7 +297,8 @@ void Meeting::add(const Encounter& encounter, std::array<Party::Side, 2> sides, 
             link.anchor += i == 0 ? -sides[i].end : sides[i].end;
         }
     }
-    made_.push_back({std::move(contact), encounter.features, least});
+    made_.push_back(
+        {std::move(contact), encounter.features, overlap - std::max(0.0, least - encounter.gap)});
 }
 
 void Meeting::attach_new(std::vector<Contact*>& all) {
@@ -307,7 +313,7 @@ void Meeting::attach_new(std::vector<Contact*>& all) {
 
 bool Meeting::remember() const {
     bool has_pushed = false;
-    for (const auto& [contact, features, least] : made_) {
+    for (const auto& [contact, features, overlap] : made_) {
         const Link& link = contact.link;
         if (features.second == Features::kOverlap) {
             first_.piece.touches.push_back({name_, features, link.normal});
@@ -317,7 +323,7 @@ bool Meeting::remember() const {
         Vec4 stretch = -link.anchor;
         if (contact.movers[0] != nullptr) stretch += contact.points[0].at(first_.piece.x);
         if (contact.movers[1] != nullptr) stretch -= contact.points[1].at(second_->piece.x);
-        const double depth = std::max(0.0, -least - link.normal.dot(stretch));
+        const double depth = std::max(0.0, overlap - link.normal.dot(stretch));
         first_.piece.touches.push_back({name_, features, link.force, depth});
         has_pushed = true;
     }

@@ -6,6 +6,9 @@
 
 namespace choron {
 
+/// Deep overlaps are looked for once in so many steps, and in every step while they last.
+inline constexpr int kOverlapInterval = 8;
+
 /// The contacts that one piece makes with one other thing during a step: with its points and edges,
 /// or as a ball. The other may be the piece itself.
 class Meeting {
@@ -36,7 +39,7 @@ private:
     struct Made {
         Contact contact;
         Features features;
-        double least_gap;
+        double overlap;  ///< what is known to be left of one, if the contact holds
     };
 
     std::vector<Encounter> encounters() const;
@@ -45,7 +48,7 @@ private:
     const Touch* last_touch(Encounter& encounter) const;
     std::array<Party::Side, 2> sides_of(const Encounter& encounter) const;
     void add(const Encounter& encounter, std::array<Party::Side, 2> sides, const Touch* last);
-    double least_gap(const Encounter& encounter) const;
+    double least_gap(const Encounter& encounter, double overlap) const;
     double rebound(const Encounter& encounter, const Vec4& velocity, double least) const;
 
     const State& state_;

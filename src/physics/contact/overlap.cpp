@@ -81,7 +81,9 @@ std::vector<Encounter> find_overlap(const SweptHull& first, const SweptHull& sec
             const Vec4 point = BlendView{terms}.at(own.start);
             const Vec4 back = retreat * normal.normalized();
             if (other.winding(point - back) <= 0) return;
-            if (own.solid.is_sheet() && other.winding(point + back) <= 0) return;
+            if ((own.solid.is_sheet() ? other.winding(point + back) : own.winding(point - back)) <=
+                0)
+                return;
             buried.push_back({.features = {static_cast<int>(buried.size()), Features::kOverlap}});
             buried.back().sides[side] = terms;
             if (!own.solid.is_sheet()) direction += side == 0 ? -normal : normal;

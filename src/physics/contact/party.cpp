@@ -31,6 +31,16 @@ double distance_from_affine(const Points& from, const Points& to) {
     return std::sqrt(furthest);
 }
 
+/// Whether more than a few of a sample of its elements are inside out.
+bool is_tangled(const Solid& solid, const Points& x) {
+    const int stride = 1 + solid.mesh.element_count() / 1000 * 2;
+    int tried = 0;
+    int inverted = 0;
+    for (int e = 0; e < solid.mesh.element_count(); e += stride, ++tried)
+        inverted += solid.volume_of(e, x) < 0.0 ? 1 : 0;
+    return inverted > 0.02 * tried;
+}
+
 }  // namespace
 
 Hyperplane top_of(const Solid& slab, const Points& x) {
@@ -77,21 +87,28 @@ Box Party::reach() const {
         box.add(own.centre);
         box.add(Vec4(own.centre + own.shift));
         room += own.radius;
-    } else {
+    } else if (piece.solid->detail) {
         box.add(piece.x);
         box.add(guess_);
+    } else {
+        // A cut leaves vertices far outside a small piece.
+        for (int point = 0; point < piece.solid->surface.points.size(); ++point) {
+            box.add(piece.solid->surface.points[point].at(piece.x));
+            box.add(piece.solid->surface.points[point].at(guess_));
+        }
     }
     return {box.min.array() - room, box.max.array() + room};
 }
 
 // An affine copy of a shape touches itself no more than the shape does. One that flies apart would
-// have every part near every other.
+// have every part near every other, and one that is tangled must pass through itself to recover.
 bool Party::may_touch_itself() {
     if (!is_soft()) return false;
     deformation_ = distance_from_affine(piece.x, guess_);
     if (deformation_ < piece.leeway || !(deformation_ < 0.25 * piece.solid->size)) return false;
     return distance_from_affine(piece.solid->mesh.vertices, guess_) >
-           std::max(hull.slack, 0.1 * kContactMargin * hull.scale);
+               std::max(hull.slack, 0.1 * kContactMargin * hull.scale) &&
+           !is_tangled(*piece.solid, piece.x);
 }
 
 void Party::keep_leeway(bool has_searched, bool has_found) const {

@@ -26,7 +26,14 @@ struct Occupant {
     SweptHull swept;
     Box box = Box::around(swept.start);
     std::optional<SweptBall> ball;
+    bool is_sociable = true;
 };
+
+bool can_touch(const Occupant& a, const Occupant& b) {
+    if (&a == &b) return a.body.kind == Kind::kSoft;
+    if (&a.body == &b.body && !(a.is_sociable && b.is_sociable)) return false;
+    return a.body.kind != Kind::kStatic || b.body.kind != Kind::kStatic;
+}
 
 /// How far the first reaches into the second.
 double penetration(Occupant& first, Occupant& second) {
@@ -49,7 +56,9 @@ double penetration(Occupant& first, Occupant& second) {
 double max_penetration(const State& state) {
     std::deque<Occupant> all;
     for (const Body& body : state.bodies) {
-        for (const Piece& piece : body.pieces) all.emplace_back(body, piece);
+        const std::vector<bool> is_sociable = sociable_pieces(body);
+        for (std::size_t i = 0; i < body.pieces.size(); ++i)
+            all.emplace_back(body, body.pieces[i]).is_sociable = is_sociable[i];
     }
     double deepest = 0.0;
     for (Occupant& own : all) {
@@ -58,9 +67,7 @@ double max_penetration(const State& state) {
             if (!is_static) deepest = std::max(deepest, own.depth_behind(wall));
         }
         for (Occupant& other : all) {
-            const bool can_touch = &own == &other ? own.body.kind == Kind::kSoft
-                                                  : !is_static || other.body.kind != Kind::kStatic;
-            if (state.settings.contact && can_touch)
+            if (state.settings.contact && can_touch(own, other))
                 deepest = std::max(deepest, penetration(own, other));
         }
     }

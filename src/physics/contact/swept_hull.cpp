@@ -1,5 +1,7 @@
 #include "physics/contact/swept_hull.h"
 
+#include <algorithm>
+
 namespace choron {
 
 SweptHull::SweptHull(const Solid& its_solid, const Points& from, const Points& to)
@@ -78,6 +80,27 @@ bool SweptHull::stays_clear(int leaf, const Slab& slab, double room) const {
         const double height = away.dot(start.col(point));
         return height > limit[0] && height + away.dot(shift.col(point)) > limit[1];
     });
+}
+
+// Gilbert's iteration towards the nearest points of the two convex hulls.
+bool SweptHull::stays_apart_from(const SweptHull& other, double room) const {
+    Vec4 nearest = origin - other.origin;
+    for (int i = 0; i < 12 && nearest.norm() > room; ++i) {
+        const Eigen::RowVector4d axis = nearest.normalized();
+        Eigen::Index own = 0;
+        Eigen::Index its = 0;
+        const double gap =
+            axis.lazyProduct(start).minCoeff(&own) - axis.lazyProduct(other.start).maxCoeff(&its);
+        if (gap > room) {
+            return (axis.lazyProduct(start) + axis.lazyProduct(shift)).minCoeff() -
+                       (axis.lazyProduct(other.start) + axis.lazyProduct(other.shift)).maxCoeff() >
+                   room;
+        }
+        const Vec4 stride = start.col(own) - other.start.col(its) - nearest;
+        if (stride.isZero(0.0)) break;
+        nearest += std::clamp(-nearest.dot(stride) / stride.squaredNorm(), 0.0, 1.0) * stride;
+    }
+    return false;
 }
 
 // Boxes are loose round a slanting surface, and the more so in 4D. Slabs are not.

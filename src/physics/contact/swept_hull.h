@@ -21,6 +21,10 @@ public:
         return Bounds::of(apart, apart + drift - other.drift);
     }
 
+    /// Whether some hyperplane keeps the two further apart than `room` all the way. It tries only a
+    /// few.
+    bool stays_apart_from(const SweptHull& other, double room) const;
+
     const Bounds& bounds() const { return node_bounds_.front(); }
     const Bounds& bounds_of(int point) const { return point_bounds_[point]; }
 

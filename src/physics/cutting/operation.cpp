@@ -54,6 +54,7 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
                 .solid = heir.solid,
                 .x = old.x(Eigen::all, sources),
                 .v = old.v(Eigen::all, sources),
+                .beat = old.beat,
                 .cuts = old.cuts,
                 .crack = old.crack,
                 .calm_until = old.calm_until};
