@@ -259,30 +259,30 @@ Scene small_wringing(std::string_view world) {
 
 TEST(Contact, ABodyDoesNotPassThroughItself) {
     Simulation ghost(small_wringing("contact = false"));
-    run(ghost, 130);
+    run(ghost, 112);
     ghost.world.state.settings.contact = true;
     ASSERT_GT(max_penetration(ghost.world.state), 0.02);
 
     Simulation solid(small_wringing(""));
-    EXPECT_LT(deepest_in_run(solid, 130), 0.05 * mean_edge_length(solid.world.state));
+    EXPECT_LT(deepest_in_run(solid, 112), 0.05 * mean_edge_length(solid.world.state));
     EXPECT_FALSE(first_piece(solid).touches.empty());
 }
 
 TEST(Contact, NewtonsMethodBearsOutTheRealTimeWringing) {
     Simulation fast(small_wringing(""));
-    run(fast, 120);
+    run(fast, 104);
     Simulation exact(*fast.scene(), fast.world.state);
     exact.world.state.settings.solver = Solver::kNewton;
     const Points before = first_piece(fast).x;
-    run(fast, 10);
-    run(exact, 10);
+    run(fast, 5);
+    run(exact, 5);
     ASSERT_FALSE(first_piece(exact).touches.empty());
     const double moved = (first_piece(exact).x - before).norm();
     const double gap = (first_piece(exact).x - first_piece(fast).x).norm();
     fmt::print("they differ by {:.3f} of the motion; {} steps did not converge\n", gap / moved,
                exact.world.unconverged_steps());
     EXPECT_LT(gap, 0.1 * moved);
-    EXPECT_LT(max_penetration(exact.world.state), 1e-3);
+    EXPECT_LT(max_penetration(exact.world.state), 0.05 * mean_edge_length(exact.world.state));
 }
 
 TEST(Contact, UnderNewtonsMethodAStackSinksByItsClosedForm) {

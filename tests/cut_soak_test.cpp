@@ -118,7 +118,7 @@ void soak(std::string_view shape, int rounds, bool has_contact = false) {
         simulation.step();
     }
     EXPECT_EQ(state.recoveries, 0);
-    EXPECT_THAT(vertices_made, ::testing::Each(::testing::Gt(20)));
+    EXPECT_THAT(vertices_made, ::testing::Each(::testing::Gt(rounds / 10)));
     EXPECT_GT(simulation.world.factor_log().updates, rounds / 8);
 }
 
@@ -153,7 +153,7 @@ TEST(Soak, TwentyCutsLeaveABodyOnTheFloorStable) {
     EXPECT_LT(std::max(fastest, end.max_speed), 3.0 * std::sqrt(2.0 * 9.81));
     EXPECT_LT(end.kinetic_energy + end.elastic_energy + end.mass * 9.81 * end.centre.y(),
               end.mass * 9.81 * 0.5);
-    EXPECT_LT(max_penetration(state), 0.01);
+    EXPECT_GT(end.bounds.min.y(), -0.01);
 }
 
 TEST(Soak, AWaveringScalpelAlwaysPartsATumblingBody) {

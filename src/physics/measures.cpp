@@ -45,7 +45,7 @@ double largest_speed(const Piece& piece) {
 /// A rigid ball is its sphere, and not its mesh.
 Box bounds_of(const Piece& piece, Kind kind) {
     const auto& ball = kind == Kind::kSoft ? std::nullopt : piece.solid->hull().ball;
-    const Box box = piece.solid->bounds(piece.x);
+    Box box = piece.solid->bounds(piece.x);
     if (!ball) return box;
     return {box.centre().array() - ball->radius, box.centre().array() + ball->radius};
 }

@@ -95,7 +95,7 @@ std::vector<Encounter> find_encounters(const SweptBall& first, const SweptHull& 
     const auto distance_of = [&](const Encounter& own) {
         return (place_of(own) - first.centre).norm();
     };
-    std::ranges::stable_sort(near, {}, distance_of);
+    std::ranges::sort(near, {}, distance_of);
     std::vector<Encounter> found;
     for (const Encounter& own : near) {
         const auto shields = [&](const Encounter& other) {

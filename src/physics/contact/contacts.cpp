@@ -22,6 +22,17 @@ bool is_still(const Piece& piece) {
     return piece.v.colwise().norm().maxCoeff() < kStillSpeed * piece.solid->size;
 }
 
+void sweep_parties(const std::vector<Meeting*>& meetings) {
+    std::map<Party*, bool> wraps;
+    for (const Meeting* meeting : meetings) {
+        for (Party* party : {&meeting->first(), meeting->second()}) {
+            if (party != nullptr && party->is_hull()) wraps[party] |= meeting->needs_wrapping();
+        }
+    }
+    const std::vector<std::pair<Party*, bool>> sweeps(wraps.begin(), wraps.end());
+    parallel_for(sweeps.size(), [&](std::size_t i) { sweeps[i].first->sweep(sweeps[i].second); });
+}
+
 }  // namespace
 
 std::map<BodyId, Hyperplane> walls_of(const Settings& settings) {
@@ -39,8 +50,8 @@ std::map<BodyId, Hyperplane> walls_of(const Settings& settings) {
 
 std::vector<bool> sociable_pieces(const Body& body) {
     std::vector<int> order = indices(body.pieces.size());
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](int i) { return body.pieces[i].solid->rest_volume; });
+    std::ranges::sort(order, std::greater(),
+                      [&](int i) { return body.pieces[i].solid->rest_volume; });
     std::vector<bool> is_sociable(order.size());
     for (std::size_t i = 0; i < std::min(order.size(), kMostSociablePieces); ++i)
         is_sociable[order[i]] = true;
@@ -154,14 +165,7 @@ void Contacts::search(std::span<const Pair> pairs, const std::vector<char>& is_n
             meet(a, b, meetings);
     }
 
-    std::map<Party*, bool> wraps;
-    for (const Meeting* meeting : meetings) {
-        for (Party* party : {&meeting->first(), meeting->second()}) {
-            if (party != nullptr && party->is_hull()) wraps[party] |= meeting->needs_wrapping();
-        }
-    }
-    const std::vector<std::pair<Party*, bool>> sweeps(wraps.begin(), wraps.end());
-    parallel_for(sweeps.size(), [&](std::size_t i) { sweeps[i].first->sweep(sweeps[i].second); });
+    sweep_parties(meetings);
     parallel_for(meetings.size(), [&](std::size_t i) { meetings[i]->search(); });
     for (Meeting* meeting : meetings) meeting->attach_new(contacts_);
     form_islands();
@@ -202,7 +206,7 @@ void Contacts::finish() {
         parties_[i].keep_leeway(own != meetings_.end(),
                                 own != meetings_.end() && !own->second.is_empty());
         if (parties_[i].mover.diverged()) piece.touches.clear();
-        std::ranges::stable_sort(piece.touches, {}, [](const Touch& touch) {
+        std::ranges::sort(piece.touches, {}, [](const Touch& touch) {
             return std::pair(touch.other, touch.features);
         });
         piece.beat = (piece.beat % kOverlapInterval + 1) % kOverlapInterval;

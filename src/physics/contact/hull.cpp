@@ -49,9 +49,9 @@ void add_nodes(const Places& places, double flat, std::span<int> order, int firs
         axis += 4;
     }
     const auto along = [&](int item) { return places(axis, item); };
-    auto middle = std::partition(items.begin(), items.end(), [&](int item) {
-        return along(item) < 0.49 * low[axis] + 0.51 * high[axis];
-    });
+    const double divide = 0.49 * low[axis] + 0.51 * high[axis];
+    auto middle =
+        std::ranges::partition(items, [&](int item) { return along(item) < divide; }).begin();
     if (middle == items.begin() || middle == items.end())
         middle = items.begin() + (last - first) / 2;
 
@@ -166,9 +166,12 @@ private:
 
     template <class Feature>
     Lists<Feature> sharpest_first(std::vector<std::pair<int, Feature>>& owned) const {
+        std::span sharp(owned);
         for (const Hull::Sharpness least : {Hull::kBent, Hull::kKeen}) {
-            std::ranges::stable_partition(
-                owned, [&](const auto& entry) { return entry.second.sharpness >= least; });
+            const auto is_sharp = [&](const auto& entry) {
+                return entry.second.sharpness >= least;
+            };
+            sharp = sharp.first(sharp.size() - std::ranges::partition(sharp, is_sharp).size());
         }
         return sorted_into(owned, hull_.nodes.size());
     }

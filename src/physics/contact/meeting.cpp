@@ -90,10 +90,10 @@ Meeting::Meeting(const State& state, Party& first, Party& second)
     }
 }
 
-Meeting::Meeting(const State& state, Party& first, const Hyperplane& wall, BodyId id)
+Meeting::Meeting(const State& state, Party& first, Hyperplane wall, BodyId id)
     : state_(state),
       first_(first),
-      wall_(wall),
+      wall_(std::move(wall)),
       name_{id},
       touches_(touches_with(first.piece, name_)),
       size_(first.piece.solid->size),
@@ -193,7 +193,7 @@ void Meeting::search() {
         entries.push_back({encounter, last, is_made});
     }
     has_searched_ = true;
-    std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
+    std::ranges::sort(entries, {}, [](const Entry& entry) {
         return std::pair(entry.last == nullptr && !entry.is_made, entry.encounter.end_gap);
     });
 

@@ -16,7 +16,7 @@ public:
     Meeting(const State& state, Party& first, Party& second);
 
     /// With a wall or the floor, whose id is negative.
-    Meeting(const State& state, Party& first, const Hyperplane& wall, BodyId id);
+    Meeting(const State& state, Party& first, Hyperplane wall, BodyId id);
 
     /// Whether the parties' hierarchies are needed.
     bool needs_wrapping() const { return second_ != nullptr && second_->is_hull(); }

@@ -30,6 +30,13 @@ void for_each_sample(const SweptHull& own, const Visit& visit) {
     }
 }
 
+/// Whether a point of one surface is still in both when it is drawn back. A sheet is drawn both
+/// ways.
+bool is_buried(const SweptHull& own, const SweptHull& other, const Vec4& point, const Vec4& back) {
+    return other.winding(point - back) > 0 &&
+           (own.solid.is_sheet() ? other.winding(point + back) : own.winding(point - back)) > 0;
+}
+
 struct Exit {
     int tetrahedron = -1;
     double distance = std::numeric_limits<double>::infinity();
@@ -78,11 +85,8 @@ std::vector<Encounter> find_overlap(const SweptHull& first, const SweptHull& sec
         const SweptHull& other = side == 0 ? second : first;
         if (other.solid.is_sheet()) continue;
         for_each_sample(own, [&](const auto& terms, const Vec4& normal) {
-            const Vec4 point = BlendView{terms}.at(own.start);
-            const Vec4 back = retreat * normal.normalized();
-            if (other.winding(point - back) <= 0) return;
-            if ((own.solid.is_sheet() ? other.winding(point + back) : own.winding(point - back)) <=
-                0)
+            if (!is_buried(own, other, BlendView{terms}.at(own.start),
+                           retreat * normal.normalized()))
                 return;
             buried.push_back({.features = {static_cast<int>(buried.size()), Features::kOverlap}});
             buried.back().sides[side] = terms;
