@@ -14,6 +14,7 @@ program_packages=(
   libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
 test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
+lint_packages=(clang-19 clang-format-19 clang-tidy-19 shellcheck)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
