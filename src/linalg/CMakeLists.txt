@@ -1,4 +1,4 @@
-choron_layer(linalg
+choron_layer(linalg HOT
   SOURCES block_matrix.cpp border.cpp cholesky.cpp difference.cpp packed_factor.cpp progressive_factor.cpp sparse.cpp
     updatable_factor.cpp
   LAYERS math

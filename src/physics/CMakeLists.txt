@@ -1,4 +1,4 @@
-choron_layer(physics
+choron_layer(physics HOT
   SOURCES body.cpp caged.cpp grab.cpp history.cpp measures.cpp rigid_motion.cpp rigid_shape.cpp
     state.cpp strain.cpp world.cpp
     contact/ball_encounter.cpp contact/contacts.cpp contact/encounter.cpp contact/floor.cpp

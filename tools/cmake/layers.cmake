@@ -13,12 +13,14 @@ function(choron_compile_options target)
   endif()
 endfunction()
 
-# choron_layer(NAME SOURCES ... [LAYERS ...] [PUBLIC ...] [PRIVATE ...])
+# choron_layer(NAME [HOT] SOURCES ... [LAYERS ...] [PUBLIC ...] [PRIVATE ...])
 #
 # Makes the library choron_NAME from the present folder. A layer's headers are reached through a
 # link in a folder of its own, so including one from a layer that is not linked fails to compile.
+# A step of the simulation spends its time in the HOT layers. In the others, -O3 would gain little
+# and nearly double the time to compile.
 function(choron_layer name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LAYERS;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "HOT" "" "SOURCES;LAYERS;PUBLIC;PRIVATE" ${ARGN})
   set(target choron_${name})
   add_library(${target} STATIC ${ARG_SOURCES})
 
@@ -30,6 +32,9 @@ function(choron_layer name)
   list(TRANSFORM ARG_LAYERS PREPEND choron_)
   target_link_libraries(${target} PUBLIC ${ARG_LAYERS} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   choron_compile_options(${target})
+  if(NOT ARG_HOT)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
 endfunction()
 
 # Sources that Highway compiles once for each instruction set. They include themselves, so they
