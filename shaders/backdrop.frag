@@ -9,6 +9,8 @@ uniform vec4 floor_plane;  // (0, 0, 0, 1) if there is no floor in sight
 uniform mat4 to_grid;      // from the stage to the floor's lines, but for...
 uniform vec4 grid_origin;  // ...this shift
 uniform float grid_fade;   // of the finer lines, as the camera draws back
+uniform mat4 to_contact;   // from the stage to the map of contact shadows
+layout(binding = 2) uniform sampler2D contact_shadow;
 
 out vec4 pixel;
 
@@ -24,6 +26,7 @@ void main() {
 
     vec3 normal = descent > 0.0 ? floor_plane.xyz : vec3(0.0, 1.0, 0.0);
     vec3 light = ambient(normal) + kSunlight * max(dot(normal, sun), 0.0) * sunshine(position, normal);
+    light *= 1.0 - 0.7 * textureLod(contact_shadow, (to_contact * vec4(position, 1.0)).xy, 0.0).r;
     float clear = descent > 0.0 ? exp(-0.22 * dot(position, position)) : 0.0;
     pixel = to_display(mix(sky(direction), paint * light, clear));
 }

@@ -1,4 +1,4 @@
-// Shades a slice as jelly. Its colour is a solid 4D pattern, so moving through w shows.
+// Shades a slice as jelly, rubber, cloth or stone. Its colour is a solid 4D pattern, so moving through w shows.
 
 #include "light.glsl"
 
@@ -9,10 +9,12 @@ in vec4 rest;  // from -1 to 1 along the body's longest side; for kStrain, x is 
 uniform vec4 placement;  // as in body.vert
 uniform vec4 floor_plane;
 uniform int pattern;  // as in snapshot/look.h
+uniform int finish;   // likewise
 uniform vec3 colour;  // sRGB, like the accent
 uniform vec3 accent;
 uniform float half_depth;  // the body's, in rest.w
 uniform float highlight;
+uniform float pallor;  // so that edges show against it
 uniform bool is_sheet;
 
 out vec4 pixel;
@@ -22,6 +24,23 @@ const int kGradient = 1;
 const int kMarble = 2;
 const int kMelon = 4;
 const int kStrain = 5;
+const int kPainted = -1;  // `rest` holds the colour itself
+
+const int kJelly = 1;
+const int kCloth = 3;
+const int kStone = 4;
+
+struct Finish {
+    float translucency;
+    float polish;  // how sharp a highlight is
+    float gloss;
+    float fuzz;  // the light that fibres catch at the silhouette
+};
+
+const Finish kFinishes[4] = Finish[](Finish(1.0, 160.0, 1.0, 0.0),   // jelly
+                                     Finish(0.1, 14.0, 0.22, 0.05),  // rubber
+                                     Finish(0.3, 4.0, 0.0, 0.45),    // cloth
+                                     Finish(0.0, 50.0, 0.1, 0.0));   // stone
 
 float marble_veins(vec4 p) {
     p += 0.30 * sin(2.3 * p.yzwx + vec4(0.3, 1.7, 2.9, 4.1));
@@ -58,7 +77,28 @@ vec3 strain_colour(float strain) {
     return mix(paint, vec3(0.72, 0.05, 0.16), smoothstep(0.8, 1.0, strain));
 }
 
+// Grains that are fixed in the matter. Those that are smaller than a pixel fade out.
+float grain(vec4 p) {
+    vec4 cell = floor(p + 0.5 * sin(1.7 * p.yzwx));
+    float noise = fract(437.585 * sin(dot(cell, vec4(1.299, 7.823, 3.771, 5.113))));
+    return (noise - 0.5) * (1.0 - smoothstep(0.5, 1.6, length(fwidth(p))));
+}
+
+// Threads along each axis of the matter, which go over and under each other.
+float weave(vec4 p) {
+    vec4 wave = sin(p) * (1.0 - smoothstep(1.0, 2.6, fwidth(p)));
+    return dot(wave, wave.yzwx) + wave.x * wave.z + wave.y * wave.w + 0.5 * dot(wave, vec4(1.0));
+}
+
+// How much lighter or darker the surface's own texture makes it.
+float mottling() {
+    if (finish == kCloth) return 1.0 + 0.11 * weave(150.0 * rest);
+    if (finish != kStone) return 1.0;
+    return 0.9 + 0.36 * grain(38.0 * rest) + 0.16 * grain(13.0 * rest.wzyx) + 0.14 * marble_veins(0.8 * rest);
+}
+
 vec3 albedo() {
+    if (pattern == kPainted) return pow(rest.rgb, vec3(2.2));
     if (pattern == kMelon) return pow(melon(rest), vec3(2.2));
     if (pattern == kStrain) return pow(strain_colour(rest.x), vec3(2.2));
     float depth = clamp(0.5 + 0.5 * rest.w / half_depth, 0.0, 1.0);
@@ -72,7 +112,9 @@ vec3 albedo() {
 void main() {
     vec3 to_eye = normalize(eye - position);
     vec3 n = normalize(normal + 1e-4 * to_eye);
-    vec3 paint = albedo();
+    Finish own = kFinishes[max(finish, 1) - 1];
+    vec3 paint = mix(albedo(), vec3(0.72), pallor) * mottling();
+    if (finish == kStone) paint = mix(paint, vec3(dot(paint, vec3(0.33)) + 0.06), 0.22);
     if (!gl_FrontFacing) {
         // A solid's inner side shows only where a body is inverted, or the eye is in it.
         n = -n;
@@ -80,21 +122,29 @@ void main() {
     }
     float lit = sunshine(position, n);
     float facing_sun = dot(n, sun);
-    float fresnel = 0.02 + 0.45 * pow(1.0 - clamp(dot(n, to_eye), 0.0, 1.0), 5.0);
+    float grazing = 1.0 - clamp(dot(n, to_eye), 0.0, 1.0);
+    float fresnel = own.gloss * (0.02 + 0.45 * pow(grazing, 5.0));
 
     // Light that has gone in and come out again is deeper in colour, and reaches round into shade.
     // Less of it gets out near the floor, which also hides part of the sky.
     float open = 1.0 - 0.55 * exp(-dot(floor_plane, vec4(position, 1.0)) / (0.3 * placement.w));
     vec3 direct = paint * kSunlight * max(facing_sun, 0.0) * lit;
-    vec3 scattered = paint * paint * (0.34 + 0.12 * facing_sun);
-    vec3 diffuse = 0.70 * direct + open * (0.80 * paint * ambient(n) + scattered);
+    vec3 scattered = mix(0.12 * paint, paint * paint * (0.34 + 0.12 * facing_sun), own.translucency);
+    vec3 diffuse = mix(0.85, 0.70, own.translucency) * direct + open * (0.80 * paint * ambient(n) + scattered);
+    diffuse += own.fuzz * grazing * grazing * sqrt(paint);
+
+    // Jelly is a lens. Light gathers on the side away from the sun, and its thin rim is pale and clear.
+    if (finish <= kJelly) {
+        float gathered = smoothstep(0.15, 0.95, dot(n, normalize(0.9 * to_eye - sun + dot(sun, to_eye) * to_eye)));
+        diffuse *= mix(sqrt(paint / max(max(paint.r, paint.g), max(paint.b, 0.05))), vec3(1.0), 0.45 + 0.55 * grazing);
+        diffuse += 0.36 * gathered * grazing * (paint + 0.5 * sqrt(paint)) + 0.3 * pow(grazing, 3.0) * kHorizon * sqrt(paint);
+    }
 
     // A lamp near the camera gives flat faces the sheen that a distant sun cannot.
     vec3 to_lamp = normalize(0.5 * eye + 0.25 * sun - position);
     float sheen = pow(max(dot(n, normalize(to_lamp + to_eye)), 0.0), 10.0);
-    float glint = pow(max(dot(n, normalize(sun + to_eye)), 0.0), 160.0);
-    vec3 gloss = kSunlight * (0.8 * lit * glint + (0.03 + 0.22 * paint) * sheen);
-    if (is_sheet) gloss *= 0.25;
+    float glint = pow(max(dot(n, normalize(sun + to_eye)), 0.0), own.polish);
+    vec3 gloss = own.gloss * kSunlight * (0.8 * lit * glint + (0.03 + 0.22 * paint) * sheen);
     vec3 radiance = mix(diffuse, sky(reflect(-to_eye, n)) * sqrt(paint), fresnel) + gloss;
     pixel = to_display(radiance + highlight * (0.03 + 0.2 * paint));
 }

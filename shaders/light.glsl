@@ -1,6 +1,8 @@
 // The light that the bodies and the floor share: a sun with soft shadows, and a studio sky.
 // Colours are linear until to_display().
 
+#include "eyes.glsl"
+
 uniform vec3 eye;
 uniform vec3 sun;            // the direction towards it
 uniform mat4 to_shadow;      // from the stage to the shadow map, whose depth has the same scale
@@ -76,7 +78,7 @@ vec4 to_display(vec3 colour) {
     // Highlights roll off towards white instead of clipping.
     vec3 over = max(colour - 0.75, 0.0);
     colour = min(colour, 0.75) + 0.25 * over / (over + 0.25);
-    return vec4(pow(colour, vec3(1.0 / 2.2)) + (dither() - 0.5) / 255.0, 1.0);
+    return vec4(for_glasses(pow(colour, vec3(1.0 / 2.2))) + (dither() - 0.5) / 255.0, 1.0);
 }
 
 // How much of this pixel is covered by lines of the given width at whole values of each of four

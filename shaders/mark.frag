@@ -1,4 +1,5 @@
 uniform vec4 ends;
+uniform vec4 picture;
 uniform float radius;
 uniform float rim;  // if above zero, only this much either side of the outline is painted
 uniform vec4 paint;
@@ -6,7 +7,7 @@ uniform vec4 paint;
 out vec4 pixel;
 
 void main() {
-    vec2 arm = gl_FragCoord.xy - ends.xy;
+    vec2 arm = gl_FragCoord.xy - picture.zw - ends.xy;
     vec2 line = ends.zw - ends.xy;
     float along = clamp(dot(arm, line) / max(dot(line, line), 1e-6), 0.0, 1.0);
     float outside = length(arm - along * line) - radius;

@@ -1,7 +1,7 @@
 // A rectangle round one mark: all that lies within `radius` of a segment. Lengths are in pixels.
 
 uniform vec4 ends;
-uniform vec4 picture;  // its width and height
+uniform vec4 picture;  // the pane's width and height, and its bottom left corner
 uniform float radius;
 uniform float rim;
 

@@ -1,11 +1,12 @@
 // One invocation slices one tetrahedron, and appends its triangles for an indirect draw.
 // This is the twin of geometry/slicer.cpp, which also supplies the table of cases.
 
+#include "bulge.glsl"
 #include "surface.glsl"
 
 struct Corner {
     vec3 position;
-    uint normal;  // four signed bytes
+    uint normal;  // four signed bytes, of which the last is the bulge
     vec4 rest;
 };
 
@@ -13,6 +14,7 @@ layout(std430, binding = 2) readonly buffer Normals { vec4 normals[]; };
 layout(std430, binding = 3) readonly buffer Rest { vec4 rest[]; };
 layout(std430, binding = 4) writeonly buffer Corners { Corner corners[]; };
 layout(std430, binding = 5) buffer DrawCommand { uint corner_count; };
+layout(std430, binding = 6) readonly buffer Smoothness { float is_smooth[]; };
 
 uniform int count;
 uniform int capacity;    // of corners[], in whole triangles' corners
@@ -44,8 +46,16 @@ Corner crossing(ivec4 tetrahedron, int edge) {
 
     // The slice's normal is the part of the 4D normal that lies in it.
     vec3 normal = (to_slice * mix(normals[above], normals[below], t)).xyz;
-    normal /= max(length(normal), 1e-18);
-    return Corner(position, packSnorm4x8(vec4(normal, 0.0)), mix(rest[above], rest[below], t));
+    float steepness = length(normal);
+    normal /= max(steepness, 1e-18);
+
+    // The edge is a chord of the arc that has these normals at its ends. That arc is so much
+    // further out, and further still within a slice that only grazes it. Creases stay straight.
+    float bend = dot(positions[above] - positions[below], normals[above] - normals[below]);
+    float bulge = 0.5 * t * (1.0 - t) * bend * steepness / max(steepness * steepness, 0.1);
+    bool is_on_crease = is_smooth[above] == 0.0 && (is_smooth[below] == 0.0 || t == 0.0);
+    float stored = is_on_crease ? kOnCrease : max(bulge / kMostBulge, -0.98);
+    return Corner(position, packSnorm4x8(vec4(normal, stored)), mix(rest[above], rest[below], t));
 }
 
 void append(Corner a, Corner b, Corner c) {

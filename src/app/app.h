@@ -1,15 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <tuple>
 
 #include "app/controls.h"
-#include "app/panels/poke_card.h"
-#include "app/panels/sidebar.h"
-#include "app/panels/timeline.h"
+#include "app/panels/desk.h"
 #include "app/sandbox.h"
+#include "app/screen.h"
 #include "app/window.h"
 #include "base/timing.h"
-#include "render/renderer.h"
 
 namespace choron {
 
@@ -18,37 +18,49 @@ namespace choron {
 ///     input -> command -> world -> snapshot -> slicer -> picture
 class App {
 public:
-    explicit App(Scene scene);
+    App(Scene scene, PreferencesFile preferences);
 
     bool is_open() const { return !controls_.has_quit; }
 
-    /// Handles the input that has arrived, and draws once.
+    /// Handles the input that has arrived, and draws once. While nothing changes, it waits a
+    /// moment for input instead.
     void frame();
+
+    bool is_resting() const { return is_resting_; }
 
     Sandbox& sandbox() { return sandbox_; }
     Studio& studio() { return studio_; }
     Controls& controls() { return controls_; }
-    const PokeCard& pokes() const { return pokes_; }
-    const Viewport& viewport() const { return viewport_; }
+    Desk& desk() { return desk_; }
+    const Viewport& viewport() const { return desk_.layout().picture; }
 
-    /// The triangles that the last frame drew.
-    TriangleMesh drawn_slice() const { return renderer_->slicer().read_back(); }
+    /// The triangles of the last slice that was drawn.
+    TriangleMesh drawn_slice() const { return screen_.renderer().slicer().read_back(); }
 
 private:
-    void draw_picture(Gesture tools);
+    /// What can change the picture with no input.
+    using Signs =
+        std::tuple<std::shared_ptr<const Snapshot>, View, Display, std::string, std::string, bool>;
 
-    Window window_;
-    Quality quality_;
-    std::unique_ptr<Renderer> renderer_;
+    Gesture update(double seconds);
+    bool has_changed();
+    void settle(bool is_disturbed);
+    void draw_picture(Gesture tools);
+    void save_preferences();
+
+    PreferencesFile preferences_;
+    Window window_{preferences_.values.window};
+    Screen screen_;
     Sandbox sandbox_;
     Studio studio_{sandbox_};
-    Controls controls_{sandbox_, studio_};
-    Sidebar sidebar_;
-    Timeline timeline_;
-    PokeCard pokes_;
-    Viewport viewport_;
+    Controls controls_{sandbox_, studio_, preferences_.values};
+    Desk desk_{sandbox_, studio_, controls_, preferences_.values};
     Stopwatch since_last_frame_;
     double frame_ms_ = 16.7;  ///< a running mean
+    Signs signs_;
+    Stopwatch since_change_;
+    int calm_frames_ = 0;
+    bool is_resting_ = false;
 };
 
 }  // namespace choron

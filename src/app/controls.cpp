@@ -2,6 +2,11 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+#include <array>
+
+#include "app/bodies.h"
+
 namespace choron {
 namespace {
 
@@ -9,7 +14,14 @@ namespace {
 constexpr double kTurnRate = radians(60.0);
 
 /// How far one notch of scrolling moves a held body, in halves of the picture's height.
-constexpr double kNotch = 0.03;
+constexpr double kNotch = 0.05;
+
+/// How far one press of a key turns a held body.
+constexpr double kHeldTurn = radians(15.0);
+
+bool is_from(Action action, Action first, Action last) {
+    return first <= action && action <= last;
+}
 
 }  // namespace
 
@@ -22,22 +34,38 @@ void Controls::handle(const InputEvent& event, const Viewport& viewport, Taken t
 void Controls::update(double seconds) {
     if (sandbox_.replay) tools_.cancel();
     tools_.grab.update(sandbox_, seconds);
+    // A held body comes along with the view, which therefore must not go after it.
+    sandbox_.viewpoint.focus = tools_.grab.hand() ? std::nullopt : focus_of_selection(sandbox_);
+}
+
+void Controls::choose_pane() {
+    const std::vector<Pane> panes = sandbox_.panes();
+    for (std::size_t i = 0; i < panes.size(); ++i) {
+        if (viewport_.of(panes[i]).contains(pointer_)) pane_ = i;
+    }
+}
+
+Aim Controls::aim() const {
+    const std::vector<Pane> panes = sandbox_.panes();
+    const Pane& pane = panes[std::min(pane_, panes.size() - 1)];
+    const Viewport part = viewport_.of(pane);
+    return {pane, Lens(pane.camera, part.aspect()), part.to_picture(pointer_)};
 }
 
 std::optional<Aim> Controls::tool_aim() const {
-    const bool is_free =
-        drag_ == Drag::kNone && !taken_.pointer && aim().point.cwiseAbs().maxCoeff() < 1.0;
+    const bool is_free = drag_ == Drag::kNone && !taken_.pointer && viewport_.contains(pointer_);
     return is_free || drag_ == Drag::kTool ? std::optional(aim()) : std::nullopt;
 }
 
 void Controls::on(const ButtonDown& event) {
     if (taken_.pointer || drag_ != Drag::kNone) return;
-    const auto [shift, control] = event.modifiers;
+    choose_pane();
+    const auto [shift, control, alt] = event.modifiers;
     if (!event.is_left) {
         drag_ = tools_.draws_strokes() && !shift ? Drag::kOrbit : Drag::kPan;
     } else if (control) {
         drag_ = shift ? Drag::kTurnZw : Drag::kTurnXwYw;
-    } else if (tools_.press(aim(), event.modifiers)) {
+    } else if (!alt && tools_.press(aim(), event.modifiers)) {
         drag_ = Drag::kTool;
     } else {
         drag_ = shift ? Drag::kPan : Drag::kOrbit;
@@ -53,13 +81,14 @@ void Controls::on(const PointerMove& event) {
     const Vec2 moved = 2.0 * (event.position - pointer_) / viewport_.size.y();
     const double right = moved.x();
     const double up = -moved.y();
+    const double in_pane = 1.0 / aim().pane.area.sizes().y();
     pointer_ = event.position;
 
     Viewpoint& viewpoint = sandbox_.viewpoint;
     switch (drag_) {
-        case Drag::kNone: break;
+        case Drag::kNone: choose_pane(); break;
         case Drag::kOrbit: viewpoint.orbit({right, up}); break;
-        case Drag::kPan: viewpoint.pan({right, up}); break;
+        case Drag::kPan: viewpoint.pan(in_pane * Vec2(right, up)); break;
         case Drag::kTurnZw: viewpoint.turn(kZW, kTurnRate * (right + up)); break;
         case Drag::kTurnXwYw:
             viewpoint.turn(kXW, kTurnRate * right);
@@ -67,19 +96,18 @@ void Controls::on(const PointerMove& event) {
             break;
         case Drag::kTool: {
             const int axis = event.modifiers.shift ? 3 : (event.modifiers.control ? 2 : 1);
-            tools_.grab.move(lens(), right * Vec4::UnitX() + up * Vec4::Unit(axis));
+            tools_.grab.move(aim().lens, in_pane * (right * Vec4::UnitX() + up * Vec4::Unit(axis)));
             tools_.drag(aim());
         }
     }
 }
 
 void Controls::on(const Scroll& event) {
-    if (tools_.grab.hand()) {
-        tools_.grab.move(lens(), kNotch * event.notches * Vec4::UnitW());
-    } else if (taken_.pointer) {
-        return;
-    } else if (event.modifiers.shift) {
+    if (taken_.pointer && drag_ == Drag::kNone) return;
+    if (event.modifiers.shift) {
         sandbox_.viewpoint.slide(event.notches);
+    } else if (tools_.grab.hand()) {
+        tools_.grab.move(aim().lens, kNotch * event.notches * Vec4::UnitW());
     } else {
         sandbox_.viewpoint.zoom(event.notches);
     }
@@ -91,38 +119,80 @@ void Controls::on(const KeyDown& event) {
         return;
     }
     if (taken_.keys) return;
-    if (event.key == GLFW_KEY_Q) sandbox_.viewpoint.slide(-1.0);
-    if (event.key == GLFW_KEY_E) sandbox_.viewpoint.slide(1.0);
-    if (event.key == GLFW_KEY_N || event.key == GLFW_KEY_RIGHT) sandbox_.step_forward();
-    if (event.key == GLFW_KEY_LEFT) sandbox_.step_back();
-    if (event.is_repeat) return;
+    if (event.key == GLFW_KEY_ESCAPE) return on_escape();
 
-    if (!event.modifiers.control) on_timeline_key(event.key);
-    if (event.key == GLFW_KEY_Z && event.modifiers.control) tools_.undo();
-    if (const int tool = event.key - GLFW_KEY_1; tool >= 0 && tool < std::ssize(kToolNames))
-        tools_.choose(static_cast<Tool>(tool));
-    if (event.key == GLFW_KEY_V) sandbox_.reset_view();
-    if (event.key == GLFW_KEY_F1) shows_help = !shows_help;
-    if (event.key == GLFW_KEY_ESCAPE) {
-        tools_.cancel();
-        shows_help = false;
-        sandbox_.problem.clear();
+    const Chord chord{event.key, event.modifiers.control};
+    if (rebinding && page == Page::kSettings) {
+        if (chord.name().empty()) return;
+        preferences_.keys.bind(*rebinding, chord);
+        return rebinding.reset();
+    }
+    const std::optional<Action> action = keys().action_of(chord);
+    if (!action) return;
+    const bool repeats =
+        is_from(*action, Action::kSlideDown, Action::kSlideUp) ||
+        is_from(*action, Action::kStepBack, Action::kStepOn) ||
+        (is_from(*action, Action::kTurnXwBack, Action::kTurnZw) && tools_.grab.hand());
+    if (repeats || !event.is_repeat) perform(*action, event.modifiers.shift);
+}
+
+void Controls::on_escape() {
+    if (std::exchange(rebinding, std::nullopt)) return;
+    tools_.cancel();
+    page = Page::kNone;
+    sandbox_.problem.clear();
+}
+
+void Controls::perform(Action action, bool shift) {
+    if (is_from(action, Action::kGrab, Action::kPoke))
+        return tools_.choose(static_cast<Tool>(action));
+    if (is_from(action, Action::kTurnXwBack, Action::kTurnZw)) return turn(action, shift);
+    Viewpoint& viewpoint = sandbox_.viewpoint;
+    Sight& sight = sandbox_.display.sight;
+    switch (action) {
+        case Action::kUndo: return tools_.travel(shift ? Command(Redo{}) : Undo{});
+        case Action::kRedo: return tools_.travel(Redo{});
+        case Action::kSlideDown: return viewpoint.slide(-1.0);
+        case Action::kSlideUp: return viewpoint.slide(1.0);
+        case Action::kHome: return sandbox_.go_home();
+        case Action::kBookmark: return sandbox_.add_bookmark();
+        case Action::kNextSight:
+            sight = static_cast<Sight>((static_cast<std::size_t>(sight) + 1) % kSightNames.size());
+            return;
+        case Action::kNextBody: return select_next_body(sandbox_);
+        case Action::kFind: return viewpoint.find();
+        case Action::kFollow: return viewpoint.set_following(!viewpoint.is_following());
+        case Action::kDuplicate: return duplicate_body(sandbox_);
+        case Action::kDelete: return delete_body(sandbox_);
+        case Action::kPause: return sandbox_.toggle_pause();
+        case Action::kRestart: return sandbox_.reset();
+        case Action::kStepBack: return sandbox_.step_back();
+        case Action::kStepOn: return sandbox_.step_forward();
+        case Action::kRecord: return studio_.toggle_recording();
+        case Action::kScreenshot: return studio_.make(Product::kScreenshot);
+        case Action::kGallery: return toggle(Page::kGallery);
+        case Action::kHelp: return toggle(Page::kHelp);
+        case Action::kPanels: preferences_.shows_panels = !preferences_.shows_panels; return;
+        default:
+            if (sandbox_.replay) perform_in_replay(action, *sandbox_.replay);
     }
 }
 
-void Controls::on_timeline_key(int key) {
-    if (key == GLFW_KEY_SPACE) sandbox_.toggle_pause();
-    if (key == GLFW_KEY_R) sandbox_.reset();
-    if (key == GLFW_KEY_C) studio_.toggle_recording();
-    if (key == GLFW_KEY_P) studio_.make(Product::kScreenshot);
-    if (!sandbox_.replay) return;
+void Controls::turn(Action action, bool is_within_slice) {
+    const int index = static_cast<int>(action) - static_cast<int>(Action::kTurnXwBack);
+    const Plane plane =
+        (is_within_slice ? std::array{kXZ, kYZ, kXY} : std::array{kXW, kYW, kZW})[index / 2];
+    const double sign = index % 2 == 0 ? -1.0 : 1.0;
+    if (tools_.grab.hand()) return tools_.grab.turn(sandbox_, plane, sign * kHeldTurn);
+    sandbox_.viewpoint.snap(plane, sign);
+}
 
-    Replay& replay = *sandbox_.replay;
-    if (key == GLFW_KEY_I) replay.set_first(replay.step());
-    if (key == GLFW_KEY_O) replay.set_last(replay.step());
-    if (key == GLFW_KEY_K) sandbox_.add_keyframe();
-    if (key == GLFW_KEY_L) sandbox_.go_live();
-    if (key == GLFW_KEY_ENTER) sandbox_.resume_here();
+void Controls::perform_in_replay(Action action, Replay& replay) {
+    if (action == Action::kTrimStart) replay.set_first(replay.step());
+    if (action == Action::kTrimEnd) replay.set_last(replay.step());
+    if (action == Action::kKeyframe) sandbox_.add_keyframe();
+    if (action == Action::kGoLive) sandbox_.go_live();
+    if (action == Action::kResume) sandbox_.resume_here();
 }
 
 void Controls::on_dialog_key(int key) {
@@ -135,6 +205,7 @@ void Controls::on_dialog_key(int key) {
 }
 
 void Controls::on(const FileDrop& event) {
+    page = Page::kNone;
     if (studio_.job() == nullptr) sandbox_.load(event.path);
 }
 

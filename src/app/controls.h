@@ -4,15 +4,20 @@
 #include <optional>
 
 #include "app/input.h"
+#include "app/preferences.h"
 #include "app/studio.h"
 #include "app/tools/toolbox.h"
 
 namespace choron {
 
-/// Turns the pointer and the keys into actions. panels/help.cpp and docs/window.md list them.
+/// What covers the picture.
+enum class Page : std::uint8_t { kNone, kGallery, kSettings, kHelp };
+
+/// Turns the pointer, the keys and the panels' buttons into actions.
 class Controls {
 public:
-    Controls(Sandbox& sandbox, Studio& studio) : sandbox_(sandbox), studio_(studio) {}
+    Controls(Sandbox& sandbox, Studio& studio, Preferences& preferences)
+        : sandbox_(sandbox), studio_(studio), preferences_(preferences) {}
 
     /// Which input the panels are using, and is not for the picture.
     struct Taken {
@@ -22,15 +27,20 @@ public:
 
     void handle(const InputEvent& event, const Viewport& viewport, Taken taken);
 
+    /// With `shift`, turns are within the slice, and undo is redo.
+    void perform(Action action, bool shift = false);
+
     /// Call it once a frame, after the frame's events.
     void update(double seconds);
 
     Toolbox& tools() { return tools_; }
+    const Keymap& keys() const { return preferences_.keys; }
 
     /// Empty while the pointer is busy with a panel or with the view.
     std::optional<Aim> tool_aim() const;
 
-    bool shows_help = false;
+    Page page = Page::kNone;
+    std::optional<Action> rebinding;  ///< gets the next key that is pressed
     bool has_quit = false;
 
 private:
@@ -43,19 +53,25 @@ private:
     void on(const KeyDown& event);
     void on(const FileDrop& event);
     void on(const CloseRequest& event);
+    void on(const Disturbance& /*event*/) {}
 
     void on_dialog_key(int key);
-    void on_timeline_key(int key);
+    void on_escape();
+    void turn(Action action, bool is_within_slice);
+    void perform_in_replay(Action action, Replay& replay);
+    void toggle(Page wanted) { page = page == wanted ? Page::kNone : wanted; }
 
-    Lens lens() const { return {sandbox_.viewpoint.camera(), viewport_.aspect()}; }
-
-    Aim aim() const { return {lens(), viewport_.to_picture(pointer_)}; }
+    /// A drag stays with the pane in which it began.
+    Aim aim() const;
+    void choose_pane();
 
     Sandbox& sandbox_;
     Studio& studio_;
+    Preferences& preferences_;
     Toolbox tools_{sandbox_};
     Drag drag_ = Drag::kNone;
     Vec2 pointer_ = Vec2::Zero();
+    std::size_t pane_ = 0;
     Viewport viewport_;
     Taken taken_{};
 };

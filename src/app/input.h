@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include "render/camera.h"
+#include "render/panes.h"
 
 // What the person at the window does. Positions are in the window's units, from its top left.
 
@@ -12,6 +12,7 @@ namespace choron {
 struct Modifiers {
     bool shift = false;
     bool control = false;
+    bool alt = false;
 };
 
 /// At the last `PointerMove`'s position.
@@ -44,8 +45,11 @@ struct FileDrop {
 
 struct CloseRequest {};
 
-using InputEvent =
-    std::variant<ButtonDown, ButtonUp, PointerMove, Scroll, KeyDown, FileDrop, CloseRequest>;
+/// The window has been uncovered or resized, or the pointer has left it.
+struct Disturbance {};
+
+using InputEvent = std::variant<ButtonDown, ButtonUp, PointerMove, Scroll, KeyDown, FileDrop,
+                                CloseRequest, Disturbance>;
 
 /// The part of the window that shows the slice.
 struct Viewport {
@@ -53,6 +57,15 @@ struct Viewport {
     Vec2 size = Vec2::Ones();
 
     double aspect() const { return size.x() / size.y(); }
+
+    Viewport of(const Pane& pane) const {
+        const Vec2 top_left(pane.area.min().x(), 1.0 - pane.area.max().y());
+        return {corner + top_left.cwiseProduct(size), pane.area.sizes().cwiseProduct(size)};
+    }
+
+    bool contains(const Vec2& position) const {
+        return to_picture(position).cwiseAbs().maxCoeff() <= 1.0;
+    }
 
     /// To and from a `Lens`'s points.
     Vec2 to_picture(const Vec2& position) const {

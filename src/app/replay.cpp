@@ -10,14 +10,16 @@ Replay::Replay(Recording recording, int step)
       footage_(Footage::of(recording_)),
       time_(recording_.time_of(step)),
       last_(recording_.last_step()) {
-    update(0.0);
+    update(0.0, {});
 }
 
-void Replay::update(double seconds) {
+void Replay::update(double seconds, const Display& display) {
     if (is_playing_) time_ += speed * seconds;
     if (is_playing_ && time_ >= recording_.time_of(last_)) seek(last_);
-    if (std::exchange(shown_time_, time_) == time_) return;
+    const std::pair wanted(time_, display.inner_quantity());
+    if (std::exchange(shown_, wanted) == wanted) return;
 
+    footage_->adjust_display = [display](Display& own) { own = display; };
     Shot shot = footage_->shot(time_);
     status_ = {std::make_shared<State>(footage_->moment(step()).state),
                std::make_shared<Snapshot>(std::move(shot.snapshot))};
@@ -55,7 +57,7 @@ void Replay::set_last(int step) {
 void Replay::set_keyframes(Keyframes keyframes) {
     footage_->keyframes = std::move(keyframes);
     has_unsaved_edits = true;
-    shown_time_.reset();
+    shown_.reset();
 }
 
 void Replay::add_keyframe(const View& view, const Bivector& angles) {

@@ -16,7 +16,7 @@ public:
     const Recording& recording() const { return recording_; }
 
     /// Moves the playhead on if it is playing, and unpacks what is under it.
-    void update(double seconds);
+    void update(double seconds, const Display& display);
 
     /// As of the last `update`.
     const LiveSimulation::Status& status() const { return status_; }
@@ -65,7 +65,8 @@ private:
     int first_ = 0;
     int last_;
 
-    std::optional<double> shown_time_;
+    std::optional<std::pair<double, std::optional<Quantity>>>
+        shown_;  ///< a time, and what is inside
     LiveSimulation::Status status_;
     View view_;
     Gesture gesture_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -10,27 +11,17 @@
 #include "scene/scripted_gesture.h"
 
 namespace choron {
-namespace {
-
-/// The height, from `place` up, at which a box round it is above all that it would fall on.
-double clear_height(const Box& own, Vec4 place, const Snapshot& snapshot) {
-    for (const Snapshot::Piece& piece : snapshot.pieces) {
-        const Box other = Box::around(piece.positions);
-        Box column{own.min + place, own.max + place};
-        column.max.y() = std::max(column.max.y(), other.max.y());
-        if (column.meets(other)) place.y() = other.max.y() + 0.2 - own.min.y();
-    }
-    return place.y();
-}
-
-}  // namespace
 
 Sandbox::Sandbox(Scene scene)
     : simulation(scene, [this](const Simulation& running) { recorder.record(running); }),
       viewpoint(scene.view_at(0.0), scene.start.snapshot()),
+      display(scene.display),
+      bookmarks(scene.bookmarks),
       scene_(std::move(scene)),
       floor_height_(scene_.start.settings.floor.value_or(0.0)),
-      status_(simulation.status()) {}
+      status_(simulation.status()) {
+    announce(scene_.suggestion);
+}
 
 void Sandbox::update(double seconds, const Gesture& tools) {
     attempt([&] {
@@ -38,7 +29,9 @@ void Sandbox::update(double seconds, const Gesture& tools) {
     });
     if (!replay && loader.is_stale()) reload();
     const int recoveries = status_.state->recoveries;
+    simulation.ask_for({display.inner_quantity(), wants_energies});
     status_ = simulation.status();
+    if (status_.is_current) take_undone_bodies();
     if (status_.state->recoveries > recoveries && status_.step_ms > 0.0) {
         problem = fmt::format("Step {} diverged, and was rolled back.", status_.state->step - 1);
     }
@@ -46,7 +39,7 @@ void Sandbox::update(double seconds, const Gesture& tools) {
     if (auto failure = recorder.take_failure()) problem = std::move(*failure);
     if (simulation.is_paused()) recorder.flush();
 
-    if (replay) attempt([&] { replay->update(seconds); });
+    if (replay) attempt([&] { replay->update(seconds, display); });
     viewpoint.advance(seconds);
     follow_view();
     news_seconds_ -= seconds;
@@ -69,32 +62,28 @@ Gesture Sandbox::shown_gesture() const {
 }
 
 void Sandbox::edit(const Command& command) {
+    if (const auto* removal = std::get_if<RemoveBody>(&command)) {
+        if (const Body* body = scene_.start.find_body(removal->body)) removed_[body->id] = *body;
+    }
     execute(command, scene_.start);
+    scene_.start.history.clear();
     simulation.send(command);
 }
 
-void Sandbox::add_body(std::string_view name, std::string_view shape) {
-    const std::string text = fmt::format("[[body]]\nshape = {}\nmaterial.young = 2e5", shape);
-    Body body = parse_scene(text, std::string(name)).start.bodies.front();
-    selected = scene_.start.next_body_id;
-    body.name = name;
-    body.look = default_look(selected);
+// Undo and redo add and remove bodies in the running world, and the scene is to have the same.
+void Sandbox::take_undone_bodies() {
+    std::vector<Body>& bodies = scene_.start.bodies;
+    const std::vector<Body>& running = status_.state->bodies;
+    if (std::ranges::equal(bodies, running, {}, &Body::id, &Body::id)) return;
+    for (Body& body : std::exchange(bodies, {})) removed_[body.id] = std::move(body);
+    for (const Body& body : running) {
+        auto kept = removed_.extract(body.id);
+        bodies.push_back(kept ? kept.mapped() : body);
+    }
+}
 
-    // New ones come down in front, each at another spot, from above whatever is there.
-    const Vec3 right = Lens(viewpoint.camera(), 1.0).right();
-    const Vec3 nearer(-right.z(), 0.0, right.x());
-    const Vec3 aside = 1.2 * nearer + 1.3 * std::sin(2.0 * (selected - 2)) * right;
-    Vec4 place = viewpoint.frame() * in_slice(viewpoint.camera().target + aside);
-    if (const auto floor = scene_.start.settings.floor) {
-        place.y() = *floor + 0.5 - body.rest_box.min.y();
-    }
-    if (const auto& walls = scene_.start.settings.walls) {
-        place =
-            place.cwiseMin(walls->max - body.rest_box.max).cwiseMax(walls->min - body.rest_box.min);
-    }
-    place.y() = clear_height(body.rest_box, place, *status_.snapshot);
-    for (Piece& piece : body.pieces) piece.x.colwise() += place;
-    edit(AddBody{std::move(body)});
+std::vector<Pane> Sandbox::panes() const {
+    return panes_of(display, *status().snapshot, viewpoint.frame(), viewpoint.camera());
 }
 
 bool Sandbox::is_paused() const {
@@ -121,13 +110,27 @@ void Sandbox::reset() {
     simulation.restart(scene_);
 }
 
-void Sandbox::reset_view() {
-    if (!replay) viewpoint = Viewpoint(scene_.view_at(0.0), scene_.start.snapshot());
+void Sandbox::go_home() {
+    if (!replay) viewpoint.glide_to(Viewpoint(scene_.view_at(0.0), scene_.start.snapshot()).view());
     follow();
 }
 
+void Sandbox::take_scenes_view() {
+    viewpoint = Viewpoint(scene_.view_at(0.0), scene_.start.snapshot());
+    follow();
+}
+
+void Sandbox::add_bookmark() {
+    if (bookmarks.size() == Bookmark::kMost)
+        return announce("There is no room for more bookmarks.");
+    const std::string name =
+        fmt::format("{} = {:.2f}", direction_name(viewpoint.view().normal(), 2), viewpoint.level());
+    bookmarks.push_back({name, viewpoint.view()});
+    announce("The View panel has this view now, as " + name);
+}
+
 void Sandbox::follow() {
-    viewpoint.is_spinning = {};
+    viewpoint.spin.setZero();
     follows_view = true;
     followed_view_.reset();
 }
@@ -151,19 +154,23 @@ void Sandbox::finish_loading(Loader::Loaded loaded) {
     if (is_reload && replay) return;  // it was rewound meanwhile
     auto& scene = std::get<Scene>(loaded.content);
     const bool keeps_view = is_reload && scene.view == scene_.view;
+    if (!is_reload || scene.display != scene_.display) display = scene.display;
+    if (!is_reload || !scene.bookmarks.empty()) bookmarks = scene.bookmarks;
     if (replay) simulation.set_paused(false);
     adopt(std::move(scene));
-    if (!keeps_view) reset_view();
+    if (!keeps_view) take_scenes_view();
     recorder.see(std::nullopt, {});
     reset();
     loader.watch(loaded.request);
-    if (is_reload) announce("Reloaded " + std::filesystem::path(scene_.source).filename().string());
+    announce(is_reload ? "Reloaded " + std::filesystem::path(scene_.source).filename().string()
+                       : scene_.suggestion);
     if (!loaded.warnings.empty()) announce(loaded.warnings);
 }
 
 void Sandbox::adopt(Scene scene) {
     scene_ = std::move(scene);
     floor_height_ = scene_.start.settings.floor.value_or(0.0);
+    removed_.clear();
     replay.reset();
     problem.clear();
     selected = 0;
@@ -184,6 +191,7 @@ void Sandbox::rewind() {
 void Sandbox::watch(const OpenedRecording& opened) {
     Replay& started = begin_replay(opened.recording, 0);
     viewpoint = Viewpoint(started.view(), *started.status().snapshot);
+    display = Footage::of(opened.recording)->moment(0).scene->display;
     started.set_playing(true);
     problem = opened.warning;
 }
@@ -263,7 +271,7 @@ void Sandbox::attempt(const std::function<void()>& action) {
 
 void Sandbox::announce(std::string words) {
     news_ = std::move(words);
-    news_seconds_ = 6.0;
+    news_seconds_ = 4.0 + 0.06 * static_cast<double>(news_.size());
 }
 
 }  // namespace choron

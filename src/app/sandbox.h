@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "app/loader.h"
 #include "app/replay.h"
 #include "app/viewpoint.h"
+#include "render/panes.h"
 #include "scene/live_simulation.h"
 
 namespace choron {
@@ -42,8 +44,8 @@ public:
     /// Sends a command whose effect is to outlast `reset`.
     void edit(const Command& command);
 
-    /// Drops a body into the middle of the view. `shape` is a shape table, as in scene files.
-    void add_body(std::string_view name, std::string_view shape);
+    /// The panes of the picture, as it is shown now.
+    std::vector<Pane> panes() const;
 
     /// Where the scene had its floor when it was loaded, for when that is switched back on.
     double floor_height() const { return floor_height_; }
@@ -54,7 +56,12 @@ public:
     void step_forward();
     void step_back();
     void reset();
-    void reset_view();
+
+    /// Glides to the scene's view, or goes back to the recorded one.
+    void go_home();
+
+    /// Keeps the present view among the `bookmarks`.
+    void add_bookmark();
 
     /// Goes back to the recorded view, or the keyframes'.
     void follow();
@@ -100,6 +107,9 @@ public:
     LiveRecorder recorder;
     LiveSimulation simulation;
     Viewpoint viewpoint;
+    Display display;
+    std::vector<Bookmark> bookmarks;
+    bool wants_energies = false;
     bool follows_view = true;  ///< the recorded one or the keyframes, until the person steers
     std::optional<Replay> replay;
     BodyId selected = 0;
@@ -108,12 +118,15 @@ public:
 
 private:
     void follow_view();
+    void take_undone_bodies();
+    void take_scenes_view();
     void finish_loading(Loader::Loaded loaded);
     Replay& begin_replay(Recording recording, int step);
     void resume_from(const Moment& moment, const Recording& past);
     void adopt(Scene scene);
 
     Scene scene_;
+    std::map<BodyId, Body> removed_;  ///< as they were at step 0, in case they are brought back
     double floor_height_;
     LiveSimulation::Status status_;
     std::optional<Viewpoint> live_viewpoint_;  ///< kept during a replay

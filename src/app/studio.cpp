@@ -41,7 +41,7 @@ void Studio::toggle_recording() {
             report(recording_file_);
         }
     } else if (sandbox_.replay) {
-        sandbox_.announce("Only the live world is recorded: press Enter or L first");
+        sandbox_.announce("Only the live world is recorded: choose Resume here or Live first");
     } else {
         once_allowed(Product::kRecording, [this](const std::filesystem::path& file) {
             sandbox_.recorder.start(file);
@@ -125,12 +125,15 @@ void Studio::start(Product product, const std::filesystem::path& file) {
     const View view = sandbox_.viewpoint.view();
     switch (product) {
         case Product::kScreenshot:
-            export_picture({*status.snapshot, view, sandbox_.shown_gesture()}, file, film);
+            export_picture({*status.snapshot, view, sandbox_.shown_gesture(), sandbox_.display},
+                           file, film);
             break;
         case Product::kSlice:
             write_file(file, format_triangles(slice(*status.snapshot, view.frame()), file));
             break;
-        case Product::kScene: save_as_scene(file, *status.state, view); break;
+        case Product::kScene:
+            save_as_scene(file, *status.state, view, sandbox_.display, sandbox_.bookmarks);
+            break;
         default:
             job_ = job_for(product, file);
             job_file_ = file;
@@ -147,6 +150,7 @@ std::unique_ptr<Job> Studio::job_for(Product product, const std::filesystem::pat
         if (is_free) view = seen;
         if (!view.camera) view.camera = seen.camera;
     };
+    footage->adjust_display = [shown = sandbox_.display](Display& display) { display = shown; };
     const StepRange steps{0, recording.last_step(), every};
     FilmOptions options = film;
     if (sandbox_.replay) options.speed = sandbox_.replay->speed;

@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <utility>
 
 #include "app/panels/theme.h"
@@ -21,7 +23,7 @@ std::string glfw_error() {
     return description != nullptr ? description : "no reason was given";
 }
 
-GLFWwindow* open_glfw_window() {
+GLFWwindow* open_glfw_window(Extent size) {
     if (glfwInit() != GLFW_TRUE) {
         throw Error(
             fmt::format("the window needs a display, and there is none: {}.\n"
@@ -35,7 +37,12 @@ GLFWwindow* open_glfw_window() {
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    GLFWwindow* handle = glfwCreateWindow(1280, 720, "Choron", nullptr, nullptr);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        const GLFWvidmode& screen = *glfwGetVideoMode(monitor);
+        size = {std::min(size.width, screen.width), std::min(size.height, screen.height)};
+    }
+    GLFWwindow* handle = glfwCreateWindow(std::max(size.width, 320), std::max(size.height, 240),
+                                          "Choron", nullptr, nullptr);
     if (handle == nullptr) {
         const std::string reason = glfw_error();
         glfwTerminate();
@@ -47,7 +54,8 @@ GLFWwindow* open_glfw_window() {
 Modifiers held_modifiers(GLFWwindow* handle) {
     const auto is_down = [&](int key) { return glfwGetKey(handle, key) == GLFW_PRESS; };
     return {is_down(GLFW_KEY_LEFT_SHIFT) || is_down(GLFW_KEY_RIGHT_SHIFT),
-            is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL)};
+            is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL),
+            is_down(GLFW_KEY_LEFT_ALT)};
 }
 
 /// GLFW names keys by where they sit on a US keyboard, and numbers its letters as ASCII does.
@@ -92,7 +100,7 @@ void Window::Closer::operator()(GLFWwindow* handle) const {
     glfwTerminate();
 }
 
-Window::Window() : handle_(open_glfw_window()) {
+Window::Window(Extent size) : handle_(open_glfw_window(size)) {
     glfwMakeContextCurrent(handle_.get());
     glfwSwapInterval(1);
     load_gl(glfwGetProcAddress);
@@ -100,11 +108,6 @@ Window::Window() : handle_(open_glfw_window()) {
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    float scale = 1.0F;
-    glfwGetWindowContentScale(handle_.get(), &scale, nullptr);
-    int width = 1;
-    glfwGetWindowSize(handle_.get(), &width, nullptr);
-    apply_theme(scale * static_cast<float>(width) / static_cast<float>(pixels().width));
     ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
     ImGui_ImplOpenGL3_Init("#version 430");
 }
@@ -123,7 +126,8 @@ void Window::listen() {
         post(handle, PointerMove{{x, y}, held_modifiers(handle)});
     });
     glfwSetMouseButtonCallback(own, [](GLFWwindow* handle, int button, int action, int mods) {
-        const Modifiers modifiers{(mods & GLFW_MOD_SHIFT) != 0, (mods & GLFW_MOD_CONTROL) != 0};
+        const Modifiers modifiers{(mods & GLFW_MOD_SHIFT) != 0, (mods & GLFW_MOD_CONTROL) != 0,
+                                  (mods & GLFW_MOD_ALT) != 0};
         post(handle, action == GLFW_PRESS
                          ? InputEvent(ButtonDown{button == GLFW_MOUSE_BUTTON_LEFT, modifiers})
                          : InputEvent(ButtonUp{}));
@@ -143,19 +147,33 @@ void Window::listen() {
     });
 
     glfwSetWindowCloseCallback(own, [](GLFWwindow* handle) { post(handle, CloseRequest{}); });
+    glfwSetWindowRefreshCallback(own, [](GLFWwindow* handle) { post(handle, Disturbance{}); });
+    glfwSetFramebufferSizeCallback(
+        own, [](GLFWwindow* handle, int, int) { post(handle, Disturbance{}); });
+    glfwSetCursorEnterCallback(own, [](GLFWwindow* handle, int) { post(handle, Disturbance{}); });
 
     Vec2 pointer;
     glfwGetCursorPos(own, &pointer.x(), &pointer.y());
     events_.emplace_back(PointerMove{pointer, {}});
 }
 
-std::vector<InputEvent> Window::begin_frame() {
-    if (glfwGetWindowAttrib(handle_.get(), GLFW_ICONIFIED) == GLFW_TRUE) glfwWaitEvents();
+std::vector<InputEvent> Window::take_events(double seconds) {
     glfwPollEvents();
+    if (events_.empty() && seconds > 0.0) glfwWaitEventsTimeout(seconds);
+    return std::exchange(events_, {});
+}
+
+void Window::begin_frame(const std::vector<InputEvent>& events, double text_size) {
+    const float scale = screen_scale() * static_cast<float>(text_size);
+    if (std::exchange(theme_scale_, scale) != scale) {
+        int width = 1;
+        glfwGetWindowSize(handle_.get(), &width, nullptr);
+        apply_theme(scale, static_cast<float>(pixels().width) / static_cast<float>(width));
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them, with the new font
+    }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    begin_imgui_frame(handle_.get(), events_);
-    return std::exchange(events_, {});
+    begin_imgui_frame(handle_.get(), events);
 }
 
 void Window::end_frame() {
@@ -168,6 +186,25 @@ Extent Window::pixels() const {
     Extent extent;
     glfwGetFramebufferSize(handle_.get(), &extent.width, &extent.height);
     return extent;
+}
+
+Extent Window::size() const {
+    const auto unscaled = [&](int side) {
+        return std::max(1,
+                        static_cast<int>(std::lround(static_cast<float>(side) / screen_scale())));
+    };
+    return {unscaled(pixels().width), unscaled(pixels().height)};
+}
+
+bool Window::is_minimised() const {
+    return glfwGetWindowAttrib(handle_.get(), GLFW_ICONIFIED) == GLFW_TRUE || pixels().width < 1 ||
+           pixels().height < 1;
+}
+
+float Window::screen_scale() const {
+    float scale = 1.0F;
+    glfwGetWindowContentScale(handle_.get(), &scale, nullptr);
+    return scale;
 }
 
 }  // namespace choron

@@ -13,13 +13,16 @@ namespace choron {
 class Window {
 public:
     /// Throws, saying what is missing, if there is no display or no OpenGL 4.3.
-    Window();
+    explicit Window(Extent size);
     ~Window();
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    /// Starts a frame of the panels, and returns what has happened since the last.
-    std::vector<InputEvent> begin_frame();
+    /// What has happened since the last call. If nothing has, it waits for so long.
+    std::vector<InputEvent> take_events(double seconds);
+
+    /// Starts a frame of the panels.
+    void begin_frame(const std::vector<InputEvent>& events, double text_size);
 
     /// Draws the panels over what is there, and shows the result.
     void end_frame();
@@ -27,15 +30,22 @@ public:
     /// In pixels, which may be smaller than the window's units.
     Extent pixels() const;
 
+    /// As it would be on an ordinary screen.
+    Extent size() const;
+
+    bool is_minimised() const;
+
 private:
     struct Closer {
         void operator()(GLFWwindow* handle) const;
     };
 
     void listen();
+    float screen_scale() const;
 
     std::unique_ptr<GLFWwindow, Closer> handle_;
     std::vector<InputEvent> events_;
+    float theme_scale_ = 0.0F;
 };
 
 }  // namespace choron

@@ -11,7 +11,7 @@
 namespace choron {
 
 /// Of the layout that blocks and their files are written in. All earlier ones can be read.
-inline constexpr int kArchiveVersion = 4;
+inline constexpr int kArchiveVersion = 5;
 
 struct Block;
 using BlockPtr = std::shared_ptr<const Block>;

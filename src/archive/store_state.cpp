@@ -86,6 +86,7 @@ static void store(Archive& archive, Material& material) {
 static void store(Archive& archive, Look& look) {
     store_choice(archive, look.pattern, kPatternNames.size());
     archive(look.colour, look.accent);
+    if (archive.version() >= 5) store_choice(archive, look.finish, kFinishNames.size());
 }
 
 void store(Archive& archive, Scalpel& scalpel) {
@@ -152,6 +153,7 @@ void store(Archive& archive, Body& body) {
 static void store(Archive& archive, Grab& grab) {
     archive(grab.body, grab.piece, grab.rest_point, grab.handful.terms, grab.force, grab.hand,
             grab.goal, grab.steps_to_goal, grab.lets_go_at_goal);
+    if (archive.version() >= 5) archive(grab.attitude);
 }
 
 static void store(Archive& archive, State::Checkpoint& undo) {
@@ -163,6 +165,7 @@ void store(Archive& archive, State& state) {
     archive(state.settings, state.step, state.time, state.recoveries, state.bodies,
             state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history);
     if (archive.version() >= 2) archive(state.indenter);
+    if (archive.version() >= 5) archive(state.future);
     for (const auto& [id, grab] : state.grabs) archive.require(is_consistent(grab, state));
 }
 

@@ -10,6 +10,11 @@ namespace choron {
 
 using Names = std::span<const std::string_view>;
 
+template <class Enum>
+std::string_view name_of(Enum value, Names names) {
+    return names[static_cast<std::size_t>(value)];
+}
+
 std::string lowercase(std::string_view text);
 
 inline std::string_view without_byte_order_mark(std::string_view text) {

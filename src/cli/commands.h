@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scene/import.h"
+#include "snapshot/display.h"
 
 // The program's commands. Each throws `Error` when it fails.
 
@@ -41,7 +42,19 @@ struct SliceArguments {
     std::string output;
 };
 
+/// What takes the place of the parts of the scene's own `Display`.
+struct DisplayArguments {
+    std::optional<Sight> sight;
+    std::optional<Projection> projection;
+    std::optional<int> slices;
+    std::optional<double> spacing;
+    std::optional<Quantity> colour_by;
+    std::optional<double> opening;
+    std::optional<Stereo> stereo;
+};
+
 struct RenderArguments {
+    DisplayArguments display;
     std::string output;
     std::array<int, 2> size{1280, 720};
     std::optional<double> fps;

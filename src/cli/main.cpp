@@ -189,8 +189,7 @@ private:
         command
             .add_option_function<std::string>("--size", set_size, "In pixels (default: 1280x720)")
             ->type_name("WxH");
-        command.add_option("--view", name_, "What to draw")
-            ->check(CLI::IsMember({"slice"}, CLI::ignore_case));
+        add_display_options(command, render_.display);
         add_number(command, "--fps", render_.fps, 0.01, 1000.0,
                    "Frames a second (default: 60, or 25 for a GIF)")
             ->type_name("RATE");

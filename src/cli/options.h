@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "scene/import.h"
+#include "cli/commands.h"
 
 // Kinds of option that several commands have.
 
@@ -57,6 +57,35 @@ inline void add_switch(CLI::App& command, const std::string& name, std::optional
                        const std::string& help) {
     command.add_flag_callback("--" + name, [&target] { target = true; }, help);
     command.add_flag_callback("--no-" + name, [&target] { target = false; }, "Hides them");
+}
+
+/// An option that takes one of the names of an enumeration, in any case.
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& option, std::optional<Enum>& target,
+                Names names, const std::string& help) {
+    const auto set = [=, &target](const std::string& text) {
+        const auto index = find_name(text, names);
+        if (!index) throw CLI::ValidationError(option, unknown_name("name", text, names));
+        target = static_cast<Enum>(*index);
+    };
+    command.add_option_function<std::string>(option, set, help)
+        ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+inline void add_display_options(CLI::App& command, DisplayArguments& options) {
+    CLI::App& group = *command.add_option_group("Views");
+    add_choice(group, "--view", options.sight, kSightNames, "What to draw (default: the scene's)");
+    add_choice(group, "--projection", options.projection, kProjectionNames,
+               "How a projection shows w");
+    group.add_option("--slices", options.slices, "In a strip (default: 5)")
+        ->check(CLI::Range(1, Display::kMostSlices).description(""));
+    add_number(group, "--spacing", options.spacing, 1e-6, 1e6, "Between a strip's slices")
+        ->type_name("METRES");
+    add_choice(group, "--colour-by", options.colour_by, kQuantityNames, "In a cutaway");
+    add_number(group, "--opening", options.opening, 0.0, 1.0,
+               "How much of each piece a cutaway takes off (default: 0.5)")
+        ->type_name("PART");
+    add_choice(group, "--stereo", options.stereo, kStereoNames, "Draws for two eyes");
 }
 
 inline void add_import_options(CLI::App& command, ImportOptions& options) {

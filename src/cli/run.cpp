@@ -55,8 +55,10 @@ void run(const SceneArguments& arguments, const RunArguments& options, bool json
                                   : record(simulation, steps, arguments.scene, options.recording);
 
     const State& state = simulation.world.state;
-    const View view = simulation.scene()->view_at(state.time);
-    if (!options.saved_scene.empty()) save_as_scene(options.saved_scene, state, view);
+    const Scene& scene = *simulation.scene();
+    const View view = scene.view_at(state.time);
+    if (!options.saved_scene.empty())
+        save_as_scene(options.saved_scene, state, view, scene.display, scene.bookmarks);
     const TriangleMesh section = choron::slice(state.snapshot(), view.frame());
     print_report(make_report(simulation.world, step_ms, section), json);
 }

@@ -11,7 +11,7 @@ void scenes(const std::string& name) {
         return;
     }
     for (const std::string_view each : built_in_scene_names()) {
-        fmt::print("{:<17} {}\n", each, built_in_scene_description(each));
+        fmt::print("{:<17} {}\n", each, built_in_scene_outline(each).description);
     }
 }
 

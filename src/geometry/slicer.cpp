@@ -22,12 +22,6 @@ std::array<SliceCase, 16> make_slice_cases() {
     return cases;
 }
 
-/// Always measured from the upper end, so that a vertex in the hyperplane is hit exactly.
-Vec3 crossing(const Vec4& below, const Vec4& above) {
-    const double t = above.w() / (above.w() - below.w());
-    return above.head<3>() + t * (below.head<3>() - above.head<3>());
-}
-
 }  // namespace
 
 const std::array<SliceCase, 16>& slice_cases() {
@@ -35,15 +29,19 @@ const std::array<SliceCase, 16>& slice_cases() {
     return cases;
 }
 
-std::vector<Vec3> slice_corners(const Points& x, std::span<const Tetrahedron> tetrahedra,
-                                const Frame& frame) {
-    if (tetrahedra.empty()) return {};
-    const double rounding = 16.0 * std::numeric_limits<double>::epsilon() * x.cwiseAbs().maxCoeff();
-    Points local = x;
-    frame.inverse().move(local);
+void snap_to_slice(Points& local, double scale) {
+    const double rounding = 16.0 * std::numeric_limits<double>::epsilon() * scale;
     for (double& w : local.row(3)) {
         if (std::abs(w) <= rounding) w = 0.0;
     }
+}
+
+std::vector<Vec3> slice_corners(const Points& x, std::span<const Tetrahedron> tetrahedra,
+                                const Frame& frame) {
+    if (tetrahedra.empty()) return {};
+    Points local = x;
+    frame.inverse().move(local);
+    snap_to_slice(local, x.cwiseAbs().maxCoeff());
 
     const std::array<SliceCase, 16>& cases = slice_cases();
     std::vector<Vec3> corners;

@@ -29,6 +29,16 @@ struct SliceCase {
 /// Indexed by a mask whose bit i says that corner i is below.
 const std::array<SliceCase, 16>& slice_cases();
 
+/// Puts into the space w = 0 those points that rounding at this scale may have taken out of it.
+void snap_to_slice(Points& local, double scale);
+
+/// Where an edge meets that space. It is measured from the upper end, so that a vertex which lies
+/// in the space is hit exactly.
+inline Vec3 crossing(const Vec4& below, const Vec4& above) {
+    const double t = above.w() / (above.w() - below.w());
+    return above.head<3>() + t * (below.head<3>() - above.head<3>());
+}
+
 /// The slice as loose triangles, three corners each. Neighbours agree on corners to the bit.
 std::vector<Vec3> slice_corners(const Points& x, std::span<const Tetrahedron> tetrahedra,
                                 const Frame& frame);

@@ -29,27 +29,29 @@ Surface boundary(const SolidMesh& mesh, const std::vector<std::array<int, 5>>& n
     return surface;
 }
 
+Creases::Creases(const SurfaceMesh& surface, double crease_angle, std::span<const int> cuts)
+    : normals_(4, surface.element_count()), least_cosine_(std::cos(crease_angle)), cuts_(cuts) {
+    for (int t = 0; t < surface.element_count(); ++t)
+        normals_.col(t) = area_normal(surface.vertices, surface.elements[t]).normalized();
+}
+
+bool Creases::divide(int a, int b) const {
+    if (!cuts_.empty() && cuts_[a] != cuts_[b]) return true;
+    return cosine(a, b) < (cuts_.empty() || cuts_[a] == 0 ? least_cosine_ : 0.3);
+}
+
 SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,
                                std::span<const int> cuts) {
     const std::vector<Tetrahedron>& tetrahedra = surface.elements;
     const int count = surface.element_count();
-    Points normals(4, count);
-    for (int t = 0; t < count; ++t) {
-        normals.col(t) = area_normal(surface.vertices, tetrahedra[t]).normalized();
-    }
+    const Creases creases(surface, crease_angle, cuts);
 
     // Corner c of tetrahedron t is item 4 t + c. Corners that meet across a smooth join are one.
     DisjointSets corners(4 * count);
     const auto neighbours = find_neighbours(tetrahedra);
-    const double least_cosine = std::cos(crease_angle);
-    const auto is_smooth = [&](int a, int b) {
-        if (!cuts.empty() && cuts[a] != cuts[b]) return false;
-        return normals.col(a).dot(normals.col(b)) >=
-               (cuts.empty() || cuts[a] == 0 ? least_cosine : 0.3);
-    };
     for (int t = 0; t < count; ++t) {
         for (const int other : neighbours[t]) {
-            if (other < t || !is_smooth(t, other)) continue;
+            if (other < t || creases.divide(t, other)) continue;
             for (int pair = 0; pair < 16; ++pair) {
                 const int c = pair / 4;
                 const int d = pair % 4;

@@ -29,14 +29,30 @@ struct Surface {
 Surface boundary(const SolidMesh& mesh, const std::vector<std::array<int, 5>>& neighbours);
 Surface boundary(const SolidMesh& mesh);
 
+/// Tells where a surface creases: where the normals of neighbours differ by more than an angle.
+/// `cuts` has each tetrahedron's `Source::cut`, or is empty. The face of a cut is smooth up to a
+/// sharp rim.
+class Creases {
+public:
+    Creases(const SurfaceMesh& surface, double crease_angle, std::span<const int> cuts);
+
+    /// Both take two tetrahedra.
+    double cosine(int a, int b) const { return normals_.col(a).dot(normals_.col(b)); }
+    bool divide(int a, int b) const;
+
+private:
+    Points normals_;
+    double least_cosine_;
+    std::span<const int> cuts_;
+};
+
 /// A surface with its vertices doubled along creases, so that each copy can have its own normal.
 struct SmoothPatches {
     std::vector<int> original;            ///< for each copy, the vertex that it stands for
     std::vector<Tetrahedron> tetrahedra;  ///< in the same order, but naming copies
 };
 
-/// Neighbouring tetrahedra keep sharing vertices if their normals differ by less than the angle.
-/// `cuts` has each one's `Source::cut`, or is empty. The face of a cut is smooth up to a sharp rim.
+/// Neighbouring tetrahedra keep sharing vertices unless `Creases` divide them.
 SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,
                                std::span<const int> cuts = {});
 

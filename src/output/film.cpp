@@ -42,9 +42,10 @@ private:
     void make(int frame) override {
         const Shot shot = footage_->shot(times_.first + frame * times_.interval);
         if (!fitted_camera_) fitted_camera_ = steady_camera_for(shot.view, shot.snapshot);
-        encoder_->add(read_pixels(renderer_.draw(
-            shot.snapshot, shot.view.frame(), shot.view.camera.value_or(*fitted_camera_),
-            {options_.width, options_.height}, shown_part(shot.gesture, options_))));
+        const Subject subject{shot.snapshot, shot.view.frame(),
+                              shot.view.camera.value_or(*fitted_camera_), shot.display,
+                              shown_part(shot.gesture, options_)};
+        encoder_->add(read_pixels(renderer_.draw(subject, {options_.width, options_.height})));
     }
 
     bool finish() override { return encoder_->finish(); }
@@ -77,8 +78,9 @@ std::unique_ptr<Job> export_film(std::unique_ptr<Footage> footage, StepRange ste
 }
 
 void export_picture(Shot shot, const std::filesystem::path& output, const FilmOptions& options) {
-    write_file(output, encode_png(capture(shot.snapshot, shot.view, {options.width, options.height},
-                                          shown_part(std::move(shot.gesture), options))));
+    write_file(output,
+               encode_png(capture(shot.snapshot, shot.view, {options.width, options.height},
+                                  shown_part(std::move(shot.gesture), options), shot.display)));
 }
 
 }  // namespace choron

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "math/decompositions.h"
 #include "physics/caged.h"
+#include "physics/rigid_motion.h"
 
 namespace choron {
 namespace {
@@ -73,6 +75,12 @@ Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const Nea
     return handful;
 }
 
+/// The rotation from rest that fits the piece best.
+Mat4 attitude_of(const Piece& piece, const Eigen::VectorXd& masses) {
+    const RigidModes rest(piece.solid->mesh.vertices, masses);
+    return nearest_rotation(rest.moments(piece.x * masses.asDiagonal()).products);
+}
+
 }  // namespace
 
 double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials) {
@@ -92,6 +100,28 @@ double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material
     rest_point = held.point.at(solid.mesh.vertices);
     handful = handful_round(solid, lumped_masses(solid, materials), held);
     return held.distance;
+}
+
+void Grab::turn(const Body& holder, const Mat4& rotation) {
+    const Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
+    if (!attitude) attitude = attitude_of(held, lumped_masses(*held.solid, holder.materials));
+    attitude = rotation * *attitude;
+}
+
+void Grab::twist(Body& holder, double time_step) const {
+    if (!attitude) return;
+    constexpr double kRate = 15.0;  // at which the lag shrinks, in 1/s
+    Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
+    const Eigen::VectorXd masses = lumped_masses(*held.solid, holder.materials);
+    const Bivector lag = wedge(Mat4(*attitude * attitude_of(held, masses).transpose())) / 2.0;
+    const Bivector spin = std::min(kRate, 0.5 / time_step) * lag;
+
+    const RigidModes modes(held.x, masses);
+    Vec10 kick = Vec10::Zero();
+    kick.tail<6>() =
+        inertia_tensor(modes.second_moment()) * spin - modes.momentum(held.v).tail<6>();
+    const Points change = modes.velocities(kick);
+    held.v += change.colwise() - handful.at(change);
 }
 
 std::optional<Grab> Grab::take(const Body& body, std::span<const Piece> pieces,

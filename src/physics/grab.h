@@ -21,12 +21,21 @@ struct Grab {
     int steps_to_goal = 0;
     bool lets_go_at_goal = false;
 
+    /// Once the hand has been turned, the rotation from rest in which it keeps the piece.
+    std::optional<Mat4> attitude;
+
     /// Takes hold of the point of these pieces of a body that is nearest to `rest_point` at rest.
     static std::optional<Grab> take(const Body& body, std::span<const Piece> pieces,
                                     const Vec4& rest_point);
 
     /// Finds its point again among these pieces, and returns how far off the nearest was at rest.
     double take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials);
+
+    /// Adds a rotation, in the world's axes, to the attitude.
+    void turn(const Body& holder, const Mat4& rotation);
+
+    /// Spins the piece about the hand towards the attitude, if there is one. Call it once a step.
+    void twist(Body& holder, double time_step) const;
 
     /// Moves the hand one step along the straight line to its goal.
     void advance() {

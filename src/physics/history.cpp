@@ -10,6 +10,29 @@ namespace {
 
 constexpr std::size_t kMostUndos = 20;
 
+/// Goes to the last checkpoint of one list, and leaves the way back on the other.
+void travel(State& state, std::vector<State::Checkpoint>& from,
+            std::vector<State::Checkpoint>& to) {
+    if (from.empty()) return;
+    std::vector<Body> bodies;
+    for (const Body& old : *from.back().bodies) {
+        const Body* now = state.find_body(old.id);
+        Body& body = bodies.emplace_back(now != nullptr ? *now : old);
+        if (body.kind == Kind::kStatic) continue;
+        body.pieces = old.pieces;
+        body.pins = old.pins;
+        for (Piece& piece : body.pieces) piece.incisions.clear();
+        set_kind(body, std::exchange(body.kind, old.kind));
+    }
+    from.pop_back();
+    std::swap(state.bodies, bodies);
+    to.push_back({std::make_shared<std::vector<Body>>(std::move(bodies)), kNoStroke});
+    forget_lost_touches(state);
+    state.grabs.clear();
+    state.scalpels.clear();
+    state.indenter.reset();
+}
+
 }  // namespace
 
 void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool) {
@@ -21,22 +44,24 @@ void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool) 
     if (!tool()) return;
     if (state.history.size() == kMostUndos) state.history.erase(state.history.begin());
     state.history.push_back({std::move(before), stroke});
+    state.future.clear();
 }
 
 void undo(State& state) {
-    if (state.history.empty()) return;
-    for (const Body& old : *state.history.back().bodies) {
-        Body* body = state.find_body(old.id);
-        if (body == nullptr || body->kind == Kind::kStatic) continue;
-        body->pieces = old.pieces;
-        body->pins = old.pins;
-        for (Piece& piece : body->pieces) piece.incisions.clear();
-        set_kind(*body, std::exchange(body->kind, old.kind));
+    travel(state, state.history, state.future);
+}
+
+void redo(State& state) {
+    travel(state, state.future, state.history);
+}
+
+void forget_lost_touches(State& state) {
+    const auto is_lost = [&](const Touch& touch) {
+        return touch.other.body >= 0 && state.find_body(touch.other.body) == nullptr;
+    };
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) std::erase_if(piece.touches, is_lost);
     }
-    state.history.pop_back();
-    state.grabs.clear();
-    state.scalpels.clear();
-    state.indenter.reset();
 }
 
 }  // namespace choron

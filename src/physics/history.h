@@ -10,8 +10,15 @@ namespace choron {
 /// one stroke are undone together.
 void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool);
 
-/// Puts the bodies back as they were before the last tool: their pieces, pins, places and speeds.
-/// The clock, the settings and the materials stay as they are. Hands and scalpels let go.
+/// Puts the bodies back as they were before the last tool: which there are, and their pieces, pins,
+/// places and speeds. The clock, the settings and the materials stay as they are. Hands and
+/// scalpels let go.
 void undo(State& state);
+
+/// The same, to how they were before the last `undo`, unless a tool has been used since.
+void redo(State& state);
+
+/// Drops the touches with bodies that are gone.
+void forget_lost_touches(State& state);
 
 }  // namespace choron

@@ -97,4 +97,17 @@ BodyMeasures measure(const Body& body) {
     return total;
 }
 
+Energies energies_of(const State& state) {
+    const Vec4 ground = state.settings.floor.value_or(0.0) * Vec4::UnitY();
+    Energies sum;
+    for (const Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic || body.pieces.empty()) continue;
+        const BodyMeasures own = measure(body);
+        sum.kinetic += own.kinetic_energy;
+        sum.elastic += own.elastic_energy;
+        sum.potential -= own.mass * state.settings.gravity.dot(own.centre - ground);
+    }
+    return sum;
+}
+
 }  // namespace choron

@@ -29,6 +29,17 @@ struct BodyMeasures {
 
 BodyMeasures measure(const Body& body);
 
+/// Of all but the static bodies, in joules.
+struct Energies {
+    double kinetic = 0.0;
+    double elastic = 0.0;
+    double potential = 0.0;  ///< of gravity, from the floor's height or else the origin
+
+    double total() const { return kinetic + elastic + potential; }
+};
+
+Energies energies_of(const State& state);
+
 /// How far the deepest point of any body lies inside an obstacle, another body, or itself.
 double max_penetration(const State& state);
 

@@ -33,11 +33,13 @@ struct State {
         StrokeId stroke;
     };
     std::vector<Checkpoint> history;  ///< the newest is last
+    std::vector<Checkpoint> future;   ///< the bodies as they were before each undo
 
     /// Null if there is no such body.
     Body* find_body(BodyId id);
 
-    Snapshot snapshot() const;
+    /// With a quantity, it has the pieces' interiors too.
+    Snapshot snapshot(std::optional<Quantity> inside = std::nullopt) const;
 
     /// Of all positions, velocities and topology.
     std::uint64_t hash() const;

@@ -26,7 +26,10 @@ void move_pins_and_hands(State& state) {
             pin.time_moved += state.settings.time_step;
         }
     }
-    for (auto& [id, grab] : state.grabs) grab.advance();
+    for (auto& [id, grab] : state.grabs) {
+        grab.advance();
+        grab.twist(*state.find_body(grab.body), state.settings.time_step);
+    }
     if (state.indenter && !state.indenter->advance()) state.indenter.reset();
 }
 

@@ -86,13 +86,16 @@ Shot Footage::shot(double time) {
     const int step = step_at(time);
     const double late = time - time_of(step);
     const Moment& now = moment(step);
-    Shot shot{snapshot(step), now.view.value_or(now.scene->view_at(now.state.time + late)),
-              now.gesture};
+    Display display = now.scene->display;
+    if (adjust_display) adjust_display(display);
+    const std::optional<Quantity> inside = display.inner_quantity();
+    Shot shot{snapshot(step, inside), now.view.value_or(now.scene->view_at(now.state.time + late)),
+              now.gesture, display};
     shot.gesture.add(scripted_gesture(*now.scene, now.state));
 
     const double fraction = step < last_step() ? late / (time_of(step + 1) - time_of(step)) : 0.0;
     if (fraction > kSameTime) {
-        shot.snapshot = between(std::move(shot.snapshot), snapshot(step + 1), fraction);
+        shot.snapshot = between(std::move(shot.snapshot), snapshot(step + 1, inside), fraction);
         if (const std::optional<View>& next = moment(step + 1).view)
             shot.view = between(shot.view, *next, fraction);
     }
@@ -108,9 +111,11 @@ Footage::Loaded& Footage::load(int step) {
     return loaded_.at(step);
 }
 
-const Snapshot& Footage::snapshot(int step) {
+const Snapshot& Footage::snapshot(int step, std::optional<Quantity> inside) {
     Loaded& loaded = load(step);
-    if (!loaded.snapshot) loaded.snapshot = loaded.moment.state.snapshot();
+    if (!loaded.snapshot || loaded.inside != inside)
+        loaded.snapshot = loaded.moment.state.snapshot(inside);
+    loaded.inside = inside;
     return *loaded.snapshot;
 }
 

@@ -13,6 +13,7 @@ struct Shot {
     Snapshot snapshot;
     View view;
     Gesture gesture;
+    Display display;
 };
 
 /// Steps to look at or export: those of a recording, or of a scene that is run to get them.
@@ -36,18 +37,20 @@ public:
     /// At any time. Between two steps, bodies and the view move in straight lines.
     Shot shot(double time);
 
-    Keyframes keyframes;                     ///< if there are any, they replace the view
-    std::function<void(View&)> adjust_view;  ///< if there is one, it has the last word
+    Keyframes keyframes;                           ///< if there are any, they replace the view
+    std::function<void(View&)> adjust_view;        ///< if there is one, it has the last word
+    std::function<void(Display&)> adjust_display;  ///< and so has this
 
 private:
     struct Loaded {
         Moment moment;
         std::optional<Snapshot> snapshot;
+        std::optional<Quantity> inside;  ///< what the snapshot was taken with
     };
 
     virtual Moment fetch(int step) = 0;
     Loaded& load(int step);
-    const Snapshot& snapshot(int step);
+    const Snapshot& snapshot(int step, std::optional<Quantity> inside);
 
     std::map<int, Loaded> loaded_;  ///< the step that was last asked for, and its neighbours
 };

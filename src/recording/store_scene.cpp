@@ -13,6 +13,19 @@ static void store(Archive& archive, View& view) {
     archive(view.rotation, view.pivot, view.offset, view.camera);
 }
 
+static void store(Archive& archive, Bookmark& bookmark) {
+    archive(bookmark.name, bookmark.view);
+}
+
+static void store(Archive& archive, Display& display) {
+    store_choice(archive, display.sight, kSightNames.size());
+    store_choice(archive, display.projection, kProjectionNames.size());
+    store_choice(archive, display.colour_by, kQuantityNames.size());
+    store_choice(archive, display.stereo, kStereoNames.size());
+    archive(display.slices, display.spacing, display.opening);
+    archive.require(display.slices >= 1 && display.slices <= Display::kMostSlices);
+}
+
 static void store(Archive& archive, Turn& turn) {
     store_choice(archive, turn.plane, kPlaneNames.size());
     archive(turn.angle);
@@ -54,6 +67,8 @@ static void store(Archive& archive, Unpin& unpin) {
 
 static void store(Archive& /*archive*/, Undo& /*undo*/) {}
 
+static void store(Archive& /*archive*/, Redo& /*redo*/) {}
+
 /// A tool is known by its place in the list.
 template <class... Tools>
 static void store_one_of(Archive& archive, Command& command) {
@@ -72,12 +87,14 @@ static void store_one_of(Archive& archive, Command& command) {
 /// These are the commands that scene files can give.
 static void store(Archive& archive, Event& event) {
     archive(event.step);
-    store_one_of<Drag, Cut, Scalpel, Erase, PinDown, Unpin, Undo, Indenter>(archive, event.command);
+    store_one_of<Drag, Cut, Scalpel, Erase, PinDown, Unpin, Undo, Indenter, Redo>(archive,
+                                                                                  event.command);
 }
 
 static void store(Archive& archive, Scene& scene) {
     archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes,
             scene.events);
+    if (archive.version() >= 5) archive(scene.suggestion, scene.display, scene.bookmarks);
     archive.require(has_motion(scene.start.bodies));
 }
 

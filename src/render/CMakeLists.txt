@@ -1,9 +1,11 @@
 choron_layer(render
-  SOURCES camera.cpp capture.cpp context.cpp gesture_painter.cpp gpu_slicer.cpp program.cpp
-    renderer.cpp stage.cpp targets.cpp
+  SOURCES camera.cpp captions.cpp capture.cpp contact_shadow.cpp context.cpp corners.cpp
+    cutaway_painter.cpp gesture_painter.cpp ghost_painter.cpp gpu_slicer.cpp legend.cpp palette.cpp
+    panes.cpp program.cpp projection_painter.cpp renderer.cpp stage.cpp targets.cpp
   LAYERS snapshot
   PUBLIC choron_glad
   PRIVATE PkgConfig::EGL PkgConfig::STB glm::glm)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 choron_embed(choron_render shader_files ${shaders})
+choron_embed(choron_render font_files ${CHORON_FONT})

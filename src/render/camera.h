@@ -18,6 +18,13 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
+/// Pixels of a picture, counted from its bottom left.
+struct PixelArea {
+    int x = 0;
+    int y = 0;
+    Extent extent;
+};
+
 /// A camera looking at a picture of some shape. Points of the picture run from (-1, -1) at the
 /// bottom left to (1, 1). A tall picture is as wide as a square one, so that bodies stay in it.
 class Lens {

@@ -23,10 +23,11 @@ Image read_pixels(const Canvas& picture) {
     return image;
 }
 
-Image capture(const Snapshot& snapshot, const View& view, Extent extent, const Gesture& gesture) {
+Image capture(const Snapshot& snapshot, const View& view, Extent extent, const Gesture& gesture,
+              const Display& display) {
     Renderer renderer(Quality::kFine);
-    return read_pixels(
-        renderer.draw(snapshot, view.frame(), camera_for(view, snapshot), extent, gesture));
+    return read_pixels(renderer.draw(
+        {snapshot, view.frame(), camera_for(view, snapshot), display, gesture}, extent));
 }
 
 std::string encode_png(const Image& image) {

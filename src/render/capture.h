@@ -21,7 +21,7 @@ Image read_pixels(const Canvas& picture);
 
 /// Draws one picture at fine quality. It needs a current context.
 Image capture(const Snapshot& snapshot, const View& view, Extent extent,
-              const Gesture& gesture = {});
+              const Gesture& gesture = {}, const Display& display = {});
 
 std::string encode_png(const Image& image);
 

@@ -9,13 +9,13 @@ namespace {
 /// Marks are light with a dark edge, so that they show on any body.
 class Brush {
 public:
-    Brush(const Program& program, const Frame& frame, const Camera& camera, Extent extent)
+    Brush(const Program& program, const Pane& pane, const PixelArea& area)
         : program_(program),
-          to_slice_(frame.inverse()),
-          lens_(camera, extent.aspect()),
-          size_(extent.width, extent.height),
+          to_slice_(pane.frame.inverse()),
+          lens_(pane.camera, area.extent.aspect()),
+          size_(area.extent.width, area.extent.height),
           unit_(std::max(0.6, size_.minCoeff() / 650.0)) {
-        program.set("picture", Vec4(size_.x(), size_.y(), 0.0, 0.0));
+        program.set("picture", Vec4(size_.x(), size_.y(), area.x, area.y));
     }
 
     void stroke(const std::vector<Vec4>& points) const {
@@ -73,18 +73,13 @@ private:
 
 }  // namespace
 
-void GesturePainter::paint(const Gesture& gesture, const Frame& frame, const Camera& camera,
-                           const Canvas& picture) const {
-    picture.bind();
+void GesturePainter::paint(const Gesture& gesture, const Pane& pane, const PixelArea& area) const {
     program_.use();
     glBindVertexArray(no_inputs_.name());
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    const Brush brush(program_, frame, camera, picture.extent());
+    const Brush brush(program_, pane, area);
     for (const Ball& ball : gesture.balls) brush.ball(ball);
     for (const std::vector<Vec4>& stroke : gesture.strokes) brush.stroke(stroke);
     for (const Vec4& cursor : gesture.cursors) brush.cursor(cursor);
-    glDisable(GL_BLEND);
 }
 
 }  // namespace choron

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "render/gl_objects.h"
+#include "render/panes.h"
 #include "render/program.h"
-#include "render/targets.h"
 #include "snapshot/gesture.h"
 
 namespace choron {
@@ -9,8 +10,8 @@ namespace choron {
 /// Draws what the tools show over a finished picture. What lies off the slice is drawn as if in it.
 class GesturePainter {
 public:
-    void paint(const Gesture& gesture, const Frame& frame, const Camera& camera,
-               const Canvas& picture) const;
+    /// Blending must be on.
+    void paint(const Gesture& gesture, const Pane& pane, const PixelArea& area) const;
 
 private:
     Program program_{"mark.vert", "mark.frag"};

@@ -15,13 +15,6 @@
 namespace choron {
 namespace {
 
-/// As in slice.comp.
-struct Corner {
-    std::array<float, 3> position;
-    std::uint32_t normal;
-    std::array<float, 4> rest;
-};
-
 /// No corners yet, one instance, and no offsets.
 constexpr std::array<GLuint, 4> kEmptyDrawCommand{0, 1, 0, 0};
 
@@ -53,6 +46,21 @@ std::vector<int> vertex_stars(const SmoothPatches& patches) {
     return stars;
 }
 
+/// For each copy of a vertex: 1 if it is the only one, and 0 if it lies on a crease.
+std::vector<float> smoothness(const SmoothPatches& patches, int vertices) {
+    std::vector<int> copies(vertices);
+    for (const int vertex : patches.original) ++copies[vertex];
+    std::vector<float> flags(patches.original.size());
+    std::ranges::transform(patches.original, flags.begin(),
+                           [&](int vertex) { return copies[vertex] == 1 ? 1.0F : 0.0F; });
+    return flags;
+}
+
+void wait_for_slices() {
+    glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                    GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
 /// Room for two triangles from every tetrahedron, if the driver allows a buffer so large.
 int corner_capacity(int tetrahedra) {
     GLint64 largest = 0;
@@ -82,6 +90,7 @@ struct GpuSlicer::GpuPiece {
         original = patches.original;
         tetrahedra.fill(patches.tetrahedra);
         stars.fill(vertex_stars(patches));
+        is_smooth.fill(smoothness(patches, piece.skin->rest.vertex_count()));
         fill_rest(piece);
         normals.allocate(original.size() * sizeof(Eigen::Vector4f));
         corners.allocate(capacity * sizeof(Corner));
@@ -112,33 +121,28 @@ struct GpuSlicer::GpuPiece {
     Vec4 centre = Vec4::Zero();
     double radius = 1.0;
     bool has_strain = false;
-    Buffer tetrahedra, stars, rest, positions, normals, corners, draw_command;
+    Buffer tetrahedra, stars, is_smooth, rest, positions, normals, corners, draw_command;
 };
 
 GpuSlicer::GpuSlicer() {
     slice_program_.set("cases", packed_slice_cases());
-
-    glBindVertexArray(corner_layout_.name());
-    glVertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, offsetof(Corner, position));
-    glVertexAttribFormat(1, 4, GL_BYTE, GL_TRUE, offsetof(Corner, normal));
-    glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Corner, rest));
-    for (GLuint attribute = 0; attribute < 3; ++attribute) {
-        glVertexAttribBinding(attribute, 0);
-        glEnableVertexAttribArray(attribute);
-    }
 }
 
 GpuSlicer::~GpuSlicer() = default;
 
 void GpuSlicer::upload(const Snapshot& snapshot) {
-    std::map<Revision, std::unique_ptr<GpuPiece>> known;
-    for (std::unique_ptr<GpuPiece>& piece : pieces_) std::swap(known[piece->revision], piece);
+    // Copies of a body share its skin.
+    std::multimap<Revision, std::unique_ptr<GpuPiece>> known;
+    for (std::unique_ptr<GpuPiece>& piece : pieces_) {
+        const Revision revision = piece->revision;
+        known.emplace(revision, std::move(piece));
+    }
     pieces_.clear();
     sections_.clear();
 
     for (const Snapshot::Piece& piece : snapshot.pieces) {
-        std::unique_ptr<GpuPiece>& old = known[piece.skin->revision];
-        pieces_.push_back(old != nullptr ? std::move(old) : std::make_unique<GpuPiece>(piece));
+        auto old = known.extract(piece.skin->revision);
+        pieces_.push_back(old ? std::move(old.mapped()) : std::make_unique<GpuPiece>(piece));
         GpuPiece& own = *pieces_.back();
 
         if (own.has_strain || piece.strain.size() > 0) own.fill_rest(piece);
@@ -158,35 +162,45 @@ void GpuSlicer::upload(const Snapshot& snapshot) {
 
 void GpuSlicer::slice(const Frame& frame) {
     const Frame to_slice = frame.inverse();
-    slice_program_.set("to_slice", to_slice.rotation);
     sections_.clear();
     for (std::size_t index = 0; index < pieces_.size(); ++index) {
-        const GpuPiece& piece = *pieces_[index];
-        const Vec4 centre = to_slice * piece.centre;
-        if (std::abs(centre.w()) > 1.001 * piece.radius) continue;
-        sections_.push_back({index, centre.head<3>(), piece.radius});
-
-        piece.draw_command.fill(kEmptyDrawCommand);
-        piece.tetrahedra.bind_storage(0);
-        piece.positions.bind_storage(1);
-        piece.normals.bind_storage(2);
-        piece.rest.bind_storage(3);
-        piece.corners.bind_storage(4);
-        piece.draw_command.bind_storage(5);
-        slice_program_.set("capacity", piece.capacity);
-        slice_program_.set("centre_w", centre.w() / piece.radius);
-        dispatch(slice_program_, piece.tetrahedron_count);
+        if (const auto section = start_slicing(index, to_slice)) sections_.push_back(*section);
     }
-    glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
-                    GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    wait_for_slices();
 }
 
-void GpuSlicer::draw(const Section& section) const {
+std::optional<GpuSlicer::Section> GpuSlicer::slice(std::size_t index, const Frame& frame) {
+    std::optional<Section> section = start_slicing(index, frame.inverse());
+    wait_for_slices();
+    return section;
+}
+
+std::optional<GpuSlicer::Section> GpuSlicer::start_slicing(std::size_t index,
+                                                           const Frame& to_slice) {
+    const GpuPiece& piece = *pieces_[index];
+    const Vec4 centre = to_slice * piece.centre;
+    if (std::abs(centre.w()) > 1.001 * piece.radius) return std::nullopt;
+
+    piece.draw_command.fill(kEmptyDrawCommand);
+    piece.tetrahedra.bind_storage(0);
+    piece.positions.bind_storage(1);
+    piece.normals.bind_storage(2);
+    piece.rest.bind_storage(3);
+    piece.corners.bind_storage(4);
+    piece.draw_command.bind_storage(5);
+    piece.is_smooth.bind_storage(6);
+    slice_program_.set("to_slice", to_slice.rotation);
+    slice_program_.set("capacity", piece.capacity);
+    slice_program_.set("centre_w", centre.w() / piece.radius);
+    dispatch(slice_program_, piece.tetrahedron_count);
+    return Section{index, centre.head<3>(), piece.radius};
+}
+
+void GpuSlicer::draw(const Section& section, GLenum primitive) const {
     const GpuPiece& piece = *pieces_[section.piece];
-    glBindVertexArray(corner_layout_.name());
-    glBindVertexBuffer(0, piece.corners.name(), 0, sizeof(Corner));
+    corner_layout_.bind(piece.corners);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, piece.draw_command.name());
-    glDrawArraysIndirect(GL_TRIANGLES, nullptr);
+    glDrawArraysIndirect(primitive, nullptr);
 }
 
 TriangleMesh GpuSlicer::read_back() const {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "render/gl_objects.h"
+#include "render/corners.h"
 #include "render/program.h"
 #include "snapshot/snapshot.h"
 
@@ -35,8 +36,11 @@ public:
     /// Of the pieces that the hyperplane may meet.
     const std::vector<Section>& sections() const { return sections_; }
 
+    /// Slices one piece again, in place of its last slice. `sections` stays as it is.
+    std::optional<Section> slice(std::size_t index, const Frame& frame);
+
     /// Draws with the program in use, which takes the inputs of shaders/body.vert.
-    void draw(const Section& section) const;
+    void draw(const Section& section, GLenum primitive = GL_TRIANGLES) const;
 
     /// Copies the slice back, for measuring. This waits for the GPU.
     TriangleMesh read_back() const;
@@ -44,9 +48,11 @@ public:
 private:
     struct GpuPiece;
 
+    std::optional<Section> start_slicing(std::size_t index, const Frame& to_slice);
+
     Program normals_program_{"normals.comp"};
     Program slice_program_{"slice.comp"};
-    VertexArray corner_layout_;
+    CornerLayout corner_layout_;
     std::vector<std::unique_ptr<GpuPiece>> pieces_;
     std::vector<Section> sections_;
 };

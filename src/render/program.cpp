@@ -30,6 +30,8 @@ std::string shader_source(std::string_view file) {
 
 GLenum stage_of(std::string_view file) {
     if (file.ends_with(".vert")) return GL_VERTEX_SHADER;
+    if (file.ends_with(".tesc")) return GL_TESS_CONTROL_SHADER;
+    if (file.ends_with(".tese")) return GL_TESS_EVALUATION_SHADER;
     return file.ends_with(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
 }
 

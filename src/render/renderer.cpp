@@ -1,16 +1,49 @@
 #include "render/renderer.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "render/cutaway_painter.h"
+#include "render/legend.h"
+#include "render/palette.h"
 
 namespace choron {
 namespace {
+
+/// As in body.frag.
+constexpr int kPaintedPattern = -1;
 
 std::string_view defines_for(Quality quality) {
     return quality == Quality::kFine ? "#define SOFT_SHADOWS 1" : "#define SOFT_SHADOWS 0";
 }
 
-Vec3 to_vector(const Colour& colour) {
-    return Eigen::Vector3f(colour.data()).cast<double>();
+/// Keeps drawing to a pane's pixels and channels while it lives.
+class InPane {
+public:
+    InPane(const Pane& pane, const Canvas& canvas) : area(pane.pixels(canvas.extent())) {
+        canvas.bind();
+        glViewport(area.x, area.y, area.extent.width, area.extent.height);
+        const GLboolean red = pane.channels == Pane::Channels::kCyan ? GL_FALSE : GL_TRUE;
+        const GLboolean cyan = pane.channels == Pane::Channels::kRed ? GL_FALSE : GL_TRUE;
+        glColorMask(red, cyan, cyan, GL_TRUE);
+    }
+    InPane(const InPane&) = delete;
+    InPane& operator=(const InPane&) = delete;
+    ~InPane() { glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE); }
+
+    const PixelArea area;
+};
+
+void start_blending() {
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+bool has_cutaway(const Subject& subject) {
+    return subject.display.sight == Sight::kCutaway &&
+           std::ranges::all_of(subject.snapshot.pieces, [](const Snapshot::Piece& piece) {
+               return piece.interior.has_value();
+           });
 }
 
 }  // namespace
@@ -21,72 +54,135 @@ Renderer::Renderer(Quality quality)
       shadow_program_{"body.vert", "depth.frag"},
       body_program_({"body.vert", "body.frag"}, defines_for(quality)),
       backdrop_program_({"backdrop.vert", "backdrop.frag"}, defines_for(quality)),
-      picture_({}, 1) {}
-
-const Canvas& Renderer::draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                             Extent extent, const Gesture& gesture,
-                             std::span<const BodyId> highlighted) {
-    if (picture_.extent() != extent) {
-        picture_ = Canvas(extent, 1);
-        if (quality_ == Quality::kFine) samples_ = Canvas(extent, 8);
+      picture_({}, 1) {
+    if (quality == Quality::kFine) {
+        rounding_program_.emplace(
+            std::initializer_list<std::string_view>{"body.vert", "round.tesc", "round.tese",
+                                                    "body.frag"},
+            defines_for(quality));
     }
-    slicer_.upload(snapshot);
-    slicer_.slice(frame);
-    Stage stage(frame, camera, extent.aspect(), snapshot.floor);
-    stage.aim_sun(slicer_.sections(), shadow_map_.size());
+}
+
+const Canvas& Renderer::draw(const Subject& subject, Extent extent, double resolution) {
+    const bool is_fine = quality_ == Quality::kFine;
+    const auto scaled = [&](int side) { return static_cast<int>(std::ceil(resolution * side)); };
+    const Extent drawn = is_fine ? extent : Extent{scaled(extent.width), scaled(extent.height)};
+    if (picture_.extent() != extent) picture_ = Canvas(extent, 1);
+    if (!is_fine && drawn == extent) {
+        draft_.reset();
+    } else if (!draft_ || draft_->extent() != drawn) {
+        draft_ = Canvas(drawn, is_fine ? 8 : 1);
+    }
+    const Canvas& canvas = draft_ ? *draft_ : picture_;
+
+    const std::vector<Pane> panes =
+        panes_of(subject.display, subject.snapshot, subject.frame, subject.camera);
+    slicer_.upload(subject.snapshot);
+    for (const Pane& pane : panes) draw_pane(subject, pane, canvas);
+
+    if (draft_) draft_->copy_to(picture_.framebuffer(), 0, 0, extent);
+    annotate(subject, panes);
+    return picture_;
+}
+
+void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas) {
+    slicer_.slice(pane.frame);
+    const std::vector<GpuSlicer::Section>& sections = slicer_.sections();
+    cutaways_.resize(has_cutaway(subject) ? sections.size() : 0);
+    for (std::size_t i = 0; i < cutaways_.size(); ++i) {
+        cutaways_[i].fill(cutaway_corners(subject.snapshot, sections[i], pane.frame, subject.camera,
+                                          subject.display.opening));
+    }
+    Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot.floor);
+    stage.aim_sun(sections, shadow_map_.size());
+    contact_shadow_.cast(stage, [&](const Program& program) { draw_sections(stage, program); });
 
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_CLIP_DISTANCE0);
-    draw_shadows(stage);
-
-    (samples_ ? *samples_ : picture_).bind();
-    glClear(GL_DEPTH_BUFFER_BIT);
-    shadow_map_.bind_textures();
-    draw_bodies(stage, snapshot, highlighted);
-    glDisable(GL_CLIP_DISTANCE0);
-    draw_backdrop(stage);
-    glDisable(GL_DEPTH_TEST);
-    glBindSampler(0, 0);
-
-    if (samples_) samples_->copy_to(picture_.framebuffer(), 0, 0, extent);
-    gestures_.paint(gesture, frame, camera, picture_);
-    return picture_;
-}
-
-void Renderer::draw_shadows(const Stage& stage) {
     shadow_map_.begin();
     shadow_program_.use();
     stage.set_for_sun(shadow_program_);
-    for (const GpuSlicer::Section& section : slicer_.sections()) {
-        shadow_program_.set("placement", stage.placement(section));
-        slicer_.draw(section);
-    }
-}
+    draw_sections(stage, shadow_program_);
 
-void Renderer::draw_bodies(const Stage& stage, const Snapshot& snapshot,
-                           std::span<const BodyId> highlighted) {
-    body_program_.use();
-    stage.set_for_camera(body_program_);
-    for (const GpuSlicer::Section& section : slicer_.sections()) {
-        const Snapshot::Piece& piece = snapshot.pieces[section.piece];
-        const Vec4 size = piece.pattern_box.size();
-        body_program_.set("placement", stage.placement(section));
-        body_program_.set("pattern", static_cast<int>(piece.look.pattern));
-        body_program_.set("colour", to_vector(piece.look.colour));
-        body_program_.set("accent", to_vector(piece.look.accent));
-        body_program_.set("half_depth", size.w() / size.maxCoeff());
-        body_program_.set("is_sheet", piece.skin->is_sheet ? 1 : 0);
-        body_program_.set("highlight", std::ranges::count(highlighted, piece.body) > 0 ? 1.0 : 0.0);
-        slicer_.draw(section);
-    }
-}
+    const InPane in_pane(pane, canvas);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    shadow_map_.bind_textures();
+    draw_bodies(stage, subject);
+    glDisable(GL_CLIP_DISTANCE0);
 
-void Renderer::draw_backdrop(const Stage& stage) {
     backdrop_program_.use();
     stage.set_for_camera(backdrop_program_);
     glBindVertexArray(no_inputs_.name());
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBindSampler(0, 0);
+
+    draw_off_slice(stage, subject);
+    glDisable(GL_DEPTH_TEST);
+}
+
+void Renderer::draw_sections(const Stage& stage, const Program& program,
+                             const std::function<void(const GpuSlicer::Section&)>& prepare) const {
+    for (std::size_t i = 0; i < slicer_.sections().size(); ++i) {
+        const GpuSlicer::Section& section = slicer_.sections()[i];
+        program.set("placement", stage.placement(section));
+        if (prepare) prepare(section);
+        const bool is_rounded = rounding_program_ && &program == &*rounding_program_;
+        cutaways_.empty() ? slicer_.draw(section, is_rounded ? GL_PATCHES : GL_TRIANGLES)
+                          : cutaways_[i].draw();
+    }
+}
+
+void Renderer::draw_bodies(const Stage& stage, const Subject& subject) const {
+    const Program& program =
+        rounding_program_ && cutaways_.empty() ? *rounding_program_ : body_program_;
+    program.use();
+    stage.set_for_camera(program);
+    program.set("pallor", subject.display.sight == Sight::kProjection ? 0.62 : 0.0);
+    draw_sections(stage, program, [&](const GpuSlicer::Section& section) {
+        const Snapshot::Piece& piece = subject.snapshot.pieces[section.piece];
+        const Look& look = piece.look;
+        const Vec4 size = piece.pattern_box.size();
+        const bool is_whole = cutaways_.empty();
+        program.set("pattern", is_whole ? static_cast<int>(look.pattern) : kPaintedPattern);
+        program.set("finish", static_cast<int>(is_whole ? look.finish : Finish::kRubber));
+        program.set("colour", to_vector(look.colour));
+        program.set("accent", to_vector(look.accent));
+        program.set("half_depth", size.w() / size.maxCoeff());
+        program.set("is_sheet", piece.skin->is_sheet ? 1 : 0);
+        program.set("highlight",
+                    std::ranges::count(subject.highlighted, piece.body) > 0 ? 1.0 : 0.0);
+    });
+}
+
+void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
+    const Display& display = subject.display;
+    start_blending();
+    glDepthMask(GL_FALSE);
+    // Where a shell lies in a face of the slice, the slice wins.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.0F, 1000.0F);
+    if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
+    if (display.sight == Sight::kProjection)
+        projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
+void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {
+    const Extent extent = picture_.extent();
+    start_blending();
+    for (const Pane& pane : panes) {
+        const InPane in_pane(pane, picture_);
+        gestures_.paint(subject.gesture, pane, in_pane.area);
+    }
+    if (subject.display.sight != Sight::kSlice || panes.size() > 1) {
+        captions_.begin(picture_, line_height.value_or(std::max(12, extent.height / 42)));
+        for (const Pane& pane : panes)
+            label_pane(captions_, pane, extent, subject.display, subject.snapshot);
+    }
+    glDisable(GL_BLEND);
 }
 
 }  // namespace choron

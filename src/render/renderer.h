@@ -2,21 +2,31 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <vector>
 
+#include "render/captions.h"
+#include "render/contact_shadow.h"
 #include "render/gesture_painter.h"
-#include "render/gpu_slicer.h"
-#include "render/stage.h"
-#include "render/targets.h"
+#include "render/projection_painter.h"
 
 namespace choron {
 
 enum class Quality : std::uint8_t {
     kFast,  ///< hard shadows and no antialiasing, for software renderers
-    kFine,  ///< soft shadows, and up to 8 samples a pixel
+    kFine,  ///< soft shadows, round silhouettes, and up to 8 samples a pixel
 };
 
-/// Draws the slice of a snapshot: lit bodies, their shadows, the floor, the sky and the tools.
+/// What is to be drawn.
+struct Subject {
+    const Snapshot& snapshot;
+    Frame frame;
+    Camera camera;
+    Display display;
+    Gesture gesture;
+    std::vector<BodyId> highlighted;
+};
+
+/// Draws a snapshot: lit bodies, their shadows, the floor, the sky, the tools and any legend.
 class Renderer {
 public:
     explicit Renderer(Quality quality);
@@ -24,27 +34,37 @@ public:
     Quality quality() const { return quality_; }
     const GpuSlicer& slicer() const { return slicer_; }
 
-    /// Returns the picture, with one sample a pixel. It lasts until the next call.
-    const Canvas& draw(const Snapshot& snapshot, const Frame& frame, const Camera& camera,
-                       Extent extent, const Gesture& gesture = {},
-                       std::span<const BodyId> highlighted = {});
+    /// Returns the picture, with one sample a pixel. It lasts until the next call. At fast
+    /// quality, a `resolution` below 1 draws the world with fewer pixels and stretches it.
+    const Canvas& draw(const Subject& subject, Extent extent, double resolution = 1.0);
+
+    /// Of legends, in pixels. If absent, it suits the picture.
+    std::optional<int> line_height;
 
 private:
-    void draw_shadows(const Stage& stage);
-    void draw_bodies(const Stage& stage, const Snapshot& snapshot,
-                     std::span<const BodyId> highlighted);
-    void draw_backdrop(const Stage& stage);
+    void draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas);
+    void draw_sections(const Stage& stage, const Program& program,
+                       const std::function<void(const GpuSlicer::Section&)>& prepare = {}) const;
+    void draw_bodies(const Stage& stage, const Subject& subject) const;
+    void draw_off_slice(const Stage& stage, const Subject& subject);
+    void annotate(const Subject& subject, const std::vector<Pane>& panes);
 
     Quality quality_;
     GpuSlicer slicer_;
+    std::vector<TriangleBatch> cutaways_;  ///< none, or one for each of the slicer's sections
     ShadowMap shadow_map_;
+    ContactShadow contact_shadow_;
     Program shadow_program_;
     Program body_program_;
+    std::optional<Program> rounding_program_;  ///< the same for slices, at fine quality
     Program backdrop_program_;
+    GhostPainter ghosts_;
+    ProjectionPainter projection_;
     GesturePainter gestures_;
+    Captions captions_;
     VertexArray no_inputs_;
     Canvas picture_;
-    std::optional<Canvas> samples_;  ///< drawn into first, at fine quality
+    std::optional<Canvas> draft_;  ///< drawn into first, with more samples or fewer pixels
 };
 
 }  // namespace choron

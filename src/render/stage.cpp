@@ -25,15 +25,24 @@ Mat4 from_glm(const glm::dmat4& m) {
 
 }  // namespace
 
-Stage::Stage(const Frame& frame, const Camera& camera, double aspect, std::optional<double> floor)
-    : origin_(camera.target),
-      unit_((camera.eye - camera.target).norm()),
-      eye_((camera.eye - origin_) / unit_) {
-    const Lens lens(camera, aspect);
+Stage::Stage(const Pane& pane, Extent extent, std::optional<double> floor)
+    : frame_(pane.frame),
+      extent_(extent),
+      is_anaglyph_(pane.channels != Pane::Channels::kAll),
+      origin_(pane.camera.target),
+      unit_((pane.camera.eye - origin_).norm()),
+      eye_((pane.camera.eye - origin_) / unit_) {
+    const double aspect = extent.aspect();
+    const Lens lens(pane.camera, aspect);
     const double fov = 2.0 * std::atan(lens.half_size().y());
     camera_to_clip_ = from_glm(glm::perspective(fov, aspect, 0.02, 200.0) *
                                glm::lookAt(to_glm(eye_), glm::dvec3(0.0), to_glm(lens.up())));
-    if (floor) lay_floor(frame, *floor);
+    if (floor) lay_floor(frame_, *floor);
+}
+
+Points Stage::points(Points x) const {
+    (Frame{.position = -in_slice(origin_)} * frame_.inverse()).move(x);
+    return x / unit_;
 }
 
 void Stage::lay_floor(const Frame& frame, double height) {
@@ -70,6 +79,14 @@ void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_siz
     sun_to_clip_ = from_glm(glm::ortho(-r, r, -r, r, -r, r) *
                             glm::lookAt(centre, centre - to_glm(sun_direction()), {0.0, 1.0, 0.0}));
     shadow_texel_ = 2.0 * r / shadow_size;
+    if (!has_floor()) return;
+
+    const Vec3 up = floor_plane_.head<3>();
+    const double half = std::max(0.5, r + 0.05);
+    floor_to_clip_ =
+        from_glm(glm::ortho(-half, half, -half, half, -half, half) *
+                 glm::lookAt(centre, centre + to_glm(up), to_glm(up.unitOrthogonal())));
+    floor_width_ = 2.0 * half;
 }
 
 Vec4 Stage::placement(const GpuSlicer::Section& section) const {
@@ -78,6 +95,11 @@ Vec4 Stage::placement(const GpuSlicer::Section& section) const {
 
 void Stage::set_for_sun(const Program& program) const {
     program.set("to_clip", sun_to_clip_);
+    program.set("floor_plane", floor_plane_);
+}
+
+void Stage::set_for_floor(const Program& program) const {
+    program.set("to_clip", floor_to_clip_);
     program.set("floor_plane", floor_plane_);
 }
 
@@ -90,6 +112,8 @@ void Stage::set_for_camera(const Program& program) const {
     program.set("eye", eye_);
     program.set("sun", sun_direction());
     program.set("to_shadow", Mat4(clip_to_texture * sun_to_clip_));
+    program.set("to_contact", Mat4(clip_to_texture * floor_to_clip_));
+    program.set("is_anaglyph", is_anaglyph_ ? 1 : 0);
     program.set("shadow_texel", shadow_texel_);
     program.set("floor_plane", floor_plane_);
     program.set("to_grid", to_grid_);

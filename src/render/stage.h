@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "render/camera.h"
 #include "render/gpu_slicer.h"
+#include "render/panes.h"
 #include "render/program.h"
 
 namespace choron {
@@ -15,26 +15,46 @@ namespace choron {
 /// that the eye is one unit away. So a picture is the same at any place and scale.
 class Stage {
 public:
-    Stage(const Frame& frame, const Camera& camera, double aspect, std::optional<double> floor);
+    Stage(const Pane& pane, Extent extent, std::optional<double> floor);
 
-    /// Fits the shadow map round the sections that are near enough to matter.
+    const Frame& frame() const { return frame_; }
+    Extent extent() const { return extent_; }
+
+    /// From the world to the stage, where w is the distance from the slice in the same unit.
+    Points points(Points x) const;
+
+    /// The frame of the parallel slice at this w on the stage.
+    Frame frame_at(double w) const { return frame_ * Frame{.position = unit_ * w * Vec4::UnitW()}; }
+
+    bool has_floor() const { return floor_plane_ != Vec4::UnitW(); }
+
+    /// Of the square of floor that takes contact shadows.
+    double floor_width() const { return floor_width_; }
+
+    /// Fits the shadows' maps round the sections that are near enough to matter.
     void aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size);
 
     /// A section's centre and radius on the stage.
     Vec4 placement(const GpuSlicer::Section& section) const;
 
     void set_for_sun(const Program& program) const;
+    void set_for_floor(const Program& program) const;
     void set_for_camera(const Program& program) const;
 
 private:
     void lay_floor(const Frame& frame, double height);
 
+    Frame frame_;
+    Extent extent_;
+    bool is_anaglyph_;
     Vec3 origin_;
     double unit_;
     Vec3 eye_;
     Mat4 camera_to_clip_;
     Mat4 sun_to_clip_ = Mat4::Identity();
     double shadow_texel_ = 0.0;
+    Mat4 floor_to_clip_ = Mat4::Identity();
+    double floor_width_ = 1.0;
     Vec4 floor_plane_ = Vec4::UnitW();
     Mat4 to_grid_ = Mat4::Zero();
     Vec4 grid_origin_ = Vec4::Zero();

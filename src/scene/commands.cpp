@@ -25,6 +25,11 @@ void perform(const MoveGrab& command, State& state) {
     }
 }
 
+void perform(const TurnGrab& command, State& state) {
+    if (const auto entry = state.grabs.find(command.grab); entry != state.grabs.end())
+        entry->second.turn(*state.find_body(entry->second.body), command.rotation);
+}
+
 void perform(const EndGrab& command, State& state) {
     state.grabs.erase(command.grab);
 }
@@ -91,6 +96,10 @@ void perform(const Undo& /*command*/, State& state) {
     undo(state);
 }
 
+void perform(const Redo& /*command*/, State& state) {
+    redo(state);
+}
+
 void perform(const SetSettings& command, State& state) {
     state.settings = command.settings;
 }
@@ -115,12 +124,17 @@ void perform(const SetLook& command, State& state) {
 }
 
 void perform(const AddBody& command, State& state) {
-    state.bodies.push_back(command.body);
-    state.bodies.back().id = state.next_body_id++;
+    undoably(state, kNoStroke, [&] {
+        state.bodies.push_back(command.body);
+        state.bodies.back().id = state.next_body_id++;
+        return true;
+    });
 }
 
 void perform(const RemoveBody& command, State& state) {
-    std::erase_if(state.bodies, [&](const Body& body) { return body.id == command.body; });
+    const auto is_it = [&](const Body& body) { return body.id == command.body; };
+    undoably(state, kNoStroke, [&] { return std::erase_if(state.bodies, is_it) > 0; });
+    forget_lost_touches(state);
     std::erase_if(state.grabs,
                   [&](const auto& entry) { return entry.second.body == command.body; });
 }

@@ -25,6 +25,12 @@ struct MoveGrab {
     int steps;
 };
 
+/// Turns what the hand holds about it, in the world's axes, and keeps it so.
+struct TurnGrab {
+    GrabId grab;
+    Mat4 rotation;
+};
+
 struct EndGrab {
     GrabId grab;
 };
@@ -63,8 +69,10 @@ struct Unpin {
 /// Sends the indenter back out. An `Indenter` itself is the command that starts one.
 struct Withdraw {};
 
-/// Goes back to before the last cut, erasure or change of pins.
+/// Goes back to before the last cut, erasure, change of pins, or added or removed body.
 struct Undo {};
+
+struct Redo {};
 
 struct SetSettings {
     Settings settings;
@@ -97,9 +105,9 @@ struct RemoveBody {
     BodyId body;
 };
 
-using Command = std::variant<BeginGrab, MoveGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase,
-                             PinDown, Unpin, Indenter, Withdraw, Undo, SetSettings, SetMaterial,
-                             SetKind, SetLook, AddBody, RemoveBody>;
+using Command = std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel,
+                             Erase, PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings,
+                             SetMaterial, SetKind, SetLook, AddBody, RemoveBody>;
 
 void execute(const Command& command, State& state);
 

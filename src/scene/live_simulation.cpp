@@ -17,7 +17,7 @@ LiveSimulation::LiveSimulation(const Scene& scene, Observer observer)
 
 void LiveSimulation::resume(const Scene& scene, const State& state) {
     const std::scoped_lock lock(mutex_);
-    orders_ = {.restart = std::pair(scene, state)};
+    orders_ = {.restart = std::pair(scene, state), .extras = orders_.extras};
     wake_.notify_all();
 }
 
@@ -54,7 +54,16 @@ void LiveSimulation::step_once() {
 
 LiveSimulation::Status LiveSimulation::status() const {
     const std::scoped_lock lock(mutex_);
-    return status_;
+    Status status = status_;
+    if (orders_.edits()) status.is_current = false;
+    return status;
+}
+
+void LiveSimulation::ask_for(const Extras& extras) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(asked_for_, extras) == extras) return;
+    orders_.extras = extras;
+    wake_.notify_all();
 }
 
 std::optional<std::string> LiveSimulation::take_failure() {
@@ -75,6 +84,7 @@ void LiveSimulation::run(const std::stop_token& stop) {
         Orders orders = std::exchange(orders_, {});
         if (!paused_ && !orders.restart) orders.steps = 1;
         is_busy_ = true;
+        if (orders.edits()) status_.is_current = false;
         lock.unlock();
 
         const Clock::time_point start = Clock::now();
@@ -93,14 +103,19 @@ void LiveSimulation::run(const std::stop_token& stop) {
 }
 
 void LiveSimulation::obey(const Orders& orders) {
+    extras_ = orders.extras.value_or(extras_);
     if (orders.restart) {
         simulation_ = Simulation(orders.restart->first, orders.restart->second);
         step_ms_ = 0.0;
+        stage_ms_ = {};
         observer_(simulation_);
     }
     for (const Command& command : orders.commands) execute(command, simulation_.world.state);
     for (int i = 0; i < orders.steps; ++i) {
+        const StageTimes before = simulation_.world.stage_ms();
         const double ms = simulation_.step();
+        std::ranges::transform(simulation_.world.stage_ms(), before, stage_ms_.begin(),
+                               std::minus());
         step_ms_ = step_ms_ == 0.0 ? ms : 0.9 * step_ms_ + 0.1 * ms;
         observer_(simulation_);
     }
@@ -110,8 +125,15 @@ void LiveSimulation::obey(const Orders& orders) {
 
 void LiveSimulation::publish() {
     const State& state = simulation_.world.state;
-    Status status{std::make_shared<State>(state), std::make_shared<Snapshot>(state.snapshot()),
-                  step_ms_, simulation_.world.factor_log()};
+    Status status{std::make_shared<State>(state),
+                  std::make_shared<Snapshot>(state.snapshot(extras_.inside)), step_ms_,
+                  simulation_.world.factor_log(), stage_ms_};
+    // Measuring gets a fifth of the time at most.
+    if (extras_.energies && since_measuring_.ms() >= 5.0 * measuring_ms_) {
+        since_measuring_ = {};
+        status.energies = energies_of(state);
+        measuring_ms_ = since_measuring_.ms();
+    }
     const std::scoped_lock lock(mutex_);
     status_ = std::move(status);
 }

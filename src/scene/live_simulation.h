@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/timing.h"
+#include "physics/measures.h"
 #include "scene/simulation.h"
 
 namespace choron {
@@ -23,6 +25,17 @@ public:
         std::shared_ptr<const Snapshot> snapshot;
         double step_ms = 0.0;  ///< a running mean
         FactorLog factors;
+        StageTimes stage_ms{};             ///< of the last step
+        std::optional<Energies> energies;  ///< if they are wanted, and were measured for this state
+        bool is_current = true;            ///< whether it shows all the commands that were sent
+    };
+
+    /// What is published only on request, since it takes time.
+    struct Extras {
+        std::optional<Quantity> inside;
+        bool energies = false;
+
+        bool operator==(const Extras&) const = default;
     };
 
     /// Is called with the first state, and then on the simulation's thread with each later one.
@@ -50,6 +63,8 @@ public:
 
     Status status() const;
 
+    void ask_for(const Extras& extras);
+
     /// Why the simulation has paused itself, if it has done so since the last call.
     std::optional<std::string> take_failure();
 
@@ -59,8 +74,10 @@ private:
         std::optional<std::pair<Scene, State>> restart;
         std::vector<Command> commands;
         int steps = 0;
+        std::optional<Extras> extras;
 
-        bool any() const { return restart || !commands.empty() || steps > 0; }
+        bool edits() const { return restart || !commands.empty(); }
+        bool any() const { return edits() || steps > 0 || extras; }
     };
 
     void run(const std::stop_token& stop);
@@ -68,13 +85,18 @@ private:
     void publish();
 
     Observer observer_;
-    Simulation simulation_;  ///< this and step_ms_ belong to the thread
+    Simulation simulation_;  ///< this and the next five belong to the thread
     double step_ms_ = 0.0;
+    StageTimes stage_ms_{};
+    Extras extras_;
+    Stopwatch since_measuring_;
+    double measuring_ms_ = 0.0;
 
-    mutable std::mutex mutex_;  ///< guards the five members after wake_
+    mutable std::mutex mutex_;  ///< guards the six members after wake_
     std::condition_variable_any wake_;
     bool is_busy_ = false;
     Orders orders_;
+    Extras asked_for_;
     bool paused_ = false;
     Status status_;
     std::optional<std::string> failure_;

@@ -54,7 +54,9 @@ Scene build(SceneSpec spec, const LoadOptions& options) {
         spec.bodies.front().shape =
             fitted_to(spec.bodies.front().shape, options.mesh, options.import);
     }
-    for (const BodySpec& body : spec.bodies) execute(AddBody{make_body(body)}, spec.scene.start);
+    State& start = spec.scene.start;
+    for (const BodySpec& body : spec.bodies)
+        start.bodies.emplace_back(make_body(body)).id = start.next_body_id++;
     try {
         check_solver_limits(spec.scene.start);
     } catch (const Error& error) {
@@ -128,8 +130,8 @@ std::string_view built_in_scene_text(std::string_view name) {
                 fmt::format("no such file, and {}", unknown_name("built-in scene", name, names)));
 }
 
-std::string built_in_scene_description(std::string_view name) {
-    return read_scene(built_in_scene_text(name), std::string(name)).scene.description;
+Scene built_in_scene_outline(std::string_view name) {
+    return read_scene(built_in_scene_text(name), std::string(name)).scene;
 }
 
 }  // namespace choron

@@ -39,7 +39,7 @@ std::vector<std::string_view> built_in_scene_names();
 /// Throws if there is no such scene.
 std::string_view built_in_scene_text(std::string_view name);
 
-/// The scene's one-line description, without the cost of meshing it.
-std::string built_in_scene_description(std::string_view name);
+/// The scene without its bodies, and so without the cost of meshing them.
+Scene built_in_scene_outline(std::string_view name);
 
 }  // namespace choron

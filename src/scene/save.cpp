@@ -42,18 +42,18 @@ std::string world_table(const Settings& settings) {
         "\n[world]\ngravity = {}\ntime_step = {}\niterations = {}\nsolver = \"{}\"\ndamping = {}\n"
         "floor = {}\nfriction = {}\nwalls = {}\ncontact = {}\n",
         toml_list(settings.gravity), settings.time_step, settings.iterations,
-        kSolverNames[static_cast<std::size_t>(settings.solver)], settings.damping,
-        number_or_false(settings.floor), settings.friction, walls, settings.contact);
+        name_of(settings.solver, kSolverNames), settings.damping, number_or_false(settings.floor),
+        settings.friction, walls, settings.contact);
 }
 
-std::string view_table(const View& view) {
+std::string view_keys(const View& view) {
     std::vector<std::string> turns;
     for (const auto [plane, angle] : Keyframe::of(0.0, view).turns) {
         if (std::abs(angle) < 1e-12) continue;
         turns.push_back(fmt::format("{{ plane = \"{}\", degrees = {:.12g} }}", kPlaneNames[plane],
                                     degrees(angle)));
     }
-    std::string text = fmt::format("\n[view]\nrotation = [{}]\npivot = {}\noffset = {}\n",
+    std::string text = fmt::format("rotation = [{}]\npivot = {}\noffset = {}\n",
                                    fmt::join(turns, ", "), toml_list(view.pivot), view.offset);
     if (!view.camera) return text;
     return text + fmt::format("camera = {{ eye = {}, target = {}, fov = {} }}\n",
@@ -61,16 +61,26 @@ std::string view_table(const View& view) {
                               view.camera->fov);
 }
 
+std::string display_table(const Display& display) {
+    if (display == Display()) return {};
+    return fmt::format(
+        "\n[display]\nview = \"{}\"\nprojection = \"{}\"\nslices = {}\n{}colour_by = \"{}\"\n"
+        "opening = {}\nstereo = \"{}\"\n",
+        name_of(display.sight, kSightNames), name_of(display.projection, kProjectionNames),
+        display.slices, display.spacing ? fmt::format("spacing = {}\n", *display.spacing) : "",
+        name_of(display.colour_by, kQuantityNames), display.opening,
+        name_of(display.stereo, kStereoNames));
+}
+
 std::string body_table(const Body& body, const std::string& file, std::size_t index) {
     return fmt::format(
         "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
         "kind = \"{}\"\nrestitution = {}\nmaterial = {{ {} }}\n"
-        "look = {{ pattern = \"{}\", colour = {}, accent = {} }}\n",
-        toml_string(body.name), toml_string(file), index,
-        kKindNames[static_cast<std::size_t>(body.kind)], body.restitution,
-        fmt::join(material_keys(body.materials.front()), ", "),
-        kPatternNames[static_cast<std::size_t>(body.look.pattern)], toml_colour(body.look.colour),
-        toml_colour(body.look.accent));
+        "look = {{ pattern = \"{}\", colour = {}, accent = {}, finish = \"{}\" }}\n",
+        toml_string(body.name), toml_string(file), index, name_of(body.kind, kKindNames),
+        body.restitution, fmt::join(material_keys(body.materials.front()), ", "),
+        name_of(body.look.pattern, kPatternNames), toml_colour(body.look.colour),
+        toml_colour(body.look.accent), name_of(body.look.finish, kFinishNames));
 }
 
 /// The body as it is in a world that counts its steps from this one, and its bodies from 0.
@@ -102,11 +112,15 @@ std::filesystem::path bodies_file_of(std::filesystem::path scene) {
     return scene.replace_extension(".chbody");
 }
 
-void save_as_scene(const std::filesystem::path& path, const State& state, const View& view) {
+void save_as_scene(const std::filesystem::path& path, const State& state, const View& view,
+                   const Display& display, std::span<const Bookmark> bookmarks) {
     if (state.bodies.empty())
         throw Error({path.string()}, "a scene needs a body, and there is none");
     const std::filesystem::path bodies_file = bodies_file_of(path);
-    std::string text = "version = 1\n" + world_table(state.settings) + view_table(view);
+    std::string text = "version = 1\n" + world_table(state.settings) + "\n[view]\n" +
+                       view_keys(view) + display_table(display);
+    for (const auto& [name, marked] : bookmarks)
+        text += fmt::format("\n[[bookmark]]\nname = {}\n{}", toml_string(name), view_keys(marked));
     std::vector<Body> bodies;
     for (const Body& body : state.bodies) {
         text += body_table(body, bodies_file.filename().string(), bodies.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 #include "physics/state.h"
 #include "snapshot/view.h"
@@ -12,6 +13,7 @@ std::filesystem::path bodies_file_of(std::filesystem::path scene);
 
 /// Writes a scene that starts where this state is now, and its bodies' file. Hands and scalpels let
 /// go, and what could be undone no longer can.
-void save_as_scene(const std::filesystem::path& path, const State& state, const View& view);
+void save_as_scene(const std::filesystem::path& path, const State& state, const View& view,
+                   const Display& display = {}, std::span<const Bookmark> bookmarks = {});
 
 }  // namespace choron

@@ -19,8 +19,11 @@ struct Event {
 struct Scene {
     std::string source;  ///< the file or built-in name that it came from
     std::string description;
+    std::string suggestion;  ///< what to try in it
     State start;
     View view;
+    Display display;
+    std::vector<Bookmark> bookmarks;
     std::vector<Event> events;
     Keyframes keyframes;  ///< none, or a path whose first is at time 0
 

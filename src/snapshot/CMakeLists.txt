@@ -1,3 +1,3 @@
 choron_layer(snapshot
-  SOURCES keyframes.cpp snapshot.cpp view.cpp
+  SOURCES cutaway.cpp keyframes.cpp outline.cpp snapshot.cpp view.cpp
   LAYERS geometry)

@@ -12,6 +12,12 @@ enum class Pattern : std::uint8_t { kGrid, kGradient, kMarble, kPlain, kMelon, k
 inline constexpr std::array<std::string_view, 6> kPatternNames{"grid",  "gradient", "marble",
                                                                "plain", "melon",    "strain"};
 
+/// How a surface takes the light.
+enum class Finish : std::uint8_t { kAuto, kJelly, kRubber, kCloth, kStone };
+
+inline constexpr std::array<std::string_view, 5> kFinishNames{"auto", "jelly", "rubber", "cloth",
+                                                              "stone"};
+
 /// Red, green and blue in sRGB, from 0 to 1.
 using Colour = std::array<float, 3>;
 
@@ -19,16 +25,18 @@ struct Look {
     Pattern pattern = Pattern::kGrid;
     Colour colour{};  ///< at the body's low end in w, or a melon's rind
     Colour accent{};  ///< at its high end, or the veins of marble, or a melon's flesh
+    Finish finish = Finish::kAuto;
 };
 
-/// The look of a scene's nth body, unless it is given another.
+/// The look of a scene's nth body, unless it is given another. Each grows lighter along w, and
+/// the five stay apart in every kind of colour blindness.
 inline Look default_look(int body) {
     constexpr std::array<std::array<Colour, 2>, 5> kPalette{{
-        {{{0.93F, 0.16F, 0.38F}, {1.00F, 0.66F, 0.16F}}},
-        {{{0.16F, 0.33F, 0.92F}, {0.12F, 0.82F, 0.76F}}},
-        {{{0.04F, 0.56F, 0.42F}, {0.72F, 0.87F, 0.20F}}},
-        {{{0.42F, 0.22F, 0.88F}, {0.96F, 0.44F, 0.76F}}},
-        {{{0.92F, 0.46F, 0.08F}, {1.00F, 0.88F, 0.32F}}},
+        {{{0.86F, 0.12F, 0.32F}, {1.00F, 0.62F, 0.14F}}},
+        {{{0.12F, 0.28F, 0.95F}, {0.22F, 0.74F, 0.98F}}},
+        {{{0.05F, 0.68F, 0.52F}, {0.70F, 0.98F, 0.80F}}},
+        {{{0.30F, 0.08F, 0.50F}, {0.72F, 0.30F, 0.68F}}},
+        {{{0.95F, 0.72F, 0.08F}, {1.00F, 0.97F, 0.50F}}},
     }};
     const auto& [colour, accent] = kPalette[body % kPalette.size()];
     return {Pattern::kGrid, colour, accent};

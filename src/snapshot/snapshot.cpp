@@ -28,13 +28,28 @@ Box Snapshot::bounds() const {
     return box;
 }
 
+std::optional<Box> Snapshot::bounds_of(BodyId body, const Frame& frame) const {
+    const Frame to_frame = frame.inverse();
+    Box box;
+    for (const Piece& piece : pieces) {
+        if (piece.body != body) continue;
+        for (const auto x : piece.positions.colwise()) box.add(to_frame * Vec4(x));
+    }
+    return box.min.allFinite() ? std::optional(box) : std::nullopt;
+}
+
 Snapshot between(Snapshot earlier, const Snapshot& later, double fraction) {
     if (later.step != earlier.step + 1) return earlier;  // the scene was started again
     earlier.time = std::lerp(earlier.time, later.time, fraction);
     for (Snapshot::Piece& piece : earlier.pieces) {
-        const auto next = std::ranges::find(later.pieces, piece.skin, &Snapshot::Piece::skin);
-        if (next != later.pieces.end())
-            piece.positions += fraction * (next->positions - piece.positions);
+        const auto next = std::ranges::find_if(later.pieces, [&](const Snapshot::Piece& other) {
+            return other.body == piece.body && other.skin == piece.skin;
+        });
+        if (next == later.pieces.end()) continue;
+        const auto move = [&](Points& x, const Points& to) { x += fraction * (to - x); };
+        move(piece.positions, next->positions);
+        if (piece.interior && next->interior)
+            move(piece.interior->positions, next->interior->positions);
     }
     return earlier;
 }

@@ -5,10 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/mesh.h"
+#include "geometry/matter.h"
 #include "geometry/triangle_mesh.h"
 #include "math/box.h"
 #include "math/frame.h"
+#include "snapshot/display.h"
 #include "snapshot/look.h"
 
 namespace choron {
@@ -30,6 +31,17 @@ struct Skin {
     Revision revision = new_revision();
 };
 
+/// The elements under a skin, whose tetrahedra are those of the matter's surface.
+struct Interior {
+    std::shared_ptr<const Matter> matter;
+    Points positions;  ///< of the matter's vertices
+    Quantity quantity;
+
+    /// At each vertex: its largest stretch less 1, its speed, or its rest w as a part of the
+    /// body's depth. For `Quantity::kPiece` it is empty.
+    Eigen::VectorXd values;
+};
+
 /// All that is drawn of one step. It needs no solver, and never changes once it is taken.
 struct Snapshot {
     struct Piece {
@@ -41,6 +53,8 @@ struct Snapshot {
 
         /// For `Pattern::kStrain`, at each vertex: 0 at rest, and 1 where it is about to tear.
         Eigen::VectorXd strain;
+
+        std::optional<Interior> interior;  ///< only a cutaway needs it
     };
 
     int step = 0;
@@ -49,6 +63,9 @@ struct Snapshot {
     std::vector<Piece> pieces;
 
     Box bounds() const;
+
+    /// Of one body, in a frame's coordinates. It is empty if the body is gone.
+    std::optional<Box> bounds_of(BodyId body, const Frame& frame) const;
 };
 
 /// The picture a fraction of the way from one step to the next. Pieces whose topology changes

@@ -1,6 +1,9 @@
 #include "snapshot/view.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "math/decompositions.h"
@@ -14,6 +17,20 @@ Bearing Bearing::of(const Vec3& arm) {
 Vec3 Bearing::direction() const {
     const double level = std::cos(pitch);
     return {level * std::sin(heading), std::sin(pitch), level * std::cos(heading)};
+}
+
+std::string direction_name(const Vec4& direction, int most) {
+    std::array axes{3, 0, 1, 2};
+    std::ranges::sort(axes, {}, [&](int i) { return std::pair(-std::abs(direction[i]), -i); });
+    if (std::abs(direction[axes[1]]) < 0.005)
+        return fmt::format("{}{}", direction[axes[0]] < 0.0 ? "-" : "", "xyzw"[axes[0]]);
+    std::string name = fmt::format("{:.2f} {}", direction[axes[0]], "xyzw"[axes[0]]);
+    for (int i = 1; i < most && std::abs(direction[axes[i]]) >= 0.005; ++i) {
+        const double part = direction[axes[i]];
+        name +=
+            fmt::format(" {} {:.2f} {}", part < 0.0 ? '-' : '+', std::abs(part), "xyzw"[axes[i]]);
+    }
+    return name;
 }
 
 View between(const View& from, const View& to, double fraction) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "math/hyperplane.h"
 #include "snapshot/snapshot.h"
@@ -43,6 +44,18 @@ struct View {
     }
 
     bool operator==(const View&) const = default;
+};
+
+/// A unit vector in words: "w", "-x" or "0.87 w - 0.50 x". Its largest parts come first, and
+/// `most` of them at most.
+std::string direction_name(const Vec4& direction, int most = 4);
+
+/// A view to come back to.
+struct Bookmark {
+    static constexpr std::size_t kMost = 100;  ///< in a scene
+
+    std::string name;
+    View view;
 };
 
 /// The view a fraction of the way to one that is near it.

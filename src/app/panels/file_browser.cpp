@@ -68,12 +68,14 @@ std::optional<std::string> FileBrowser::draw() {
     if (ImGui::InputText("##folder", typed_.data(), typed_.size(),
                          ImGuiInputTextFlags_EnterReturnsTrue))
         picked = folder_ / typed_.data();
+    ui::mark("folder");
     ImGui::BeginChild("entries", {0.0F, -ImGui::GetFrameHeightWithSpacing()}, true);
     for (int i = 0; const auto& [is_file, name] : entries_) {
         ImGui::PushID(i++);
         if (ImGui::Selectable("##entry", false, ImGuiSelectableFlags_DontClosePopups))
             picked = folder_ / name;
         ImGui::PopID();
+        ui::mark(name);
         ImGui::SameLine();
         is_file ? ui::text(name) : ui::dim_text(name + "/");
     }

@@ -74,11 +74,11 @@ void FilmPanel::draw(Sandbox& sandbox, Studio& studio) {
     if (ImGui::InputTextWithHint("##name", "after the scene", name_.data(), name_.size()))
         studio.name = name_.data();
     ui::tip("For recordings and exports. It may have a folder in front, and needs no ending.");
-    ui::enum_row("Export", product_, kProductNames);
+    ui::enum_row("Make", product_, kProductNames);
     edit_options(studio, product_);
 
     ImGui::Spacing();
-    if (ImGui::Button("Export###go", {ui::share_of_line(1), ui::em(1.9F)})) studio.make(product_);
+    if (ui::button("Export", "", ui::share_of_line(1))) studio.make(product_);
     ui::paragraph(
         fmt::format("{}, to {}", subject(sandbox, product_), studio.file_for(product_).string()));
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/input.h"
+#include "app/keymap.h"
 
 namespace choron {
 
-/// The list of controls. Closing it clears `is_open`.
-void draw_help(const Viewport& viewport, bool& is_open);
+/// The list of controls. Returns whether the person has asked for the tour.
+bool draw_help(const Keymap& keys);
 
 }  // namespace choron

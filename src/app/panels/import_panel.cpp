@@ -3,6 +3,7 @@
 
 #include "app/panels/sidebar.h"
 #include "app/panels/widgets.h"
+#include "formats/mesh_file.h"
 
 namespace choron {
 namespace {
@@ -28,21 +29,33 @@ void draw_lift(Lift& lift) {
     }
 }
 
-}  // namespace
-
-bool draw_import_panel(ImportOptions& options) {
+bool edit_import(ImportOptions& options) {
     const ImportOptions before = options;
     draw_lift(options.lift);
     double elements = options.elements.value_or(kUsualBudget);
     if (ui::slider_row("Elements", elements, {500.0, 200'000.0, "%.0f", true},
                        "About how many are simulated. The surface keeps all its detail."))
         options.elements = static_cast<int>(std::lround(elements));
-    ImGui::Checkbox("Z is up", &options.has_z_up);
-    ui::tip("As in most STL and CAD files");
+    ui::check("Z is up", options.has_z_up, "As in most STL and CAD files");
     ImGui::SameLine();
-    ImGui::Checkbox("Merge overlaps", &options.merges);
-    ui::tip("Takes all that a self-intersecting surface encloses");
+    ui::check("Merge overlaps", options.merges,
+              "Takes all that a self-intersecting surface encloses");
     return options != before;
+}
+
+}  // namespace
+
+void ImportPanel::draw(Sandbox& sandbox) {
+    // A file that was refused may be wanted with other options.
+    const std::string source =
+        sandbox.problem.empty() ? sandbox.scene().source : sandbox.loader.source();
+    if (!is_mesh_file(source)) return;
+    ui::heading("This mesh file");
+    has_change_ |= edit_import(sandbox.import);
+    if (has_change_ && !ImGui::IsAnyItemActive() && !sandbox.is_loading()) {
+        has_change_ = false;
+        source == sandbox.scene().source ? sandbox.reload() : sandbox.load(source);
+    }
 }
 
 }  // namespace choron

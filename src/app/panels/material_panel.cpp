@@ -12,26 +12,9 @@
 namespace choron {
 namespace {
 
-const Body& choose_body(Sandbox& sandbox) {
-    const std::vector<Body>& bodies = sandbox.scene().start.bodies;
-    std::vector<std::string_view> names;
-    std::size_t index = 0;
-    for (const Body& body : bodies) {
-        if (body.id == sandbox.selected) index = names.size();
-        names.emplace_back(body.name);
-    }
-    ui::row("Body");
-    ImGui::SetNextItemWidth(-ui::em(5.2F));
-    ui::choice("Body", index, names);
-    sandbox.selected = bodies[index].id;
-    return bodies[index];
-}
-
 void choose_kind(Sandbox& sandbox, const Body& body) {
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
     auto kind = static_cast<std::size_t>(body.kind);
-    bool changed = ui::choice("Kind", kind, kKindNames);
+    bool changed = ui::choice_row("Kind", kind, kKindNames);
     SetKind command{body.id, static_cast<Kind>(kind), body.restitution};
     ui::tip("A rigid body keeps its rest shape. A static one is an obstacle, and stays put.");
     if (body.kind == Kind::kRigid) {
@@ -158,7 +141,10 @@ bool edit_material(Material& material, bool is_sheet, bool is_first) {
 }
 
 bool edit_look(Look& look) {
-    bool changed = ui::enum_row("Pattern", look.pattern, kPatternNames);
+    ui::heading("Look");
+    bool changed = ui::enum_row("Finish", look.finish, kFinishNames);
+    ui::tip("How it takes the light. Auto goes by its kind and its stiffness.");
+    changed |= ui::enum_row("Pattern", look.pattern, kPatternNames);
     if (look.pattern == Pattern::kStrain) return changed;
     const bool is_melon = look.pattern == Pattern::kMelon;
     ui::row("Colours");
@@ -173,11 +159,11 @@ bool edit_look(Look& look) {
 }  // namespace
 
 void MaterialPanel::draw(Sandbox& sandbox) {
-    if (sandbox.scene().start.bodies.empty()) {
-        ui::dim_text("There are no bodies. Add one under Scene.");
-        return;
-    }
-    const Body& body = choose_body(sandbox);
+    const std::vector<Body>& bodies = sandbox.scene().start.bodies;
+    const auto selected = std::ranges::find(bodies, sandbox.selected, &Body::id);
+    if (selected == bodies.end() || selected->pieces.empty()) return;
+    const Body& body = *selected;
+    ui::heading("Material");
     choose_kind(sandbox, body);
     choose_region(body, region_);
     Material material = body.materials[region_];
@@ -189,8 +175,7 @@ void MaterialPanel::draw(Sandbox& sandbox) {
             changed = true;
             curves_.is_open |= material.model == Model::kSpline;
         }
-        ui::row("Plot");
-        ImGui::Checkbox("stress against stretch", &curves_.is_open);
+        ui::check_row("Plot", "stress against stretch", curves_.is_open, "");
         changed |= curves_.draw(material);
     }
     if (body.kind == Kind::kSoft) changed |= edit_material(material, is_sheet, region_ == 0);
@@ -198,10 +183,6 @@ void MaterialPanel::draw(Sandbox& sandbox) {
     if (changed && (material.model != Model::kSpline || !spline_fault(material)))
         sandbox.edit(SetMaterial{body.id, material, region_});
     if (Look look = body.look; edit_look(look)) sandbox.edit(SetLook{body.id, look});
-
-    ImGui::Spacing();
-    if (ImGui::Button("Remove this body", {ui::share_of_line(1), 0}))
-        sandbox.edit(RemoveBody{body.id});
 }
 
 }  // namespace choron

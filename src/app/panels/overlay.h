@@ -1,12 +1,10 @@
 #pragma once
 
-#include "app/input.h"
-#include "app/sandbox.h"
-#include "app/tools/toolbox.h"
+#include "app/controls.h"
 
 namespace choron {
 
-/// What is written over the picture: timings, the tools, a hint, and any problem.
-void draw_overlay(Sandbox& sandbox, Toolbox& tools, const Viewport& viewport, double frame_ms);
+/// What is written over the picture: a hint or news, a load's progress, and any problem.
+void draw_overlay(Sandbox& sandbox, Controls& controls, const Viewport& viewport);
 
 }  // namespace choron

@@ -12,15 +12,6 @@
 namespace choron::ui {
 namespace {
 
-/// 1, 2 or 5 times a power of ten, which divides the length into about four.
-double tick_spacing(double length) {
-    const double power = std::pow(10.0, std::floor(std::log10(length / 5.0)));
-    for (const double factor : {1.0, 2.0, 5.0}) {
-        if (5.0 * factor * power >= length) return factor * power;
-    }
-    return 10.0 * power;
-}
-
 std::string tick_label(double value) {
     if (std::abs(value) >= 1e6) return fmt::format("{:.3g}M", value / 1e6);
     if (std::abs(value) >= 1e3) return fmt::format("{:.3g}k", value / 1e3);
@@ -28,6 +19,14 @@ std::string tick_label(double value) {
 }
 
 }  // namespace
+
+double tick_spacing(double length) {
+    const double power = std::pow(10.0, std::floor(std::log10(length / 5.0)));
+    for (const double factor : {1.0, 2.0, 5.0}) {
+        if (5.0 * factor * power >= length) return factor * power;
+    }
+    return 10.0 * power;
+}
 
 Plot::Plot(const Eigen::AlignedBox2d& range, std::string_view x_label, float height)
     : list_(*ImGui::GetWindowDrawList()), range_(range) {
@@ -40,7 +39,7 @@ Plot::Plot(const Eigen::AlignedBox2d& range, std::string_view x_label, float hei
 
     const ImVec2 top_left = at(range.corner(Eigen::AlignedBox2d::TopLeft));
     const ImVec2 bottom_right = at(range.corner(Eigen::AlignedBox2d::BottomRight));
-    list_.AddRectFilled(top_left, bottom_right, IM_COL32(18, 20, 27, 255), em(0.2F));
+    list_.AddRectFilled(top_left, bottom_right, kWell, em(0.2F));
     draw_grid(0);
     draw_grid(1);
     const std::string label(x_label);
@@ -79,6 +78,12 @@ void Plot::line(std::span<const Vec2> points, ImU32 colour) {
     list_.AddPolyline(path.data(), static_cast<int>(path.size()), colour, 0, em(0.13F));
 }
 
+void Plot::area(std::span<const Vec2> points, ImU32 colour) {
+    for (std::size_t i = 1; i < points.size(); ++i)
+        list_.AddRectFilled(at({points[i - 1].x(), points[i].y()}),
+                            at({points[i].x(), range_.min().y()}), colour);
+}
+
 void Plot::dot(const Vec2& point, ImU32 colour) {
     list_.AddCircleFilled(at(point), em(0.27F), colour);
 }
@@ -95,7 +100,7 @@ bool Plot::handle(int id, double x, double& y) {
         const double part = (ImGui::GetIO().MousePos.y - origin_.y()) / size_.y();
         y = range_.min().y() + std::clamp(part, 0.01, 0.99) * range_.sizes().y();
     }
-    dot({x, y}, ImGui::IsItemHovered() || ImGui::IsItemActive() ? IM_COL32_WHITE : kPlotGold);
+    dot({x, y}, ImGui::IsItemHovered() || ImGui::IsItemActive() ? IM_COL32_WHITE : kGold);
     return is_moved;
 }
 

@@ -10,9 +10,8 @@
 
 namespace choron::ui {
 
-inline constexpr ImU32 kPlotBlue = IM_COL32(122, 164, 255, 255);
-inline constexpr ImU32 kPlotGold = IM_COL32(255, 206, 64, 255);
-inline constexpr ImU32 kPlotGrey = IM_COL32(150, 158, 176, 130);
+/// 1, 2 or 5 times a power of ten, which divides the length into about four.
+double tick_spacing(double length);
 
 /// A graph that fills the panel's width. Whatever is drawn outside its range is clipped.
 class Plot {
@@ -24,6 +23,9 @@ public:
 
     void line(std::span<const Vec2> points, ImU32 colour);
     void dot(const Vec2& point, ImU32 colour);
+
+    /// Fills from the range's bottom up to the line.
+    void area(std::span<const Vec2> points, ImU32 colour);
 
     /// A dot that can be dragged up and down. Returns whether it has moved.
     bool handle(int id, double x, double& y);

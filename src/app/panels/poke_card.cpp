@@ -36,7 +36,8 @@ void PokeCard::follow(const State& state) {
 void PokeCard::draw(const State& state, const Viewport& viewport) {
     follow(state);
     if (!is_open_) return;
-    ui::begin_card("Poke", is_open_, viewport.corner + Vec2(ui::em(20.7F), ui::em(3.6F)));
+    ui::begin_card("Poke", is_open_,
+                   viewport.corner + Vec2(viewport.size.x() - ui::em(0.7F), ui::em(0.7F)));
     Vec2 most(1e-9, 1e-9);
     for (const std::vector<Vec2>& curve : curves_) {
         for (const Vec2& reading : curve) most = most.cwiseMax(reading);
@@ -49,8 +50,8 @@ void PokeCard::draw(const State& state, const Viewport& viewport) {
     {
         ui::Plot plot({Vec2::Zero(), Vec2(1.06 * most)}, "depth, m", ui::em(9));
         for (std::size_t i = curves_.size(); i-- > 0;)
-            plot.line(curves_[i], i == 0 ? ui::kPlotBlue : ui::kPlotGrey);
-        if (state.indenter) plot.dot(now, ui::kPlotGold);
+            plot.line(curves_[i], i == 0 ? ui::kBlue : ui::kGrey);
+        if (state.indenter) plot.dot(now, ui::kGold);
     }
     ImGui::End();
 }

@@ -1,76 +1,62 @@
 #include "app/panels/sidebar.h"
 
-#include <cmath>
-#include <functional>
 #include <utility>
 
 #include "app/panels/widgets.h"
+#include "formats/mesh_file.h"
 
 namespace choron {
-namespace {
 
-void draw_transport(Sandbox& sandbox, bool& shows_help) {
-    const ImVec2 size(ui::share_of_line(4), ui::em(1.9F));
-    if (ImGui::Button(sandbox.is_paused() ? "Play###run" : "Pause###run", size))
-        sandbox.toggle_pause();
-    ui::tip("Space");
-    ImGui::SameLine();
-    if (ImGui::Button("Step", size)) sandbox.step_forward();
-    ui::tip("N: takes one step, and pauses");
-    ImGui::SameLine();
-    if (ImGui::Button("Reset", size)) sandbox.reset();
-    ui::tip("R: starts the scene again, keeping your settings and bodies");
-    ImGui::SameLine();
-    if (ImGui::Button("Help", size)) shows_help = !shows_help;
-    ui::tip("F1");
-}
-
-void draw_tab(const char* name, bool opens, const std::function<void()>& draw_panel) {
-    if (!ImGui::BeginTabItem(name, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0)) return;
-    ImGui::Spacing();
-    draw_panel();
-    ImGui::EndTabItem();
-}
-
-void if_live(const Sandbox& sandbox, const std::function<void()>& draw_panel) {
-    if (!sandbox.replay) return draw_panel();
-    ui::paragraph(
-        "This is a replay. Press Enter to go on from here, or L to go back to the live world.");
-}
-
-}  // namespace
-
-float Sidebar::width() {
-    return std::round(ui::em(20.5F));
-}
-
-void Sidebar::draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& quality,
-                   bool& shows_help) {
-    ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
-    ImGui::Begin("sidebar", nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoBringToFrontOnFocus);
+void Sidebar::draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                        {ImGui::GetStyle().WindowPadding.x, ui::em(0.3F)});
+    ui::begin_dock("sidebar", area);
     ImGui::PopStyleVar();
-
-    draw_transport(sandbox, shows_help);
-    draw_view_panel(sandbox);
-    ImGui::Dummy({0, ui::em(0.4F)});
-    if (ImGui::BeginTabBar("panels")) {
-        const bool has_replay = sandbox.replay.has_value();
-        const bool has_new_replay = !std::exchange(had_replay_, has_replay) && has_replay;
-        const bool has_new_tool = std::exchange(last_tool_, tools.current()) != tools.current();
-        draw_tab("Material", false,
-                 [&] { if_live(sandbox, [&] { material_panel_.draw(sandbox); }); });
-        draw_tab("World", false, [&] { if_live(sandbox, [&] { draw_world_panel(sandbox); }); });
-        draw_tab("Scene", false, [&] { scene_panel_.draw(sandbox, quality); });
-        draw_tab("Tool", has_new_tool && last_tool_ != Tool::kGrab,
-                 [&] { if_live(sandbox, [&] { draw_tool_panel(sandbox, tools); }); });
-        draw_tab("Film", has_new_replay, [&] { film_panel_.draw(sandbox, studio); });
-        ImGui::EndTabBar();
-    }
+    choose_tab(sandbox, controls.tools().current());
+    ImGui::Spacing();
+    ImGui::BeginChild(static_cast<ImGuiID>(tab_) + 1);
+    draw_tab(sandbox, studio, controls);
+    ImGui::EndChild();
     ImGui::End();
+}
+
+// A new replay, tool or mesh file opens the tab that is about it.
+void Sidebar::choose_tab(const Sandbox& sandbox, Tool tool) {
+    const bool has_replay = sandbox.replay.has_value();
+    if (!std::exchange(had_replay_, has_replay) && has_replay) tab_ = Tab::kFilm;
+    if (std::exchange(last_tool_, tool) != tool && tool != Tool::kGrab) tab_ = Tab::kTool;
+    const std::string& source =
+        sandbox.loader.source().empty() ? sandbox.scene().source : sandbox.loader.source();
+    if (std::exchange(last_source_, source) != source && is_mesh_file(source)) tab_ = Tab::kBodies;
+
+    constexpr std::array kNames{"View", "Bodies", "World", "Tool", "Plots", "Film"};
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                        {ui::em(0.15F), ImGui::GetStyle().ItemSpacing.y});
+    const float width = ui::share_of_line(kNames.size());
+    for (std::size_t i = 0; i < kNames.size(); ++i) {
+        if (i > 0) ImGui::SameLine();
+        if (ui::toggle(kNames[i], tab_ == static_cast<Tab>(i), "", width))
+            tab_ = static_cast<Tab>(i);
+    }
+    ImGui::PopStyleVar();
+}
+
+void Sidebar::draw_tab(Sandbox& sandbox, Studio& studio, Controls& controls) {
+    if (tab_ == Tab::kView) return draw_view_panel(sandbox, controls);
+    if (tab_ == Tab::kFilm) return film_panel_.draw(sandbox, studio);
+    if (tab_ == Tab::kBodies) draw_body_list(sandbox, controls);
+    if (sandbox.replay) {
+        return ui::paragraph(controls.keys().fill_in(
+            "This is a replay. Press {resume} to go on from here, or {go_live} to go back to the "
+            "live world."));
+    }
+    if (tab_ == Tab::kBodies) {
+        import_panel_.draw(sandbox);
+        material_panel_.draw(sandbox);
+    }
+    if (tab_ == Tab::kWorld) draw_world_panel(sandbox);
+    if (tab_ == Tab::kTool) draw_tool_panel(sandbox, controls.tools());
+    if (tab_ == Tab::kPlots) plots_panel_.draw(sandbox);
 }
 
 }  // namespace choron

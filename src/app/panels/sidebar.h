@@ -1,17 +1,19 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
-#include "app/panels/file_browser.h"
+#include "app/controls.h"
+#include "app/panels/plots_panel.h"
 #include "app/panels/stress_card.h"
-#include "app/studio.h"
-#include "app/tools/toolbox.h"
-#include "render/renderer.h"
 
 namespace choron {
 
-/// The slice's offset, and its angles in the six planes.
-void draw_view_panel(Sandbox& sandbox);
+/// The slice's place and angles, the present view's options, and bookmarks.
+void draw_view_panel(Sandbox& sandbox, Controls& controls);
+
+/// The bodies, and what can be done with them.
+void draw_body_list(Sandbox& sandbox, Controls& controls);
 
 /// The selected body's material and look.
 class MaterialPanel {
@@ -29,18 +31,13 @@ void draw_world_panel(Sandbox& sandbox);
 /// The present tool's settings, and what each change of topology has cost.
 void draw_tool_panel(const Sandbox& sandbox, Toolbox& tools);
 
-/// How a mesh file becomes a solid. Returns whether that has changed.
-bool draw_import_panel(ImportOptions& options);
-
-/// Opens scenes and adds bodies.
-class ScenePanel {
+/// How the open mesh file becomes a solid, if there is one. A change loads it again.
+class ImportPanel {
 public:
-    void draw(Sandbox& sandbox, Quality& quality);
+    void draw(Sandbox& sandbox);
 
 private:
-    std::array<char, 4096> path_{};
-    FileBrowser browser_;
-    bool has_new_import_ = false;
+    bool has_change_ = false;
 };
 
 /// Chooses what to export, and how.
@@ -56,16 +53,22 @@ private:
 /// The column at the window's left, which holds the panels.
 class Sidebar {
 public:
-    static float width();
-
-    void draw(Sandbox& sandbox, Studio& studio, Toolbox& tools, Quality& quality, bool& shows_help);
+    void draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area);
 
 private:
+    enum class Tab : std::uint8_t { kView, kBodies, kWorld, kTool, kPlots, kFilm };
+
+    void choose_tab(const Sandbox& sandbox, Tool tool);
+    void draw_tab(Sandbox& sandbox, Studio& studio, Controls& controls);
+
+    Tab tab_ = Tab::kView;
     MaterialPanel material_panel_;
-    ScenePanel scene_panel_;
+    ImportPanel import_panel_;
+    PlotsPanel plots_panel_;
     FilmPanel film_panel_;
     Tool last_tool_ = Tool::kGrab;
     bool had_replay_ = false;
+    std::string last_source_;
 };
 
 }  // namespace choron

@@ -40,8 +40,8 @@ void plot_bar(const Material& material) {
     ui::Plot plot(
         {Vec2(kLeastShown, -2.0 * material.young), Vec2(kMostShown, 2.5 * material.young)},
         "length over rest length", ui::em(11));
-    plot.line(graph_of([&](double x) { return young * (x - 1.0); }), ui::kPlotGrey);
-    plot.line(graph_of([&](double x) { return pull(energy, x).stress; }), ui::kPlotBlue);
+    plot.line(graph_of([&](double x) { return young * (x - 1.0); }), ui::kGrey);
+    plot.line(graph_of([&](double x) { return pull(energy, x).stress; }), ui::kBlue);
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ void plot_bar(const Material& material) {
 bool StressCard::draw(Material& material) {
     if (!is_open) return false;
     ui::begin_card("Stress and stretch", is_open,
-                   Vec2(ImGui::GetIO().DisplaySize.x - ui::em(0.7F), ui::em(3.6F)));
+                   Vec2(ImGui::GetIO().DisplaySize.x - ui::em(8.7F), ui::em(3.2F)));
     plot_bar(material);
     const bool changed = material.model == Model::kSpline && edit_spline(material.parameters);
     ImGui::End();
@@ -82,7 +82,7 @@ bool StressCard::edit_spline(ModelParameters& more) {
         spline_range_ = {spline_range_.min() - margin, spline_range_.max() + margin};
     }
     ui::Plot plot(spline_range_, kAxes[curve_], ui::em(11));
-    plot.line(graph, ui::kPlotGold);
+    plot.line(graph, ui::kGold);
     bool changed = false;
     for (int i = 0; i < std::ssize(points); ++i) {
         auto [x, y] = points[i];

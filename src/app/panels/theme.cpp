@@ -6,17 +6,16 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "base/embedded.h"
+#include "render/captions.h"
 
 namespace choron {
-
-std::span<const EmbeddedFile> font_files();
-
 namespace {
 
 void load_font(float scale) {
-    const std::string_view bytes = font_files().front().bytes;
-    static constexpr std::array<ImWchar, 5> kLetters{u' ', u'ÿ', u'⁴', u'⁴', 0};  // ranges
+    const std::string_view bytes = font_bytes();
+    static constexpr std::array<ImWchar, 9> kLetters{u' ', u'ſ', u'⁴', u'⁴', u'✓',
+                                                     u'✓', u'Α', u'ӿ', 0};  // ranges
+    ImGui::GetIO().Fonts->Clear();
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;  // and so it is only read
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()),
@@ -32,19 +31,22 @@ void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
 
 }  // namespace
 
-void apply_theme(float scale) {
+void apply_theme(float scale, float density) {
     load_font(scale);
+    ImGui::GetIO().FontGlobalScale = 1.0F / density;
 
     ImGuiStyle& style = ImGui::GetStyle();
+    style = {};
     style.WindowPadding = {14, 12};
     style.FramePadding = {8, 4};
     style.ItemSpacing = {6, 5};
     style.WindowBorderSize = 0;
     style.WindowRounding = 8;
-    style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = 4;
+    style.ChildRounding = style.FrameRounding = style.GrabRounding = style.PopupRounding =
+        style.TabRounding = 4;
     style.GrabMinSize = 8;
     style.ScrollbarSize = 10;
-    style.ScaleAllSizes(scale);
+    style.ScaleAllSizes(scale / density);
 
     paint(IM_COL32(230, 233, 240, 255), {ImGuiCol_Text});
     paint(IM_COL32(150, 158, 176, 255), {ImGuiCol_TextDisabled});

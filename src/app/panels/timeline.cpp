@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string>
 
+#include "app/panels/hints.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -12,31 +13,34 @@ namespace {
 
 constexpr ImU32 kRecordingColour = IM_COL32(196, 48, 58, 255);
 
-void draw_record_button(Studio& studio, std::optional<double> seconds) {
+void draw_record_button(Controls& controls, std::optional<double> seconds) {
     const ImU32 usual = ImGui::GetColorU32(ImGuiCol_Button);
     ImGui::PushStyleColor(ImGuiCol_Button, seconds ? kRecordingColour : usual);
     const std::string label =
         seconds ? fmt::format("Stop  {:.0f} s###record", *seconds) : "Record###record";
-    if (ui::button(label.c_str(), "C: starts and stops recording to a file", ui::em(6.0F)))
-        studio.toggle_recording();
+    action_button(controls, label.c_str(), Action::kRecord, "Starts and stops recording to a file",
+                  ui::em(6.0F));
+    ui::mark("Record");
     ImGui::PopStyleColor();
     ImGui::SameLine();
 }
 
-void draw_stepping(Sandbox& sandbox) {
+void draw_step_button(Controls& controls, ImGuiDir direction, Action action) {
     ImGui::PushButtonRepeat(true);
-    if (ImGui::ArrowButton("back", ImGuiDir_Left)) sandbox.step_back();
-    ui::tip("Left: one step back");
-    ImGui::SameLine();
+    ImGui::PushID(direction);
+    if (ImGui::ArrowButton("step", direction)) controls.perform(action);
+    ImGui::PopID();
     ImGui::PopButtonRepeat();
-    if (ui::button(sandbox.is_paused() ? "Play###play" : "Pause###play", "Space", ui::em(3.6F)))
-        sandbox.toggle_pause();
+    ui::tip(with_key(controls.keys(), action, words_for(action).label));
     ImGui::SameLine();
-    ImGui::PushButtonRepeat(true);
-    if (ImGui::ArrowButton("on", ImGuiDir_Right)) sandbox.step_forward();
-    ui::tip("Right: one step on");
-    ImGui::PopButtonRepeat();
+}
+
+void draw_stepping(const Sandbox& sandbox, Controls& controls) {
+    draw_step_button(controls, ImGuiDir_Left, Action::kStepBack);
+    action_button(controls, sandbox.is_paused() ? "Play###play" : "Pause###play", Action::kPause,
+                  "Pauses and plays", ui::em(3.6F));
     ImGui::SameLine();
+    draw_step_button(controls, ImGuiDir_Right, Action::kStepOn);
 }
 
 void choose_speed(double& speed) {
@@ -54,17 +58,18 @@ void choose_speed(double& speed) {
 
 /// A button that opens a menu. Call `ImGui::EndPopup` if it returns true.
 bool begin_menu(const char* label) {
-    if (ImGui::Button(label)) ImGui::OpenPopup(label);
+    if (ui::button(label, "")) ImGui::OpenPopup(label);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y - ui::em(0.3F)},
                             ImGuiCond_Always, {0.0F, 1.0F});
     ImGui::SameLine();
     return ImGui::BeginPopup(label);
 }
 
-void offer_trimming(Replay& replay) {
+void offer_trimming(Replay& replay, const Keymap& keys) {
     if (!begin_menu("Trim")) return;
-    if (ImGui::MenuItem("Start here", "I")) replay.set_first(replay.step());
-    if (ImGui::MenuItem("End here", "O")) replay.set_last(replay.step());
+    if (ImGui::MenuItem("Start here", keys[Action::kTrimStart].c_str()))
+        replay.set_first(replay.step());
+    if (ImGui::MenuItem("End here", keys[Action::kTrimEnd].c_str())) replay.set_last(replay.step());
     if (ImGui::MenuItem("Keep it all")) {
         replay.set_first(0);
         replay.set_last(replay.recording().last_step());
@@ -90,9 +95,10 @@ void offer_presets(Sandbox& sandbox, Replay& replay) {
     }
 }
 
-void offer_keyframes(Sandbox& sandbox, Replay& replay) {
+void offer_keyframes(Sandbox& sandbox, Replay& replay, const Keymap& keys) {
     if (!begin_menu("Keyframes")) return;
-    if (ImGui::MenuItem("Keep this view here", "K")) sandbox.add_keyframe();
+    if (ImGui::MenuItem("Keep this view here", keys[Action::kKeyframe].c_str()))
+        sandbox.add_keyframe();
     if (ImGui::MenuItem("Remove this one", nullptr, false, replay.is_at_keyframe()))
         replay.remove_keyframe();
     if (ImGui::MenuItem("Remove all", nullptr, false, !replay.keyframes().empty()))
@@ -106,64 +112,66 @@ void offer_following(Sandbox& sandbox) {
     if (ImGui::Checkbox("Follow view", &sandbox.follows_view) && sandbox.follows_view)
         sandbox.follow();
     ui::tip(
-        "V: shows the keyframes' view, or else the recorded one. Steer, and you look round "
+        "Shows the keyframes' view, or else the recorded one. Steer, and you look round "
         "freely.");
     ImGui::SameLine();
 }
 
-void draw_status(std::string_view words) {
+/// At the line's right end, with so much room after it. It gives way in a narrow window.
+void draw_status(const std::string& words, float room_after = 0.0F) {
+    const float width = ImGui::CalcTextSize(words.c_str()).x + room_after;
+    if (ImGui::GetContentRegionAvail().x < width) return;
+    ImGui::SetCursorPosX(ImGui::GetWindowContentRegionMax().x - width);
     ImGui::AlignTextToFramePadding();
     ui::dim_text(words);
+    ImGui::SameLine();
 }
 
-void draw_replay_controls(Sandbox& sandbox, Replay& replay) {
+void draw_replay_controls(Sandbox& sandbox, Replay& replay, Controls& controls) {
     choose_speed(replay.speed);
-    offer_trimming(replay);
-    offer_keyframes(sandbox, replay);
+    offer_trimming(replay, controls.keys());
+    offer_keyframes(sandbox, replay, controls.keys());
     offer_following(sandbox);
-
-    // The clock gives way to the buttons in a narrow window.
-    const float buttons = ui::em(11.0F);
-    if (ImGui::GetContentRegionAvail().x > buttons + ui::em(9.0F)) {
-        draw_status(fmt::format("{:.2f} s  ·  step {}", replay.time(), replay.step()));
-        ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - buttons);
-    }
-    const bool resumes =
-        ui::button("Resume here", "Enter: simulates on from this moment", ui::em(7.0F));
+    draw_status(fmt::format("{:.2f} s  ·  step {}", replay.time(), replay.step()), ui::em(11.4F));
+    action_button(controls, "Resume here", Action::kResume, "Simulates on from this moment",
+                  ui::em(7.0F));
     ImGui::SameLine();
-    if (ui::button("Live", "L: goes back to where the live world was", ui::em(3.6F)))
-        sandbox.go_live();
-    if (resumes) sandbox.resume_here();
+    action_button(controls, "Live", Action::kGoLive, "Goes back to where the live world was",
+                  ui::em(3.6F));
+}
+
+std::string timings(const Sandbox& sandbox, double frame_ms) {
+    const LiveSimulation::Status& status = sandbox.status();
+    if (sandbox.is_paused())
+        return fmt::format("paused at {:.2f} s  ·  step {}", status.state->time,
+                           status.state->step);
+    const double pace = 1000.0 * status.state->settings.time_step / status.step_ms;
+    const std::string words = fmt::format("frame {:.0f} ms  ·  step {:.1f} ms  ·  {:.1f} s",
+                                          frame_ms, status.step_ms, status.state->time);
+    return pace < 0.95 ? fmt::format("{:.0f}% speed  ·  {}", 100.0 * pace, words) : words;
 }
 
 }  // namespace
 
-float Timeline::height() {
-    return std::round(ui::em(4.9F));
-}
-
-void Timeline::draw(Sandbox& sandbox, Studio& studio, const Viewport& viewport) {
-    ImGui::SetNextWindowPos(ui::to_imgui(viewport.corner + Vec2(0.0, viewport.size.y())));
-    ImGui::SetNextWindowSize({static_cast<float>(viewport.size.x()), height()});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
-    ImGui::Begin("timeline", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
-    ImGui::PopStyleVar();
-
+void Timeline::draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area,
+                    double frame_ms) {
+    ui::begin_dock("timeline", area,
+                   ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     const Recorder::Status recorder = sandbox.recorder.status();
     track_.draw(sandbox, recorder.recent);
     ImGui::Spacing();
     if (!sandbox.replay || recorder.seconds_in_file)
-        draw_record_button(studio, recorder.seconds_in_file);
-    draw_stepping(sandbox);
+        draw_record_button(controls, recorder.seconds_in_file);
+    draw_stepping(sandbox, controls);
     if (sandbox.replay) {
-        draw_replay_controls(sandbox, *sandbox.replay);
+        draw_replay_controls(sandbox, *sandbox.replay, controls);
     } else {
+        action_button(controls, "Restart", Action::kRestart,
+                      "Starts the scene again, keeping your settings and bodies");
+        ImGui::SameLine();
         if (!sandbox.scene().keyframes.empty()) offer_following(sandbox);
-        draw_status(recorder.seconds_in_file
-                        ? "Recording to " + studio.recording_file().string()
-                        : "Drag the bar to rewind. The Film panel saves what it holds.");
+        draw_status(recorder.seconds_in_file ? "Recording to " + studio.recording_file().string()
+                                             : timings(sandbox, frame_ms));
     }
     ImGui::End();
 }

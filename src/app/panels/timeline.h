@@ -1,17 +1,15 @@
 #pragma once
 
-#include "app/input.h"
+#include "app/controls.h"
 #include "app/panels/track.h"
-#include "app/studio.h"
 
 namespace choron {
 
-/// The strip under the picture: the track, and the buttons that record and replay.
+/// The strip under the picture: the track, the buttons that record and replay, and the clock.
 class Timeline {
 public:
-    static float height();
-
-    void draw(Sandbox& sandbox, Studio& studio, const Viewport& viewport);
+    void draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area,
+              double frame_ms);
 
 private:
     Track track_;

@@ -9,20 +9,14 @@
 namespace choron {
 namespace {
 
-void check_row(const char* label, const char* words, bool& value, std::string_view explanation) {
-    ui::row(label);
-    ImGui::Checkbox(words, &value);
-    ui::tip(explanation);
-}
-
 void edit_parting(ToolSettings& settings) {
     ui::slider_row("Parting", settings.part, {0.0, 5.0, "%.1f m/s"},
                    "The speed at which the two sides of a cut move apart.");
 }
 
 void edit_depth(ToolSettings& settings, double reach) {
-    check_row("Cuts", "through all of w", settings.cuts_all_of_w,
-              "Otherwise the blade reaches only so far either side of the slice.");
+    ui::check_row("Cuts", "through all of w", settings.cuts_all_of_w,
+                  "Otherwise the blade reaches only so far either side of the slice.");
     if (settings.cuts_all_of_w) return;
     double metres = settings.depth * reach;
     if (ui::slider_row("Depth in w", metres, {0.01 * reach, reach, "%.3g m", true},
@@ -33,14 +27,16 @@ void edit_depth(ToolSettings& settings, double reach) {
 
 void edit_tool(Tool tool, ToolSettings& settings, double reach) {
     switch (tool) {
-        case Tool::kGrab: ui::dim_text("Choose a tool above the picture, or press 2 to 7."); break;
+        case Tool::kGrab:
+            ui::paragraph("The other tools in the toolbar have settings, which show here.");
+            break;
         case Tool::kKnife:
             edit_parting(settings);
             edit_depth(settings, reach);
             break;
         case Tool::kScalpel:
             edit_depth(settings, reach);
-            check_row(
+            ui::check_row(
                 "", "to the far side", settings.cuts_to_far_side,
                 "Otherwise the blade goes only a little way in from the surface that you see.");
             if (!settings.cuts_to_far_side)
@@ -49,8 +45,9 @@ void edit_tool(Tool tool, ToolSettings& settings, double reach) {
             break;
         case Tool::kGuillotine:
             edit_parting(settings);
-            check_row("Then", "turn to see the halves", settings.turns_view,
-                      "The halves part along w, and so both leave the slice. This turns it in XW.");
+            ui::check_row(
+                "Then", "turn to see the halves", settings.turns_view,
+                "The halves part along w, and so both leave the slice. This turns it in XW.");
             break;
         case Tool::kPoke:
             ui::slider_row(

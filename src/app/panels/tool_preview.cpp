@@ -13,16 +13,15 @@ namespace choron {
 namespace {
 
 constexpr ImU32 kInk = IM_COL32(24, 28, 38, 235);
-constexpr ImU32 kPinHead = IM_COL32(255, 206, 64, 255);
 
 /// Marks are light with a dark edge, so that they show on any body.
 class Sketch {
 public:
-    Sketch(const Sandbox& sandbox, const Viewport& viewport)
+    Sketch(const Pane& pane, const Viewport& picture)
         : list_(*ImGui::GetBackgroundDrawList()),
-          viewport_(viewport),
-          lens_(sandbox.viewpoint.camera(), viewport.aspect()),
-          to_slice_(sandbox.viewpoint.frame().inverse()) {}
+          viewport_(picture.of(pane)),
+          lens_(pane.camera, viewport_.aspect()),
+          to_slice_(pane.frame.inverse()) {}
 
     void dot(const Vec2& point, ImU32 colour, float size) {
         list_.AddCircleFilled(at(point), ui::em(size + 0.13F), kInk);
@@ -38,8 +37,8 @@ public:
     void pin(const Vec4& x, double range) {
         const Vec4 local = to_slice_ * x;
         const auto point = lens_.project(local.head<3>());
-        if (!point || std::abs(local.w()) > range) return;
-        dot(*point, kPinHead, static_cast<float>(0.24 - 0.14 * std::abs(local.w()) / range));
+        if (!point || point->cwiseAbs().maxCoeff() > 1.0 || std::abs(local.w()) > range) return;
+        dot(*point, ui::kGold, static_cast<float>(0.24 - 0.14 * std::abs(local.w()) / range));
     }
 
     void hand(const Vec4& hand) {
@@ -52,7 +51,7 @@ private:
     ImVec2 at(const Vec2& point) const { return ui::to_imgui(viewport_.to_window(point)); }
 
     ImDrawList& list_;
-    const Viewport& viewport_;
+    Viewport viewport_;
     Lens lens_;
     Frame to_slice_;
 };
@@ -78,10 +77,14 @@ void draw_pins(Sketch& sketch, const Sandbox& sandbox, bool shows_all) {
 
 void draw_tool_preview(const Sandbox& sandbox, const Toolbox& tools, const Viewport& viewport,
                        const std::optional<Aim>& aim) {
-    Sketch sketch(sandbox, viewport);
-    draw_pins(sketch, sandbox, tools.current() == Tool::kPin);
+    for (const Pane& pane : sandbox.panes()) {
+        Sketch sketch(pane, viewport);
+        draw_pins(sketch, sandbox, tools.current() == Tool::kPin);
+    }
+    if (!aim) return;
+    Sketch sketch(aim->pane, viewport);
     if (const std::optional<Vec4>& hand = tools.grab.hand()) sketch.hand(*hand);
-    if (aim && tools.draws_strokes() && std::isfinite(tools.depth()))
+    if (tools.draws_strokes() && std::isfinite(tools.depth()))
         sketch.label(aim->point, fmt::format("{:.2g} m either way in w", tools.depth()));
 }
 

@@ -11,9 +11,7 @@ namespace choron {
 namespace {
 
 constexpr ImU32 kKeptColour = IM_COL32(66, 88, 146, 255);
-constexpr ImU32 kHandleColour = IM_COL32(122, 164, 255, 255);
 constexpr ImU32 kCutColour = IM_COL32(255, 122, 102, 255);
-constexpr ImU32 kKeyframeColour = IM_COL32(255, 206, 64, 255);
 constexpr ImU32 kTickColour = IM_COL32(230, 233, 240, 170);
 
 /// Draws in the last widget's rectangle, by time across and by a fraction of its height down.
@@ -82,15 +80,16 @@ void draw_replay(const Ruler& ruler, const Replay& replay) {
     const double from = replay.recording().time_of(replay.first());
     const double to = replay.recording().time_of(replay.last());
     draw_contents(ruler, replay.recording(), from, to);
-    for (const double end : {from, to}) ruler.bar(end, 0.0F, 1.0F, ui::em(0.4F), kHandleColour);
+    for (const double end : {from, to}) ruler.bar(end, 0.0F, 1.0F, ui::em(0.4F), ui::kBlue);
     ruler.bar(replay.time(), -0.15F, 1.15F, ui::em(0.125F), IM_COL32_WHITE);
-    for (const Keyframe& key : replay.keyframes()) ruler.diamond(key.time, kKeyframeColour);
+    for (const Keyframe& key : replay.keyframes()) ruler.diamond(key.time, ui::kGold);
 }
 
 }  // namespace
 
 void Track::draw(Sandbox& sandbox, const Recording& recent) {
     ImGui::InvisibleButton("track", {std::max(1.0F, ui::share_of_line(1)), ui::em(1.6F)});
+    ui::mark("track");
     const bool was_live = !sandbox.replay;
     if (ImGui::IsItemActivated()) sandbox.rewind();
     if (!sandbox.replay) {

@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include <array>
+#include <cfloat>
 #include <cmath>
+#include <numbers>
 
+#include "app/panels/hints.h"
 #include "app/panels/sidebar.h"
 #include "app/panels/widgets.h"
 
@@ -9,55 +13,138 @@ namespace choron {
 namespace {
 
 void draw_plane(Viewpoint& viewpoint, Plane plane) {
-    constexpr double kLeast = -180.0;
-    constexpr double kMost = 180.0;
     const std::string_view name = kPlaneNames[plane];
+    const std::string label = ui::plane_label(plane);
     ImGui::PushID(plane);
     ImGui::AlignTextToFramePadding();
-    ui::text(ui::plane_label(plane));
+    ui::text(label);
 
     double angle = degrees(viewpoint.angles[plane]);
-    ImGui::SameLine(ui::em(2.8F));
-    ImGui::SetNextItemWidth(-ui::em(7.9F));
-    bool changed = ImGui::SliderScalar("##angle", ImGuiDataType_Double, &angle, &kLeast, &kMost, "",
-                                       ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-    ui::tip(fmt::format("Turns the view's {} axis towards {}", name[0], name[1]));
-
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::em(3.7F));
-    changed |= ImGui::InputDouble("##degrees", &angle, 0.0, 0.0, "%.1f");
-    ui::tip("Type the angle in degrees");
+    ImGui::SameLine(ui::em(2.0F));
+    ImGui::SetNextItemWidth(-ui::em(7.0F));
+    const bool changed = ui::slider(label.c_str(), angle, {-180.0, 180.0, "%.1f°"});
+    ui::tip(fmt::format("Turns {} towards {}. Ctrl+click to type the angle.", name[0], name[1]));
     if (changed && std::isfinite(angle)) {
-        viewpoint.angles[plane] = radians(std::remainder(angle, 360.0));
-        viewpoint.is_spinning[plane] = false;
+        viewpoint.turn(plane, radians(angle) - viewpoint.angles[plane]);
+        viewpoint.spin[plane] = 0.0;
     }
 
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                        {ui::em(0.15F), ImGui::GetStyle().ItemSpacing.y});
+    for (const auto& [arrow, sign] : {std::pair("«", -1.0), {"»", 1.0}}) {
+        ImGui::SameLine(0.0F, sign < 0.0 ? ui::em(0.4F) : -1.0F);
+        if (ui::toggle(arrow, false, "To the next quarter turn", ui::em(1.5F)))
+            viewpoint.snap(plane, sign);
+    }
+    ImGui::PopStyleVar();
     ImGui::SameLine();
-    ImGui::Checkbox("spin", &viewpoint.is_spinning[plane]);
+    const bool spins = viewpoint.spin[plane] != 0.0;
+    if (ui::toggle("spin", spins, "Keeps it turning in this plane", ui::share_of_line(1)))
+        viewpoint.spin[plane] = spins ? 0.0 : 1.0;
+    ui::mark(label + " spin");
     ImGui::PopID();
+}
+
+void offer_spins(Viewpoint& viewpoint) {
+    struct Pair {
+        const char* name;
+        double second;  ///< the spin in YZ, for 1 in XW
+        std::string_view tip;
+    };
+    constexpr std::array<Pair, 3> kPairs{
+        {{"Double", std::numbers::phi - 1.0,
+          "XW and YZ at once, at rates that never come round together. Only one point stays "
+          "still."},
+         {"Isoclinic +", 1.0, "XW and YZ at one rate, so that every point goes round a circle"},
+         {"Isoclinic -", -1.0, "The same with YZ reversed, which is its mirror image"}}};
+    const float width = ui::share_of_line(kPairs.size());
+    for (const auto& [name, second, tip] : kPairs) {
+        const Bivector spin = Bivector::Unit(kXW) + second * Bivector::Unit(kYZ);
+        const bool is_on = viewpoint.spin == spin;
+        if (ui::toggle(name, is_on, tip, width)) viewpoint.spin = is_on ? Bivector::Zero() : spin;
+        ImGui::SameLine();
+    }
+    ImGui::NewLine();
+    double rate = degrees(viewpoint.spin_rate);
+    if (ui::slider_row("Spin rate", rate, {-90.0, 90.0, "%.0f°/s"}, "In degrees a second"))
+        viewpoint.spin_rate = radians(rate);
+    ui::check_row("Turn about", "the selected body", viewpoint.turns_about_focus,
+                  "While it meets the slice, so that it stays in sight");
+}
+
+void edit_strip(Display& display, const Sandbox& sandbox) {
+    double slices = display.slices;
+    ui::slider_row("Slices", slices, {2.0, Display::kMostSlices, "%.0f"},
+                   "They run from low to high, in reading order.");
+    display.slices = static_cast<int>(std::lround(slices));
+    const double reach = sandbox.viewpoint.reach();
+    double spacing = strip_spacing(display, *sandbox.status().snapshot);
+    if (ui::slider_row("Spacing", spacing, {0.005 * reach, reach, "%.3g m", true},
+                       "From one slice to the next"))
+        display.spacing = spacing;
+}
+
+void edit_display(Display& display, const Sandbox& sandbox) {
+    if (display.sight == Sight::kProjection) {
+        ui::enum_row("Projection##kind", display.projection, kProjectionNames);
+        ui::tip("In perspective, what is higher in w is nearer to the 4D eye, and so larger.");
+    } else if (display.sight == Sight::kStrip) {
+        edit_strip(display, sandbox);
+    } else if (display.sight == Sight::kCutaway) {
+        ui::enum_row("Colour by", display.colour_by, kQuantityNames);
+        ui::slider_row("Opening", display.opening, {0.0, 1.0, "%.2f"},
+                       "The part of each piece that is taken off, from your side");
+    }
+    ui::enum_row("Stereo", display.stereo, kStereoNames);
+    ui::tip(
+        "Side by side has the left eye's picture on the left. An anaglyph needs red and cyan "
+        "glasses.");
+}
+
+void list_bookmarks(Sandbox& sandbox, Controls& controls) {
+    std::vector<Bookmark>& bookmarks = sandbox.bookmarks;
+    ui::heading("Bookmarks");
+    for (int i = 0; i < std::ssize(bookmarks); ++i) {
+        ImGui::PushID(i);
+        if (ui::button("Go", "Glides to this view", ui::em(2.6F)))
+            sandbox.viewpoint.glide_to(bookmarks[i].view);
+        ImGui::SameLine();
+        std::array<char, 256> name{};
+        bookmarks[i].name.copy(name.data(), name.size() - 1);
+        ImGui::SetNextItemWidth(-ui::em(1.9F));
+        if (ImGui::InputText("##name", name.data(), name.size())) bookmarks[i].name = name.data();
+        ImGui::SameLine();
+        if (ui::toggle("×", false, "Removes it", ui::share_of_line(1)))
+            bookmarks.erase(bookmarks.begin() + i);
+        ImGui::PopID();
+    }
+    action_button(controls, "Keep this view", Action::kBookmark,
+                  "Bookmarks are saved when the world is exported as a scene.",
+                  ui::share_of_line(1));
 }
 
 }  // namespace
 
-void draw_view_panel(Sandbox& sandbox) {
+void draw_view_panel(Sandbox& sandbox, Controls& controls) {
     Viewpoint& viewpoint = sandbox.viewpoint;
-    ui::heading("Slide the slice through the fourth dimension");
-    ui::slider_row("Offset", viewpoint.offset, {-viewpoint.reach(), viewpoint.reach(), "%.3f m"},
-                   "Along the slice's normal. Also Shift+scroll, or Q and E.");
+    edit_display(sandbox.display, sandbox);
 
-    ui::heading("Turn it through w, in degrees");
+    ui::heading("Slide the slice through the fourth dimension");
+    double level = viewpoint.level();
+    const double middle = level - viewpoint.offset;
+    if (ui::slider_row("Slice at", level,
+                       {middle - viewpoint.reach(), middle + viewpoint.reach(), "%.3f m"},
+                       controls.keys().fill_in(
+                           "Along its normal. Also Shift+scroll, or {slide_down} and {slide_up}.")))
+        viewpoint.set_level(level);
+
+    ui::heading("Turn it through w");
     for (const Plane plane : {kXW, kYW, kZW}) draw_plane(viewpoint, plane);
     ui::heading("Turn it within itself");
     for (const Plane plane : {kXY, kXZ, kYZ}) draw_plane(viewpoint, plane);
-
-    ImGui::Spacing();
-    double rate = degrees(viewpoint.spin_rate);
-    ImGui::SetNextItemWidth(ui::share_of_line(2));
-    if (ui::slider("rate", rate, {-90.0, 90.0, "spin %.0f°/s"}))
-        viewpoint.spin_rate = radians(rate);
-    ImGui::SameLine();
-    if (ui::button("Reset view", "V: puts the slice and the camera back", ui::share_of_line(1)))
-        sandbox.reset_view();
+    ui::heading("Spin it in two planes at once");
+    offer_spins(viewpoint);
+    list_bookmarks(sandbox, controls);
 }
 
 }  // namespace choron

@@ -2,9 +2,11 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "app/input.h"
 #include "base/text.h"
 #include "math/bivector.h"
 
@@ -21,6 +23,29 @@ inline ImVec2 to_imgui(const Eigen::Vector2d& v) {
     return {static_cast<float>(v.x()), static_cast<float>(v.y())};
 }
 
+inline ImU32 ink(const Vec3& colour) {
+    const Eigen::Vector3f rgb = colour.cast<float>();
+    return ImGui::ColorConvertFloat4ToU32({rgb.x(), rgb.y(), rgb.z(), 1.0F});
+}
+
+inline Vec2 from_imgui(const ImVec2& v) {
+    return {v.x, v.y};
+}
+
+inline constexpr ImU32 kBlue = IM_COL32(122, 164, 255, 255);
+inline constexpr ImU32 kGold = IM_COL32(255, 206, 64, 255);
+inline constexpr ImU32 kGrey = IM_COL32(150, 158, 176, 130);
+inline constexpr ImU32 kWell = IM_COL32(18, 20, 27, 255);  ///< behind drawings
+
+/// Starts a window that fills a part of the screen, and has no frame.
+void begin_dock(const char* id, const Viewport& area, ImGuiWindowFlags flags = 0);
+
+/// Gives the last widget a name, by which it can be found. All that take a label here do so.
+void mark(std::string_view name);
+
+/// Where that widget is, if this frame has it so far.
+std::optional<Viewport> place_of(std::string_view name);
+
 /// Text is never taken as a format, whoever wrote it.
 void text(std::string_view words);
 void dim_text(std::string_view words);
@@ -28,6 +53,10 @@ void heading(std::string_view words);
 
 /// Dim, and wrapped to the panel's width.
 void paragraph(std::string_view words);
+
+/// In a draw list, with its middle here.
+void centred_text(ImDrawList& list, const Vec2& middle, ImU32 colour, std::string_view words,
+                  float size = 1.0F);
 
 /// Explains the last widget while the pointer rests on it.
 void tip(std::string_view words);
@@ -51,6 +80,17 @@ bool slider_row(const char* label, double& value, const Scale& scale, std::strin
 /// A button with its tip.
 bool button(const char* label, std::string_view explanation, float width = 0.0F);
 
+/// The same, lit while it is on.
+bool toggle(const char* label, bool is_on, std::string_view explanation, float width = 0.0F);
+
+bool check(const char* label, bool& value, std::string_view explanation);
+
+/// A row with a check box, which has `words` after it.
+bool check_row(const char* label, const char* words, bool& value, std::string_view explanation);
+
+/// Goes on in this line if there is room for so much more.
+void same_line_if_room(float width, float gap);
+
 bool choice(const char* id, std::size_t& index, Names names);
 bool choice_row(const char* label, std::size_t& index, Names names);
 
@@ -61,6 +101,8 @@ bool enum_row(const char* label, Enum& value, Names names) {
     value = static_cast<Enum>(index);
     return changed;
 }
+
+std::string capitalised(std::string_view word);
 
 /// Such as "XW".
 std::string plane_label(Plane plane);

@@ -10,11 +10,12 @@ constexpr GrabId kPointerGrab = 0;
 
 }  // namespace
 
-bool GrabTool::begin(Sandbox& sandbox, const Ray& ray) {
-    const Frame frame = sandbox.viewpoint.frame();
-    const auto hit = pick(*sandbox.status().snapshot, frame, ray);
+bool GrabTool::begin(Sandbox& sandbox, const Aim& aim) {
+    const auto hit = pick(*sandbox.status().snapshot, aim.pane.frame, aim.ray());
     if (!hit) return false;
-    hand_ = in_slice((frame.inverse() * hit->position).head<3>());
+    Vec4 place = aim.pane.frame.inverse() * hit->position;
+    place.w() = aim.pane.offset;
+    hand_ = place;
     sandbox.selected = hit->body;
     sandbox.simulation.send(BeginGrab{kPointerGrab, hit->body, hit->rest_point + hit->inwards});
     return true;
@@ -29,6 +30,13 @@ void GrabTool::move(const Lens& lens, const Vec4& motion) {
     hand_->head<3>() += unit * (motion[0] * lens.right() + motion[1] * lens.up()) +
                         std::expm1(motion[2] * lens.half_size().y()) * from_eye;
     hand_->w() += unit * motion[3];
+}
+
+void GrabTool::turn(Sandbox& sandbox, Plane plane, double angle) const {
+    if (!hand_) return;
+    const Mat4 axes = sandbox.viewpoint.frame().rotation;
+    sandbox.simulation.send(
+        TurnGrab{kPointerGrab, axes * plane_rotation(plane, angle) * axes.transpose()});
 }
 
 void GrabTool::update(Sandbox& sandbox, double seconds) const {

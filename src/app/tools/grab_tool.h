@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "app/sandbox.h"
+#include "app/tools/aim.h"
 
 namespace choron {
 
@@ -10,12 +11,15 @@ namespace choron {
 /// along when the slice slides or turns.
 class GrabTool {
 public:
-    /// Takes hold of the body that the ray meets, and returns whether there was one.
-    bool begin(Sandbox& sandbox, const Ray& ray);
+    /// Takes hold of the body that is aimed at, and returns whether there was one.
+    bool begin(Sandbox& sandbox, const Aim& aim);
 
     /// Moves the hand by so many halves of the picture's height: to the right, up, away from the
     /// eye, and along the slice's normal.
     void move(const Lens& lens, const Vec4& motion);
+
+    /// Turns what it holds, in one of the view's planes.
+    void turn(Sandbox& sandbox, Plane plane, double angle) const;
 
     /// Sends the hand's place to the simulation. Call it once a frame.
     void update(Sandbox& sandbox, double seconds) const;

@@ -22,7 +22,7 @@ bool Toolbox::press(const Aim& aim, Modifiers modifiers) {
     if (sandbox_.replay) return false;
     ++stroke_id_;
     switch (current_) {
-        case Tool::kGrab: return grab.begin(sandbox_, aim.ray());
+        case Tool::kGrab: return grab.begin(sandbox_, aim);
         case Tool::kGuillotine: return drop_guillotine(aim);
         case Tool::kPin: {
             const std::optional<Ball> ball = ball_under(aim);
@@ -62,7 +62,7 @@ void Toolbox::release(const Aim& aim) {
     if (current_ == Tool::kKnife && !stroke_.empty() &&
         (aim.point - stroke_.front()).norm() >= kShortestMove) {
         if (std::optional<Blade> blade = blade_between(stroke_.front(), aim)) {
-            blade->seen_in = Hyperplane::of(sandbox_.viewpoint.frame());
+            blade->seen_in = Hyperplane::of(aim.pane.frame);
             sandbox_.simulation.send(Cut{*blade, settings.part});
         }
     }
@@ -78,20 +78,20 @@ void Toolbox::cancel() {
     bitten_depth_.reset();
 }
 
-void Toolbox::undo() {
+void Toolbox::travel(const Command& command) {
     cancel();
-    if (!sandbox_.replay) sandbox_.simulation.send(Undo{});
+    if (!sandbox_.replay) sandbox_.simulation.send(command);
 }
 
 Gesture Toolbox::gesture(const std::optional<Aim>& aim) const {
-    const Frame frame = sandbox_.viewpoint.frame();
-    if (const std::optional<Vec4>& hand = grab.hand()) return {.cursors = {frame * *hand}};
+    if (const std::optional<Vec4>& hand = grab.hand())
+        return {.cursors = {sandbox_.viewpoint.frame() * *hand}};
     if (!aim || sandbox_.replay) return {};
 
     // The pointer has no depth of its own. Near what the camera looks at, it suits any other view.
     const double depth = aim->lens.depth_of(sandbox_.viewpoint.camera().target);
     const auto in_world = [&](const Vec2& point) {
-        return frame * in_slice(aim->lens.ray_through(point).at(depth));
+        return aim->pane.frame * in_slice(aim->lens.ray_through(point).at(depth));
     };
     Gesture shown{.cursors = {in_world(aim->point)}};
     if (draws_strokes() && !stroke_.empty()) {
@@ -113,7 +113,7 @@ std::optional<Indenter> Toolbox::indenter_under(const Aim& aim) const {
     constexpr double kSeconds = 1.2;
     const std::optional<Pick> hit = pick_under(aim);
     if (!hit) return std::nullopt;
-    const Mat4 axes = sandbox_.viewpoint.frame().rotation;
+    const Mat4& axes = aim.pane.frame.rotation;
     const Vec3 normal = (axes.transpose() * hit->normal).head<3>().normalized();
     const double radius = settings.poke_radius * cell_size(hit->body);
     return Indenter{
@@ -137,7 +137,7 @@ double Toolbox::depth() const {
 }
 
 std::optional<Pick> Toolbox::pick_under(const Aim& aim) const {
-    return pick(*sandbox_.status().snapshot, sandbox_.viewpoint.frame(), aim.ray());
+    return pick(*sandbox_.status().snapshot, aim.pane.frame, aim.ray());
 }
 
 double Toolbox::cell_size(BodyId body) const {
@@ -148,8 +148,8 @@ double Toolbox::cell_size(BodyId body) const {
 }
 
 std::optional<Blade> Toolbox::blade_between(const Vec2& from, const Aim& to) const {
-    return Blade::under_stroke(sandbox_.viewpoint.frame(), to.ray().origin,
-                               to.lens.ray_through(from).at(1.0), to.ray().at(1.0), depth());
+    return Blade::under_stroke(to.pane.frame, to.ray().origin, to.lens.ray_through(from).at(1.0),
+                               to.ray().at(1.0), depth());
 }
 
 void Toolbox::move_scalpel(const Aim& aim) {
@@ -157,7 +157,7 @@ void Toolbox::move_scalpel(const Aim& aim) {
     if (!blade) return;
     if (!settings.cuts_to_far_side) {
         // In its own gash the blade sees the far wall, so it sinks by at most half a cell a move.
-        const Frame frame = sandbox_.viewpoint.frame();
+        const Frame& frame = aim.pane.frame;
         if (const std::optional<Pick> hit = pick_under(aim)) {
             const double cell = cell_size(hit->body);
             const double wanted = aim.lens.depth_of((frame.inverse() * hit->position).head<3>()) +
@@ -174,14 +174,12 @@ void Toolbox::move_scalpel(const Aim& aim) {
 bool Toolbox::drop_guillotine(const Aim& aim) {
     const std::optional<Pick> hit = pick_under(aim);
     if (!hit) return false;
-    const Blade blade{.plane = Hyperplane::of(sandbox_.viewpoint.frame())};
+    const Blade blade{.plane = Hyperplane::of(aim.pane.frame)};
     sandbox_.simulation.send(Cut{blade, settings.part});
-    if (settings.turns_view) {
-        Box box;
-        for (const Snapshot::Piece& piece : sandbox_.status().snapshot->pieces) {
-            if (piece.body == hit->body) box.add(piece.positions);
-        }
-        sandbox_.viewpoint.swing_round(box.centre());
+    const std::optional<Box> box = sandbox_.status().snapshot->bounds_of(hit->body, {});
+    if (settings.turns_view && box) {
+        sandbox_.viewpoint.offset += aim.pane.offset;
+        sandbox_.viewpoint.swing_round(box->centre());
     }
     return true;
 }

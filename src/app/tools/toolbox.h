@@ -18,7 +18,7 @@ inline constexpr std::array<const char*, 7> kToolNames{"Grab",   "Knife", "Scalp
 
 /// Sizes are in cells of the mesh under the pointer, or in parts of the scene, to suit any scale.
 struct ToolSettings {
-    double part = 2.2;  ///< m/s, for the knife and the guillotine
+    double part = 1.4;  ///< m/s, for the knife and the guillotine
     bool cuts_all_of_w = true;
     double depth = 0.1;  ///< either side of the slice, as a part of `Viewpoint::reach`
     bool cuts_to_far_side = true;
@@ -27,14 +27,6 @@ struct ToolSettings {
     double poke_radius = 2.0;  ///< in cells
     double poke_depth = 0.7;   ///< in radii
     bool turns_view = true;    ///< after the guillotine, to show both halves
-};
-
-/// Where the pointer is in the picture.
-struct Aim {
-    Lens lens;
-    Vec2 point;
-
-    Ray ray() const { return lens.ray_through(point); }
 };
 
 /// What the left button does. The cutting tools turn strokes and clicks into commands here.
@@ -58,7 +50,8 @@ public:
     /// Ends a drag. A knife's stroke is dropped.
     void cancel();
 
-    void undo();
+    /// Sends `Undo` or `Redo`.
+    void travel(const Command& command);
 
     /// The stroke so far, the ball under the pointer, and the pointer or the hand.
     Gesture gesture(const std::optional<Aim>& aim) const;

@@ -107,16 +107,18 @@ Command read_unpin(const Table& table, const View& view) {
     return read_ball_tool<Unpin>(table, view);
 }
 
-Command read_undo(const Table& table, const View& /*view*/) {
-    if (!table.values().empty()) throw Error(table.place(), "undo takes no keys: write undo = {}");
-    return Undo{};
+template <class Step>
+Command read_step_in_history(const Table& table, const View& /*view*/) {
+    if (!table.values().empty())
+        throw Error(table.place(), "undo and redo take no keys: write undo = {}");
+    return Step{};
 }
 
 }  // namespace
 
 std::vector<Event> read_events(const Table& table, const View& view) {
     table.allow_only({"step", "grab", "cut", "knife", "guillotine", "scalpel", "erase", "pin",
-                      "unpin", "poke", "undo"});
+                      "unpin", "poke", "undo", "redo"});
     const std::map<std::string, Command (*)(const Table&, const View&)> readers{
         {"grab", read_grab},
         {"cut", read_cut},
@@ -127,7 +129,8 @@ std::vector<Event> read_events(const Table& table, const View& view) {
         {"pin", read_ball_tool<PinDown>},
         {"unpin", read_unpin},
         {"poke", read_poke},
-        {"undo", read_undo}};
+        {"undo", read_step_in_history<Undo>},
+        {"redo", read_step_in_history<Redo>}};
     int step = 0;
     table.read("step", step, kStep);
 
@@ -139,7 +142,7 @@ std::vector<Event> read_events(const Table& table, const View& view) {
     if (events.empty()) {
         throw Error(table.place(),
                     "this event names no tool: grab, cut, knife, guillotine, scalpel, erase, pin, "
-                    "unpin, poke or undo");
+                    "unpin, poke, undo or redo");
     }
     return events;
 }

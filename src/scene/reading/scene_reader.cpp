@@ -73,7 +73,8 @@ Colour read_colour(const Value& value) {
 }
 
 void read_look(const Table& table, Look& look) {
-    table.allow_only({"pattern", "colour", "accent"});
+    table.allow_only({"pattern", "colour", "accent", "finish"});
+    table.read_choice("finish", look.finish, kFinishNames);
     table.read_choice("pattern", look.pattern, kPatternNames);
     if (const auto colour = table.find("colour")) look.colour = read_colour(*colour);
     if (const auto accent = table.find("accent")) look.accent = read_colour(*accent);
@@ -191,11 +192,13 @@ BodySpec read_body(const Table& table, int index) {
 SceneSpec read_scene(std::string_view text, const std::string& file) {
     const Table table = Table::parse(text, file);
     table.check_version(kSceneVersion);
-    table.allow_only({"version", "description", "world", "view", "keyframe", "body", "event"});
+    table.allow_only({"version", "description", "try", "world", "view", "display", "keyframe",
+                      "bookmark", "body", "event"});
 
     SceneSpec spec{.scene = {.source = file}};
     Scene& scene = spec.scene;
     table.read("description", scene.description);
+    table.read("try", scene.suggestion);
     if (const auto world = table.find("world")) scene.start.settings = read_world(world->table());
     read_views(table, scene);
 

@@ -50,6 +50,44 @@ std::map<double, Table> keyframes_by_time(const Table& file) {
     return tables;
 }
 
+/// The view that the table gives, where what it leaves out stays as `key` has it.
+View read_exact_view(const Table& table, Keyframe& key) {
+    read_view(table, key);
+    View view = key.view();
+    // The way round through angles would cost a slice its exact place among the vertices.
+    if (const auto normal = table.find("normal"))
+        view.rotation = rotation_from_w_to(normal->direction());
+    return view;
+}
+
+Display read_display(const Table& table) {
+    table.allow_only({"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo"});
+    Display display;
+    table.read_choice("view", display.sight, kSightNames);
+    table.read_choice("projection", display.projection, kProjectionNames);
+    table.read("slices", display.slices, {1, Display::kMostSlices});
+    if (const auto spacing = table.find("spacing")) display.spacing = spacing->real(kLength);
+    table.read_choice("colour_by", display.colour_by, kQuantityNames);
+    table.read("opening", display.opening, {0.0, 1.0});
+    table.read_choice("stereo", display.stereo, kStereoNames);
+    return display;
+}
+
+std::vector<Bookmark> read_bookmarks(const Table& file, const Keyframe& home) {
+    std::vector<Bookmark> bookmarks;
+    for (const Table& table : file.tables("bookmark")) {
+        table.allow_only({"name", "normal", "offset", "rotation", "pivot", "camera"});
+        if (bookmarks.size() == Bookmark::kMost)
+            throw Error(table.place(), "a scene has at most 100 bookmarks");
+        Keyframe key = home;
+        Bookmark bookmark{fmt::format("view {}", bookmarks.size() + 1),
+                          read_exact_view(table, key)};
+        table.read("name", bookmark.name);
+        bookmarks.push_back(std::move(bookmark));
+    }
+    return bookmarks;
+}
+
 }  // namespace
 
 std::vector<Turn> read_turns(const Table& owner) {
@@ -69,12 +107,10 @@ void read_views(const Table& file, Scene& scene) {
     if (const auto value = file.find("view")) {
         const Table table = value->table();
         table.allow_only({"normal", "offset", "rotation", "pivot", "camera"});
-        read_view(table, key);
-        scene.view = key.view();
-        // The way round through angles would cost a slice its exact place among the vertices.
-        if (const auto normal = table.find("normal"))
-            scene.view.rotation = rotation_from_w_to(normal->direction());
+        scene.view = read_exact_view(table, key);
     }
+    if (const auto display = file.find("display")) scene.display = read_display(display->table());
+    scene.bookmarks = read_bookmarks(file, key);
     for (const auto& [time, table] : keyframes_by_time(file)) {
         if (scene.keyframes.empty() && time > 0.0) scene.keyframes.push_back(key);
         key.time = time;

@@ -1,0 +1,17 @@
+in vec2 at;
+in vec2 in_font;
+
+layout(binding = 0) uniform sampler2D font;
+
+uniform vec4 area;
+uniform bool is_letter;
+uniform float rounding;
+uniform vec4 paint;
+
+out vec4 pixel;
+
+void main() {
+    float outside = distance(at, clamp(at, area.xy + rounding, area.zw - rounding)) - rounding;
+    float cover = rounding > 0.0 ? clamp(0.5 - outside, 0.0, 1.0) : 1.0;
+    pixel = vec4(paint.rgb, paint.a * (is_letter ? texture(font, in_font).r : cover));
+}

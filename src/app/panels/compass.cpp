@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/panels/bearings.h"
+#include "app/panels/widgets.h"
+
+namespace choron {
+namespace {
+
+constexpr std::array<ImU32, 4> kAxisColours{IM_COL32(240, 130, 90, 255),
+                                            IM_COL32(90, 205, 170, 255), ui::kBlue, ui::kGold};
+
+struct Needle {
+    int axis;
+    Vec2 tip;       ///< on the screen, in radii from the middle
+    double depth;   ///< away from the eye
+    double hidden;  ///< its part along the slice's normal
+};
+
+/// An axis that leaves the slice grows short, and comes to rest in the middle.
+std::array<Needle, 4> needles_of(const Viewpoint& viewpoint) {
+    const Mat4 axes = viewpoint.view().rotation;
+    const Lens lens(viewpoint.camera(), 1.0);
+    std::array<Needle, 4> needles{};
+    for (int axis = 0; axis < 4; ++axis) {
+        const Vec3 seen = axes.row(axis).head<3>();
+        needles[axis] = {axis,
+                         {seen.dot(lens.right()), -seen.dot(lens.up())},
+                         seen.dot(lens.forward()),
+                         axes(axis, 3)};
+    }
+    std::ranges::sort(needles, std::greater(), &Needle::depth);
+    return needles;
+}
+
+}  // namespace
+
+void draw_compass(Viewpoint& viewpoint, double side) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const Vec2 middle = ui::from_imgui(ImGui::GetCursorScreenPos()) + Vec2::Constant(side / 2.0);
+    ImGui::InvisibleButton("compass", ui::to_imgui({side, side}));
+    ui::mark("compass");
+    const float knob = ui::em(0.58F);
+    const double radius = side / 2.0 - 1.3 * knob;
+    const Vec2 pointer = ui::from_imgui(ImGui::GetMousePos());
+
+    list.AddCircleFilled(ui::to_imgui(middle), static_cast<float>(side / 2.0), ui::kWell, 48);
+    const std::array<Needle, 4> needles = needles_of(viewpoint);
+    const auto tip_of = [&](const Needle& needle) -> Vec2 { return middle + radius * needle.tip; };
+    std::optional<int> pointed;
+    for (const Needle& needle : needles) {
+        list.AddLine(ui::to_imgui(middle), ui::to_imgui(tip_of(needle)), kAxisColours[needle.axis],
+                     ui::em(0.12F));
+        if (ImGui::IsItemHovered() && (pointer - tip_of(needle)).norm() < 1.2 * knob)
+            pointed = needle.axis;
+    }
+    for (const Needle& needle : needles) {
+        const ImVec2 tip = ui::to_imgui(tip_of(needle));
+        const ImU32 colour = pointed == needle.axis ? IM_COL32_WHITE : kAxisColours[needle.axis];
+        const bool is_hidden = std::abs(needle.hidden) > 0.71;
+        list.AddCircleFilled(tip, knob, is_hidden ? ui::kWell : colour);
+        list.AddCircle(tip, knob, colour, 0, ui::em(0.1F));
+        ui::centred_text(list, tip_of(needle) - Vec2(0, ui::em(0.06F)),
+                         is_hidden ? colour : ui::kWell, std::string(1, "xyzw"[needle.axis]));
+    }
+    ui::tip(pointed ? fmt::format("Click to turn {} out of the slice", "xyzw"[*pointed])
+                    : "The world's four axes. The hollow one is out of the slice. Click another to "
+                      "swap them, or drag to orbit.");
+
+    const bool has_dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > ui::em(1);
+    if (ImGui::IsItemActive() && has_dragged)
+        viewpoint.orbit(ui::from_imgui(ImGui::GetIO().MouseDelta).cwiseProduct(Vec2(1, -1)) / side);
+    if (ImGui::IsItemDeactivated() && !has_dragged && pointed) viewpoint.look_along(*pointed);
+}
+
+}  // namespace choron

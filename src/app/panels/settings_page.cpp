@@ -1,0 +1,60 @@
+#include "app/panels/settings_page.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/widgets.h"
+
+namespace choron {
+namespace {
+
+void list_keys(Controls& controls) {
+    const int columns =
+        std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / ui::em(18)), 1, 3);
+    const int rows = (static_cast<int>(kActionCount) + columns - 1) / columns;
+    for (int cell = 0; cell < rows * columns; ++cell) {
+        const int index = cell % columns * rows + cell / columns;
+        if (index >= static_cast<int>(kActionCount)) continue;
+        const auto action = static_cast<Action>(index);
+        const bool is_waiting = controls.rebinding == action;
+        if (cell % columns != 0)
+            ImGui::SameLine(ui::em(18.0F * static_cast<float>(cell % columns)));
+        const std::string label = (is_waiting ? "press a key" : controls.keys()[action]) + "###key";
+        ImGui::PushID(index);
+        if (ui::toggle(label.c_str(), is_waiting, "", ui::em(6)))
+            controls.rebinding = is_waiting ? std::nullopt : std::optional(action);
+        ImGui::PopID();
+        ui::mark(words_for(action).name);
+        ImGui::SameLine();
+        ui::text(words_for(action).label);
+    }
+}
+
+}  // namespace
+
+void SettingsPage::draw(Preferences& preferences, Controls& controls) {
+    ui::row("Picture");
+    ImGui::SetNextItemWidth(ui::em(12));
+    auto picture = static_cast<std::size_t>(preferences.picture);
+    if (ui::choice("Picture", picture, kPictureNames))
+        preferences.picture = static_cast<Picture>(picture);
+    ui::tip("Fine has soft shadows and smooth edges. Auto takes the best that keeps up.");
+
+    if (!is_sizing_) text_size_ = preferences.text_size;
+    ui::row("Text size");
+    ImGui::SetNextItemWidth(ui::em(12));
+    ui::slider("Text size", text_size_,
+               {Preferences::kSmallestText, Preferences::kLargestText, "%.2f ×"});
+    ui::tip("Times what suits the screen");
+    is_sizing_ = ImGui::IsItemActive();
+    if (ImGui::IsItemDeactivatedAfterEdit() && std::isfinite(text_size_))
+        preferences.text_size = std::round(20.0 * text_size_) / 20.0;
+
+    ui::heading(
+        "Keys: click one, and press its new key. An action that had that key gets the old one.");
+    list_keys(controls);
+    ImGui::Spacing();
+    if (ui::button("Use the usual keys", "")) preferences.keys = {};
+}
+
+}  // namespace choron

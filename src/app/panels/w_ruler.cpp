@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/bodies.h"
+#include "app/panels/bearings.h"
+#include "app/panels/plot.h"
+#include "app/panels/widgets.h"
+#include "render/palette.h"
+
+namespace choron {
+namespace {
+
+/// Levels against heights on the screen.
+struct UprightScale {
+    double y_of(double level) const {
+        return area.corner.y() +
+               area.size.y() * std::clamp((high - level) / (high - low), 0.0, 1.0);
+    }
+    double level_at(double y) const {
+        return high - (high - low) * std::clamp((y - area.corner.y()) / area.size.y(), 0.0, 1.0);
+    }
+    double right() const { return area.corner.x() + area.size.x(); }
+
+    Viewport area;
+    double low;
+    double high;
+};
+
+void draw_levels(ImDrawList& list, const UprightScale& scale, double slice_y) {
+    const double spacing =
+        ui::tick_spacing((scale.high - scale.low) * ui::em(13) / scale.area.size.y());
+    if (!std::isnormal(spacing)) return;
+    for (auto tick = std::llround(std::ceil(scale.low / spacing));; ++tick) {
+        const double level = static_cast<double>(tick) * spacing;
+        if (level > scale.high) return;
+        const double y = scale.y_of(level);
+        list.AddLine(ui::to_imgui({scale.area.corner.x(), y}), ui::to_imgui({scale.right(), y}),
+                     IM_COL32(255, 255, 255, tick == 0 ? 70 : 22));
+        if (std::abs(y - slice_y) < ui::em(1.1F)) continue;
+        ui::centred_text(list, {scale.area.corner.x() - ui::em(1.5F), y},
+                         ImGui::GetColorU32(ImGuiCol_TextDisabled), fmt::format("{:.3g}", level));
+    }
+}
+
+/// Returns the body whose bar is under the pointer.
+const Body* draw_extents(ImDrawList& list, const UprightScale& scale, const Sandbox& sandbox,
+                         const std::vector<Reach>& reaches) {
+    const std::vector<Body>& bodies = sandbox.status().state->bodies;
+    const double lane = std::min<double>(
+        ui::em(1.1F), scale.area.size.x() / (static_cast<double>(bodies.size()) + 0.5));
+    const double first = scale.area.corner.x() +
+                         (scale.area.size.x() - lane * static_cast<double>(bodies.size())) / 2.0;
+    const Body* pointed = nullptr;
+    for (const Reach& reach : reaches) {
+        const auto body = std::ranges::find(bodies, reach.body, &Body::id);
+        if (body == bodies.end() || body->is_half_space) continue;
+        const double x = first + lane * static_cast<double>(body - bodies.begin());
+        const ImVec2 from = ui::to_imgui({x + 0.15 * lane, scale.y_of(reach.high) - 1.0});
+        const ImVec2 to = ui::to_imgui({x + 0.85 * lane, scale.y_of(reach.low) + 1.0});
+        const Vec3 colour = (0.8 * to_vector(body->look.colour)).array() + 0.2;
+        list.AddRectFilled(from, to, ui::ink(colour), ui::em(0.2F));
+        if (body->id == sandbox.selected)
+            list.AddRect(from, to, IM_COL32_WHITE, ui::em(0.2F), 0, ui::em(0.1F));
+        if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(from, to)) pointed = &*body;
+    }
+    return pointed;
+}
+
+void draw_slices(ImDrawList& list, const UprightScale& scale, const Sandbox& sandbox) {
+    const double level = sandbox.viewpoint.level();
+    const double left = scale.area.corner.x();
+    const auto line = [&](double y, float width) {
+        list.AddLine(ui::to_imgui({left - ui::em(0.2F), y}), ui::to_imgui({scale.right(), y}),
+                     ui::kGold, width);
+    };
+    for (const Pane& pane : sandbox.panes()) line(scale.y_of(level + pane.offset), 1.0F);
+
+    const double y = scale.y_of(level);
+    const Vec2 middle(left - ui::em(1.55F), y);
+    const Vec2 half(ui::em(1.45F), ui::em(0.62F));
+    line(y, ui::em(0.14F));
+    list.AddRectFilled(ui::to_imgui(middle - half), ui::to_imgui(middle + half), ui::kGold,
+                       ui::em(0.3F));
+    const int decimals = std::abs(level) < 10.0 ? 2 : (std::abs(level) < 100.0 ? 1 : 0);
+    ui::centred_text(list, middle, ui::kWell,
+                     fmt::format("{:.{}f}", std::abs(level) < 0.005 ? 0.0 : level, decimals));
+}
+
+}  // namespace
+
+void WRuler::draw(Sandbox& sandbox, const Vec2& size) {
+    Viewpoint& viewpoint = sandbox.viewpoint;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const Vec2 corner = ui::from_imgui(ImGui::GetCursorScreenPos());
+    ImGui::InvisibleButton("ruler", ui::to_imgui(size.cwiseMax(1.0)));
+    ui::mark("ruler");
+
+    // It grows at once to take in a body that flies off. It shrinks only when it is far too long,
+    // and holds still under the pointer.
+    const std::vector<Reach> reaches = reaches_of(sandbox);
+    double low = viewpoint.level();
+    double high = low;
+    for (const Reach& reach : reaches) {
+        low = std::min(low, reach.low);
+        high = std::max(high, reach.high);
+    }
+    const double length = std::max({high - low, 0.3 * viewpoint.reach(), 1e-6 * std::abs(high)});
+    if (!ImGui::IsItemActive()) {
+        if (high_ == low_ || high_ - low_ > 5.0 * length) {
+            low_ = (low + high) / 2.0 - length;
+            high_ = (low + high) / 2.0 + length;
+        }
+        low_ = std::min(low_, low - 0.04 * length);
+        high_ = std::max(high_, high + 0.04 * length);
+    }
+
+    const Vec2 inset(ui::em(3.1F), ui::em(2.1F));
+    const UprightScale scale{{corner + inset, size - inset - Vec2(0.0, ui::em(0.6F))}, low_, high_};
+    const double pointer = ImGui::GetMousePos().y;
+    if (ImGui::IsItemActive()) {
+        const bool is_near_zero =
+            low_ < 0.0 && high_ > 0.0 && std::abs(pointer - scale.y_of(0.0)) < ui::em(0.2F);
+        viewpoint.set_level(is_near_zero ? 0.0 : scale.level_at(pointer));
+    }
+    if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0.0F)
+        viewpoint.slide(ImGui::GetIO().MouseWheel);
+
+    const std::string along = direction_name(viewpoint.view().normal());
+    ui::centred_text(list, corner + Vec2(size.x() / 2.0, ui::em(0.8F)),
+                     ImGui::GetColorU32(ImGuiCol_Text),
+                     along.size() <= 2 ? fmt::format("Slice in {}, m", along) : "Tilted slice, m");
+    list.AddRectFilled(ui::to_imgui(scale.area.corner),
+                       ui::to_imgui(scale.area.corner + scale.area.size), ui::kWell, ui::em(0.2F));
+    draw_levels(list, scale, scale.y_of(viewpoint.level()));
+    const Body* pointed = draw_extents(list, scale, sandbox, reaches);
+    draw_slices(list, scale, sandbox);
+
+    if (pointed != nullptr && ImGui::IsItemActivated()) sandbox.selected = pointed->id;
+    ui::tip(pointed != nullptr
+                ? pointed->name
+                : fmt::format("Drag to slide the slice along {}. Each bar is as much of "
+                              "that as a body takes up.",
+                              along));
+}
+
+}  // namespace choron

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "app/governor.h"
+#include "app/input.h"
+#include "app/preferences.h"
+
+namespace choron {
+
+/// Puts the picture in the window, at the quality that is asked for or that keeps up.
+class Screen {
+public:
+    Screen();
+
+    /// `area` is in the window's units. A picture that is to stand still gets all its pixels.
+    void draw(const Subject& subject, const Viewport& area, Picture picture, bool is_still);
+
+    const Renderer& renderer() const { return *renderer_; }
+
+private:
+    Governor governor_;
+    std::unique_ptr<Renderer> renderer_;
+};
+
+}  // namespace choron

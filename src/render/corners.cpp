@@ -1,0 +1,40 @@
+#include "render/corners.h"
+
+namespace choron {
+
+Corner Corner::of(const Vec3& position, const Vec3& normal, const Vec4& paint) {
+    Corner corner{};
+    Eigen::Vector3f::Map(corner.position.data()) = position.cast<float>();
+    for (int i = 0; i < 3; ++i) corner.normal[i] = static_cast<std::int8_t>(127.0 * normal[i]);
+    Eigen::Vector4f::Map(corner.paint.data()) = paint.cast<float>();
+    return corner;
+}
+
+CornerLayout::CornerLayout() {
+    glBindVertexArray(array_.name());
+    glVertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, offsetof(Corner, position));
+    glVertexAttribFormat(1, 4, GL_BYTE, GL_TRUE, offsetof(Corner, normal));
+    glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Corner, paint));
+    for (GLuint attribute = 0; attribute < 3; ++attribute) {
+        glVertexAttribBinding(attribute, 0);
+        glEnableVertexAttribArray(attribute);
+    }
+}
+
+void CornerLayout::bind(const Buffer& corners) const {
+    glBindVertexArray(array_.name());
+    glBindVertexBuffer(0, corners.name(), 0, sizeof(Corner));
+}
+
+void TriangleBatch::fill(const std::vector<Corner>& corners) {
+    corners_.fill(corners);
+    count_ = static_cast<GLsizei>(corners.size());
+}
+
+void TriangleBatch::draw() const {
+    if (count_ == 0) return;
+    layout_.bind(corners_);
+    glDrawArrays(GL_TRIANGLES, 0, count_);
+}
+
+}  // namespace choron

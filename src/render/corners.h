@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "math/types.h"
+#include "render/gl_objects.h"
+
+namespace choron {
+
+/// A triangle's corner, as slice.comp writes it and body.vert reads it.
+struct Corner {
+    static Corner of(const Vec3& position, const Vec3& normal, const Vec4& paint);
+
+    std::array<float, 3> position;
+    std::array<std::int8_t, 4> normal;  ///< and how far a smooth surface would bulge along it
+    std::array<float, 4> paint;         ///< what its colour is made from
+};
+
+/// Feeds a buffer of corners to body.vert.
+class CornerLayout {
+public:
+    CornerLayout();
+
+    void bind(const Buffer& corners) const;
+
+private:
+    VertexArray array_;
+};
+
+/// Triangles that the processor has made.
+class TriangleBatch {
+public:
+    void fill(const std::vector<Corner>& corners);
+    void draw() const;
+
+private:
+    CornerLayout layout_;
+    Buffer corners_;
+    GLsizei count_ = 0;
+};
+
+}  // namespace choron

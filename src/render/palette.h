@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "math/types.h"
+#include "snapshot/display.h"
+#include "snapshot/look.h"
+
+// Colours that mean something, in sRGB. All stay apart for colour-blind people.
+
+namespace choron {
+
+inline Vec3 to_vector(const Colour& colour) {
+    return Eigen::Vector3f(colour.data()).cast<double>();
+}
+
+/// Of what lies below the slice, and above it.
+inline constexpr Colour kBelowTint{0.10F, 0.38F, 1.00F};
+inline constexpr Colour kAboveTint{1.00F, 0.48F, 0.04F};
+
+/// From dark at 0 to light at 1.
+Vec3 ramp_colour(double part);
+
+/// For things that are only to be told apart. They repeat after `kLabelColours`.
+inline constexpr int kLabelColours = 7;
+Vec3 label_colour(std::size_t index);
+
+/// How a quantity is laid along the ramp. The scales are fixed, so a film's colours hold still.
+struct ColourScale {
+    static ColourScale of(Quantity quantity);
+
+    double part(double value) const;
+
+    std::string_view title;
+    std::span<const std::string_view> ticks;  ///< evenly spread, from end to end
+    double least;
+    double most;
+    bool is_logarithmic;
+};
+
+}  // namespace choron

@@ -1,0 +1,110 @@
+#include "render/projection_painter.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace choron {
+namespace {
+
+/// On the stage: the fourth eye's w, and the w at which a tint is full.
+constexpr double kFourthEye = 0.45;
+constexpr double kTintDepth = 0.07;
+
+constexpr int kShells = 6;
+constexpr double kShellOpacity = 0.07;
+constexpr double kRidgeOpacity = 0.06;
+
+/// What nears the fourth eye would grow without bound, and is left out.
+bool is_in_sight(Projection projection, double w) {
+    return projection == Projection::kOrthographic || w < 0.85 * kFourthEye;
+}
+
+void paint_shells(std::size_t piece, const Eigen::RowVectorXd& depths, Projection projection,
+                  const Stage& stage, const GhostPainter& ghosts, GpuSlicer& slicer) {
+    for (int i = 0; i < kShells; ++i) {
+        const double w = std::lerp(depths.minCoeff(), depths.maxCoeff(), (i + 0.5) / kShells);
+        if (is_in_sight(projection, w))
+            ghosts.paint({piece, w, kShellOpacity, enlargement(projection, w)}, stage, slicer);
+    }
+}
+
+}  // namespace
+
+double enlargement(Projection projection, double w) {
+    return projection == Projection::kPerspective ? kFourthEye / (kFourthEye - w) : 1.0;
+}
+
+ProjectionPainter::ProjectionPainter() {
+    glBindVertexArray(wire_layout_.name());
+    for (const GLuint end : {0U, 1U}) {
+        glVertexAttribFormat(end, 4, GL_FLOAT, GL_FALSE, end * sizeof(Eigen::Vector4f));
+        glVertexAttribBinding(end, 0);
+        glEnableVertexAttribArray(end);
+    }
+    glVertexBindingDivisor(0, 1);
+}
+
+void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, const Stage& stage,
+                              const GhostPainter& ghosts, GpuSlicer& slicer) {
+    update_outlines(snapshot);
+    const Program& ghost_program = ghosts.begin(stage, kTintDepth);
+    std::vector<Corner> corners;
+    std::vector<Eigen::Vector4f> ends;
+    for (std::size_t index = 0; index < snapshot.pieces.size(); ++index) {
+        const Snapshot::Piece& piece = snapshot.pieces[index];
+        const Outline& outline = outlines_.at(piece.skin->revision);
+        Points x = stage.points(piece.positions);
+        if (outline.is_curved) paint_shells(index, x.row(3), projection, stage, ghosts, slicer);
+
+        for (auto point : x.colwise()) point.head<3>() *= enlargement(projection, point.w());
+        const auto is_seen = [&](int vertex) { return is_in_sight(projection, x(3, vertex)); };
+        for (const Triangle& ridge : outline.ridges) {
+            if (!std::ranges::all_of(ridge, is_seen)) continue;
+            const Vec3 normal = area_normal(x, ridge).head<3>().normalized();
+            for (const int vertex : ridge)
+                corners.push_back(Corner::of(x.col(vertex).head<3>(), normal, x.col(vertex)));
+        }
+        for (const Simplex<2>& segment : outline.segments) {
+            if (!std::ranges::all_of(segment, is_seen)) continue;
+            for (const int vertex : segment) ends.emplace_back(x.col(vertex).cast<float>());
+        }
+    }
+
+    ghost_program.use();
+    ghost_program.set("has_own_depths", 1);
+    ghost_program.set("opacity", kRidgeOpacity);
+    ghost_program.set("placement", Vec4(Vec4::UnitW()));
+    ridges_.fill(corners);
+    ridges_.draw();
+    if (!ends.empty()) paint_wires(ends, stage);
+}
+
+void ProjectionPainter::update_outlines(const Snapshot& snapshot) {
+    std::map<Revision, Outline> known = std::exchange(outlines_, {});
+    for (const Snapshot::Piece& piece : snapshot.pieces) {
+        outlines_.insert(known.extract(piece.skin->revision));
+        outlines_.try_emplace(piece.skin->revision, *piece.skin);
+    }
+}
+
+void ProjectionPainter::paint_wires(const std::vector<Eigen::Vector4f>& ends,
+                                    const Stage& stage) const {
+    const auto [width, height] = stage.extent();
+    wires_.fill(ends);
+    wire_program_.use();
+    stage.set_for_camera(wire_program_);
+    set_side_tints(wire_program_, kTintDepth);
+    wire_program_.set("picture",
+                      Vec4(width, height, std::max(0.6, std::min(width, height) / 480.0), 0.0));
+    glBindVertexArray(wire_layout_.name());
+    glBindVertexBuffer(0, wires_.name(), 0, 2 * sizeof(Eigen::Vector4f));
+
+    // What the slice hides shows faintly through it.
+    for (const auto& [test, opacity] : {std::pair(GL_GREATER, 0.55), {GL_LEQUAL, 1.0}}) {
+        glDepthFunc(test);
+        wire_program_.set("opacity", opacity);
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(ends.size() / 2));
+    }
+}
+
+}  // namespace choron

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace choron {
+
+/// A way to show four dimensions in three.
+enum class Sight : std::uint8_t {
+    kSlice,
+    kGhosts,      ///< the slice, and faintly what lies on either side of it
+    kProjection,  ///< the edges of everything, round the slice
+    kStrip,       ///< parallel slices side by side
+    kCutaway,     ///< the slice of each element
+};
+
+inline constexpr std::array<std::string_view, 5> kSightNames{"slice", "ghosts", "projection",
+                                                             "strip", "cutaway"};
+
+enum class Projection : std::uint8_t { kPerspective, kOrthographic };
+
+inline constexpr std::array<std::string_view, 2> kProjectionNames{"perspective", "orthographic"};
+
+/// What a cutaway's colours stand for.
+enum class Quantity : std::uint8_t { kStrain, kSpeed, kPiece, kW };
+
+inline constexpr std::array<std::string_view, 4> kQuantityNames{"strain", "speed", "piece", "w"};
+
+enum class Stereo : std::uint8_t { kOff, kSideBySide, kAnaglyph };
+
+inline constexpr std::array<std::string_view, 3> kStereoNames{"off", "side-by-side", "anaglyph"};
+
+/// How a view is drawn.
+struct Display {
+    static constexpr int kMostSlices = 15;
+
+    Sight sight = Sight::kSlice;
+    Projection projection = Projection::kPerspective;
+    int slices = 5;                 ///< in a strip
+    std::optional<double> spacing;  ///< between them; if absent, it suits the bodies
+    Quantity colour_by = Quantity::kStrain;
+    double opening = 0.5;  ///< how much of each piece a cutaway takes off, from the eye's side
+    Stereo stereo = Stereo::kOff;
+
+    /// What a snapshot must know of the bodies' insides.
+    std::optional<Quantity> inner_quantity() const {
+        return sight == Sight::kCutaway ? std::optional(colour_by) : std::nullopt;
+    }
+
+    bool operator==(const Display&) const = default;
+};
+
+}  // namespace choron
