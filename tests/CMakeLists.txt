@@ -34,16 +34,17 @@ choron_test_program(core_tests
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(contact_tests
-  built_in_scenes_test.cpp contact_test.cpp encounter_test.cpp rigid_test.cpp)
+  built_in_scenes_test.cpp contact_test.cpp display_test.cpp encounter_test.cpp rigid_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
 if(CHORON_GRAPHICS)
   choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp
-    samples_test.cpp)
+    samples_test.cpp views_test.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests timeline_test.cpp window_test.cpp)
+  choron_test_program(window_tests desk_test.cpp first_run_test.cpp preferences_test.cpp
+    steering_test.cpp timeline_test.cpp window_test.cpp)
   target_link_libraries(window_tests PRIVATE choron_app)
   find_program(XVFB_RUN xvfb-run REQUIRED)
   add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum

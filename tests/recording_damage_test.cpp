@@ -80,7 +80,7 @@ TEST_F(DamagedRecording, ANewerVersionOrAnotherKindOfFileIsRefusedByName) {
     const Outcome newer = scratch.choron("info a.chrec");
     EXPECT_EQ(newer.status, 1);
     EXPECT_EQ(newer.err,
-              "a.chrec: recording version 12 needs a newer Choron; this one reads version 4\n");
+              "a.chrec: recording version 12 needs a newer Choron; this one reads version 5\n");
     EXPECT_THAT(scratch.choron("info b.chrec").err,
                 StartsWith("b.chrec: this is not a Choron recording"));
     EXPECT_THAT(scratch.choron("info c.chrec").err, StartsWith("c.chrec: cannot read the file"));

@@ -111,7 +111,7 @@ TEST(SceneFile, AFaultIsNamedWithItsLine) {
          "two different points"},
         {event + "scalpel = { normal = [1, 0, 0, 0], path = [[0, 0, 0, 0], [2, 0, 0, 0]] }",
          "along the normal"},
-        {event + "undo = { steps = 1 }", "takes no keys"},
+        {event + "undo = { steps = 1 }", "take no keys"},
         {shape + "{ type = 'sheet', size = [1, 1, 1, 1] }", "list of 3 numbers, not 4"},
         {shape + "{ type = 'sheet', cells = [999, 999, 999] }", "limit is 5 million"},
         {shape + "{ type = 'ball', cavity = 0.6 }", "cavity must be"},

@@ -11,7 +11,7 @@ protected:
     }
 
     /// A fraction of the way along the track.
-    static Vec2 on_track(double fraction) { return {342 + 924 * fraction, 666}; }
+    static Vec2 on_track(double fraction) { return on("track", fraction); }
 
     void run_for(int steps) {
         const int until = state().step + steps;
@@ -130,7 +130,7 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
     act("key Escape");
     ASSERT_TRUE(app.is_open());
 
-    click(160, 571);  // Export, which is an MP4 at first
+    click("Export");  // which is an MP4 at first
     ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "demo.mp4"); }));
     EXPECT_EQ(
         scratch.shell("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 demo.mp4").out,

@@ -15,7 +15,7 @@ TEST_F(InTheWindow, ADragMovesTheBodyAndShiftMovesItAlongW) {
 
     act("keydown shift mousemove_relative -- 0 -150 keyup shift");
     EXPECT_TRUE(eventually([&] { return centre().w() > 0.6; }));
-    act("click --repeat 12 --delay 1 5");
+    act("click --repeat 10 --delay 1 5");
     EXPECT_LT(app.controls().tools().grab.hand().value_or(Vec4::Ones()).w(), 0.3);
 
     act("mouseup 1");
@@ -34,6 +34,8 @@ TEST_F(InTheWindow, AnXwTurnChangesTheSlice) {
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0 / std::cos(angle), 0.01);
 
     act("key v");
+    ASSERT_TRUE(glides_to_rest());
+    app.frame();
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
 }
 
@@ -71,7 +73,7 @@ TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
 }
 
 TEST_F(InTheWindow, AKnifeStrokeMakesTwoPiecesAndUndoMendsThem) {
-    click(878, 27);  // the knife's button
+    click("Knife");
     EXPECT_EQ(app.controls().tools().current(), Tool::kKnife);
     const Vec2 above = on_screen({0.1, 1.4, 0});
     drag(above, on_screen({0.1, -0.4, 0}) - above);
@@ -85,6 +87,8 @@ TEST_F(InTheWindow, AKnifeStrokeMakesTwoPiecesAndUndoMendsThem) {
 
     act("key ctrl+z");
     EXPECT_TRUE(eventually([&] { return pieces() == 1 && state().history.empty(); }));
+    click("Redo");
+    EXPECT_TRUE(eventually([&] { return pieces() == 2 && state().future.empty(); }));
 }
 
 TEST_F(InTheWindow, TheScalpelCutsAlongABendBeforeItIsLetGo) {
@@ -130,49 +134,50 @@ TEST_F(InTheWindow, KeysPauseStepResetAndShowHelp) {
     ASSERT_TRUE(eventually([&] { return state().step > 3; }));
     act("key space key r");
     EXPECT_TRUE(eventually([&] { return state().step == 0; }));
-    act("key n");
+    act("key Right");
     EXPECT_TRUE(eventually([&] { return state().step == 1; }));
     act("key F1");
-    EXPECT_TRUE(app.controls().shows_help);
+    EXPECT_EQ(app.controls().page, Page::kHelp);
     EXPECT_EQ(state().step, 1);
 }
 
 TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
-    click(222, 140);  // XW's degrees
-    act("key ctrl+a");
-    act("type 30");
-    act("key Return");
+    act("keydown ctrl");
+    click("XW");
+    act("keyup ctrl");
+    type("30");
     EXPECT_NEAR(degrees(sandbox.viewpoint.angles[kXW]), 30.0, 1e-9);
 
-    click(269, 198);  // ZW's spin
+    click("ZW spin");
     EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kZW] > 0.05; }));
 
-    click(170, 535);  // the stiffness slider
+    click("Bodies");
+    click(on("Stiffness", 0.3));
     EXPECT_TRUE(eventually([&] { return state().bodies.front().materials.front().young < 1e5; }));
-    EXPECT_EQ(sandbox.viewpoint.camera().eye, Vec3(0, 2, 6)) << "a click went through the panel";
+    const Camera& camera = sandbox.viewpoint.camera();
+    EXPECT_LT((camera.eye - camera.target - Vec3(0, 1.5, 6)).norm(), 1e-9)
+        << "a click went through the panel";
 }
 
 TEST_F(InTheWindow, ABodyCanBeMadeRigid) {
-    click(260, 419);  // the kinds
-    click(255, 466);
+    for (const char* widget : {"Bodies", "Kind", "rigid"}) click(widget);
     EXPECT_TRUE(eventually([&] { return state().bodies.front().kind == Kind::kRigid; }));
 }
 
 TEST_F(InTheWindow, APresetBecomesASplineWhosePointsCanBeDragged) {
     const auto material = [&] { return state().bodies.front().materials.front(); };
-    click(200, 448);  // the presets
-    click(130, 545);
+    for (const char* widget : {"Bodies", "Preset", "jelly"}) click(widget);
     ASSERT_TRUE(eventually([&] { return material() == load_material("jelly"); }));
 
-    click(200, 477);  // the models
-    click(130, 446);
+    click("Model");
+    click("spline");
     ASSERT_TRUE(eventually([&] { return material().model == Model::kSpline; }));
     const auto stress = [&](double stretch) { return pull(Energy(material()), stretch).stress; };
     const double gentle = stress(1.01);
     const double hard = stress(1.5);
     EXPECT_NEAR(hard / pull(Energy(load_material("jelly")), 1.5).stress, 1.0, 0.005);
 
-    drag({1158, 367}, {0, -25});  // the point at a stretch of 1.52
+    drag({1030, 361}, {0, -25});  // the point at a stretch of 1.52
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return stress(1.5) > 1.3 * hard; }));
     EXPECT_NEAR(stress(1.01) / gentle, 1.0, 0.01);
@@ -187,9 +192,9 @@ TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return !state().indenter; }));
 
-    ASSERT_EQ(app.pokes().curves().size(), 1);
+    ASSERT_EQ(app.desk().pokes().curves().size(), 1);
     const Vec2 deepest =
-        std::ranges::max(app.pokes().curves()[0], {}, [](const Vec2& at) { return at.x(); });
+        std::ranges::max(app.desk().pokes().curves()[0], {}, [](const Vec2& at) { return at.x(); });
     EXPECT_GT(deepest.x(), 0.1);
     EXPECT_GT(deepest.y(), 1e4);
 }
@@ -197,13 +202,11 @@ TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
 TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
     const Scratch scratch;
     const auto open_file = [&](const std::string& path) {
-        click(160, 448);
-        act("key ctrl+a");
-        act(fmt::format("type --delay 1 '{}'", path));
-        act("key Return");
+        click("Scenes");
+        click("Open a file");
+        type(path);
     };
-    click(171, 385);  // the Scene tab
-    click(48, 532);   // add a tesseract
+    for (const char* widget : {"Bodies", "Add", "tesseract"}) click(widget);
     EXPECT_TRUE(eventually([&] { return state().bodies.size() == 2; }));
 
     const int step = state().step;
@@ -224,19 +227,16 @@ TEST_F(InTheWindow, AModelFromTheBrowserIsScaledAndSetOnTheFloorAndCanBeLiftedAg
     std::filesystem::create_directory(scratch / "models");
     scratch.write("models/ell.obj", obj_of(surface_of(ell_model())));
     sandbox.import.elements = 500;
-    click(171, 385);  // the Scene tab
-    click(270, 448);  // Browse
-    click(640, 168);
-    act("key ctrl+a");
-    act(fmt::format("type --delay 1 '{}'", (scratch / "models").string()));
-    act("key Return");
-    click(500, 225);  // the entry after ".."
+    for (const char* widget : {"Scenes", "Browse", "folder"}) click(widget);
+    type((scratch / "models").string());
+    click("ell.obj");
     ASSERT_TRUE(eventually([&] { return state().bodies.front().name == "ell"; }));
     const auto at_start = [&] { return measure(sandbox.scene().start.bodies.front()); };
     EXPECT_NEAR(at_start().bounds.size().x(), kShownSize, 1e-9);
     EXPECT_NEAR(at_start().bounds.min.y(), 0.0, 0.2);
 
-    click(27, 677);  // Z is up
+    app.frame();
+    click("Z is up");
     EXPECT_TRUE(eventually([&] { return at_start().bounds.size().y() < 0.51 * kShownSize; }));
 }
 

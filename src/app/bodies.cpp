@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "math/geodesic.h"
 #include "scene/load.h"
 
 namespace choron {
@@ -28,8 +29,15 @@ int elements_of(const Body& body) {
     return count;
 }
 
-/// Moves it by `shift`, and then up until it is clear of all else.
-void drop_in(Sandbox& sandbox, Body body, Vec4 shift) {
+Box bounds_of(const Body& body) {
+    Box bounds;
+    for (const Piece& piece : body.pieces) bounds.add(piece.x);
+    return bounds;
+}
+
+/// Moves it by one of the shifts, inside any walls, and then up until it is clear of all else. It
+/// takes the first shift that needs the least lifting.
+void drop_in(Sandbox& sandbox, Body body, std::vector<Vec4> shifts) {
     int elements = elements_of(body);
     for (const Body& other : sandbox.status().state->bodies) elements += elements_of(other);
     if (elements > kMaxElements) {
@@ -37,9 +45,14 @@ void drop_in(Sandbox& sandbox, Body body, Vec4 shift) {
                                       body.name, elements, kMaxElements);
         return;
     }
-    Box bounds;
-    for (const Piece& piece : body.pieces) bounds.add(piece.x);
-    shift.y() = clear_height(bounds, shift, *sandbox.status().snapshot);
+    const Box bounds = bounds_of(body);
+    for (Vec4& shift : shifts) {
+        if (const auto& walls = sandbox.scene().start.settings.walls)
+            shift = shift.cwiseMin(walls->max - bounds.max).cwiseMax(walls->min - bounds.min);
+        shift.y() = clear_height(bounds, shift, *sandbox.status().snapshot);
+    }
+    const auto lift = [&](const Vec4& shift) { return std::abs(shift.y()); };
+    const Vec4 shift = std::ranges::min(shifts, {}, lift);
     for (Piece& piece : body.pieces) piece.x.colwise() += shift;
     sandbox.selected = sandbox.scene().start.next_body_id;
     sandbox.edit(AddBody{std::move(body)});
@@ -61,11 +74,7 @@ void add_body(Sandbox& sandbox, std::string_view name, std::string_view shape) {
     const Vec3 aside = 1.2 * nearer + 1.3 * std::sin(2.0 * (start.next_body_id - 2)) * right;
     Vec4 place = viewpoint.frame() * in_slice(viewpoint.camera().target + aside);
     if (const auto floor = start.settings.floor) place.y() = *floor + 0.5 - body.rest_box.min.y();
-    if (const auto& walls = start.settings.walls) {
-        place =
-            place.cwiseMin(walls->max - body.rest_box.max).cwiseMax(walls->min - body.rest_box.min);
-    }
-    drop_in(sandbox, std::move(body), place);
+    drop_in(sandbox, std::move(body), {place});
 }
 
 void duplicate_body(Sandbox& sandbox) {
@@ -79,7 +88,11 @@ void duplicate_body(Sandbox& sandbox) {
         piece = {
             .id = piece.id, .solid = piece.solid, .x = piece.x, .v = piece.v, .cuts = piece.cuts};
     }
-    drop_in(sandbox, std::move(copy), Vec4::Zero());
+    const Mat4 axes = nearest_axes(sandbox.viewpoint.view().rotation);
+    const Vec4 room = 1.15 * bounds_of(copy).size();
+    const Vec4 across = axes.col(0).cwiseProduct(room);
+    const Vec4 nearer = axes.col(2).cwiseProduct(room);
+    drop_in(sandbox, std::move(copy), {across, nearer, -across, -nearer});
 }
 
 void delete_body(Sandbox& sandbox) {

@@ -12,7 +12,7 @@ namespace choron {
 /// Drops a body into the middle of the view. `shape` is a shape table, as in scene files.
 void add_body(Sandbox& sandbox, std::string_view name, std::string_view shape);
 
-/// Drops a copy onto it, as it is now but with no pins.
+/// Puts a copy beside it, as it is now but with no pins.
 void duplicate_body(Sandbox& sandbox);
 
 void delete_body(Sandbox& sandbox);

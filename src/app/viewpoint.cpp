@@ -17,7 +17,7 @@ constexpr double kChaseRate = 8.0;
 }  // namespace
 
 Viewpoint::Viewpoint(const View& view, const Snapshot& snapshot)
-    : camera_(camera_for(view, snapshot)), reach_(std::abs(view.offset)) {
+    : camera_(steady_camera_for(view, snapshot)), reach_(std::abs(view.offset)) {
     show(view);
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         reach_ = std::max(reach_, (piece.positions.colwise() - pivot_).colwise().norm().maxCoeff());

@@ -8,8 +8,8 @@ namespace choron {
 
 // After viridis (van der Walt and Smith 2015), with a lighter start that still shows in shade.
 Vec3 ramp_colour(double part) {
-    static constexpr std::array<Colour, 5> kStops{{{0.33F, 0.16F, 0.52F},
-                                                   {0.22F, 0.38F, 0.64F},
+    static constexpr std::array<Colour, 5> kStops{{{0.31F, 0.08F, 0.44F},
+                                                   {0.22F, 0.38F, 0.68F},
                                                    {0.13F, 0.60F, 0.58F},
                                                    {0.40F, 0.80F, 0.38F},
                                                    {0.99F, 0.91F, 0.15F}}};

@@ -131,9 +131,10 @@ void LiveSimulation::publish() {
     // Measuring gets a fifth of the time at most.
     if (extras_.energies && since_measuring_.ms() >= 5.0 * measuring_ms_) {
         since_measuring_ = {};
-        status.energies = energies_of(state);
+        energies_.emplace(state.time, energies_of(state));
         measuring_ms_ = since_measuring_.ms();
     }
+    if (extras_.energies) status.energies = energies_;
     const std::scoped_lock lock(mutex_);
     status_ = std::move(status);
 }

@@ -25,9 +25,10 @@ public:
         std::shared_ptr<const Snapshot> snapshot;
         double step_ms = 0.0;  ///< a running mean
         FactorLog factors;
-        StageTimes stage_ms{};             ///< of the last step
-        std::optional<Energies> energies;  ///< if they are wanted, and were measured for this state
-        bool is_current = true;            ///< whether it shows all the commands that were sent
+        StageTimes stage_ms{};  ///< of the last step
+        std::optional<std::pair<double, Energies>>
+            energies;            ///< if wanted: the newest, with its time
+        bool is_current = true;  ///< whether it shows all the commands that were sent
     };
 
     /// What is published only on request, since it takes time.
@@ -85,10 +86,11 @@ private:
     void publish();
 
     Observer observer_;
-    Simulation simulation_;  ///< this and the next five belong to the thread
+    Simulation simulation_;  ///< this and the next six belong to the thread
     double step_ms_ = 0.0;
     StageTimes stage_ms_{};
     Extras extras_;
+    std::optional<std::pair<double, Energies>> energies_;
     Stopwatch since_measuring_;
     double measuring_ms_ = 0.0;
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "app/app.h"
+#include "app/panels/widgets.h"
 #include "support/program.h"
 #include "support/scenes.h"
 
@@ -12,7 +13,15 @@ namespace choron::test {
 /// with no window manager: ctest starts these tests under Xvfb.
 class InTheWindow : public ::testing::Test {
 protected:
-    InTheWindow() { act("mousemove 1200 100"); }
+    InTheWindow()
+        : InTheWindow(one_body("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }",
+                               "shape = { type = 'box', cells = [2, 2, 2, 2] }\n"
+                               "position = [0, 0.5, 0, 0]\nmaterial.young = 1e7")) {}
+
+    explicit InTheWindow(Scene scene)
+        : app(std::move(scene), PreferencesFile(settings_folder / "settings.toml")) {
+        act("mousemove 1100 100");
+    }
 
     /// Sends input, and draws enough frames for the window and its panels to have seen it.
     void act(const std::string& input) {
@@ -20,13 +29,26 @@ protected:
         for (int frame = 0; frame < 3; ++frame) app.frame();
     }
 
-    void click(int x, int y) {
-        act(fmt::format("mousemove {} {}", x, y));
-        act("mousedown 1");
+    void click(const Vec2& at) {
+        act(fmt::format("mousemove {:.0f} {:.0f} mousedown 1", at.x(), at.y()));
         act("mouseup 1");
     }
 
-    void click(const Vec2& at) { click(static_cast<int>(at.x()), static_cast<int>(at.y())); }
+    /// A fraction of the way across and down a widget.
+    static Vec2 on(std::string_view widget, double across = 0.5, double down = 0.5) {
+        const std::optional<Viewport> place = ui::place_of(widget);
+        if (!place) throw Error(fmt::format("the window does not show \"{}\"", widget));
+        return place->corner + place->size.cwiseProduct(Vec2(across, down));
+    }
+
+    void click(std::string_view widget) { click(on(widget)); }
+
+    /// Replaces the text of the field that has the keys.
+    void type(std::string_view text) {
+        act("key ctrl+a");
+        act(fmt::format("type --delay 1 '{}'", text));
+        act("key Return");
+    }
 
     /// Presses at `from` and moves by `shift`, but does not let go.
     void drag(const Vec2& from, const Vec2& shift) {
@@ -45,6 +67,10 @@ protected:
         return false;
     }
 
+    bool glides_to_rest() {
+        return eventually([&] { return !sandbox.viewpoint.is_gliding(); });
+    }
+
     const State& state() { return *sandbox.status().state; }
     std::size_t pieces() { return state().bodies.front().pieces.size(); }
     Vec4 centre() { return measure(state().bodies.front()).centre; }
@@ -54,11 +80,10 @@ protected:
         return app.viewport().to_window(lens.project(x).value_or(Vec2::Zero()));
     }
 
-    App app{one_body("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }",
-                     "shape = { type = 'box', cells = [2, 2, 2, 2] }\nposition = [0, 0.5, 0, "
-                     "0]\nmaterial.young = 1e7")};
+    Scratch settings_folder;
+    App app;
     Sandbox& sandbox = app.sandbox();
-    const Vec2 background{1100, 200};
+    const Vec2 background{1050, 200};
 };
 
 }  // namespace choron::test

@@ -104,7 +104,7 @@ void draw_body_list(Sandbox& sandbox, Controls& controls) {
     offer_toys(sandbox, width - ui::em(0.8F));
     ImGui::BeginDisabled(selected_body(sandbox) == nullptr);
     ImGui::SameLine();
-    action_button(controls, "Duplicate", Action::kDuplicate, "Drops a copy onto it",
+    action_button(controls, "Duplicate", Action::kDuplicate, "Puts a copy beside it",
                   width + ui::em(0.8F));
     ImGui::SameLine();
     action_button(controls, "Delete", Action::kDelete, "Undo brings it back", width);

@@ -73,6 +73,7 @@ void FilmPanel::draw(Sandbox& sandbox, Studio& studio) {
     ui::row("Name");
     if (ImGui::InputTextWithHint("##name", "after the scene", name_.data(), name_.size()))
         studio.name = name_.data();
+    ui::mark("Name");
     ui::tip("For recordings and exports. It may have a folder in front, and needs no ending.");
     ui::enum_row("Make", product_, kProductNames);
     edit_options(studio, product_);

@@ -63,9 +63,10 @@ void plot_history(const PlotsPanel::History<N>& history,
 void PlotsPanel::draw(Sandbox& sandbox) {
     sandbox.wants_energies = true;
     const LiveSimulation::Status& status = sandbox.status();
-    if (const std::optional<Energies>& now = status.energies)
-        remember(energies_, status.state->time,
-                 {now->kinetic, now->elastic, now->potential, now->total()});
+    if (status.energies) {
+        const auto& [time, now] = *status.energies;
+        remember(energies_, time, {now.kinetic, now.elastic, now.potential, now.total()});
+    }
     remember(stages_, status.state->time, status.stage_ms);
 
     ui::dim_text("Energy, J");

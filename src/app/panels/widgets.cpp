@@ -21,11 +21,26 @@ bool is_pointer_at_rest() {
     static Vec2 place = Vec2::Zero();
     static double since = 0.0;
     const Vec2 now = from_imgui(ImGui::GetMousePos());
-    if ((now - place).norm() > em(0.3F) || ImGui::IsAnyMouseDown()) {
+    if ((now - place).norm() > em(0.3F)) {
         place = now;
         since = ImGui::GetTime();
     }
+    if (ImGui::IsAnyMouseDown()) since = DBL_MAX;
     return ImGui::GetTime() - since > 0.35;
+}
+
+/// Clear of the last widget: beside a tall one, and otherwise towards the window's middle.
+void place_tip() {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    const float gap = em(0.4F);
+    const bool is_right = low.x > screen.x - em(20);
+    const bool is_low = ImGui::GetMousePos().y > screen.y - em(9);
+    ImVec2 at(is_right ? high.x : low.x, is_low ? low.y - gap : high.y + gap);
+    if (high.y - low.y > em(3))
+        at = {is_right ? low.x - gap : ImGui::GetMousePos().x + em(1), ImGui::GetMousePos().y};
+    ImGui::SetNextWindowPos(at, ImGuiCond_Always, {is_right ? 1.0F : 0.0F, is_low ? 1.0F : 0.0F});
 }
 
 }  // namespace
@@ -83,6 +98,7 @@ void tip(std::string_view words) {
     if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
         !is_pointer_at_rest())
         return;
+    place_tip();
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(em(18));
     text(words);
