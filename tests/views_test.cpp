@@ -15,7 +15,9 @@ namespace choron::test {
 namespace {
 
 /// At the origin's depth, its picture is 4 high.
-const Camera kSquareOn{{0, 0, 40}, {0, 0, 0}, degrees(2 * std::atan(0.05))};
+Camera square_on() {
+    return {{0, 0, 40}, {0, 0, 0}, degrees(2 * std::atan(0.05))};
+}
 
 Snapshot red(std::string_view body) {
     return one_body(kFreeSpace,
@@ -71,16 +73,16 @@ TEST(Views, ABallsStripHasTheRadiiOfItsSections) {
     const OffscreenContext context;
     const Snapshot ball = red("shape = { type = 'ball', radius = 1.5, elements = 20000 }");
     const Display display{.sight = Sight::kStrip, .slices = 6, .spacing = 0.5};
-    const View view{.offset = 0.4, .camera = kSquareOn};
+    const View view{.offset = 0.4, .camera = square_on()};
     const Image image = capture(ball, view, {600, 400}, {}, display);
     // The mesh has the ball's volume, so its vertices, and the surface through them, lie a little
     // outside.
     const double r = ball.pieces.front().positions.colwise().norm().mean();
     ASSERT_NEAR(r, 1.5, 0.04);
     double w = 0.4 - 2.5 * 0.5;
-    for (const Pane& pane : panes_of(display, ball, view.frame(), kSquareOn)) {
-        const double radius =
-            std::sqrt(red_part(image, pane).first / std::numbers::pi) * 4.0 / 200.0;
+    for (const Pane& pane : panes_of(display, ball, view.frame(), square_on())) {
+        const double pixel = 40.0 * Lens(pane.camera, 1.0).half_size().y() / 100.0;
+        const double radius = pixel * std::sqrt(red_part(image, pane).first / std::numbers::pi);
         EXPECT_NEAR(radius, std::sqrt(std::max(0.0, r * r - w * w)), 0.02) << w;
         w += 0.5;
     }
@@ -124,14 +126,14 @@ TEST(Views, TheLeftEyeSeesWhatIsNearFurtherToTheRight) {
     const Snapshot near =
         red("shape = { type = 'box', size = [1, 1, 0.01, 1] }\nposition = [0, 0, 20, 0]");
     const Display display{.stereo = Stereo::kSideBySide};
-    const Image image = capture(near, {.camera = kSquareOn}, {400, 200}, {}, display);
-    const std::vector<Pane> eyes = panes_of(display, near, {}, kSquareOn);
+    const Image image = capture(near, {.camera = square_on()}, {400, 200}, {}, display);
+    const std::vector<Pane> eyes = panes_of(display, near, {}, square_on());
 
     // Each eye is a sixtieth of 40 aside, and a pixel is 0.02 wide at the target.
     EXPECT_NEAR(red_part(image, eyes[0]).second - red_part(image, eyes[1]).second,
                 2 * 40.0 / 60 / 0.02, 2.0);
     const Image both =
-        capture(near, {.camera = kSquareOn}, {200, 200}, {}, {.stereo = Stereo::kAnaglyph});
+        capture(near, {.camera = square_on()}, {200, 200}, {}, {.stereo = Stereo::kAnaglyph});
     const auto left_only = colour_at(both, {0.6, 0.0});
     const auto right_only = colour_at(both, {-0.6, 0.0});
     EXPECT_TRUE(left_only[0] < right_only[0] - 20 && right_only[1] < left_only[1] - 20);
@@ -145,7 +147,7 @@ Vec3 as_seen(const Vec3& colour, std::size_t kind) {
         Mat3{{0.152, 1.053, -0.205}, {0.115, 0.786, 0.099}, {-0.004, -0.048, 1.052}},
         Mat3{{0.367, 0.861, -0.228}, {0.280, 0.673, 0.047}, {-0.012, 0.043, 0.969}},
         Mat3{{1.256, -0.077, -0.179}, {-0.078, 0.931, 0.148}, {0.005, 0.691, 0.304}}};
-    const Mat3 to_xyz{{0.434, 0.376, 0.190}, {0.213, 0.715, 0.072}, {0.018, 0.109, 0.873}};
+    const Mat3 to_xyz{{0.43, 0.38, 0.19}, {0.213, 0.715, 0.072}, {0.018, 0.109, 0.873}};
     const Vec3 linear =
         (kinds[kind] * colour.array().pow(2.2).matrix()).cwiseMax(0.0).cwiseMin(1.0);
     const Vec3 f = (to_xyz * linear).array().pow(1.0 / 3.0);

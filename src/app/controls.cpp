@@ -144,8 +144,10 @@ void Controls::on_escape() {
 }
 
 void Controls::perform(Action action, bool shift) {
-    if (is_from(action, Action::kGrab, Action::kPoke))
+    if (is_from(action, Action::kGrab, Action::kPoke)) {
+        page = Page::kNone;
         return tools_.choose(static_cast<Tool>(action));
+    }
     if (is_from(action, Action::kTurnXwBack, Action::kTurnZw)) return turn(action, shift);
     Viewpoint& viewpoint = sandbox_.viewpoint;
     Sight& sight = sandbox_.display.sight;

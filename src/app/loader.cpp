@@ -32,7 +32,7 @@ Loader::Loaded Loader::load(const Request& request) {
     const Listener listener(
         [this](std::string_view name, double part_done) {
             if (is_cancelled_) throw Error("cancelled");
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             stage_ = {std::string(name), part_done};
         },
         [&](const std::string& warning) { loaded.warnings += warning + "\n"; });
@@ -45,7 +45,7 @@ Loader::Loaded Loader::load(const Request& request) {
 }
 
 Loader::Stage Loader::stage() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return is_cancelled_ ? Stage{"Stopping"} : stage_;
 }
 

@@ -93,7 +93,7 @@ long long Lines::count(std::string_view what) {
 
 long long Lines::checked_count(long long count, std::string_view what) const {
     if (count < 0) throw error(fmt::format("expected {}, but found {}", what, count));
-    if (static_cast<std::size_t>(count) <= size_) return count;
+    if (std::cmp_less_equal(count, size_)) return count;
     throw error(
         fmt::format("{} is given as {}, which is too many for a file of {} bytes: the "
                     "header is wrong, or the file is cut off",

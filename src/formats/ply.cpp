@@ -75,9 +75,8 @@ void read_ply_row(const Numbers& numbers, const PlyElement& element, long long v
             property.length ? numbers.count(*property.length, "the length of a list") : 1;
         if (property.is_corners) model.polygons.emplace_back();
         for (long long i = 0; i < length; ++i) {
-            if (property.axis) {
-                model.vertices.back()[static_cast<int>(*property.axis)] =
-                    numbers.coordinate(property.type);
+            if (const auto axis = property.axis) {
+                model.vertices.back()[static_cast<int>(*axis)] = numbers.coordinate(property.type);
             } else if (property.is_corners) {
                 model.polygons.back().push_back(numbers.lines.checked_index(
                     numbers.integer(property.type, "a vertex index"), "vertex", vertices));

@@ -31,7 +31,7 @@ void make_whole(Matter& matter, const std::vector<std::array<int, N>>& neighbour
     matter.tags.reserve(mesh.elements.size());
     for (int e = 0; e < mesh.element_count(); ++e) {
         matter.tags.push_back({whole_volume(matter, e, mesh.vertices)});
-        for (int corner = 0; corner < static_cast<int>(N); ++corner) {
+        for (int corner = 0; std::cmp_less(corner, N); ++corner) {
             const int other = neighbours[e][corner];
             if (other < e)
                 matter.walls.push_back({e, std::max(other, kNoNeighbour), 0, 0, 1.0, corner});

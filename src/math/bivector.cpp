@@ -22,9 +22,14 @@ Mat4 spin_matrix(const Bivector& spin) {
 }
 
 Mat6 inertia_tensor(const Mat4& second_moment) {
+    const Mat4& C = second_moment;
     Mat6 tensor;
-    for (int plane = 0; plane < 6; ++plane) {
-        tensor.col(plane) = wedge(spin_matrix(Bivector::Unit(plane)) * second_moment);
+#pragma GCC unroll 36
+    for (int entry = 0; entry < 36; ++entry) {
+        const auto [i, j] = kPlaneAxes[entry % 6];
+        const auto [k, l] = kPlaneAxes[entry / 6];
+        tensor(entry) = (j == l ? C(k, i) : 0.0) - (j == k ? C(l, i) : 0.0) -
+                        (i == l ? C(k, j) : 0.0) + (i == k ? C(l, j) : 0.0);
     }
     return tensor;
 }

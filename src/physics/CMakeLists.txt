@@ -3,7 +3,7 @@ choron_layer(physics HOT
     state.cpp strain.cpp world.cpp
     contact/ball_encounter.cpp contact/contacts.cpp contact/encounter.cpp contact/floor.cpp
     contact/hull.cpp contact/indenter.cpp contact/meeting.cpp contact/overlap.cpp contact/party.cpp
-    contact/penetration.cpp contact/sprung_bodies.cpp contact/swept_hull.cpp
+    contact/penetration.cpp contact/sprung_bodies.cpp contact/sprung_hessian.cpp contact/swept_hull.cpp
     cutting/blade.cpp cutting/incision.cpp cutting/operation.cpp cutting/tearing.cpp
     cutting/tools.cpp
     elasticity/bending.cpp elasticity/reference_elasticity.cpp elasticity/simd_elasticity.cpp

@@ -12,9 +12,12 @@ namespace {
 /// How far each eye is to its side, in distances to the target.
 constexpr double kEyeShift = 1.0 / 60.0;
 
-std::vector<Pane> strip_of(const Pane& whole, int count, double spacing) {
+std::vector<Pane> strip_of(Pane whole, int count, double spacing) {
     const int rows = count <= 3 ? 1 : (count <= 8 ? 2 : 3);
     const int columns = (count + rows - 1) / rows;
+    // A pane that is narrower than the picture takes a wider view, so that its sides lose little.
+    double& fov = whole.camera.fov;
+    if (columns > rows) fov = 2.0 * degrees(std::atan(1.3 * std::tan(radians(fov) / 2.0)));
     std::vector<Pane> panes(count, whole);
     for (int i = 0; i < count; ++i) {
         const int row = i / columns;

@@ -44,6 +44,7 @@ Outcome Scratch::shell(std::string_view commands) const {
     const std::string command =
         fmt::format("cd '{}' && unset DISPLAY WAYLAND_DISPLAY && CHORON='{}' && ({}) >.out 2>.err",
                     folder_.string(), CHORON_PROGRAM, commands);
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests type commands as a person would
     const int status = std::system(command.c_str());
     Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / ".out"),
                     read_file(folder_ / ".err")};

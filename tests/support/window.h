@@ -25,6 +25,7 @@ protected:
 
     /// Sends input, and draws enough frames for the window and its panels to have seen it.
     void act(const std::string& input) {
+        // NOLINTNEXTLINE(bugprone-command-processor): the input is xdotool's command line
         ASSERT_EQ(std::system(("xdotool " + input).c_str()), 0);
         for (int frame = 0; frame < 3; ++frame) app.frame();
     }

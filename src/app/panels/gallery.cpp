@@ -48,6 +48,8 @@ bool Gallery::draw(Sandbox& sandbox) {
         }
     }
     std::optional<std::string> chosen = choose_file();
+    ImGui::SameLine();
+    const bool is_closed = ui::button("Close", "Key: Escape");
     ImGui::Spacing();
     ImGui::BeginChild("cards");
     const float gap = ui::em(0.9F);
@@ -61,12 +63,12 @@ bool Gallery::draw(Sandbox& sandbox) {
     }
     ImGui::EndChild();
     if (chosen) sandbox.load(*chosen);
-    return chosen.has_value();
+    return chosen || is_closed;
 }
 
 std::optional<std::string> Gallery::choose_file() {
     ui::row("Open a file");
-    ImGui::SetNextItemWidth(std::min(ui::em(30), ImGui::GetContentRegionAvail().x - ui::em(5)));
+    ImGui::SetNextItemWidth(std::min(ui::em(30), ImGui::GetContentRegionAvail().x - ui::em(9)));
     const bool is_entered =
         ImGui::InputTextWithHint("##path", "a scene, a 3D or 4D mesh, or a recording", path_.data(),
                                  path_.size(), ImGuiInputTextFlags_EnterReturnsTrue);

@@ -13,7 +13,7 @@ namespace choron {
 /// The built-in scenes, each with a picture and something to try, and a way to open a file.
 class Gallery {
 public:
-    /// Returns whether something has been chosen, and is loading.
+    /// Returns whether it is done with: it was closed, or what was chosen is loading.
     bool draw(Sandbox& sandbox);
 
 private:

@@ -26,7 +26,7 @@ void draw_note(const std::string& words, const Viewport& viewport) {
     const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, widest);
     place_note(viewport, {0.5, 1.0});
     ImGui::SetNextWindowSize({size.x + ui::em(1.4F), size.y + ui::em(0.8F)});
-    ImGui::SetNextWindowBgAlpha(0.72F);
+    ImGui::SetNextWindowBgAlpha(0.86F);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.7F), ui::em(0.4F)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
     ImGui::Begin("hint", nullptr, kNoteFlags | ImGuiWindowFlags_NoInputs);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/panels/widgets.h"
 
@@ -14,7 +15,7 @@ void list_keys(Controls& controls) {
     const int rows = (static_cast<int>(kActionCount) + columns - 1) / columns;
     for (int cell = 0; cell < rows * columns; ++cell) {
         const int index = cell % columns * rows + cell / columns;
-        if (index >= static_cast<int>(kActionCount)) continue;
+        if (std::cmp_greater_equal(index, kActionCount)) continue;
         const auto action = static_cast<Action>(index);
         const bool is_waiting = controls.rebinding == action;
         if (cell % columns != 0)

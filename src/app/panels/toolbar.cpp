@@ -84,8 +84,10 @@ double draw_toolbar(Sandbox& sandbox, Controls& controls, const Viewport& area) 
     for (std::size_t i = 0; i < kSightNames.size(); ++i) {
         const auto sight = static_cast<Sight>(i);
         if (flow.button(ui::capitalised(kSightNames[i]), sight == sandbox.display.sight,
-                        kSightTips[i]))
+                        kSightTips[i])) {
             sandbox.display.sight = sight;
+            controls.page = Page::kNone;
+        }
     }
     flow.group(8);
     const bool shows_settings = controls.page == Page::kSettings;

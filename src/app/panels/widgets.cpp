@@ -87,11 +87,9 @@ void paragraph(std::string_view words) {
     ImGui::PopTextWrapPos();
 }
 
-void centred_text(ImDrawList& list, const Vec2& middle, ImU32 colour, std::string_view words,
-                  float size) {
-    const char* const end = words.data() + words.size();
-    const Vec2 corner = middle - size * from_imgui(ImGui::CalcTextSize(words.data(), end)) / 2.0;
-    list.AddText(nullptr, em(size), to_imgui(corner), colour, words.data(), end);
+void centred_text(ImDrawList& list, const Vec2& middle, ImU32 colour, const std::string& words) {
+    const Vec2 corner = middle - from_imgui(ImGui::CalcTextSize(words.c_str())) / 2.0;
+    list.AddText(to_imgui(corner), colour, words.c_str());
 }
 
 void tip(std::string_view words) {

@@ -55,8 +55,7 @@ void heading(std::string_view words);
 void paragraph(std::string_view words);
 
 /// In a draw list, with its middle here.
-void centred_text(ImDrawList& list, const Vec2& middle, ImU32 colour, std::string_view words,
-                  float size = 1.0F);
+void centred_text(ImDrawList& list, const Vec2& middle, ImU32 colour, const std::string& words);
 
 /// Explains the last widget while the pointer rests on it.
 void tip(std::string_view words);

@@ -132,7 +132,7 @@ bool FaceLattice::has_changed(Face face, int since) const {
     if (own.first_half > since) return true;
     if (own.first_half != 0)
         return has_changed(own.first_half, since) || has_changed(own.first_half + 1, since);
-    for (int i = 0; own.dimension > 1 && i < own.sides; ++i) {
+    for (int i = 0; own.dimension > 1 && std::cmp_less(i, own.sides); ++i) {
         if (has_changed(sides_[own.first_side + i], since)) return true;
     }
     return false;
@@ -175,7 +175,8 @@ Face FaceLattice::split(Face face, const Level& level) {
     const Node own = node(face);
     sides.below.reserve(own.sides + 1);
     sides.above.reserve(own.sides + 1);
-    for (int i = 0; i < own.sides; ++i) divide(sides_[own.first_side + i], level, sides);
+    for (int i = 0; std::cmp_less(i, own.sides); ++i)
+        divide(sides_[own.first_side + i], level, sides);
     assert(!sides.below.empty() && !sides.above.empty());
 
     sides.above.insert(sides.above.end(), sides.within.begin(), sides.within.end());

@@ -115,7 +115,7 @@ private:
     template <class Visit>
     void for_each_side(Face face, const Visit& visit) const {
         const Node own = node(face);
-        for (int i = 0; i < own.sides; ++i) {
+        for (int i = 0; std::cmp_less(i, own.sides); ++i) {
             for_each_part(sign(face) * sides_[own.first_side + i], visit);
         }
     }
@@ -128,7 +128,7 @@ private:
             points[depth] = own.apex;
             if (own.dimension == 0)
                 return visit(std::span<const int>(points.data(), depth + 1), sign(face));
-            for (int i = 0; i < own.sides; ++i) {
+            for (int i = 0; std::cmp_less(i, own.sides); ++i) {
                 pull(sign(face) * sides_[own.first_side + i], depth + 1, points, visit);
             }
         });

@@ -62,7 +62,7 @@ struct Stars {
             if (place_of[wall.inner] < 0 || wall.is_bare() || place_of[wall.outer] < 0) continue;
             const Pentachoron& inner = matter.mesh.elements[wall.inner];
             const Pentachoron& outer = matter.mesh.elements[wall.outer];
-            for (int i = 0; i < static_cast<int>(matter.corner_count); ++i) {
+            for (int i = 0; std::cmp_less(i, matter.corner_count); ++i) {
                 const int j = corner_of(outer, inner[i]);
                 if (j >= 0 && is_centre[inner[i]] != 0)
                     corners.join(5 * place_of[wall.inner] + i, 5 * place_of[wall.outer] + j);

@@ -11,8 +11,8 @@ namespace {
 constexpr double kNewtonTolerance = 1e-8;
 constexpr int kMostNewtonIterations = 500;
 
-/// Among contacts it converges only linearly. It has a looser tolerance and more iterations there,
-/// and one factor serves several.
+/// Among contacts it converges only linearly. It has a looser tolerance there, and one factor
+/// serves several iterations.
 constexpr double kContactTolerance = 1e-6;
 constexpr int kIterationsPerFactor = 10;
 
