@@ -20,12 +20,13 @@ Scene after_steps(Scene scene, int steps) {
 }
 
 /// Tilted boxes, four to a layer, that have fallen into a pen. It is longer if there are more.
-/// Rigid ones are taken before they fall asleep.
-Scene heap(int bodies, std::string_view cells, std::string_view kind) {
+/// Rigid ones are taken before they fall asleep. Their tilts are a sequence, from its `first` on.
+Scene heap(int bodies, std::string_view cells, std::string_view kind, int first = 0) {
     const int rows = bodies / 4;
     std::string text = fmt::format(
         "[world]\nwalls = {{ min = [0, 0, -0.9, -0.6], max = [{}, 20, 0.9, 0.6] }}\n", 0.9 * rows);
     for (int i = 0; i < bodies; ++i) {
+        const int own = first + i;
         const int row = i / 4;
         const int layer = i / 2 % 2;
         text += fmt::format(
@@ -33,7 +34,7 @@ Scene heap(int bodies, std::string_view cells, std::string_view kind) {
             "shape = {{ type = 'box', size = [0.6, 0.6, 0.6, 0.6], cells = {} }}\n"
             "rotation = [{{ plane = 'xy', degrees = {} }}, {{ plane = 'zw', degrees = {} }}]\n",
             kind, 0.45 + 0.9 * row, 0.45 + 0.85 * layer, (i % 2 - 0.5) * (0.84 - 0.04 * layer),
-            0.1 * std::sin(i), cells, 25 * std::sin(2.0 * i), 15 * std::cos(3.0 * i));
+            0.1 * std::sin(own), cells, 25 * std::sin(2.0 * own), 15 * std::cos(3.0 * own));
     }
     return after_steps(parse_scene(text, "heap"), kind == "soft" ? 90 : 45);
 }
@@ -81,11 +82,19 @@ BenchCase against_no_contact(const std::string& name, const Scene& scene) {
     return result;
 }
 
+/// Heaps of eight differ in cost with their tilts, so the baseline is the same 80 bodies in ten.
 BenchCase tenfold(const std::string& name, std::string_view cells, std::string_view kind) {
     const Scene many = heap(80, cells, kind);
-    const Trial few = next_steps(heap(8, cells, kind), true);
-    BenchCase result = compare(name, 5, next_steps(many, true), [&] { return 10.0 * few(); });
-    result.note = fmt::format("80 {} bodies, {}; against ten times 8", kind, census(many.start));
+    std::vector<Trial> few(10);
+    for (int i = 0; i < std::ssize(few); ++i)
+        few[i] = next_steps(heap(8, cells, kind, 8 * i), true);
+    BenchCase result = compare(name, 5, next_steps(many, true), [&] {
+        double ms = 0.0;
+        for (const Trial& trial : few) ms += trial();
+        return ms;
+    });
+    result.note = fmt::format("80 {} bodies, {}; against the same in ten heaps of 8", kind,
+                              census(many.start));
     return result;
 }
 

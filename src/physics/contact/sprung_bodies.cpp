@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/disjoint_sets.h"
 #include "physics/contact/sprung_hessian.h"
 
 namespace choron {
@@ -15,38 +14,6 @@ constexpr int kGrippingSteps = 6;
 constexpr int kMaxNewtonSteps = 16;
 constexpr int kMaxHalvings = 20;
 
-/// Bodies that taut springs join. In a heap most springs are slack, so its clusters are small, and
-/// most come to rest in a step or two.
-struct Cluster {
-    std::vector<int> bodies;
-    std::vector<TautSpring> springs;
-};
-
-std::vector<Cluster> clusters_of(int bodies, std::span<const TautSpring> springs) {
-    DisjointSets sets(bodies);
-    for (const TautSpring& spring : springs) {
-        const auto& [first, second] = spring.mounts;
-        if (first.body != Mount::kWorld && second.body != Mount::kWorld)
-            sets.join(first.body, second.body);
-    }
-    const DisjointSets::Labels labels = sets.labels();
-    std::vector<Cluster> clusters(labels.count);
-    std::vector<int> seats(bodies);
-    for (int body = 0; body < bodies; ++body) {
-        std::vector<int>& members = clusters[labels.of_item[body]].bodies;
-        seats[body] = static_cast<int>(members.size());
-        members.push_back(body);
-    }
-    for (TautSpring spring : springs) {
-        const int body = std::max(spring.mounts[0].body, spring.mounts[1].body);
-        if (body == Mount::kWorld) continue;
-        for (Mount& mount : spring.mounts)
-            mount.body = mount.body == Mount::kWorld ? Mount::kWorld : seats[mount.body];
-        clusters[labels.of_item[body]].springs.push_back(spring);
-    }
-    return clusters;
-}
-
 /// Rigid bodies on springs. With the grips held fixed their energy is convex in the rigid motions
 /// q, so Newton's method with a line search finds the minimum. The grips follow the pushes from one
 /// Newton step to the next, which makes the friction Coulomb's.
@@ -57,8 +24,7 @@ public:
           bodies_(bodies),
           inertias_(bodies.size()),
           loads_(10, std::ssize(bodies)),
-          q_(10, std::ssize(bodies)),
-          is_settled_(bodies.size()) {
+          q_(10, std::ssize(bodies)) {
         for (int i = 0; i < q_.cols(); ++i) {
             inertias_[i] = inverse_of(bodies[i].compliance);
             loads_.col(i) = bodies[i].load;
@@ -79,20 +45,14 @@ public:
             const Spring::Reaction reaction = spring.react(moved);
             if (reaction.push == 0.0 && reaction.slip == 0.0) return;
             apply(spring, spring.force(reaction), downhill);
-            taut.push_back({&spring, spring.mounts, reaction});
+            taut.push_back({&spring, reaction});
             spring_energy += reaction.energy;
         });
 
-        // Each body has an equal share of the error that is allowed.
-        const double allowed = 1e-8 * (spring_energy + q_.cwiseProduct(momentum).sum()) /
-                               static_cast<double>(q_.cols());
-        Motions step = Motions::Zero(10, q_.cols());
-        for (const Cluster& cluster : clusters_of(static_cast<int>(q_.cols()), taut))
-            aim(cluster, downhill, allowed, step);
-
+        Motions step = solve_linearised(inertias_, taut, downhill);
         const auto gain = [&] { return downhill.cwiseProduct(step).sum(); };
         const double before = rigid_energy(q_) + spring_energy;
-        const bool is_last = gain() <= allowed * static_cast<double>(q_.cols());
+        const bool is_last = gain() <= 1e-8 * (spring_energy + q_.cwiseProduct(momentum).sum());
         for (int i = 0; i < kMaxHalvings && !is_last; ++i, step /= 2.0) {
             if (energy(q_ + step) <= before - 0.25 * gain()) break;
         }
@@ -138,21 +98,6 @@ public:
     }
 
 private:
-    /// Puts a cluster's Newton step in `step`, unless all its bodies have settled.
-    void aim(const Cluster& cluster, const Motions& downhill, double allowed, Motions& step) {
-        const std::vector<int>& members = cluster.bodies;
-        if (std::ranges::all_of(members, [&](int body) { return is_settled_[body]; })) return;
-        std::vector<Mat10> inertias(members.size());
-        std::ranges::transform(members, inertias.begin(),
-                               [&](int body) { return inertias_[body]; });
-        const Motions load = downhill(Eigen::all, members);
-        const Motions own = solve_linearised(std::move(inertias), cluster.springs, load);
-        step(Eigen::all, members) = own;
-        const bool settles =
-            load.cwiseProduct(own).sum() <= allowed * static_cast<double>(members.size());
-        for (const int body : members) is_settled_[body] = settles;
-    }
-
     static void apply(const MountedSpring& spring, const Vec4& force, Motions& loads) {
         const auto& [first, second] = spring.mounts;
         if (first.body != Mount::kWorld) loads.col(first.body) += wrench(first.arm, force);
@@ -190,7 +135,6 @@ private:
     std::vector<Mat10> inertias_;
     Motions loads_;  ///< without the springs' forces
     Motions q_;
-    std::vector<bool> is_settled_;
 };
 
 }  // namespace

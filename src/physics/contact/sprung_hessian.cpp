@@ -45,8 +45,8 @@ private:
 /// The Hessian of springs: a block for each body, and one for each pair that they join.
 struct SpringBlocks {
     void add(const TautSpring& taut) {
-        const Mount& a = taut.mounts[0];
-        const Mount& b = taut.mounts[1];
+        const Mount& a = taut.spring->mounts[0];
+        const Mount& b = taut.spring->mounts[1];
         RigidStiffness* const first = a.body == Mount::kWorld ? nullptr : &own[a.body];
         RigidStiffness* const second = b.body == Mount::kWorld ? nullptr : &own[b.body];
         RigidStiffness* const both =

@@ -14,10 +14,9 @@ Motions each_times(std::span<const Mat10> blocks, const Motions& motions);
 /// Of a positive definite matrix, which needs no pivoting.
 Mat10 inverse_of(Mat10 A);
 
-/// A spring that pushes or grips now, with its bodies numbered within their cluster.
+/// A spring that pushes or grips now.
 struct TautSpring {
-    const Spring* spring;
-    std::array<Mount, 2> mounts;
+    const MountedSpring* spring;
     Spring::Reaction reaction;
 };
 
