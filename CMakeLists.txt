@@ -24,7 +24,7 @@ include(tools/cmake/layers.cmake)
 
 # The layers, lowest first. Each links only to layers before it.
 foreach(layer base math geometry meshing snapshot formats linalg materials analysis physics archive
-    scene recording)
+    scene editing recording)
   add_subdirectory(src/${layer})
 endforeach()
 if(CHORON_GRAPHICS)

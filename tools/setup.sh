@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # The serial OpenBLAS factors several times faster than Debian's default BLAS, and starts no threads.
 program_packages=(
   g++ make cmake ninja-build pkg-config
-  libeigen3-dev libsuitesparse-dev libopenblas0-serial libhwy-dev libtbb-dev
+  libeigen3-dev libspectra-dev libsuitesparse-dev libopenblas0-serial libhwy-dev libtbb-dev
   libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libzstd-dev zlib1g-dev libcsv-dev
   libqhull-dev libmeshoptimizer-dev libassimp-dev libb64-dev
   libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter

@@ -26,6 +26,7 @@ struct Block {
         kClip = 2,
         kKeyframes = 3,
         kBody = 4,
+        kEdits = 5,
     };
 
     static BlockPtr pack(Kind kind, std::string_view content, std::vector<BlockPtr> needs = {});

@@ -10,6 +10,7 @@ namespace choron {
 
 void store(Archive& archive, std::shared_ptr<const Solid>& solid);
 void store(Archive& archive, BlendTerm& term);
+void store(Archive& archive, Material& material);
 void store(Archive& archive, Body& body);
 void store(Archive& archive, Scalpel& scalpel);
 void store(Archive& archive, Indenter& indenter);

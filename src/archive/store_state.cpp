@@ -64,7 +64,7 @@ static void store(Archive& archive, ModelParameters::OgdenTerm& term) {
     archive(term.exponent, term.weight);
 }
 
-static void store(Archive& archive, Material& material) {
+void store(Archive& archive, Material& material) {
     store_choice(archive, material.model, kModelNames.size());
     archive(material.density, material.young, material.poisson, material.bending,
             material.tear_stretch);

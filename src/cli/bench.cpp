@@ -71,6 +71,7 @@ void bench(const std::string& group, bool json) {
     if (wants("cut")) std::ranges::copy(bench_cut(), std::back_inserter(cases));
     if (wants("materials")) std::ranges::copy(bench_materials(), std::back_inserter(cases));
     if (wants("contact")) std::ranges::copy(bench_contact(), std::back_inserter(cases));
+    if (wants("edit")) std::ranges::copy(bench_edit(), std::back_inserter(cases));
     if (wants("import")) std::ranges::copy(bench_import(), std::back_inserter(cases));
     if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
     if (group == "sheets") cases = bench_sheets();

@@ -105,6 +105,13 @@ void export_data(const SceneArguments& arguments, const ViewArguments& view,
 /// Writes a mesh file, or a scene's first shape, as another mesh file.
 void convert(const SceneArguments& arguments, const std::string& output);
 
+/// Prints the lowest eigenvalues of the named body, or else of the first that is not static.
+void modes(const SceneArguments& arguments, const std::string& body, int count, bool json);
+
+/// Writes a recording again, with the edits that a file asks for in place of any that it has.
+void edit(const SceneArguments& arguments, const std::string& edits, const std::string& output,
+          bool json);
+
 /// Lists the models and the presets, or prints the named one.
 void list_materials(const std::string& name, bool json);
 void convert_material(const MaterialArguments& arguments);

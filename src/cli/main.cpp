@@ -15,6 +15,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/progress.h"
+#include "editing/modes.h"
 #include "formats/mesh_file.h"
 #include "formats/triangle_files.h"
 #include "materials/material.h"
@@ -46,6 +47,8 @@ public:
         add_export();
         add_convert();
         add_material();
+        add_modes();
+        add_edit();
         add_bench();
     }
 
@@ -140,6 +143,31 @@ private:
         command.add_option("--save", run_.saved_scene, "Saves the world at the end as a scene")
             ->type_name("OUT.toml")
             ->check(has_ending({".toml"}));
+        add_json_flag(command);
+    }
+
+    void add_modes() {
+        CLI::App& command =
+            add_command("modes", "Prints the eigenvalues of a body's lowest vibrations",
+                        [this] { modes(scene_, name_, mode_count_, json_); });
+        add_scene_options(command);
+        command.add_option("--count", mode_count_, "How many, rigid ones included (default: 30)")
+            ->check(CLI::Range(1, Modes::kMost).description(""));
+        command.add_option("--body", name_, "Its name (default: the first that is not static)")
+            ->type_name("NAME");
+        add_json_flag(command);
+    }
+
+    void add_edit() {
+        CLI::App& command =
+            add_command("edit", "Changes a recorded motion so that it meets some handles",
+                        [this] { edit(scene_, name_, run_.recording, json_); });
+        command.add_option("RECORDING", scene_.scene, "It is left as it is")->required();
+        command.add_option("EDITS", name_, "A TOML file of handles")->required();
+        command.add_option("-o,--output", run_.recording, "The edited recording")
+            ->type_name("OUT.chrec")
+            ->check(has_ending({".chrec"}))
+            ->required();
         add_json_flag(command);
     }
 
@@ -315,8 +343,8 @@ private:
         command
             .add_option("GROUP", name_,
                         "Runs only this group; sheets is slow, and runs only if named")
-            ->check(CLI::IsMember(
-                {"step", "cut", "slice", "record", "materials", "contact", "import", "sheets"}));
+            ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "contact", "edit",
+                                   "import", "sheets"}));
         add_json_flag(command);
     }
 
@@ -325,6 +353,7 @@ private:
     SceneArguments scene_;
     ViewArguments view_;
     RunArguments run_;
+    int mode_count_ = Modes::kUsual;
     SliceArguments slice_;
     RenderArguments render_;
     ExportArguments export_;

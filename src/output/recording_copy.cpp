@@ -1,5 +1,3 @@
-#include <utility>
-
 #include "output/exports.h"
 #include "recording/recording_file.h"
 
@@ -8,22 +6,24 @@ namespace {
 
 class RecordingCopy final : public Job {
 public:
-    RecordingCopy(std::vector<Clip> clips, Keyframes keyframes, const std::filesystem::path& output)
-        : Job(static_cast<int>(clips.size())),
-          clips_(std::move(clips)),
-          keyframes_(std::move(keyframes)),
+    RecordingCopy(const Recording& recording, const std::filesystem::path& output)
+        : Job(static_cast<int>(recording.clips().size())),
+          clips_(recording.clips()),
+          keyframes_(recording.keyframes),
+          edits_(recording.edits),
           file_(output) {}
 
 private:
     void make(int item) override { file_.write(clips_[item]); }
 
     bool finish() override {
-        file_.finish(keyframes_);
+        file_.finish(keyframes_, edits_);
         return true;
     }
 
     std::vector<Clip> clips_;
     Keyframes keyframes_;
+    Edits edits_;
     RecordingWriter file_;
 };
 
@@ -31,7 +31,7 @@ private:
 
 std::unique_ptr<Job> export_recording(const Recording& recording,
                                       const std::filesystem::path& output) {
-    return std::make_unique<RecordingCopy>(recording.clips(), recording.keyframes, output);
+    return std::make_unique<RecordingCopy>(recording, output);
 }
 
 }  // namespace choron

@@ -17,6 +17,7 @@ public:
     explicit RecordedFootage(Recording recording)
         : recording_(std::move(recording)), reader_(recording_.file) {
         keyframes = recording_.keyframes;
+        set_edits(recording_.edits);
     }
 
     int last_step() const override { return recording_.last_step(); }
@@ -69,6 +70,18 @@ std::unique_ptr<Footage> Footage::of(const Scene& scene, int steps,
     return std::make_unique<SimulatedFootage>(scene, steps, std::move(before_step));
 }
 
+void Footage::set_edits(Edits edits) {
+    player_ = EditPlayer(std::move(edits));
+    outdated_ = std::exchange(loaded_, {});
+}
+
+Original original_of(Recording recording) {
+    recording.edits = {};
+    const std::shared_ptr<Footage> footage = Footage::of(std::move(recording));
+    return {footage->last_step(), [footage](int step) { return footage->time_of(step); },
+            [footage](int step) { return footage->moment(step).state; }};
+}
+
 int Footage::step_at(double time) const {
     int low = 0;
     for (int high = last_step(); low < high;) {
@@ -106,7 +119,11 @@ Shot Footage::shot(double time) {
 
 Footage::Loaded& Footage::load(int step) {
     // The old ones go afterwards, so that topology which they share is not unpacked again.
-    if (!loaded_.contains(step)) loaded_.emplace(step, Loaded{fetch(step)});
+    if (!loaded_.contains(step)) {
+        Moment moment = fetch(step);
+        if (player_.apply(step, moment.state)) moment.is_checkpoint = false;
+        loaded_.emplace(step, Loaded{std::move(moment)});
+    }
     std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - step) > 1; });
     return loaded_.at(step);
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "editing/piece_problem.h"
 #include "recording/recording.h"
 
 namespace choron {
@@ -34,6 +35,9 @@ public:
 
     const Moment& moment(int step) { return load(step).moment; }
 
+    /// In place of a recording's own.
+    void set_edits(Edits edits);
+
     /// At any time. Between two steps, bodies and the view move in straight lines.
     Shot shot(double time);
 
@@ -52,7 +56,12 @@ private:
     Loaded& load(int step);
     const Snapshot& snapshot(int step, std::optional<Quantity> inside);
 
-    std::map<int, Loaded> loaded_;  ///< the step that was last asked for, and its neighbours
+    std::map<int, Loaded> loaded_;    ///< the step that was last asked for, and its neighbours
+    std::map<int, Loaded> outdated_;  ///< kept so that their topology is not unpacked again
+    EditPlayer player_;
 };
+
+/// A recording's motion without its edits.
+Original original_of(Recording recording);
 
 }  // namespace choron

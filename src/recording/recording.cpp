@@ -51,6 +51,7 @@ Recording Recording::trimmed(int from, int to) const {
         clip.count = std::min(clip.count, to + 1 - entry.step) - skipped;
         if (clip.count > 0) part.append(std::move(clip));
     }
+    part.edits = edits.trimmed(from, to);
     part.keyframes = keyframes;
     for (Keyframe& key : part.keyframes) key.time -= time_of(from);
     return part;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "editing/edits.h"
 #include "recording/clip.h"
 
 namespace choron {
@@ -29,7 +30,7 @@ public:
     std::vector<Clip> clips() const;
     void append(Clip clip);
 
-    /// With both ends included. The keyframes keep their places among the steps.
+    /// With both ends included. The keyframes and edits keep their places among the steps.
     Recording trimmed(int from, int to) const;
 
     /// Drops whole clips from the start, but keeps at least these seconds if they fit in the bytes.
@@ -37,6 +38,7 @@ public:
 
     std::string file;     ///< if it was read from one
     Keyframes keyframes;  ///< if there are any, they replace the recorded view
+    Edits edits;          ///< they change the motion as it is played, and never the clips
 
 private:
     struct Entry {

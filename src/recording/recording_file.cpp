@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "recording/store_edits.h"
 #include "recording/store_scene.h"
 
 namespace choron {
@@ -44,7 +45,8 @@ void RecordingWriter::write(const Clip& clip) {
     file_.write(packed(clip, Block::Kind::kClip));
 }
 
-void RecordingWriter::finish(const Keyframes& keyframes) {
+void RecordingWriter::finish(const Keyframes& keyframes, const Edits& edits) {
+    if (!edits.is_empty()) file_.write(packed(edits, Block::Kind::kEdits));
     if (!keyframes.empty()) file_.write(packed(keyframes, Block::Kind::kKeyframes));
     file_.finish();
 }
@@ -58,6 +60,7 @@ OpenedRecording open_recording(const std::filesystem::path& path) {
     for (std::size_t i = 0; i < file.blocks.size(); ++i) {
         Archive archive(shelf, *file.blocks[i]);
         if (file.blocks[i]->kind == Block::Kind::kKeyframes) archive(recording.keyframes);
+        if (file.blocks[i]->kind == Block::Kind::kEdits) archive(recording.edits);
         if (file.blocks[i]->kind != Block::Kind::kClip) continue;
         Clip clip;
         archive(clip);
@@ -75,6 +78,7 @@ OpenedRecording open_recording(const std::filesystem::path& path) {
     if (file.damage && sound_steps <= recording.last_step()) {
         loss = fmt::format(
             "steps are missing before step {}, and those from there on have moved up", sound_steps);
+        if (!std::exchange(recording.edits, {}).is_empty()) loss += "; its edits are left out";
     } else if (file.damage || !file.has_end) {
         loss = fmt::format("it ends at step {}", recording.last_step());
     }

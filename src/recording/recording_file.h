@@ -21,7 +21,7 @@ public:
 
     /// As for `BlockWriter`.
     void publish() { file_.publish(); }
-    void finish(const Keyframes& keyframes = {});
+    void finish(const Keyframes& keyframes = {}, const Edits& edits = {});
 
 private:
     BlockWriter file_;

@@ -1,0 +1,220 @@
+#include "editing/piece_problem.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "editing/search.h"
+#include "math/decompositions.h"
+#include "math/geodesic.h"
+
+namespace choron {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr int kMostTracedSteps = 200;
+
+/// The step nearest to `far`, from `near` on, up to which something holds that holds at `near`.
+int reach_of(int near, int far, const std::function<bool(int)>& holds) {
+    if (holds(far)) return far;
+    while (std::abs(far - near) > 1) {
+        const int middle = std::midpoint(near, far);
+        (holds(middle) ? near : far) = middle;
+    }
+    return near;
+}
+
+/// The rotation that takes one set of positions nearest to another.
+Mat4 best_turn(const Points& from, const Points& to, const VectorXd& masses) {
+    return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
+}
+
+/// The coordinates of the edit that takes a piece from some positions nearest to others.
+VectorXd coordinates_between(const PieceEdit& edit, const Points& from, const Points& to,
+                             const VectorXd& masses) {
+    const Basis& basis = *edit.basis;
+    VectorXd z = VectorXd::Zero(basis.count());
+    Points moves = to - from;
+    if (basis.rigid_count() > 0) {
+        const Vec4 start = from * masses / masses.sum();
+        const Vec4 end = to * masses / masses.sum();
+        const Mat4 turn = best_turn(from, to, masses);
+        Vec10 motion;
+        motion << end - start, log_rotation(edit.attitude.transpose() * turn * edit.attitude);
+        z.head<Modes::kRigid>() = basis.rigid_motions.triangularView<Eigen::Lower>().solve(motion);
+        moves = turn.transpose() * (to.colwise() - end) - (from.colwise() - start);
+    }
+    const std::vector<Mat4> rotations = local_rotations(*basis.solid, from);
+    for (int v = 0; v < moves.cols(); ++v)
+        moves.col(v) = masses[v] * rotations[v].transpose() * moves.col(v);
+    z.tail(basis.elastic_count()) =
+        basis.shapes.rightCols(basis.elastic_count()).transpose() * moves.reshaped();
+    return z;
+}
+
+}  // namespace
+
+PieceProblem::PieceProblem(const Original& original, const EditOptions& options, BodyId body,
+                           int step, std::shared_ptr<const Basis> its_basis)
+    : options_(options), kinship_(its_basis), blank_{.body = body, .basis = std::move(its_basis)} {
+    const Basis& modes = basis();
+    State state = original.state_at(step);
+    const Body& whole = *state.find_body(body);
+    const Kinship::Heir own = kinship_.heirs_in(whole).at(0);
+    blank_.attitude =
+        best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].x, own.likeness->masses);
+    blank_.warps = options.warps || modes.elastic_count() == 0;
+    find_span(original, step, state.step);
+
+    std::vector<double> seconds(last_ - blank_.first);
+    for (int i = 0; i < std::ssize(seconds); ++i)
+        seconds[i] = original.time_of(blank_.first + i + 1) - original.time_of(blank_.first + i);
+    const std::vector<Oscillator::State> ends =
+        options.loops ? loop_ends(original) : std::vector<Oscillator::State>(modes.count());
+
+    const Material& material = whole.materials.front();
+    blank_.path.resize(modes.count(), std::ssize(seconds) + 2);
+    blank_.closing.setZero(blank_.path.cols());
+    oscillators_.reserve(modes.count());
+    for (int i = 0; i < modes.count(); ++i) {
+        const bool is_rigid = i < modes.rigid_count();
+        const double lambda = is_rigid ? 0.0 : modes.eigenvalues[i];
+        const double alpha = is_rigid ? 0.0 : state.settings.damping + material.mass_damping;
+        oscillators_.emplace_back(lambda, alpha + material.stiffness_damping * lambda, seconds,
+                                  holds_start_, holds_end_ ? std::optional(ends[i]) : std::nullopt);
+        blank_.path.row(i) = oscillators_.back().least_path();
+    }
+    if (options.loops) close_loop(original);
+}
+
+// A restart of the world ends it too, though the piece looks the same afterwards.
+void PieceProblem::find_span(const Original& original, int step, int world_step) {
+    const auto is_there = [&](int other) {
+        State state = original.state_at(other);
+        const Body* body = state.find_body(blank_.body);
+        return state.step - other == world_step - step && body != nullptr &&
+               !kinship_.heirs_in(*body).empty();
+    };
+    const auto [from, to] = options_.window.value_or(std::array{0, original.last_step});
+    blank_.first = reach_of(step, from, is_there);
+    last_ = reach_of(step, to, is_there);
+    holds_start_ = options_.holds_start || options_.loops || blank_.first > 0;
+    holds_end_ = options_.holds_end || options_.loops || (last_ == to && to < original.last_step);
+    if (last_ - blank_.first < 2) throw Error("the piece is there for fewer than three steps");
+    if (options_.loops && last_ - blank_.first < to - from)
+        throw Error("a loop needs every body from its first step to its last");
+}
+
+std::vector<Oscillator::State> PieceProblem::loop_ends(const Original& original) {
+    const auto piece_at = [&](int step) {
+        State state = original.state_at(step);
+        const Body& body = *state.find_body(blank_.body);
+        const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(body);
+        if (heirs.size() > 1 ||
+            body.pieces[heirs[0].piece].solid->mesh.elements != basis().solid->mesh.elements)
+            throw Error(fmt::format("{} is cut on the way, so it cannot loop", body.name));
+        return body.pieces[heirs[0].piece];
+    };
+    const Piece start = piece_at(blank_.first);
+    const Piece end = piece_at(last_);
+    const VectorXd masses = lumped_masses(*basis().solid, basis().materials);
+    const double h = original.time_of(last_) - original.time_of(last_ - 1);
+    const VectorXd z = coordinates_between(blank_, end.x, start.x, masses);
+    const VectorXd before =
+        coordinates_between(blank_, end.x - h * end.v, start.x - h * start.v, masses);
+    std::vector<Oscillator::State> ends(z.size());
+    for (int i = 0; i < z.size(); ++i) ends[i] = {z[i], (z[i] - before[i]) / h};
+    return ends;
+}
+
+// What the modes leave is made up for evenly, with no jolt at either end.
+void PieceProblem::close_loop(const Original& original) {
+    State start = original.state_at(blank_.first);
+    State end = original.state_at(last_);
+    const Body& first = *start.find_body(blank_.body);
+    const Body& last = *end.find_body(blank_.body);
+    const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(last);
+    const Points reached =
+        blank_.changed(last, heirs, {last.pieces[heirs[0].piece].x}, blank_.amount_at(last_))[0];
+    blank_.gap = first.pieces[kinship_.heirs_in(first)[0].piece].x - reached;
+    const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(blank_.closing.size() - 1, 0.0, 1.0);
+    blank_.closing.tail(t.size()) = t * t * (3.0 - 2.0 * t);
+}
+
+bool PieceProblem::take(std::size_t index, const Handle& handle, const Body& body, double h) {
+    if (handle.body != blank_.body || !blank_.covers(handle.step)) return false;
+    const Spot spot = Spot::of(body, handle.rest_point);
+    const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(body);
+    if (std::ranges::count(heirs, spot.piece, &Kinship::Heir::piece) == 0) return false;
+    if (holds_start_ && handle.step == blank_.first)
+        throw Error(fmt::format("the edit starts at step {}, and its start is held", blank_.first));
+    if (holds_end_ && handle.step >= last_ - 1)
+        throw Error(
+            fmt::format("the edit ends at step {}, and its last two steps are held", last_));
+
+    const Term now{Probe(blank_, body, heirs, spot), moment_at(handle.step), 1.0};
+    if (handle.position) conditions_.push_back({index, std::nullopt, {now}});
+    if (handle.velocity) {
+        const Term before{Probe(blank_, body, heirs, spot, h), moment_at(handle.step - 1), -1.0};
+        conditions_.push_back({index, h, {now, before}});
+    }
+    return true;
+}
+
+int PieceProblem::moment_at(int step) {
+    const auto known = std::ranges::find(moments_, step, &Push::step);
+    if (known != moments_.end()) return static_cast<int>(known - moments_.begin());
+    Push& push =
+        moments_.emplace_back(Push{step, MatrixXd::Zero(blank_.path.rows(), blank_.path.cols())});
+    const bool stays_put = !options_.moves_rigidly && basis().elastic_count() > 0;
+    for (int i = stays_put ? basis().rigid_count() : 0; i < basis().count(); ++i)
+        push.paths.row(i) = oscillators_[i].response(step - blank_.first + 1);
+    return static_cast<int>(moments_.size()) - 1;
+}
+
+PieceEdit PieceProblem::solve(const std::vector<Handle>& handles) const {
+    PieceEdit edit = blank_;
+    if (conditions_.empty()) return edit;
+    const MatrixXd strengths = search_pushes(blank_, moments_, conditions_, handles);
+    for (Eigen::Index k = 0; k < strengths.cols(); ++k)
+        edit.path += strengths.col(k).asDiagonal() * moments_[k].paths;
+    return edit;
+}
+
+bool PieceProblem::has_handle(std::size_t index) const {
+    return std::ranges::count(conditions_, index, &Condition::handle) > 0;
+}
+
+std::vector<Vec4> PieceProblem::path_of(const Original& original, const PieceEdit& edit,
+                                        const Vec4& rest_point) {
+    if (std::exchange(traced_point_, rest_point) != rest_point) trace_.clear();
+    if (trace_.empty()) {
+        std::vector<int> steps;
+        for (int step = blank_.first; step <= last_;
+             step += 1 + (last_ - blank_.first) / kMostTracedSteps)
+            steps.push_back(step);
+        for (const Push& push : moments_) steps.push_back(std::max(push.step, blank_.first));
+        std::ranges::sort(steps);
+        for (const int step : steps) {
+            State state = original.state_at(step);
+            const Body* body = state.find_body(blank_.body);
+            if (body == nullptr) continue;
+            const Spot spot = Spot::of(*body, rest_point);
+            const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(*body);
+            if (std::ranges::count(heirs, spot.piece, &Kinship::Heir::piece) > 0)
+                trace_.emplace_back(step, Probe(blank_, *body, heirs, spot));
+        }
+    }
+    std::vector<Vec4> path(trace_.size());
+    std::ranges::transform(trace_, path.begin(), [&](const auto& sample) {
+        return sample.second.position(edit, edit.amount_at(sample.first));
+    });
+    return path;
+}
+
+}  // namespace choron

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+
+#include "editing/oscillator.h"
+#include "editing/search.h"
+
+namespace choron {
+
+/// The motion that is to be edited.
+struct Original {
+    int last_step = 0;
+    std::function<double(int)> time_of;
+    std::function<State(int)> state_at;
+};
+
+/// The edit of one piece. All that does not depend on where its handles are to go is worked out
+/// once, so that they can be dragged.
+class PieceProblem {
+public:
+    /// The edit runs through all the steps round `step` in which the piece, or its heirs, are
+    /// there.
+    PieceProblem(const Original& original, const EditOptions& options, BodyId body, int step,
+                 std::shared_ptr<const Basis> its_basis);
+
+    /// Takes the plan's handle with this index on, if it is on this piece or an heir.
+    /// The body is as at the handle's step, which lasts h.
+    bool take(std::size_t index, const Handle& handle, const Body& body, double h);
+
+    /// Throws `HandleError` if the handles cannot all be met.
+    PieceEdit solve(const std::vector<Handle>& handles) const;
+
+    /// Where a point goes in an edit that `solve` has made, at a few hundred steps at most.
+    std::vector<Vec4> path_of(const Original& original, const PieceEdit& edit,
+                              const Vec4& rest_point);
+
+    bool has_handle(std::size_t index) const;
+    const Basis& basis() const { return *blank_.basis; }
+
+private:
+    void find_span(const Original& original, int step, int world_step);
+    std::vector<Oscillator::State> loop_ends(const Original& original);
+    void close_loop(const Original& original);
+    int moment_at(int step);
+
+    EditOptions options_;
+    Kinship kinship_;
+    PieceEdit blank_;  ///< what it is with no handles
+    int last_ = 0;
+    bool holds_start_ = true;
+    bool holds_end_ = false;
+    std::vector<Oscillator> oscillators_;
+    std::vector<Push> moments_;
+    std::vector<Condition> conditions_;
+
+    Vec4 traced_point_ = Vec4::Zero();
+    std::vector<std::pair<int, Probe>> trace_;
+};
+
+}  // namespace choron
