@@ -180,6 +180,70 @@ TEST_F(OnTheTimeline, EveryProductIsMadeAndAnExportCanBeCancelled) {
     EXPECT_EQ(scratch.files(), files);
 }
 
+TEST_F(OnTheTimeline, APointIsDraggedInAReplayAndItsHandleCanBeMovedUndoneDeletedAndSaved) {
+    run_for(60);
+    act("key Left");
+    const int last = replay().recording().last_step();
+    click(on_track(40.0 / last));
+    EditSession& editing = replay().editing();
+    const auto height_becomes = [&](double height) {
+        return eventually(
+            [&] { return !editing.is_busy() && std::abs(centre().y() - height) < 0.02; });
+    };
+    const Vec2 top = on_screen({0, 1, 0});
+    click(top);
+    EXPECT_TRUE(editing.plan.handles.empty()) << "a click is no edit";
+
+    drag(top, on_screen({0, 1.5, 0}) - top);
+    act("mouseup 1");
+    ASSERT_TRUE(height_becomes(1.0));
+    ASSERT_EQ(editing.plan.handles.size(), 1);
+    EXPECT_EQ(editing.plan.handles[0].step, 40);
+    EXPECT_NEAR(editing.path().front().y(), 1.0, 0.01);
+    ASSERT_NE(replay().original(), nullptr);
+    EXPECT_NEAR(replay().original()->bounds().max.y(), 1.0, 0.01);
+
+    drag(on_screen({0, 1.5, 0}), on_screen({0, 1.8, 0}) - on_screen({0, 1.5, 0}));
+    act("mouseup 1");
+    EXPECT_TRUE(height_becomes(1.3));
+    drag(on("track", 40.0 / last, 0.85), on_track(50.0 / last) - on_track(40.0 / last));
+    act("mouseup 1");
+    EXPECT_TRUE(height_becomes(1.3));
+    ASSERT_EQ(editing.plan.handles.size(), 1);
+    EXPECT_EQ(editing.plan.handles[0].step, 50);
+
+    click("Delete this handle");
+    EXPECT_TRUE(height_becomes(0.5));
+    act("key ctrl+z");
+    EXPECT_TRUE(height_becomes(1.3));
+    studio.make(Product::kRecording);
+    ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
+    const Recording saved = open_recording(scratch / "demo.chrec").recording;
+    EXPECT_EQ(saved.edits.plan, editing.plan);
+    EXPECT_EQ(Footage::of(saved)->moment(50).state.hash(), state().hash());
+
+    act("key r");
+    drag(top, {0, -40});
+    act("mouseup 1");
+    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty(); }));
+    EXPECT_THAT(sandbox.problem, HasSubstr("its start is held"));
+    EXPECT_EQ(saved.edits.plan, editing.plan);
+}
+
+TEST_F(OnTheTimeline, TheModesPanelPlaysAModeAndLeavesTheWorldAlone) {
+    click("Modes");
+    click("Find its modes");
+    ASSERT_TRUE(eventually([&] { return ui::place_of("Mode 11").has_value(); }));
+    click("Mode 11");
+    ASSERT_TRUE(sandbox.preview && sandbox.is_paused());
+    const Points still = sandbox.status().snapshot->pieces[0].positions;
+    EXPECT_TRUE(eventually([&] {
+        return (sandbox.preview->pieces[0].positions - still).colwise().norm().maxCoeff() > 0.2;
+    }));
+    click("View");
+    EXPECT_EQ(sandbox.preview, nullptr);
+}
+
 TEST_F(OnTheTimeline, WithoutFfmpegItOffersPngs) {
     const std::string path = std::getenv("PATH");
     setenv("PATH", "/nowhere", 1);

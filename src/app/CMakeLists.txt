@@ -1,8 +1,9 @@
 choron_layer(app
-  SOURCES app.cpp bodies.cpp controls.cpp governor.cpp keymap.cpp loader.cpp preferences.cpp
-    replay.cpp sandbox.cpp screen.cpp studio.cpp tour.cpp viewpoint.cpp window.cpp
-    tools/grab_tool.cpp tools/toolbox.cpp
+  SOURCES app.cpp bodies.cpp controls.cpp edit_session.cpp governor.cpp keymap.cpp loader.cpp
+    preferences.cpp replay.cpp sandbox.cpp screen.cpp studio.cpp tour.cpp viewpoint.cpp window.cpp
+    tools/grab_tool.cpp tools/handle_tool.cpp tools/toolbox.cpp
     panels/bearings.cpp panels/body_list.cpp panels/compass.cpp panels/desk.cpp panels/dialogs.cpp
+    panels/edit_panel.cpp panels/modes_panel.cpp
     panels/file_browser.cpp panels/film_panel.cpp panels/flatland.cpp panels/gallery.cpp
     panels/help.cpp panels/hints.cpp panels/import_panel.cpp panels/layout.cpp
     panels/material_panel.cpp panels/overlay.cpp panels/plot.cpp panels/plots_panel.cpp

@@ -51,6 +51,9 @@ void App::frame() {
 
 Gesture App::update(double seconds) {
     Gesture tools = controls_.tools().gesture(controls_.tool_aim());
+    if (sandbox_.replay)
+        sandbox_.replay->editing().is_held =
+            ImGui::IsAnyMouseDown() || controls_.tools().grab.hand();
     sandbox_.update(seconds, tools);
     controls_.update(seconds);
     studio_.update();
@@ -63,7 +66,9 @@ bool App::has_changed() {
         sandbox_.status().snapshot, sandbox_.viewpoint.view(),    sandbox_.display,
         sandbox_.problem,           std::string(sandbox_.news()), sandbox_.question.has_value()};
     const bool is_busy = !sandbox_.is_paused() || sandbox_.is_loading() ||
-                         studio_.job() != nullptr || ImGui::IsAnyMouseDown();
+                         studio_.job() != nullptr || desk_.is_busy() ||
+                         (sandbox_.replay && sandbox_.replay->editing().is_busy()) ||
+                         ImGui::IsAnyMouseDown();
     return std::exchange(signs_, now) != now || is_busy;
 }
 
@@ -78,18 +83,19 @@ void App::settle(bool is_disturbed) {
 void App::draw_picture(Gesture tools) {
     // The guillotine's blade is the slice itself, so all that is seen lights up.
     std::vector<BodyId> lit;
-    if (controls_.tools().grab.hand()) lit = {sandbox_.selected};
+    if (controls_.tools().grab.hand() && !sandbox_.replay) lit = {sandbox_.selected};
     if (controls_.tools().current() == Tool::kGuillotine && !tools.cursors.empty()) {
         for (const Body& body : sandbox_.status().state->bodies) lit.push_back(body.id);
     }
 
     // The system draws the pointer itself.
-    if (!controls_.tools().grab.hand()) tools.cursors.clear();
+    if (!controls_.tools().grab.hand() || sandbox_.replay) tools.cursors.clear();
     tools.add(sandbox_.shown_gesture());
 
     const Viewpoint& viewpoint = sandbox_.viewpoint;
-    screen_.draw({*sandbox_.status().snapshot, viewpoint.frame(), viewpoint.camera(),
-                  sandbox_.display, tools, lit},
+    screen_.draw({sandbox_.preview ? *sandbox_.preview : *sandbox_.status().snapshot,
+                  viewpoint.frame(), viewpoint.camera(), sandbox_.display, tools, lit,
+                  sandbox_.replay && !sandbox_.preview ? sandbox_.replay->original() : nullptr},
                  viewport(), preferences_.values.picture, is_resting());
 }
 

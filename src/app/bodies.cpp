@@ -96,7 +96,7 @@ void duplicate_body(Sandbox& sandbox) {
 }
 
 void delete_body(Sandbox& sandbox) {
-    if (sandbox.replay || selected_body(sandbox) == nullptr) return;
+    if (selected_body(sandbox) == nullptr) return;
     const BodyId gone = sandbox.selected;
     select_next_body(sandbox);
     sandbox.edit(RemoveBody{gone});

@@ -32,7 +32,9 @@ void Controls::handle(const InputEvent& event, const Viewport& viewport, Taken t
 }
 
 void Controls::update(double seconds) {
-    if (sandbox_.replay) tools_.cancel();
+    if (sandbox_.replay.has_value() != tools_.grab.holds_handle() &&
+        (sandbox_.replay || tools_.grab.hand()))
+        tools_.cancel();
     tools_.grab.update(sandbox_, seconds);
     // A held body comes along with the view, which therefore must not go after it.
     sandbox_.viewpoint.focus = tools_.grab.hand() ? std::nullopt : focus_of_selection(sandbox_);
@@ -152,8 +154,8 @@ void Controls::perform(Action action, bool shift) {
     Viewpoint& viewpoint = sandbox_.viewpoint;
     Sight& sight = sandbox_.display.sight;
     switch (action) {
-        case Action::kUndo: return tools_.travel(shift ? Command(Redo{}) : Undo{});
-        case Action::kRedo: return tools_.travel(Redo{});
+        case Action::kUndo: return shift ? tools_.redo() : tools_.undo();
+        case Action::kRedo: return tools_.redo();
         case Action::kSlideDown: return viewpoint.slide(-1.0);
         case Action::kSlideUp: return viewpoint.slide(1.0);
         case Action::kHome: return sandbox_.go_home();
@@ -165,7 +167,9 @@ void Controls::perform(Action action, bool shift) {
         case Action::kFind: return viewpoint.find();
         case Action::kFollow: return viewpoint.set_following(!viewpoint.is_following());
         case Action::kDuplicate: return duplicate_body(sandbox_);
-        case Action::kDelete: return delete_body(sandbox_);
+        case Action::kDelete:
+            return sandbox_.replay ? sandbox_.replay->editing().remove_selected()
+                                   : delete_body(sandbox_);
         case Action::kPause: return sandbox_.toggle_pause();
         case Action::kRestart: return sandbox_.reset();
         case Action::kStepBack: return sandbox_.step_back();

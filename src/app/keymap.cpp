@@ -39,7 +39,7 @@ constexpr std::array<ActionWords, kActionCount> kActionWords{{
     {"find", "Find the body", "F"},
     {"follow", "Follow the body", "G"},
     {"duplicate", "Duplicate the body", "Ctrl+D"},
-    {"delete", "Delete the body", "Delete"},
+    {"delete", "Delete the body or handle", "Delete"},
     {"pause", "Pause and play", "Space"},
     {"restart", "Start again", "R"},
     {"step_back", "Step back", "Left"},

@@ -1,9 +1,6 @@
 #include "app/loader.h"
 
-#include <chrono>
 #include <utility>
-
-#include "base/notices.h"
 
 namespace choron {
 namespace {
@@ -21,40 +18,17 @@ void Loader::start(Request request) {
     source_ = request.source;
     started_time_ = saved_at(source_);
     if (request.is_reload) watched_time_ = started_time_;
-    stage_ = {"Reading the file"};
-    is_cancelled_ = false;
-    work_ = std::async(std::launch::async,
-                       [this, request = std::move(request)] { return load(request); });
-}
-
-Loader::Loaded Loader::load(const Request& request) {
-    Loaded loaded{request};
-    const Listener listener(
-        [this](std::string_view name, double part_done) {
-            if (is_cancelled_) throw Error("cancelled");
-            const std::scoped_lock lock(mutex_);
-            stage_ = {std::string(name), part_done};
-        },
-        [&](const std::string& warning) { loaded.warnings += warning + "\n"; });
-    if (is_recording_file(request.source)) {
-        loaded.content = open_recording(request.source);
-    } else {
-        loaded.content = load_scene(request.source, request.options);
-    }
-    return loaded;
-}
-
-Loader::Stage Loader::stage() const {
-    const std::scoped_lock lock(mutex_);
-    return is_cancelled_ ? Stage{"Stopping"} : stage_;
+    work_.start("Reading the file", [request = std::move(request)] {
+        if (is_recording_file(request.source))
+            return Loaded{request, open_recording(request.source)};
+        return Loaded{request, load_scene(request.source, request.options)};
+    });
 }
 
 std::optional<Loader::Loaded> Loader::take() {
-    if (!is_busy() || work_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        return std::nullopt;
-    if (!is_cancelled_) return work_.get();
-    work_ = {};
-    return std::nullopt;
+    std::optional<Loaded> loaded = work_.take();
+    if (loaded) loaded->warnings = work_.warnings();
+    return loaded;
 }
 
 void Loader::watch(std::optional<Request> request) {

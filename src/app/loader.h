@@ -1,13 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
-#include <future>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "app/background.h"
 #include "recording/recording_file.h"
 #include "scene/load.h"
 
@@ -31,23 +29,11 @@ public:
         std::string warnings;
     };
 
-    struct Stage {
-        std::string name;
-        double part_done = 0.0;
-    };
-
-    Loader() = default;
-    Loader(const Loader&) = delete;
-    Loader& operator=(const Loader&) = delete;
-    ~Loader() { cancel(); }
-
     void start(Request request);
-    bool is_busy() const { return work_.valid(); }
+    bool is_busy() const { return work_.is_busy(); }
     const std::string& source() const { return source_; }
-    Stage stage() const;
-
-    /// The work ends at its next stage, and gives nothing.
-    void cancel() { is_cancelled_ = true; }
+    WorkStage stage() const { return work_.stage(); }
+    void cancel() { work_.cancel(); }
 
     /// What has been loaded, once. Throws whatever the load did.
     std::optional<Loaded> take();
@@ -60,17 +46,11 @@ public:
     bool is_stale() const;
 
 private:
-    Loaded load(const Request& request);
-
     std::string source_;
     std::optional<Request> watched_;
     std::filesystem::file_time_type watched_time_;
     std::filesystem::file_time_type started_time_;
-
-    mutable std::mutex mutex_;
-    Stage stage_;
-    std::atomic<bool> is_cancelled_ = false;
-    std::future<Loaded> work_;  ///< last, so that it is waited for first
+    Background<Loaded> work_;
 };
 
 }  // namespace choron

@@ -8,12 +8,20 @@ namespace choron {
 Replay::Replay(Recording recording, int step)
     : recording_(std::move(recording)),
       footage_(Footage::of(recording_)),
+      unedited_(Footage::of(recording_)),
+      editing_(std::make_unique<EditSession>(recording_)),
       time_(recording_.time_of(step)),
       last_(recording_.last_step()) {
+    unedited_->set_edits({});
     update(0.0, {});
 }
 
 void Replay::update(double seconds, const Display& display) {
+    if (std::optional<Edits> edits = editing_->update()) {
+        footage_->set_edits(recording_.edits = std::move(*edits));
+        has_unsaved_edits = true;
+        shown_.reset();
+    }
     if (is_playing_) time_ += speed * seconds;
     if (is_playing_ && time_ >= recording_.time_of(last_)) seek(last_);
     const std::pair wanted(time_, display.inner_quantity());
@@ -25,6 +33,14 @@ void Replay::update(double seconds, const Display& display) {
                std::make_shared<Snapshot>(std::move(shot.snapshot))};
     view_ = shot.view;
     gesture_ = std::move(shot.gesture);
+
+    original_.reset();
+    if (recording_.edits.is_empty()) return;
+    std::erase_if(original_.emplace(unedited_->shot(time_).snapshot).pieces,
+                  [&](const Snapshot::Piece& piece) {
+                      return std::ranges::count(recording_.edits.pieces, piece.body,
+                                                &PieceEdit::body) == 0;
+                  });
 }
 
 void Replay::seek(int step) {

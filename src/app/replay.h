@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/edit_session.h"
 #include "recording/footage.h"
 #include "scene/live_simulation.h"
 
@@ -49,7 +50,14 @@ public:
     bool is_at_keyframe() const;
     void remove_keyframe();
 
-    /// The trimmed part, with the keyframes.
+    EditSession& editing() const { return *editing_; }
+
+    /// The edited bodies as they were recorded. It is null unless that is to be shown.
+    const Snapshot* original() const {
+        return original_ && editing_->shows_original ? &*original_ : nullptr;
+    }
+
+    /// The trimmed part, with the keyframes and the edits.
     Recording edited() const;
 
     double speed = 1.0;
@@ -60,6 +68,8 @@ private:
 
     Recording recording_;
     std::unique_ptr<Footage> footage_;
+    std::unique_ptr<Footage> unedited_;
+    std::unique_ptr<EditSession> editing_;
     double time_;
     bool is_playing_ = false;
     int first_ = 0;
@@ -68,6 +78,7 @@ private:
     std::optional<std::pair<double, std::optional<Quantity>>>
         shown_;  ///< a time, and what is inside
     LiveSimulation::Status status_;
+    std::optional<Snapshot> original_;
     View view_;
     Gesture gesture_;
 };

@@ -229,10 +229,10 @@ void Sandbox::resume_here() {
         attempt([&] { resume_from(Footage::of(whole)->moment(step), whole.trimmed(0, step - 1)); });
     };
     if (!whole.file.empty()) return leaving_replay(resume);
-    if (step == whole.last_step()) return go_live();
+    if (step == whole.last_step() && whole.edits.is_empty()) return go_live();
     question = {fmt::format("Go on from here, and discard the {:.2f} s that came after{}?",
                             whole.duration() - replay->time(),
-                            replay->has_unsaved_edits ? ", with your keyframes and trimming" : ""),
+                            replay->has_unsaved_edits ? ", with your unsaved changes" : ""),
                 "Resume", resume};
 }
 
@@ -251,7 +251,8 @@ void Sandbox::resume_from(const Moment& moment, const Recording& past) {
 void Sandbox::leaving_replay(const std::function<void()>& action) {
     if (!replay || !replay->has_unsaved_edits) return action();
     question = {
-        "The timeline has keyframes or trimming that are not saved. To keep them, export a "
+        "The timeline has keyframes, trimming or handles that are not saved. To keep them, export "
+        "a "
         "recording from the Film panel.",
         "Discard them", action};
 }

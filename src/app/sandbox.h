@@ -110,6 +110,7 @@ public:
     Display display;
     std::vector<Bookmark> bookmarks;
     bool wants_energies = false;
+    std::shared_ptr<const Snapshot> preview;  ///< if there is one, it is drawn in the world's place
     bool follows_view = true;  ///< the recorded one or the keyframes, until the person steers
     std::optional<Replay> replay;
     BodyId selected = 0;

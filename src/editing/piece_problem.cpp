@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "editing/search.h"
-#include "math/decompositions.h"
 #include "math/geodesic.h"
 
 namespace choron {
@@ -27,11 +26,6 @@ int reach_of(int near, int far, const std::function<bool(int)>& holds) {
         (holds(middle) ? near : far) = middle;
     }
     return near;
-}
-
-/// The rotation that takes one set of positions nearest to another.
-Mat4 best_turn(const Points& from, const Points& to, const VectorXd& masses) {
-    return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
 }
 
 /// The coordinates of the edit that takes a piece from some positions nearest to others.

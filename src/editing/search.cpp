@@ -15,9 +15,14 @@ using Eigen::VectorXd;
 constexpr int kMostDescents = 40;
 constexpr int kMostCorrections = 20;
 
-/// In radians: the most that one step may turn any part, and what counts as none.
-constexpr double kBoldestTurn = 0.6;
-constexpr double kSettledTurn = 0.01;
+/// As radians of turn plus strain: the most that one step may change any part, and what counts as
+/// nothing.
+constexpr double kBoldestMove = 0.6;
+constexpr double kSettledMove = 0.02;
+
+/// How much a condition gives, as a part of what its point does.
+constexpr double kFirstSlack = 1e-2;
+constexpr double kLastSlack = 1e-9;
 
 /// An edit that meets its handles only by straining a part so much is no use to anyone.
 constexpr double kMostStrain = 3.0;
@@ -37,17 +42,26 @@ public:
         linearise();
     }
 
-    /// Goes towards the cheapest edit. Where its steps swing to and fro, it shortens them.
+    /// Goes towards the cheapest edit. Linear conditions can ask for wild strains where a turn
+    /// would do, so they start as springs that grow stiffer. Steps that swing to and fro are
+    /// shortened.
     void descend() {
+        if (!blank_.warps) return;
         MatrixXd last_move = MatrixXd::Zero(strengths_.rows(), strengths_.cols());
         double boldness = 1.0;
+        double slack = kFirstSlack;
         for (int i = 0; i < kMostDescents; ++i) {
-            const MatrixXd step = strengths_for(misses_ + linear_effect(strengths_)) - strengths_;
+            const MatrixXd step =
+                strengths_for(misses_ + linear_effect(strengths_), slack) - strengths_;
             const MatrixXd move = coordinates_of(step);
-            const double turn = largest_turn(move);
-            if (step.cwiseProduct(last_move).sum() < 0.0) boldness /= 2.0;
-            advance(step, boldness, turn);
-            if (!blank_.warps || boldness * turn < kSettledTurn) return;
+            const double size = size_of(move);
+            const bool swings = step.cwiseProduct(last_move).sum() < 0.0 && size > kSettledMove;
+            boldness = swings ? boldness / 2.0 : std::min(1.0, 1.2 * boldness);
+            advance(step, boldness, size);
+            if (boldness * size < kSettledMove &&
+                (slack < kLastSlack || misses_.norm() < 1e-3 * basis_.solid->size))
+                return;
+            if (boldness * size < kBoldestMove) slack /= 8.0;
             last_move = move;
         }
     }
@@ -56,8 +70,8 @@ public:
     void correct() {
         const double enough = (blank_.warps ? 1e-7 : 1e-11) * basis_.solid->size;
         for (int i = 0; i < kMostCorrections && misses_.norm() > enough; ++i) {
-            const MatrixXd step = strengths_for(misses_);
-            advance(step, 1.0, largest_turn(coordinates_of(step)));
+            const MatrixXd step = strengths_for(misses_, 0.0);
+            advance(step, 1.0, size_of(coordinates_of(step)));
         }
     }
 
@@ -95,20 +109,21 @@ private:
         return amount;
     }
 
-    double largest_turn(const MatrixXd& z) const {
+    double size_of(const MatrixXd& z) const {
         double most = 0.0;
         for (const auto own : z.colwise()) {
             const double rigid =
                 basis_.rigid_count() > 0
                     ? (basis_.rigid_motions.bottomRows<6>() * own.head<Modes::kRigid>()).norm()
                     : 0.0;
-            most = std::max(most, rigid + basis_.warp.turn(own.tail(basis_.elastic_count())));
+            const VectorXd elastic = own.tail(basis_.elastic_count());
+            most = std::max(most, rigid + basis_.warp.turn(elastic) + basis_.warp.strain(elastic));
         }
         return most;
     }
 
-    void advance(const MatrixXd& step, double part, double turn) {
-        strengths_ += (blank_.warps ? std::min(part, kBoldestTurn / turn) : 1.0) * step;
+    void advance(const MatrixXd& step, double part, double size) {
+        strengths_ += (blank_.warps ? std::min(part, kBoldestMove / size) : 1.0) * step;
         linearise();
     }
 
@@ -140,7 +155,7 @@ private:
     }
 
     /// The cheapest that have this linear effect. Conditions may repeat, so the matrix is lifted.
-    MatrixXd strengths_for(const VectorXd& effect) const {
+    MatrixXd strengths_for(const VectorXd& effect, double slack) const {
         MatrixXd compliance = MatrixXd::Zero(effect.size(), effect.size());
         for (const Slope& a : slopes_) {
             for (const Slope& b : slopes_) {
@@ -149,7 +164,10 @@ private:
                         .lazyProduct(b.by_z.transpose());
             }
         }
-        compliance.diagonal() *= 1.0 + 1e-13;
+        for (Eigen::Index row = 0; row < effect.size(); row += 4) {
+            auto own = compliance.diagonal().segment<4>(row).array();
+            own += 1e-13 * own + slack * own.mean();
+        }
         const VectorXd forces = compliance.ldlt().solve(effect);
         MatrixXd strengths = MatrixXd::Zero(strengths_.rows(), strengths_.cols());
         for (const Slope& slope : slopes_)

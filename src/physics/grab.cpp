@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "math/decompositions.h"
 #include "physics/caged.h"
 #include "physics/rigid_motion.h"
 
@@ -75,12 +74,6 @@ Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const Nea
     return handful;
 }
 
-/// The rotation from rest that fits the piece best.
-Mat4 attitude_of(const Piece& piece, const Eigen::VectorXd& masses) {
-    const RigidModes rest(piece.solid->mesh.vertices, masses);
-    return nearest_rotation(rest.moments(piece.x * masses.asDiagonal()).products);
-}
-
 }  // namespace
 
 double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials) {
@@ -104,7 +97,9 @@ double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material
 
 void Grab::turn(const Body& holder, const Mat4& rotation) {
     const Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
-    if (!attitude) attitude = attitude_of(held, lumped_masses(*held.solid, holder.materials));
+    if (!attitude)
+        attitude = best_turn(held.solid->mesh.vertices, held.x,
+                             lumped_masses(*held.solid, holder.materials));
     attitude = rotation * *attitude;
 }
 
@@ -113,7 +108,9 @@ void Grab::twist(Body& holder, double time_step) const {
     constexpr double kRate = 15.0;  // at which the lag shrinks, in 1/s
     Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
     const Eigen::VectorXd masses = lumped_masses(*held.solid, holder.materials);
-    const Bivector lag = wedge(Mat4(*attitude * attitude_of(held, masses).transpose())) / 2.0;
+    const Bivector lag =
+        wedge(Mat4(*attitude * best_turn(held.solid->mesh.vertices, held.x, masses).transpose())) /
+        2.0;
     const Bivector spin = std::min(kRate, 0.5 / time_step) * lag;
 
     const RigidModes modes(held.x, masses);

@@ -67,6 +67,10 @@ void RigidModes::balance(Points& forces) const {
 // Forces that pull outwards resist turning, as a pendulum's weight does, and the step would
 // overshoot without their share of the stiffness. Those that push inwards help it, and are left
 // out so that the compliance stays positive.
+Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses) {
+    return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
+}
+
 RigidResponse::RigidResponse(const RigidModes& modes, const RigidModes::Moments& pull,
                              double time_step)
     : centre(modes.centre()), load(pull.resultant()) {

@@ -59,6 +59,9 @@ private:
     Mat4 second_moment_ = Mat4::Zero();
 };
 
+/// The rotation about their centres of mass that takes one set of positions nearest to another.
+Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses);
+
 /// How a piece answers as a whole when it is pulled towards `target` by its inertia, M / h^2, and
 /// by other forces. Elastic forces cancel over a piece, so they play no part.
 struct RigidResponse {

@@ -13,6 +13,8 @@ namespace {
 /// As in body.frag.
 constexpr int kPaintedPattern = -1;
 
+constexpr double kShadeOpacity = 0.16;
+
 std::string_view defines_for(Quality quality) {
     return quality == Quality::kFine ? "#define SOFT_SHADOWS 1" : "#define SOFT_SHADOWS 0";
 }
@@ -78,6 +80,8 @@ const Canvas& Renderer::draw(const Subject& subject, Extent extent, double resol
     const std::vector<Pane> panes =
         panes_of(subject.display, subject.snapshot, subject.frame, subject.camera);
     slicer_.upload(subject.snapshot);
+    if (subject.shade != nullptr)
+        (shade_slicer_ ? *shade_slicer_ : shade_slicer_.emplace()).upload(*subject.shade);
     for (const Pane& pane : panes) draw_pane(subject, pane, canvas);
 
     if (draft_) draft_->copy_to(picture_.framebuffer(), 0, 0, extent);
@@ -162,6 +166,11 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     // Where a shell lies in a face of the slice, the slice wins.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.0F, 1000.0F);
+    if (subject.shade != nullptr && shade_slicer_) {
+        ghosts_.begin(stage, 1.0);
+        for (std::size_t piece = 0; piece < subject.shade->pieces.size(); ++piece)
+            ghosts_.paint(GhostPainter::Shell{piece, 0.0, kShadeOpacity}, stage, *shade_slicer_);
+    }
     if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
     if (display.sight == Sight::kProjection)
         projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);

@@ -24,6 +24,7 @@ struct Subject {
     Display display;
     Gesture gesture;
     std::vector<BodyId> highlighted;
+    const Snapshot* shade = nullptr;  ///< another state, whose slice shows as a grey ghost
 };
 
 /// Draws a snapshot: lit bodies, their shadows, the floor, the sky, the tools and any legend.
@@ -51,6 +52,7 @@ private:
 
     Quality quality_;
     GpuSlicer slicer_;
+    std::optional<GpuSlicer> shade_slicer_;
     std::vector<TriangleBatch> cutaways_;  ///< none, or one for each of the slicer's sections
     ShadowMap shadow_map_;
     ContactShadow contact_shadow_;

@@ -19,6 +19,7 @@ void Desk::arrange() {
 void Desk::draw(double frame_ms) {
     const Viewport& picture = layout_.picture;
     sandbox_.wants_energies = false;
+    sandbox_.preview.reset();
     toolbar_height_ = draw_toolbar(sandbox_, controls_, layout_.toolbar);
     if (controls_.page != Page::kSettings) controls_.rebinding.reset();
     if (controls_.page != Page::kNone) {

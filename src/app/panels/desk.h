@@ -24,6 +24,7 @@ public:
     void draw(double frame_ms);
 
     const Layout& layout() const { return layout_; }
+    bool is_busy() const { return sidebar_.is_busy() || sandbox_.preview; }
     const PokeCard& pokes() const { return pokes_; }
 
     /// It begins once its scene is open, and ends if another is.

@@ -46,12 +46,13 @@ bool draw_help(const Keymap& keys) {
                   {{"Drag the background", "orbit; Alt+drag does so with any tool"},
                    {"... with Shift", "pan"},
                    {"Scroll", "zoom"}});
-    list_controls(keys, "Time",
-                  {{"{pause}, and {restart}", "pause and play; start again"},
-                   {"{step_back} and {step_on}", "step back and on; the last 30 s are kept"},
-                   {"{record}, and {screenshot}", "start and stop recording; save a screenshot"},
-                   {"{trim_start}, {trim_end} and {keyframe}",
-                    "in a replay: start here, end here, keyframe"}});
+    list_controls(
+        keys, "Time",
+        {{"{pause}, and {restart}", "pause and play; start again"},
+         {"{step_back} and {step_on}", "step back and on; the last 30 s are kept"},
+         {"{record}, and {screenshot}", "start and stop recording; save a screenshot"},
+         {"{trim_start}, {trim_end} and {keyframe}", "in a replay: start here, end here, keyframe"},
+         {"Drag a body in a replay", "edit its whole motion"}});
     ImGui::EndGroup();
 
     ui::same_line_if_room(ui::em(32), ui::em(3));

@@ -12,6 +12,8 @@ namespace {
 
 /// With actions' names in braces, for `Keymap::fill_in`.
 std::string_view hint_pattern(const Sandbox& sandbox, const Toolbox& tools) {
+    if (tools.grab.holds_handle())
+        return "The motion before and after follows  ·  scroll or Shift: along w  ·  Ctrl: nearer";
     if (tools.grab.hand()) {
         return sandbox.is_paused()
                    ? "Paused: press {pause}, and the body will follow"
@@ -24,7 +26,7 @@ std::string_view hint_pattern(const Sandbox& sandbox, const Toolbox& tools) {
     if (!meets_slice(sandbox))
         return "No body meets this slice  ·  {find} finds the selected one  ·  {home} goes home";
     if (sandbox.replay) {
-        return "A replay: slide and turn the slice as you like  ·  {resume} goes on from here  ·  "
+        return "A replay: drag a body to edit its motion  ·  {resume} goes on from here  ·  "
                "{go_live} goes back";
     }
     if (focus_of_selection(sandbox) && !meets_slice(sandbox, sandbox.selected) &&

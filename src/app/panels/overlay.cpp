@@ -41,10 +41,18 @@ void draw_loading(Loader& loader, const Viewport& viewport) {
     place_note(viewport, {0.5, 0.85});
     ImGui::Begin("loading", nullptr, kNoteFlags);
     ui::text("Loading " + std::filesystem::path(loader.source()).filename().string());
-    const Loader::Stage stage = loader.stage();
+    const WorkStage stage = loader.stage();
     ImGui::ProgressBar(static_cast<float>(stage.part_done), {ui::em(16), 0.0F}, stage.name.c_str());
     ImGui::SameLine();
     if (ImGui::Button("Cancel")) loader.cancel();
+    ImGui::End();
+}
+
+void draw_finding_modes(const WorkStage& stage, const Viewport& viewport) {
+    if (stage.name.empty()) return;
+    place_note(viewport, {0.5, 0.85});
+    ImGui::Begin("modes", nullptr, kNoteFlags | ImGuiWindowFlags_NoInputs);
+    ImGui::ProgressBar(static_cast<float>(stage.part_done), {ui::em(16), 0.0F}, stage.name.c_str());
     ImGui::End();
 }
 
@@ -67,6 +75,8 @@ void draw_overlay(Sandbox& sandbox, Controls& controls, const Viewport& viewport
     if (controls.page == Page::kNone && viewport.size.minCoeff() > ui::em(12))
         draw_note(has_news ? std::string(sandbox.news()) : hint_for(sandbox, controls), viewport);
     if (sandbox.is_loading()) draw_loading(sandbox.loader, viewport);
+    if (sandbox.replay && sandbox.replay->editing().is_busy())
+        draw_finding_modes(sandbox.replay->editing().stage(), viewport);
     if (!sandbox.problem.empty()) draw_problem(sandbox.problem, viewport);
 }
 

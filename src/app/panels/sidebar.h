@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "app/controls.h"
+#include "app/panels/modes_panel.h"
 #include "app/panels/plots_panel.h"
 #include "app/panels/stress_card.h"
 
@@ -31,6 +32,9 @@ void draw_world_panel(Sandbox& sandbox);
 /// The present tool's settings, and what each change of topology has cost.
 void draw_tool_panel(const Sandbox& sandbox, Toolbox& tools);
 
+/// A replay's handles, and how they change its motion.
+void draw_edit_panel(Sandbox& sandbox, Controls& controls);
+
 /// How the open mesh file becomes a solid, if there is one. A change loads it again.
 class ImportPanel {
 public:
@@ -55,16 +59,19 @@ class Sidebar {
 public:
     void draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area);
 
-private:
-    enum class Tab : std::uint8_t { kView, kBodies, kWorld, kTool, kPlots, kFilm };
+    bool is_busy() const { return tab_ == Tab::kModes && modes_panel_.is_busy(); }
 
-    void choose_tab(const Sandbox& sandbox, Tool tool);
+private:
+    enum class Tab : std::uint8_t { kView, kBodies, kWorld, kTool, kPlots, kModes, kEdit, kFilm };
+
+    void choose_tab(const Sandbox& sandbox, const Toolbox& tools);
     void draw_tab(Sandbox& sandbox, Studio& studio, Controls& controls);
 
     Tab tab_ = Tab::kView;
     MaterialPanel material_panel_;
     ImportPanel import_panel_;
     PlotsPanel plots_panel_;
+    ModesPanel modes_panel_;
     FilmPanel film_panel_;
     Tool last_tool_ = Tool::kGrab;
     bool had_replay_ = false;

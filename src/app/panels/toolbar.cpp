@@ -55,14 +55,16 @@ void offer_tools(ButtonFlow& flow, const Sandbox& sandbox, Controls& controls) {
         flow.action(kToolNames[i], static_cast<Action>(i), tool == controls.tools().current(),
                     tool_hint(tool));
     }
+    ImGui::EndDisabled();
     flow.group(7);
-    ImGui::BeginDisabled(state.history.empty());
+    ImGui::BeginDisabled(sandbox.replay ? !sandbox.replay->editing().can_undo()
+                                        : state.history.empty());
     flow.action("Undo", Action::kUndo, false,
-                "Goes back to before the last cut, erasure, pin, or added or deleted body");
+                "Goes back to before the last cut, erasure, pin, handle, or added or deleted body");
     ImGui::EndDisabled();
-    ImGui::BeginDisabled(state.future.empty());
+    ImGui::BeginDisabled(sandbox.replay ? !sandbox.replay->editing().can_redo()
+                                        : state.future.empty());
     flow.action("Redo", Action::kRedo, false, "Goes back to before the last undo");
-    ImGui::EndDisabled();
     ImGui::EndDisabled();
 }
 

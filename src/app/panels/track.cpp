@@ -43,6 +43,11 @@ public:
         list_.AddCircleFilled(at(time, 0.5F), ui::em(0.38F), colour, 4);
     }
 
+    void knob(double time, ImU32 colour) const {
+        list_.AddCircleFilled(at(time, 0.85F), ui::em(0.4F), ImGui::GetColorU32(ImGuiCol_WindowBg));
+        list_.AddCircleFilled(at(time, 0.85F), ui::em(0.3F), colour);
+    }
+
     /// At 1, 2 or 5 times a power of ten, as close as their labels allow.
     void ticks() const {
         const double least = seconds_in(ui::em(4.5F));
@@ -76,6 +81,10 @@ void draw_contents(const Ruler& ruler, const Recording& recording, double from, 
         ruler.bar(recording.time_of(step), 0.6F, 1.0F, ui::em(0.125F), kCutColour);
 }
 
+double time_of(const Handle& handle, const Replay& replay) {
+    return replay.recording().time_of(std::min(handle.step, replay.recording().last_step()));
+}
+
 void draw_replay(const Ruler& ruler, const Replay& replay) {
     const double from = replay.recording().time_of(replay.first());
     const double to = replay.recording().time_of(replay.last());
@@ -83,6 +92,9 @@ void draw_replay(const Ruler& ruler, const Replay& replay) {
     for (const double end : {from, to}) ruler.bar(end, 0.0F, 1.0F, ui::em(0.4F), ui::kBlue);
     ruler.bar(replay.time(), -0.15F, 1.15F, ui::em(0.125F), IM_COL32_WHITE);
     for (const Keyframe& key : replay.keyframes()) ruler.diamond(key.time, ui::kGold);
+    const EditSession& editing = replay.editing();
+    for (std::size_t i = 0; const Handle& handle : editing.plan.handles)
+        ruler.knob(time_of(handle, replay), editing.selected == i++ ? ui::kGold : IM_COL32_WHITE);
 }
 
 }  // namespace
@@ -113,6 +125,14 @@ void Track::take_hold(const Replay& replay, double time, double reach) {
     held_ = Held::kPlayhead;
     if (is_near(replay.first())) held_ = Held::kFirst;
     if (is_near(replay.last())) held_ = Held::kLast;
+
+    const bool is_low = ImGui::GetMousePos().y > ImGui::GetItemRectMax().y - ui::em(0.7F);
+    EditSession& editing = replay.editing();
+    for (std::size_t i = 0; is_low && i < editing.plan.handles.size(); ++i) {
+        if (std::abs(time_of(editing.plan.handles[i], replay) - time) >= reach) continue;
+        held_ = Held::kHandle;
+        editing.selected = i;
+    }
 }
 
 void Track::drag(Replay& replay, double time, double reach) const {
@@ -120,7 +140,12 @@ void Track::drag(Replay& replay, double time, double reach) const {
         if (std::abs(key.time - time) < reach) time = key.time;
     }
     replay.seek_time(time);
-    if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;
+    Handle* handle = held_ == Held::kHandle ? replay.editing().selected_handle() : nullptr;
+    if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+        if (handle != nullptr) replay.seek(handle->step);
+        return;
+    }
+    if (handle != nullptr) handle->step = replay.step();
     if (held_ == Held::kFirst) replay.set_first(replay.step());
     if (held_ == Held::kLast) replay.set_last(replay.step());
 }

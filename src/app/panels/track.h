@@ -14,7 +14,7 @@ public:
     void draw(Sandbox& sandbox, const Recording& recent);
 
 private:
-    enum class Held : std::uint8_t { kPlayhead, kFirst, kLast };
+    enum class Held : std::uint8_t { kPlayhead, kFirst, kLast, kHandle };
 
     /// `reach` is how near to the time a handle or a keyframe must be.
     void take_hold(const Replay& replay, double time, double reach);

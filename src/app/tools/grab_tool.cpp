@@ -11,6 +11,14 @@ constexpr GrabId kPointerGrab = 0;
 }  // namespace
 
 bool GrabTool::begin(Sandbox& sandbox, const Aim& aim) {
+    if (sandbox.replay) {
+        HandleTool tool;
+        const std::optional<Vec4> place = tool.begin(*sandbox.replay, aim);
+        if (!place) return false;
+        hand_ = sandbox.viewpoint.frame().inverse() * *place;
+        handle_ = tool;
+        return true;
+    }
     const auto hit = pick(*sandbox.status().snapshot, aim.pane.frame, aim.ray());
     if (!hit) return false;
     Vec4 place = aim.pane.frame.inverse() * hit->position;
@@ -33,14 +41,16 @@ void GrabTool::move(const Lens& lens, const Vec4& motion) {
 }
 
 void GrabTool::turn(Sandbox& sandbox, Plane plane, double angle) const {
-    if (!hand_) return;
+    if (!hand_ || handle_) return;
     const Mat4 axes = sandbox.viewpoint.frame().rotation;
     sandbox.simulation.send(
         TurnGrab{kPointerGrab, axes * plane_rotation(plane, angle) * axes.transpose()});
 }
 
-void GrabTool::update(Sandbox& sandbox, double seconds) const {
+void GrabTool::update(Sandbox& sandbox, double seconds) {
     if (!hand_) return;
+    if (handle_ && sandbox.replay)
+        return handle_->move_to(*sandbox.replay, sandbox.viewpoint.frame() * *hand_);
     const Settings& settings = sandbox.scene().start.settings;
     Vec4 goal = sandbox.viewpoint.frame() * *hand_;
     if (settings.floor) goal.y() = std::max(goal.y(), *settings.floor);
@@ -53,8 +63,13 @@ void GrabTool::update(Sandbox& sandbox, double seconds) const {
 
 void GrabTool::end(Sandbox& sandbox) {
     if (!hand_) return;
+    if (handle_) {
+        update(sandbox, 0.0);
+    } else {
+        sandbox.simulation.send(EndGrab{kPointerGrab});
+    }
     hand_.reset();
-    sandbox.simulation.send(EndGrab{kPointerGrab});
+    handle_.reset();
 }
 
 }  // namespace choron

@@ -3,12 +3,12 @@
 #include <optional>
 
 #include "app/sandbox.h"
-#include "app/tools/aim.h"
+#include "app/tools/handle_tool.h"
 
 namespace choron {
 
 /// Drags and throws bodies. The hand is kept in the slice's coordinates, so what it holds comes
-/// along when the slice slides or turns.
+/// along when the slice slides or turns. In a replay it holds a handle.
 class GrabTool {
 public:
     /// Takes hold of the body that is aimed at, and returns whether there was one.
@@ -22,7 +22,7 @@ public:
     void turn(Sandbox& sandbox, Plane plane, double angle) const;
 
     /// Sends the hand's place to the simulation. Call it once a frame.
-    void update(Sandbox& sandbox, double seconds) const;
+    void update(Sandbox& sandbox, double seconds);
 
     /// Lets go. The body keeps its speed.
     void end(Sandbox& sandbox);
@@ -30,8 +30,11 @@ public:
     /// In the slice's coordinates, where w is the distance from the slice. Empty if idle.
     const std::optional<Vec4>& hand() const { return hand_; }
 
+    bool holds_handle() const { return handle_.has_value(); }
+
 private:
     std::optional<Vec4> hand_;
+    std::optional<HandleTool> handle_;
 };
 
 }  // namespace choron

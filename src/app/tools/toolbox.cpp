@@ -19,7 +19,7 @@ void Toolbox::choose(Tool tool) {
 }
 
 bool Toolbox::press(const Aim& aim, Modifiers modifiers) {
-    if (sandbox_.replay) return false;
+    if (sandbox_.replay) return grab.begin(sandbox_, aim);
     ++stroke_id_;
     switch (current_) {
         case Tool::kGrab: return grab.begin(sandbox_, aim);
@@ -78,9 +78,14 @@ void Toolbox::cancel() {
     bitten_depth_.reset();
 }
 
-void Toolbox::travel(const Command& command) {
+void Toolbox::undo() {
     cancel();
-    if (!sandbox_.replay) sandbox_.simulation.send(command);
+    sandbox_.replay ? sandbox_.replay->editing().undo() : sandbox_.simulation.send(Undo{});
+}
+
+void Toolbox::redo() {
+    cancel();
+    sandbox_.replay ? sandbox_.replay->editing().redo() : sandbox_.simulation.send(Redo{});
 }
 
 Gesture Toolbox::gesture(const std::optional<Aim>& aim) const {

@@ -50,8 +50,9 @@ public:
     /// Ends a drag. A knife's stroke is dropped.
     void cancel();
 
-    /// Sends `Undo` or `Redo`.
-    void travel(const Command& command);
+    /// In a replay, of its handles.
+    void undo();
+    void redo();
 
     /// The stroke so far, the ball under the pointer, and the pointer or the hand.
     Gesture gesture(const std::optional<Aim>& aim) const;

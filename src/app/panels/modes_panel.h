@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/background.h"
+#include "app/sandbox.h"
+
+namespace choron {
+
+/// Finds the modes of the selected body's largest piece, and plays one in the world's place.
+class ModesPanel {
+public:
+    void draw(Sandbox& sandbox);
+
+    bool is_busy() const { return work_.is_busy(); }
+
+private:
+    void list_modes(Sandbox& sandbox, const Basis& basis);
+
+    Background<std::shared_ptr<const Basis>> work_;
+    std::shared_ptr<const Basis> basis_;
+    std::optional<int> playing_;
+    double amplitude_ = 0.15;  ///< as a part of the piece's size
+};
+
+}  // namespace choron
