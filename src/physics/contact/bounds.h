@@ -18,11 +18,13 @@ struct Bounds {
         min = min.min(other.min);
         max = max.max(other.max);
     }
-    bool meets(const Bounds& other) const {
+
+    // Unless it is told to, GCC leaves the reductions as calls in the searches' inner loops.
+    [[gnu::always_inline, gnu::flatten]] bool meets(const Bounds& other) const {
         return (min.max(other.min) - max.min(other.max)).maxCoeff() <= 0.0F;
     }
 
-    bool holds(const Bounds& other) const {
+    [[gnu::always_inline, gnu::flatten]] bool holds(const Bounds& other) const {
         return (min - other.min).max(other.max - max).maxCoeff() <= 0.0F;
     }
 

@@ -135,20 +135,27 @@ bool SweptHull::is_crushed(int t) const {
     return !solid.detail && solid.volume_of(e, from_) < 0.05 * solid.volume_of(e);
 }
 
-// It counts the crossings of a ray along x. The ray is set a little aside, so that it misses the
-// seams of a grid.
+// It counts the crossings of a ray along an axis, the shortest way out of the bounds. The ray is
+// set a little aside, so that it misses the seams of a grid.
 int SweptHull::winding(const Vec4& point) const {
-    const Vec4 from = point + 1e-7 * hull.scale * Vec4(0.0, 0.31, 0.59, 0.97);
+    const Vec4 from = point + 1e-7 * hull.scale * Vec4(0.13, 0.31, 0.59, 0.97);
     Bounds ray = Bounds::of(from - origin, from - origin).grown(1e-6 * solid.size);
     if (!ray.meets(bounds())) return 0;
-    ray.max.x() = bounds().max.x();
+    int axis = 0;
+    (bounds().max - ray.max).min(ray.min - bounds().min).minCoeff(&axis);
+    const double way =
+        bounds().max[axis] - ray.max[axis] < ray.min[axis] - bounds().min[axis] ? 1.0 : -1.0;
+    (way > 0.0 ? ray.max : ray.min)[axis] = (way > 0.0 ? bounds().max : bounds().min)[axis];
+    const std::array across{(axis + 1) % 4, (axis + 2) % 4, (axis + 3) % 4};
     int sum = 0;
     for_each_meeting(ray, [&](int t) {
         const auto edges = edge_matrix(start, hull.tetrahedra[t]);
         const Vec4 arm = from - start.col(hull.tetrahedra[t][0]);
-        const Vec3 weights = Eigen::Matrix3d(edges.bottomRows<3>()).inverse() * arm.tail<3>();
+        const Vec3 weights =
+            Eigen::Matrix3d(edges(across, Eigen::all)).inverse() * Vec3(arm(across));
         const bool is_hit = weights.allFinite() && weights.minCoeff() >= 0.0 && weights.sum() < 1.0;
-        if (is_hit && edges.row(0).dot(weights) > arm.x()) sum += normals(0, t) > 0.0 ? 1 : -1;
+        if (is_hit && way * (edges.row(axis).dot(weights) - arm[axis]) > 0.0)
+            sum += way * normals(axis, t) > 0.0 ? 1 : -1;
     });
     return sum;
 }

@@ -54,7 +54,7 @@ public:
     const Bounds& bounds_of_node(int node) const { return node_bounds_[node]; }
 
     /// Whether a node may have a normal whose cosine with this one is less than `cosine`.
-    bool faces(int node, const Vec4& normal, float cosine) const {
+    [[gnu::flatten]] bool faces(int node, const Vec4& normal, float cosine) const {
         const Eigen::Array4f n = normal.cast<float>();
         return (node_normals_[node].min * n).min(node_normals_[node].max * n).sum() < cosine;
     }

@@ -95,7 +95,7 @@ Vec4 PieceStep::inertial_force(const Points& x, Eigen::Index vertex) const {
 }
 
 double PieceStep::inertial_compliance() const {
-    return 1.0 / (inverse_h2_ * system_.masses().sum());
+    return 1.0 / (inverse_h2_ * system_.mass());
 }
 
 void PieceStep::balance(Points& forces) const {

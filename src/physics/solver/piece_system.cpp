@@ -138,8 +138,9 @@ void PieceSystem::add_weight(const Solid& solid, int e, double sign) {
 /// Finds all that is quick to find again, and returns the matrix that is to be factored.
 SymmetricMatrix PieceSystem::take_stock() {
     const Solid& solid = *inputs_.solid;
+    mass_ = masses_.sum();
     anchored_masses_ = masses_;
-    anchored_masses_(inputs_.pinned).setConstant(kPinMassRatio * masses_.sum());
+    anchored_masses_(inputs_.pinned).setConstant(kPinMassRatio * mass_);
     is_clamped_ = spans_three_dimensions(solid.mesh.vertices(Eigen::all, inputs_.pinned));
     free_vertices_.clear();
     std::ranges::set_difference(indices(masses_.size()), inputs_.pinned,

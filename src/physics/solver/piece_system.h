@@ -42,6 +42,7 @@ public:
 
     const Inputs& inputs() const { return inputs_; }
     const Eigen::VectorXd& masses() const { return masses_; }
+    double mass() const { return mass_; }
 
     /// Returns the energy of stretching and bending at x, and sets its gradient.
     double elastic_energy(const Points& x, Points& gradient);
@@ -83,6 +84,7 @@ private:
     SystemMatrix matrix_;
     SymmetricMatrix bending_;
     Eigen::VectorXd masses_;
+    double mass_ = 0.0;
     Eigen::VectorXd anchored_masses_;
     bool is_clamped_ = false;
     bool is_fresh_ = true;
