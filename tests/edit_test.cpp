@@ -290,7 +290,8 @@ TEST_F(EditCommand, ItsResultExportsAndTrimsLikeAnyRecordingAndStillHoldsTheOrig
     EXPECT_EQ(Footage::of(edited.trimmed(15, 30))->moment(5).state.hash(),
               footage("b.chrec")->moment(20).state.hash());
     EXPECT_EQ(edited.trimmed(15, 30).edits.plan.handles.at(0).step, 5);
-    EXPECT_TRUE(edited.trimmed(25, 30).edits.plan.handles.empty());
+    for (const int from : {20, 25})
+        EXPECT_TRUE(edited.trimmed(from, 30).edits.plan.handles.empty());
 
     ASSERT_EQ(edit("", "b.chrec e.toml -o c.chrec").status, 0);
     for (const int step : {0, 20, 40})
@@ -304,7 +305,7 @@ TEST_F(EditCommand, WhatCannotBeDoneIsNamedWithItsLineAndNothingIsWritten) {
     for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
              {handle(41, "2, 0, 0, 0", "by = [0, 1, 0, 0]"),
               "e.toml:2: there is no step 41: the recording ends at step 40"},
-             {lift + "body = 'baz'", "e.toml:5: unknown body \"baz\"; did you mean \"bar\"?"},
+             {lift + "body = 'baz'", R"(e.toml:5: unknown body "baz"; did you mean "bar"?)"},
              {handle(9, "0, 0.1, 0, 0", "by = [0, 1, 0, 0]"),
               "e.toml:1: that point of bar is pinned at step 9"},
              {lift + handle(20, "2, 0, 0, 0", "by = [0, 0.2, 0, 0]"),
@@ -328,6 +329,22 @@ TEST_F(EditCommand, WhatCannotBeDoneIsNamedWithItsLineAndNothingIsWritten) {
     EXPECT_EQ(read_file(scratch / "a.chrec"), recording);
     EXPECT_THAT(scratch.files(), ElementsAre("a.chrec", "a.toml", "e.toml"));
     EXPECT_EQ(edit(lift + lift).status, 0) << "to say a thing twice is no contradiction";
+}
+
+TEST_F(EditCommand, ALoopBringsAFallingRigidBodyBackAndLeavesAPinnedOne) {
+    const std::string box =
+        "[[body]]\nkind = 'rigid'\nshape = { type = 'box', cells = [1, 1, 1, 1] }\n";
+    scratch.write(
+        "a.toml",
+        "[world]\nfloor = false\n" + box + "spin = { xw = 1 }\n" + box +
+            "position = [5, 0, 0, 0]\npin = [{ min = [0, -1, -1, -1], max = [9, 0, 1, 1] }]");
+    scratch.choron("run a.toml --steps 40 --record a.chrec");
+    ASSERT_EQ(edit("loop = true").status, 0);
+    const Piece start = footage("b.chrec")->moment(0).state.bodies[0].pieces[0];
+    const Piece end = footage("b.chrec")->moment(40).state.bodies[0].pieces[0];
+    EXPECT_LT((end.x - start.x).norm(), 1e-9);
+    EXPECT_LT((end.v - start.v).colwise().norm().maxCoeff(), 0.02);
+    EXPECT_NEAR(measure(footage("b.chrec")->moment(20).state.bodies[0]).volume, 1.0, 1e-3);
 }
 
 TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {

@@ -27,6 +27,11 @@ bool is_pinned(const Piece& piece, const Blend& point) {
     return free_weight < 0.01;
 }
 
+/// Such a piece has no modes.
+bool is_held_fast(const Body& body, const Piece& piece) {
+    return std::ssize(piece.pinned) >= (body.kind == Kind::kRigid ? 1 : piece.x.cols());
+}
+
 }  // namespace
 
 Editor::Editor(Original original, const Edits& earlier)
@@ -69,7 +74,9 @@ void Editor::prepare(const EditPlan& plan) {
         const State start = original_.state_at(from);
         for (const Body& body : start.bodies) {
             if (body.kind == Kind::kStatic) continue;
-            for (const Piece& piece : body.pieces) add_problem(plan.options, body, piece, from);
+            for (const Piece& piece : body.pieces) {
+                if (!is_held_fast(body, piece)) add_problem(plan.options, body, piece, from);
+            }
         }
     }
 
@@ -105,7 +112,7 @@ void Editor::take(const EditPlan& plan, std::size_t index) {
         throw Error(fmt::format("{} is static, and cannot be edited", body->name));
     const Spot spot = Spot::of(*body, handle.rest_point);
     const Piece& piece = body->pieces[spot.piece];
-    if (is_pinned(piece, spot.point) || (body->kind == Kind::kRigid && !piece.pinned.empty()))
+    if (is_pinned(piece, spot.point) || is_held_fast(*body, piece))
         throw Error(fmt::format("that point of {} is pinned at step {}", body->name, handle.step));
 
     const auto takes = [&](PieceProblem& problem) {

@@ -56,10 +56,14 @@ Edits Edits::trimmed(int from, int to) const {
     Edits part{.plan = {plan.options}};
     if (std::optional<std::array<int, 2>>& window = part.plan.options.window) {
         for (int& end : *window) end = std::clamp(end, from, to) - from;
+        if ((*window)[1] < (*window)[0] + 3) window.reset();
     }
+    // The new ends are held as the old ones were, and no handle can be there.
+    const int first = plan.options.holds_start || plan.options.loops ? 1 : 0;
+    const int last = to - from - (plan.options.holds_end || plan.options.loops ? 2 : 0);
     for (Handle handle : plan.handles) {
         handle.step -= from;
-        if (handle.step >= 0 && handle.step <= to - from) part.plan.handles.push_back(handle);
+        if (handle.step >= first && handle.step <= last) part.plan.handles.push_back(handle);
     }
     for (PieceEdit piece : pieces) {
         const int skipped = std::max(0, from - piece.first);
