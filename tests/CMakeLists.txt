@@ -40,7 +40,36 @@ gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 choron_test_program(editing_tests edit_test.cpp modes_test.cpp)
 gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
 
+add_library(choron_parsers STATIC fuzz/parsers.cpp)
+target_link_libraries(choron_parsers PUBLIC choron_test_support)
+target_compile_options(choron_parsers PRIVATE -O1)
+choron_compile_options(choron_parsers)
+
+choron_test_program(robustness_tests fuzz/inputs_test.cpp soak_test.cpp)
+target_link_libraries(robustness_tests PRIVATE choron_parsers)
+gtest_discover_tests(robustness_tests DISCOVERY_MODE PRE_TEST)
+
+if(CHORON_FUZZER)
+  add_executable(fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE choron_parsers)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  choron_compile_options(fuzzer)
+endif()
+
+choron_test_program(library_tests library_test.cpp)
+target_link_libraries(library_tests PRIVATE Choron::choron)
+# A program that is not sanitized cannot use a library that is.
+if(NOT CHORON_SANITIZE)
+  target_sources(library_tests PRIVATE install_test.cpp)
+  set_source_files_properties(install_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS "CHORON_CMAKE=\"${CMAKE_COMMAND}\";CHORON_BUILD=\"${PROJECT_BINARY_DIR}\";CHORON_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
+endif()
+gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
+
 if(CHORON_GRAPHICS)
+  target_link_libraries(choron_parsers PRIVATE choron_app)
+  target_compile_definitions(choron_parsers PRIVATE CHORON_HAS_GRAPHICS)
+
   choron_test_program(graphics_tests film_test.cpp gpu_slicer_test.cpp picture_test.cpp
     samples_test.cpp views_test.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)

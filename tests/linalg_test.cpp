@@ -3,6 +3,7 @@
 #include "base/simd.h"
 #include "geometry/shapes.h"
 #include "linalg/cholesky.h"
+#include "linalg/point_sums.h"
 #include "linalg/progressive_factor.h"
 #include "support/scenes.h"
 
@@ -37,6 +38,28 @@ double forward_error(const SymmetricMatrix& A, LinearSolver& solver) {
     Points b = A * x;
     solver.solve_all(b);
     return (b - x).norm() / x.norm();
+}
+
+TEST(PointSums, AgreeWithPlainProductsOnEachInstructionSet) {
+    Random random;
+    const Points x = random.points(37);
+    const Points f = random.points(37);
+    const Eigen::VectorXd masses = random.points(37).row(0);
+    const Vec4 centre = random.direction();
+    const Points arms = x.colwise() - centre;
+    for_each_simd_target([&] {
+        EXPECT_TRUE(weighted_sum(x, masses).isApprox(x * masses));
+        EXPECT_TRUE(weighted_squares(x, centre, masses)
+                        .isApprox((arms * masses.asDiagonal()).lazyProduct(arms.transpose())));
+        Vec4 sum;
+        Mat4 products;
+        sum_with_arms(f, x, centre, sum, products);
+        EXPECT_TRUE(sum.isApprox(f.rowwise().sum()));
+        EXPECT_TRUE(products.isApprox(f.lazyProduct(arms.transpose())));
+        Points q = x;
+        EXPECT_NEAR(add_then_dot(q, 0.5, f, arms), dot(x + 0.5 * f, arms), 1e-12);
+        EXPECT_TRUE(q.isApprox(x + 0.5 * f));
+    });
 }
 
 TEST(Cholesky, FindsAKnownSolution) {

@@ -17,6 +17,8 @@ test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
 # This clang-tidy, from Debian's security suite, skips library headers, and so is four times as fast.
 lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
 
+sanitizer_packages=(clang-22 libclang-rt-22-dev llvm-22)
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -48,7 +50,13 @@ configure() {
   cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
 } >&2
 
-# build FOLDER TARGET
+# build FOLDER TARGET...
 build() {
-  cmake --build "$1" --target "$2" --parallel "$(nproc)"
+  cmake --build "$1" --target "${@:2}" --parallel "$(nproc)"
 } >&2
+
+# blocks_of PAGE: the commands in a Markdown page's `sh` blocks.
+blocks_of() {
+  # shellcheck disable=SC2016
+  sed -n '/^```sh$/,/^```$/{/^```/!p}' "$1"
+}

@@ -12,7 +12,7 @@ choron_layer(app
     panels/toolbar.cpp panels/tour_panel.cpp panels/track.cpp panels/view_panel.cpp
     panels/w_ruler.cpp panels/widgets.cpp panels/world_panel.cpp
   LAYERS output
-  PUBLIC PkgConfig::IMGUI
+  PUBLIC choron::imgui
   PRIVATE glfw PkgConfig::STB)
 target_compile_definitions(choron_app PRIVATE GLFW_INCLUDE_NONE)
 

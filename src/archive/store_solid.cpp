@@ -193,6 +193,7 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
         check(wall.inner, matter.tags);
         check(wall.corner, Pentachoron());
         if (!wall.is_bare()) check(wall.outer, matter.tags);
+        is_sound &= wall.face == 0 || matter.lattice.has_face(wall.face, rest.is_sheet ? 2 : 3);
     }
     for (const BlendTerm& term : rest.blend_terms) check(term.vertex, rest.vertices);
     for (const Tetrahedron& tetrahedron : matter.surface.tetrahedra) {
@@ -204,7 +205,7 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
         is_sound &= vertex.id > std::exchange(last_id, vertex.id) && vertex.origin >= 0 &&
                     vertex.parent >= 0 && vertex.parent <= vertex.id;
     }
-    return is_sound;
+    return is_sound && matter.lattice.is_sound();
 }
 
 /// Whether the detail fits its cage.

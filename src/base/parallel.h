@@ -5,6 +5,8 @@
 
 namespace choron {
 
+inline constexpr int kMostThreads = 256;
+
 /// Calls `work(0)` to `work(count - 1)` in any order, on any threads. Calls may nest.
 ///
 /// Results repeat for every thread count as long as callers cut their work into chunks fixed by

@@ -1,7 +1,8 @@
 choron_layer(cli
-  SOURCES bench.cpp bench_contact.cpp bench_cut.cpp bench_edit.cpp bench_import.cpp bench_materials.cpp bench_record.cpp
-    bench_step.cpp convert.cpp edit.cpp export.cpp material.cpp modes.cpp print_report.cpp progress.cpp run.cpp scenes.cpp
-    simulate.cpp slice.cpp source.cpp
+  SOURCES bench.cpp bench_contact.cpp bench_cut.cpp bench_edit.cpp bench_import.cpp
+    bench_materials.cpp bench_record.cpp bench_scenes.cpp bench_step.cpp convert.cpp edit.cpp
+    export.cpp material.cpp modes.cpp print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp
+    slice.cpp source.cpp
   LAYERS analysis output
   PRIVATE nlohmann_json::nlohmann_json)
 if(CHORON_GRAPHICS)

@@ -41,6 +41,10 @@ using Trial = std::function<double()>;
 /// median of each.
 BenchCase compare(const std::string& name, int rounds, const Trial& tuned, const Trial& baseline);
 
+/// Times the same step at every call: the one that follows the scene's start. Each call takes it
+/// `repeats` times and keeps the last, so that threads can be awake, as they are in a long run.
+Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1);
+
 /// The twisting block, half a second into its twist: an SVD of an undeformed element is too easy.
 Scene twisted_block(int cells, Model model = Model::kArap);
 
@@ -54,6 +58,7 @@ std::vector<BenchCase> bench_cut();
 std::vector<BenchCase> bench_edit();
 std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();
+std::vector<BenchCase> bench_scenes();
 std::vector<BenchCase> bench_sheets();
 std::vector<BenchCase> bench_slice();
 

@@ -15,23 +15,6 @@
 namespace choron::cli {
 namespace {
 
-/// Times the same step at every call: the one that follows the scene's start. Each call takes it
-/// `repeats` times and keeps the last, so that threads can be awake, as they are in a long run.
-Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1) {
-    scene.start.settings.solver = solver;
-    const auto simulation = std::make_shared<Simulation>(scene);
-    return [simulation, start = scene.start, threads, repeats] {
-        double ms = 0.0;
-        with_threads(threads, [&] {
-            for (int i = 0; i < repeats; ++i) {
-                simulation->world.state = start;
-                ms = simulation->step();
-            }
-        });
-        return ms;
-    };
-}
-
 int element_count(const Scene& scene) {
     return scene.start.bodies.front().pieces.front().solid->mesh.element_count();
 }
@@ -63,6 +46,21 @@ double peak_bytes() {
 }
 
 }  // namespace
+
+Trial step_trial(Scene scene, Solver solver, int threads, int repeats) {
+    scene.start.settings.solver = solver;
+    const auto simulation = std::make_shared<Simulation>(scene);
+    return [simulation, start = scene.start, threads, repeats] {
+        double ms = 0.0;
+        with_threads(threads, [&] {
+            for (int i = 0; i < repeats; ++i) {
+                simulation->world.state = start;
+                ms = simulation->step();
+            }
+        });
+        return ms;
+    };
+}
 
 Scene twisted_block(int cells, Model model) {
     constexpr std::string_view kCells = "[6, 6, 6, 6]";

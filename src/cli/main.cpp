@@ -84,7 +84,7 @@ private:
             ->required();
         add_mesh_option(command);
         command.add_option("--threads", threads_, "Threads to use (default: one for each core)")
-            ->check(CLI::Range(1, 256).description(""));
+            ->check(CLI::Range(1, kMostThreads).description(""));
     }
 
     static void add_step_option(CLI::App& command, const std::string& option,
@@ -342,9 +342,9 @@ private:
                                         [this] { bench(name_, json_); });
         command
             .add_option("GROUP", name_,
-                        "Runs only this group; sheets is slow, and runs only if named")
+                        "Runs only this group; scenes and sheets are slow, and run only if named")
             ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "contact", "edit",
-                                   "import", "sheets"}));
+                                   "import", "scenes", "sheets"}));
         add_json_flag(command);
     }
 

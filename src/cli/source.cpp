@@ -53,8 +53,7 @@ void keep_source(const SceneArguments& arguments, const std::string& output) {
 
 int step_of(const Recording& recording, std::optional<int> step) {
     if (!step || *step <= recording.last_step()) return step.value_or(recording.last_step());
-    throw Error({recording.file}, fmt::format("there is no step {}: the recording ends at step {}",
-                                              *step, recording.last_step()));
+    throw Error({recording.file}, no_such_step(*step, recording.last_step()));
 }
 
 void adjust(View& view, const ViewArguments& options) {

@@ -13,8 +13,7 @@ namespace {
 int read_step(const Value& value, const Original& original) {
     const int step = value.integer(kStep);
     if (step <= original.last_step) return step;
-    throw Error(value.place(), fmt::format("there is no step {}: the recording ends at step {}",
-                                           step, original.last_step));
+    throw Error(value.place(), no_such_step(step, original.last_step));
 }
 
 EditOptions read_options(const Table& table, const Original& original) {

@@ -97,8 +97,7 @@ void Editor::prepare(const EditPlan& plan) {
 void Editor::take(const EditPlan& plan, std::size_t index) {
     const Handle& handle = plan.handles[index];
     if (handle.step < 0 || handle.step > original_.last_step)
-        throw Error(fmt::format("there is no step {}: the recording ends at step {}", handle.step,
-                                original_.last_step));
+        throw Error(no_such_step(handle.step, original_.last_step));
     if (const auto window = plan.options.window;
         window && (handle.step < (*window)[0] || handle.step > (*window)[1]))
         throw Error(fmt::format("step {} is outside the window, which is from {} to {}",

@@ -14,6 +14,9 @@ struct Original {
     std::function<State(int)> state_at;
 };
 
+/// The cause to give for a step that a recording does not have.
+std::string no_such_step(int step, int last_step);
+
 /// The edit of one piece. All that does not depend on where its handles are to go is worked out
 /// once, so that they can be dragged.
 class PieceProblem {

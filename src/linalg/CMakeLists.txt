@@ -3,4 +3,4 @@ choron_layer(linalg HOT
     updatable_factor.cpp
   LAYERS math
   PRIVATE choron::cholmod ${CMAKE_DL_LIBS})
-choron_simd_sources(choron_linalg panel_kernels.cpp)
+choron_simd_sources(choron_linalg panel_kernels.cpp point_sums.cpp)

@@ -76,6 +76,25 @@ Blend handful_round(const Solid& solid, const Eigen::VectorXd& masses, const Nea
 
 }  // namespace
 
+std::optional<Grab> Grab::take_nearest(std::span<const Body> bodies, const Vec4& point) {
+    const Body* holder = nullptr;
+    std::span<const Piece> held;
+    NearestPoint nearest;
+    for (const Body& body : bodies) {
+        if (body.kind == Kind::kStatic) continue;
+        for (const Piece& piece : body.pieces) {
+            if (Box::around(piece.x).distance(point) >= nearest.distance) continue;
+            NearestPoint own = locate_in(*piece.solid, piece.x, point);
+            if (own.distance >= nearest.distance) continue;
+            nearest = std::move(own);
+            holder = &body;
+            held = {&piece, 1};
+        }
+    }
+    if (holder == nullptr) return std::nullopt;
+    return take(*holder, held, nearest.point.at(held[0].solid->mesh.vertices));
+}
+
 double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials) {
     NearestPoint held;
     const Piece* holder = nullptr;

@@ -28,6 +28,9 @@ struct Grab {
     static std::optional<Grab> take(const Body& body, std::span<const Piece> pieces,
                                     const Vec4& rest_point);
 
+    /// Takes hold of whatever can be moved that is now nearest to `point`.
+    static std::optional<Grab> take_nearest(std::span<const Body> bodies, const Vec4& point);
+
     /// Finds its point again among these pieces, and returns how far off the nearest was at rest.
     double take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "linalg/point_sums.h"
 #include "math/decompositions.h"
 #include "math/rotation.h"
 
@@ -29,25 +30,16 @@ Mat10 rigid_mobility(double mass, const Mat4& second_moment) {
 }
 
 RigidModes::RigidModes(const Points& x, const Eigen::VectorXd& masses)
-    : x_(x), masses_(masses), mass_(masses.sum()) {
-    for (Eigen::Index i = 0; i < x.cols(); ++i) centre_ += masses[i] * x.col(i);
-    centre_ /= mass_;
-    Mat4 sum = Mat4::Zero();
-    for (Eigen::Index i = 0; i < x.cols(); ++i) {
-        const Vec4 arm = x.col(i) - centre_;
-        sum.noalias() += masses[i] * arm * arm.transpose();
-    }
-    second_moment_ = sum;
-}
+    : x_(x),
+      masses_(masses),
+      mass_(masses.sum()),
+      centre_(weighted_sum(x, masses) / mass_),
+      second_moment_(weighted_squares(x, centre_, masses)) {}
 
 RigidModes::Moments RigidModes::moments(const Points& vectors) const {
-    Vec4 sum = Vec4::Zero();
-    Mat4 products = Mat4::Zero();
-    for (Eigen::Index i = 0; i < x_.cols(); ++i) {
-        sum += vectors.col(i);
-        products.noalias() += vectors.col(i) * (x_.col(i) - centre_).transpose();
-    }
-    return {sum, products};
+    Moments result;
+    sum_with_arms(vectors, x_, centre_, result.sum, result.products);
+    return result;
 }
 
 Points RigidModes::velocities(const Vec10& momentum) const {
@@ -64,13 +56,13 @@ void RigidModes::balance(Points& forces) const {
     forces -= velocities(moments(forces).resultant()) * masses_.asDiagonal();
 }
 
-// Forces that pull outwards resist turning, as a pendulum's weight does, and the step would
-// overshoot without their share of the stiffness. Those that push inwards help it, and are left
-// out so that the compliance stays positive.
 Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses) {
     return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
 }
 
+// Forces that pull outwards resist turning, as a pendulum's weight does, and the step would
+// overshoot without their share of the stiffness. Those that push inwards help it, and are left
+// out so that the compliance stays positive.
 RigidResponse::RigidResponse(const RigidModes& modes, const RigidModes::Moments& pull,
                              double time_step)
     : centre(modes.centre()), load(pull.resultant()) {

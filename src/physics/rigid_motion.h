@@ -55,8 +55,8 @@ private:
     const Points& x_;
     const Eigen::VectorXd& masses_;
     double mass_;
-    Vec4 centre_ = Vec4::Zero();
-    Mat4 second_moment_ = Mat4::Zero();
+    Vec4 centre_;
+    Mat4 second_moment_;
 };
 
 /// The rotation about their centres of mass that takes one set of positions nearest to another.

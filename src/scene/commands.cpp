@@ -1,10 +1,8 @@
 #include "scene/commands.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
-#include "physics/caged.h"
 #include "physics/history.h"
 #include "physics/rigid_shape.h"
 
@@ -37,22 +35,7 @@ void perform(const EndGrab& command, State& state) {
 void perform(const Drag& command, State& state) {
     // Drags take negative ids, which no sender uses.
     const GrabId id = std::min(0, state.grabs.empty() ? 0 : state.grabs.begin()->first) - 1;
-    const Body* holder = nullptr;
-    std::span<const Piece> held;
-    NearestPoint nearest;
-    for (const Body& body : state.bodies) {
-        if (body.kind == Kind::kStatic) continue;
-        for (const Piece& piece : body.pieces) {
-            if (Box::around(piece.x).distance(command.from) >= nearest.distance) continue;
-            NearestPoint own = locate_in(*piece.solid, piece.x, command.from);
-            if (own.distance >= nearest.distance) continue;
-            nearest = std::move(own);
-            holder = &body;
-            held = {&piece, 1};
-        }
-    }
-    if (holder == nullptr) return;
-    if (auto grab = Grab::take(*holder, held, nearest.point.at(held[0].solid->mesh.vertices))) {
+    if (auto grab = Grab::take_nearest(state.bodies, command.from)) {
         grab->lets_go_at_goal = true;
         state.grabs[id] = std::move(*grab);
         perform(MoveGrab{id, command.to, command.steps}, state);

@@ -46,6 +46,8 @@ std::string error_of(const std::function<void()>& work);
 /// Seeded numbers.
 class Random {
 public:
+    explicit Random(unsigned seed = 2024) : engine_(seed) {}
+
     double uniform(double min = -1.0, double max = 1.0);
     Points points(Eigen::Index count);
     Vec4 direction();
@@ -53,7 +55,7 @@ public:
     Mat4 rotation();
 
 private:
-    std::mt19937 engine_{2024};
+    std::mt19937 engine_;
 };
 
 }  // namespace choron::test

@@ -18,7 +18,7 @@ endfunction()
 # Makes the library choron_NAME from the present folder. A layer's headers are reached through a
 # link in a folder of its own, so including one from a layer that is not linked fails to compile.
 # A step of the simulation spends its time in the HOT layers. In the others, -O3 would gain little
-# and nearly double the time to compile.
+# and nearly double the time to compile. They hold the parsers, so they alone guide the fuzzer.
 function(choron_layer name)
   cmake_parse_arguments(ARG "HOT" "" "SOURCES;LAYERS;PUBLIC;PRIVATE" ${ARGN})
   set(target choron_${name})
@@ -33,7 +33,8 @@ function(choron_layer name)
   target_link_libraries(${target} PUBLIC ${ARG_LAYERS} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   choron_compile_options(${target})
   if(NOT ARG_HOT)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>
+      $<$<BOOL:${CHORON_FUZZER}>:-fsanitize=fuzzer-no-link>)
   endif()
 endfunction()
 
@@ -44,6 +45,11 @@ function(choron_simd_sources target)
   target_link_libraries(${target} PRIVATE choron::highway)
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+  # Unrolled, they have so many temporaries that checking each would take minutes to compile.
+  if(CHORON_SANITIZE MATCHES address)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS
+      "-fno-sanitize=null,alignment,pointer-overflow,object-size;-fno-sanitize-address-use-after-scope")
+  endif()
 endfunction()
 
 # Defines `std::span<const EmbeddedFile> choron::FUNCTION()`, which holds the given files.

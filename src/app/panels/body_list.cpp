@@ -7,6 +7,7 @@
 
 #include "app/bodies.h"
 #include "app/panels/hints.h"
+#include "app/panels/imgui_versions.h"
 #include "app/panels/sidebar.h"
 #include "app/panels/widgets.h"
 #include "render/palette.h"
@@ -80,9 +81,8 @@ void draw_body_list(Sandbox& sandbox, Controls& controls) {
     const float rows = std::clamp(static_cast<float>(bodies.size()), 2.0F, 5.5F);
     ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::kWell);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.4F), ui::em(0.4F)});
-    ImGui::BeginChild("bodies",
-                      {-FLT_MIN, rows * ImGui::GetTextLineHeightWithSpacing() + ui::em(0.6F)},
-                      false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+    ui::begin_padded_child("bodies",
+                           {-FLT_MIN, rows * ImGui::GetTextLineHeightWithSpacing() + ui::em(0.6F)});
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
     ImGuiListClipper clipper;

@@ -13,11 +13,13 @@ namespace {
 
 /// It is taken over when the slider is let go, since each value would start a long search.
 void choose_mode_count(int& count) {
-    static double shown = 0.0;
+    const ImGuiID id = ImGui::GetID("modes under the slider");
+    double shown = ImGui::GetStateStorage()->GetInt(id, count);
     ui::slider_row("Modes", shown, {1.0, Modes::kMost, "%.0f", true},
                    "More make the change more local, and take longer to find.");
-    if (ImGui::IsItemDeactivatedAfterEdit()) count = static_cast<int>(std::lround(shown));
-    if (!ImGui::IsItemActive()) shown = count;
+    const auto whole = static_cast<int>(std::lround(shown));
+    if (ImGui::IsItemDeactivatedAfterEdit()) count = whole;
+    ImGui::GetStateStorage()->SetInt(id, ImGui::IsItemActive() ? whole : count);
 }
 
 void edit_options(EditOptions& options, const Replay& replay) {

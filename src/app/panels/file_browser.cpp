@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/panels/imgui_versions.h"
 #include "app/panels/widgets.h"
 #include "base/files.h"
 #include "formats/mesh_file.h"
@@ -83,7 +84,7 @@ std::optional<std::string> FileBrowser::draw() {
     ImGui::EndChild();
 
     std::optional<std::string> file = picked ? choose(*picked) : std::nullopt;
-    const bool is_dismissed = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    const bool is_dismissed = ui::was_pressed(ImGuiKey_Escape);
     if (ui::button("Cancel", "Escape", ui::share_of_line(1)) || is_dismissed || file)
         ImGui::CloseCurrentPopup();
     ImGui::EndPopup();

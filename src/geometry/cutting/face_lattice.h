@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/shared_vector.h"
@@ -95,6 +96,15 @@ public:
         int next_sibling = -1;
     };
 
+    /// Whether it can be walked: each index is in range, and each step down leads to a face of a
+    /// lower dimension or to a later half. One that has been read from a file may not be.
+    bool is_sound() const;
+
+    bool has_face(Face face, int dimension) const {
+        return face != 0 && face >= -face_count() && face <= face_count() &&
+               std::cmp_equal(node(face).dimension, dimension);
+    }
+
     /// All that it consists of, for storing.
     auto tables() { return std::tie(points_, nodes_, sides_, roots_, branches_); }
 
@@ -133,6 +143,8 @@ private:
             }
         });
     }
+
+    bool is_sound(Face face) const;
 
     Face add_point(const LatticePoint& point);
     Face add_face(std::span<const Face> sides);

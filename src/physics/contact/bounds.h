@@ -1,10 +1,23 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <limits>
 
-#include "math/types.h"
+#include "linalg/float_points.h"
 
 namespace choron {
+
+/// In the compiler's own vectors, since GCC leaves Eigen's reductions as calls in the searches'
+/// inner loops.
+[[gnu::always_inline]] inline bool is_nowhere_above(const Eigen::Array4f& a,
+                                                    const Eigen::Array4f& b) {
+    using Floats = detail::Floats;
+    const auto is_above = std::bit_cast<std::array<std::uint64_t, 2>>(
+        *reinterpret_cast<const Floats*>(a.data()) > *reinterpret_cast<const Floats*>(b.data()));
+    return (is_above[0] | is_above[1]) == 0;
+}
 
 /// A box in floats, which one SIMD register holds a corner of. It starts empty.
 struct Bounds {
@@ -19,13 +32,12 @@ struct Bounds {
         max = max.max(other.max);
     }
 
-    // Unless it is told to, GCC leaves the reductions as calls in the searches' inner loops.
-    [[gnu::always_inline, gnu::flatten]] bool meets(const Bounds& other) const {
-        return (min.max(other.min) - max.min(other.max)).maxCoeff() <= 0.0F;
+    bool meets(const Bounds& other) const {
+        return is_nowhere_above(min.max(other.min), max.min(other.max));
     }
 
-    [[gnu::always_inline, gnu::flatten]] bool holds(const Bounds& other) const {
-        return (min - other.min).max(other.max - max).maxCoeff() <= 0.0F;
+    bool holds(const Bounds& other) const {
+        return is_nowhere_above(min, other.min) && is_nowhere_above(other.max, max);
     }
 
     /// All sums of a point of each.

@@ -152,18 +152,20 @@ bool Meeting::is_quiet() const {
            first_.piece.beat % kSearchInterval != 0 && kSearchInterval * stride < margin_;
 }
 
+bool Meeting::are_sheets() const {
+    return skin_ > 0.0 && first_.piece.solid->is_sheet() && second_->piece.solid->is_sheet();
+}
+
 /// Between sheets only the last force says which side is the right one, so this may turn the
 /// encounter round.
 const Touch* Meeting::last_touch(Encounter& encounter) const {
     if (encounter.features.second == Features::kOverlap) return nullptr;
-    const bool are_sheets =
-        skin_ > 0.0 && first_.piece.solid->is_sheet() && second_->piece.solid->is_sheet();
     for (const Touch& touch :
          std::ranges::equal_range(touches_, encounter.features, {}, &Touch::features)) {
         const double cosine = touch.force.normalized().dot(encounter.normal);
         const double least = 0.7 / std::hypot(1.0, state_.settings.friction);
         if (cosine > least) return &touch;
-        if (are_sheets && cosine < -least && encounter.gap < margin_) {
+        if (are_sheets() && cosine < -least && encounter.gap < margin_) {
             encounter.normal *= -1.0;
             encounter.gap *= -1.0;
             encounter.end_gap *= -1.0;
@@ -270,9 +272,7 @@ void Meeting::add(const Encounter& encounter, std::array<Party::Side, 2> sides, 
     if ((!yields(0) || sides[0].is_pinned) && (!yields(1) || sides[1].is_pinned)) return;
     if (second_ == &first_ && share_a_vertex(sides[0].point, sides[1].point)) return;
     // Sheets that lie in one hyperplane, as the lips of a cut do, are on no side of each other.
-    const bool are_sheets =
-        skin_ > 0.0 && first_.piece.solid->is_sheet() && second_->piece.solid->is_sheet();
-    if (are_sheets && last == nullptr && encounter.gap < 0.1 * skin_) return;
+    if (are_sheets() && last == nullptr && encounter.gap < 0.1 * skin_) return;
 
     // Where an overlap is not sure, only what was seen to arise is put right.
     const Vec4 velocity = sides[0].velocity - sides[1].velocity;

@@ -45,6 +45,7 @@ private:
     std::vector<Encounter> encounters() const;
     std::vector<Encounter> hull_encounters() const;
     bool is_quiet() const;
+    bool are_sheets() const;
     const Touch* last_touch(Encounter& encounter) const;
     std::array<Party::Side, 2> sides_of(const Encounter& encounter) const;
     void add(const Encounter& encounter, std::array<Party::Side, 2> sides, const Touch* last);

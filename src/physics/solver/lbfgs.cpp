@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "linalg/point_sums.h"
+
 namespace choron {
 
 void Lbfgs::learn(Pair pair) {
@@ -11,18 +13,21 @@ void Lbfgs::learn(Pair pair) {
     pairs_.push_back(std::move(pair));
 }
 
-// The two-loop recursion (Nocedal 1980).
+// The two-loop recursion (Nocedal 1980). Each update of q also takes the next pair's inner product.
 Points Lbfgs::apply(Points forces, const std::function<void(Points&)>& solve) const {
     Points& q = forces;
+    const int last = static_cast<int>(pairs_.size()) - 1;
     std::array<double, kMemory> alpha{};
-    for (std::size_t i = pairs_.size(); i-- > 0;) {
-        alpha[i] = dot(pairs_[i].s, q) / pairs_[i].curvature;
-        q -= alpha[i] * pairs_[i].y;
+    double product = is_empty() ? 0.0 : dot(pairs_[last].s, q);
+    for (int i = last; i >= 0; --i) {
+        alpha[i] = product / pairs_[i].curvature;
+        product = add_then_dot(q, -alpha[i], pairs_[i].y, i > 0 ? pairs_[i - 1].s : q);
     }
     solve(q);
-    for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        const double beta = dot(pairs_[i].y, q) / pairs_[i].curvature;
-        q += (alpha[i] - beta) * pairs_[i].s;
+    product = is_empty() ? 0.0 : dot(pairs_[0].y, q);
+    for (int i = 0; i <= last; ++i) {
+        const double beta = product / pairs_[i].curvature;
+        product = add_then_dot(q, alpha[i] - beta, pairs_[i].s, i < last ? pairs_[i + 1].y : q);
     }
     return forces;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/body_spec.h"
+#include "scene/reading/table.h"
 #include "scene/scene.h"
 
 namespace choron {
@@ -14,6 +15,9 @@ struct SceneSpec {
     Scene scene;
     std::vector<BodySpec> bodies;  ///< never empty
 };
+
+/// Reads a [world] table.
+Settings read_world(const Table& table);
 
 /// Reads the format of docs/scenes.md.
 SceneSpec read_scene(std::string_view text, const std::string& file);

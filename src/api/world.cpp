@@ -1,0 +1,251 @@
+#include <choron/choron.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "physics/measures.h"
+#include "scene/load.h"
+#include "scene/reading/body_reader.h"
+#include "scene/reading/event_reader.h"
+#include "scene/reading/scene_reader.h"
+#include "scene/reading/shape_reader.h"
+#include "scene/save.h"
+#include "scene/simulation.h"
+
+namespace choron::api {
+namespace {
+
+/// The library's users know only its own kind of error.
+template <class Work>
+auto guarded(Work work) {
+    try {
+        return work();
+    } catch (const choron::Error& error) {
+        throw Error(error.what());
+    }
+}
+
+template <class Number>
+void require_within(std::string_view name, Number number, Range range) {
+    if (number >= range.min && number <= range.max) return;
+    throw Error(
+        fmt::format("{} must be from {} to {}, not {}", name, range.min, range.max, number));
+}
+
+Vec4 checked_point(std::string_view name, const Vector& point) {
+    for (const double coordinate : point) require_within(name, coordinate, kCoordinate);
+    return Vec4(point.data());
+}
+
+choron::Hyperplane checked_plane(const Hyperplane& plane) {
+    const Vec4 normal(plane.normal.data());
+    if (!normal.allFinite() || normal.isZero(0.0))
+        throw Error("a normal must be finite, and not zero");
+    require_within("an offset", plane.offset, kCoordinate);
+    return {normal.stableNormalized(), plane.offset};
+}
+
+template <int N>
+std::array<double, N> plain(const Eigen::Matrix<double, N, 1>& vector) {
+    std::array<double, N> numbers{};
+    std::copy_n(vector.data(), N, numbers.begin());
+    return numbers;
+}
+
+std::vector<Vector> plain_points(const Points& points) {
+    std::vector<Vector> list;
+    list.reserve(points.cols());
+    for (const Vec4 point : points.colwise()) list.push_back(plain(point));
+    return list;
+}
+
+Piece plain_piece(const choron::Piece& piece) {
+    const Solid& solid = *piece.solid;
+    std::vector<int> ids(solid.ancestry.size());
+    std::ranges::transform(solid.ancestry, ids.begin(), &Ancestry::id);
+    return {{plain_points(solid.mesh.vertices), solid.mesh.elements},
+            std::move(ids),
+            plain_points(piece.x),
+            plain_points(piece.v),
+            solid.rest_volume};
+}
+
+double element_count(const State& state) {
+    double count = 0.0;
+    for (const choron::Body& body : state.bodies) {
+        for (const choron::Piece& piece : body.pieces) count += piece.solid->mesh.element_count();
+    }
+    return count;
+}
+
+Scene empty_scene(std::string_view settings) {
+    return guarded([&] {
+        return Scene{.start = {.settings = read_world(Table::parse(settings, "world.toml"))}};
+    });
+}
+
+}  // namespace
+
+struct World::Inner {
+    State& state() { return simulation.world.state; }
+    View view() { return simulation.scene()->view_at(state().time); }
+
+    const choron::Body& body(BodyId id) {
+        if (const choron::Body* found = state().find_body(id)) return *found;
+        throw Error(fmt::format("there is no body {}", id));
+    }
+
+    void require_hand(HandId hand) const {
+        if (hand < 0 || hand >= next_hand) throw Error(fmt::format("there is no hand {}", hand));
+    }
+
+    Simulation simulation;
+    int threads = 0;
+    HandId next_hand = 0;
+};
+
+World::World(std::unique_ptr<Inner> inner) : inner_(std::move(inner)) {}
+
+World::World(std::string_view settings) : inner_(new Inner{Simulation(empty_scene(settings))}) {}
+
+World World::load(const std::string& source) {
+    const Scene scene = guarded([&] { return load_scene(source); });
+    return World(std::unique_ptr<Inner>(new Inner{Simulation(scene)}));
+}
+
+World::World(const World& other)
+    : inner_(new Inner{Simulation(*other.inner_->simulation.scene(), other.inner_->state()),
+                       other.inner_->threads, other.inner_->next_hand}) {}
+
+World& World::operator=(const World& other) {
+    if (this != &other) inner_ = std::move(World(other).inner_);
+    return *this;
+}
+
+World::~World() = default;
+
+BodyId World::add_body(std::string_view keys) {
+    return guarded([&] {
+        State& state = inner_->state();
+        const BodyId id = state.next_body_id;
+        const BodySpec spec = read_body(Table::parse(keys, "body.toml"), id);
+        check_element_limit(element_count(state) + spec.shape.elements, spec.shape.place);
+        const choron::Body body = make_body(spec);
+        check_solver_limits({.settings = state.settings, .bodies = {body}});
+        execute(AddBody{body}, state);
+        return id;
+    });
+}
+
+// As text, the mesh goes through the same checks as one in a scene file.
+BodyId World::add_body(const Mesh& mesh, std::string_view keys) {
+    return add_body(fmt::format("{}\n[shape]\ntype = 'mesh'\nvertices = {}\npentachora = {}", keys,
+                                mesh.vertices, mesh.pentachora));
+}
+
+void World::remove_body(BodyId body) {
+    execute(RemoveBody{inner_->body(body).id}, inner_->state());
+}
+
+void World::step(int count) {
+    require_within("the number of steps", count, {0.0, kStep.max - steps()});
+    guarded([&] {
+        with_threads(inner_->threads, [&] {
+            for (int i = 0; i < count; ++i) inner_->simulation.step();
+        });
+    });
+}
+
+void World::set_threads(int count) {
+    require_within("the number of threads", count, {0, kMostThreads});
+    inner_->threads = count;
+}
+
+HandId World::grab(const Vector& point) {
+    State& state = inner_->state();
+    const auto nearest = Grab::take_nearest(state.bodies, checked_point("a coordinate", point));
+    if (!nearest) throw Error("there is nothing to grab");
+    state.grabs[inner_->next_hand] = *nearest;
+    move(inner_->next_hand++, plain(nearest->hand));
+    return inner_->next_hand - 1;
+}
+
+void World::move(HandId hand, const Vector& goal, int steps) {
+    inner_->require_hand(hand);
+    require_within("the number of steps", steps, {1.0, kStep.max});
+    execute(MoveGrab{hand, checked_point("a coordinate", goal), steps}, inner_->state());
+}
+
+void World::release(HandId hand) {
+    inner_->require_hand(hand);
+    execute(EndGrab{hand}, inner_->state());
+}
+
+void World::cut(const Hyperplane& blade, double part) {
+    require_within("the speed of parting", part, {0.0, kCoordinate.max});
+    guarded([&] { execute(Cut{{.plane = checked_plane(blade)}, part}, inner_->state()); });
+}
+
+void World::use(std::string_view keys) {
+    guarded([&] {
+        const Table table = Table::parse(keys, "event.toml");
+        if (const auto step = table.find("step"))
+            throw step->error("cannot be given, since the tool is used now");
+        for (const Event& event : read_events(table, inner_->view()))
+            execute(event.command, inner_->state());
+    });
+}
+
+Section World::slice(const Hyperplane& plane) const {
+    TriangleMesh mesh = choron::slice(inner_->state().snapshot(), checked_plane(plane).frame());
+    Section section{.volume = enclosed_volume(mesh), .area = area(mesh)};
+    for (const Vec3& vertex : mesh.vertices) section.vertices.push_back(plain(vertex));
+    section.triangles = std::move(mesh.triangles);
+    return section;
+}
+
+std::vector<BodyId> World::bodies() const {
+    std::vector<BodyId> ids(inner_->state().bodies.size());
+    std::ranges::transform(inner_->state().bodies, ids.begin(), &choron::Body::id);
+    return ids;
+}
+
+Body World::body(BodyId body) const {
+    const choron::Body& own = inner_->body(body);
+    const BodyMeasures totals = measure(own);
+    Body copy{.name = own.name,
+              .mass = totals.mass,
+              .volume = totals.volume,
+              .centre = plain(totals.centre),
+              .momentum = plain(totals.momentum),
+              .angular_momentum = plain(totals.angular_momentum),
+              .kinetic_energy = totals.kinetic_energy,
+              .elastic_energy = totals.elastic_energy};
+    for (const choron::Piece& piece : own.pieces) copy.pieces.push_back(plain_piece(piece));
+    return copy;
+}
+
+int World::steps() const {
+    return inner_->state().step;
+}
+
+double World::time() const {
+    return inner_->state().time;
+}
+
+int World::recoveries() const {
+    return inner_->state().recoveries;
+}
+
+std::uint64_t World::state_hash() const {
+    return inner_->state().hash();
+}
+
+void World::save(const std::filesystem::path& scene) const {
+    guarded([&] { save_as_scene(scene, inner_->state(), inner_->view()); });
+}
+
+}  // namespace choron::api
