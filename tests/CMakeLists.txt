@@ -20,7 +20,9 @@ function(choron_test_program name)
   # The tests' own code needs no speed, and compiles much sooner without it.
   target_compile_options(${name} PRIVATE -O1)
   choron_compile_options(${name})
-  add_dependencies(${name} choron)
+  if(NOT name STREQUAL "robustness_tests")
+    add_dependencies(${name} choron)
+  endif()
 endfunction()
 
 choron_test_program(core_tests

@@ -12,6 +12,7 @@
 #include "analysis/unknowns.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/text.h"
 
 namespace choron {
 namespace {
@@ -108,7 +109,7 @@ public:
           unknowns_(base),
           prior_(unknowns_.prior().transpose() * unknowns_.prior()),
           tick_(tick),
-          name_(kModelNames[static_cast<std::size_t>(base.model)]) {}
+          name_(name_of(base.model, kModelNames)) {}
 
     /// Returns the fit, and its cost.
     std::pair<Fit, double> run() const {
@@ -275,7 +276,7 @@ Fit fit_material(const std::vector<PokeCurve>& curves, Model model,
         throw Error(
             fmt::format("the fit did not converge on the data: at best {} misses the forces by "
                         "{:.0f}%; check the units and the sample's size{}",
-                        kModelNames[static_cast<std::size_t>(model)], 100.0 * fit.force_misfit,
+                        name_of(model, kModelNames), 100.0 * fit.force_misfit,
                         model == Model::kSpline ? "" : ", or try the model spline"));
     }
     if (fit.young_error > kWorstYoungError * fit.material.young ||

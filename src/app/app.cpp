@@ -7,6 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "app/panels/imgui_versions.h"
+
 namespace choron {
 namespace {
 
@@ -68,7 +70,7 @@ bool App::has_changed() {
     const bool is_busy = !sandbox_.is_paused() || sandbox_.is_loading() ||
                          studio_.job() != nullptr || desk_.is_busy() ||
                          (sandbox_.replay && sandbox_.replay->editing().is_busy()) ||
-                         ImGui::IsAnyMouseDown();
+                         ImGui::IsAnyMouseDown() || ui::has_waiting_input();
     return std::exchange(signs_, now) != now || is_busy;
 }
 

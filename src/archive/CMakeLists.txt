@@ -1,4 +1,4 @@
 choron_layer(archive
-  SOURCES archive.cpp block.cpp block_file.cpp body_file.cpp shelf.cpp store_solid.cpp store_state.cpp
+  SOURCES archive.cpp block.cpp block_file.cpp body_file.cpp shelf.cpp solid_check.cpp store_solid.cpp store_state.cpp
   LAYERS physics
   PRIVATE PkgConfig::ZSTD ZLIB::ZLIB)

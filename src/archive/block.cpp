@@ -15,6 +15,9 @@ constexpr int kCompressionLevel = 1;
 /// More than the topology of the largest scene takes.
 constexpr unsigned long long kLargestContent = 1ULL << 31U;
 
+/// Zstandard takes at least four bytes for each 128 KiB. A header that claims more is not believed.
+constexpr unsigned long long kMostCompression = 1ULL << 15U;
+
 }  // namespace
 
 Block::Block(Kind its_kind, std::vector<BlockPtr> its_needs, std::size_t its_size,
@@ -41,7 +44,7 @@ BlockPtr Block::pack(Kind kind, std::string_view content, std::vector<BlockPtr> 
 std::optional<std::string> Block::unpack() const {
     const std::string bytes = packed();
     const auto length = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-    if (length > kLargestContent) return std::nullopt;
+    if (length > std::min(kLargestContent, kMostCompression * bytes.size())) return std::nullopt;
     std::string content(length, '\0');
     if (ZSTD_decompress(content.data(), length, bytes.data(), bytes.size()) != length)
         return std::nullopt;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
+#include "archive/solid_check.h"
 #include "archive/store.h"
 
 namespace choron {
@@ -67,19 +67,6 @@ constexpr int kLongestPatchChain = 16;
 constexpr std::size_t kSteadyTables = 6;
 
 using Tables = std::vector<std::string>;
-
-/// What of a solid is not a table of its `Matter` as it stands.
-struct SolidRest {
-    std::vector<Vec4> vertices;
-    std::vector<int> blend_sizes;
-    std::vector<BlendTerm> blend_terms;
-    double crease_angle = 0.0;
-    bool is_sheet = false;
-
-    /// A cage has these. Its blends are then the riders, from which its surface follows.
-    std::shared_ptr<const Solid> detail;
-    Grid grid;
-};
 
 template <class Visit>
 void for_each_table(Matter& matter, SolidRest& rest, Visit visit) {
@@ -174,53 +161,6 @@ Tables read_tables(Archive& archive) {
     return tables;
 }
 
-/// Whether the tables fit together, and their indices can be followed.
-bool is_consistent(const Matter& matter, const SolidRest& rest) {
-    bool is_sound = !rest.vertices.empty() && matter.ancestry.size() == rest.vertices.size() &&
-                    matter.tags.size() == matter.mesh.elements.size() &&
-                    matter.surface.sources.size() == matter.surface.tetrahedra.size() &&
-                    std::ranges::none_of(rest.blend_sizes, [](int size) { return size < 1; }) &&
-                    std::reduce(rest.blend_sizes.begin(), rest.blend_sizes.end(), std::size_t{0}) ==
-                        rest.blend_terms.size();
-    const auto check = [&](int index, const auto& items) {
-        is_sound &= index >= 0 && index < std::ssize(items);
-    };
-    for (const Pentachoron& element : matter.mesh.elements) {
-        for (const int vertex : element) check(vertex, rest.vertices);
-    }
-    for (const Matter::Tag& tag : matter.tags) check(tag.filling, matter.fillings);
-    for (const Wall& wall : matter.walls) {
-        check(wall.inner, matter.tags);
-        check(wall.corner, Pentachoron());
-        if (!wall.is_bare()) check(wall.outer, matter.tags);
-        is_sound &= wall.face == 0 || matter.lattice.has_face(wall.face, rest.is_sheet ? 2 : 3);
-    }
-    for (const BlendTerm& term : rest.blend_terms) check(term.vertex, rest.vertices);
-    for (const Tetrahedron& tetrahedron : matter.surface.tetrahedra) {
-        for (const int point : tetrahedron) check(point, rest.blend_sizes);
-    }
-    for (const Surface::Source& source : matter.surface.sources) check(source.element, matter.tags);
-    int last_id = -1;
-    for (const Ancestry& vertex : matter.ancestry) {
-        is_sound &= vertex.id > std::exchange(last_id, vertex.id) && vertex.origin >= 0 &&
-                    vertex.parent >= 0 && vertex.parent <= vertex.id;
-    }
-    return is_sound && matter.lattice.is_sound();
-}
-
-/// Whether the detail fits its cage.
-bool can_ride(const Matter& cage, const SolidRest& rest) {
-    const Solid& fine = *rest.detail;
-    const Box room = Box::around(cage.mesh.vertices);
-    const Box box = Box::around(fine.mesh.vertices);
-    const Grid& grid = rest.grid;
-    return !fine.detail && !fine.is_sheet() && !cage.mesh.elements.empty() &&
-           std::ssize(rest.blend_sizes) == fine.mesh.vertex_count() &&
-           std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
-           ((room.max - grid.origin).array() <= (Grid::kMostCells + 1) * grid.spacing.array())
-               .all();
-}
-
 BlockPtr pack_matter(const Matter& solid, SolidRest rest, Shelf& shelf) {
     for (const auto vertex : solid.mesh.vertices.colwise()) rest.vertices.emplace_back(vertex);
     for (int i = 0; i < solid.surface.points.size(); ++i) {
@@ -262,11 +202,9 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
         archive.require(next < tables.size());
         read_rows(archive, tables[next++], rows);
     });
-    archive.require(is_consistent(matter, rest) && matter.cell_size > 0.0);
-
     matter.corner_count = rest.is_sheet ? 4 : 5;
     matter.mesh.vertices = to_points(rest.vertices);
-    archive.require(!rest.detail || can_ride(matter, rest));
+    archive.require(is_sound(matter, rest));
     std::span<const BlendTerm> terms = rest.blend_terms;
     for (const int size : rest.blend_sizes) {
         matter.surface.points.add(terms.first(size));

@@ -45,7 +45,7 @@ void add_noise(std::vector<PokeCurve>& curves, double noise, unsigned seed) {
 
 void print_fit(const Fit& fit, bool json) {
     const Material& material = fit.material;
-    const std::string_view model = kModelNames[static_cast<std::size_t>(material.model)];
+    const std::string_view model = name_of(material.model, kModelNames);
     if (json) {
         nlohmann::ordered_json object{{"model", model},
                                       {"young", material.young},
@@ -91,7 +91,7 @@ void convert_material(const MaterialArguments& arguments) {
         throw Error({arguments.source},
                     fmt::format("{} is not a sum of f, g and h, so no spline equals it; poke it, "
                                 "and fit a spline to that",
-                                kModelNames[static_cast<std::size_t>(material.model)]));
+                                name_of(material.model, kModelNames)));
     }
     write_or_print(arguments.output,
                    material_file_text(*spline, arguments.source + " as a spline"));

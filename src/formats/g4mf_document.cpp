@@ -21,6 +21,9 @@ namespace {
 constexpr std::size_t kG4bHeader = 16;
 constexpr std::size_t kMostUnpacked = std::size_t{256} << 20U;
 
+/// Copying a value takes a call for each level, and a deeper one could overflow the stack.
+constexpr int kDeepestJson = 100;
+
 std::string from_base64(std::string_view text) {
     std::string bytes(text.size() + 1, '\0');
     base64_decodestate state;
@@ -36,8 +39,12 @@ G4mfDocument::G4mfDocument(const std::filesystem::path& path) : path_(path) {
     const std::string bytes = read_file(path);
     if (bytes.starts_with("G4MF")) read_chunks(bytes);
     const std::string& text = chunks_.empty() ? bytes : chunks_.front();
+    const auto limit_depth = [this](int depth, auto /*event*/, const auto& /*value*/) {
+        if (depth > kDeepestJson) throw error("its lists and objects are nested over 100 deep");
+        return true;
+    };
     try {
-        root = nlohmann::json::parse(text);
+        root = nlohmann::json::parse(text, limit_depth);
     } catch (const nlohmann::json::parse_error& fault) {
         const auto line = std::ranges::count(std::string_view(text).substr(0, fault.byte), '\n');
         throw Error({path.string(), static_cast<int>(line) + 1},

@@ -37,6 +37,15 @@ struct BasicBlend {
 using Blend = BasicBlend<std::vector<BlendTerm>>;
 using BlendView = BasicBlend<std::span<const BlendTerm>>;
 
+/// Adds a part of another point to a blend, which keeps one term for each vertex.
+inline void mix_in(Blend& blend, double part, BlendView other) {
+    for (const auto [vertex, weight] : other.terms) {
+        auto term = std::ranges::find(blend.terms, vertex, &BlendTerm::vertex);
+        if (term == blend.terms.end()) term = blend.terms.insert(term, {vertex, 0.0});
+        term->weight += part * weight;
+    }
+}
+
 /// The vertex that the point rides on most.
 inline int main_vertex(BlendView point) {
     return std::ranges::max(point.terms, {}, &BlendTerm::weight).vertex;

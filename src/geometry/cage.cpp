@@ -297,16 +297,7 @@ Cage cage_round(const Matter& fine, const Grid& grid) {
 
 Blend carried(BlendView point, const BlendList& riders) {
     Blend result;
-    for (const auto [rider, part] : point.terms) {
-        for (const auto [vertex, weight] : riders[rider].terms) {
-            const auto term = std::ranges::find(result.terms, vertex, &BlendTerm::vertex);
-            if (term == result.terms.end()) {
-                result.terms.push_back({vertex, part * weight});
-            } else {
-                term->weight += part * weight;
-            }
-        }
-    }
+    for (const auto [rider, part] : point.terms) mix_in(result, part, riders[rider]);
     return result;
 }
 

@@ -48,6 +48,12 @@ const Hull& Solid::hull() const {
     return *lazy_->hull;
 }
 
+std::vector<bool> Piece::pinned_flags() const {
+    std::vector<bool> flags(x.cols());
+    for (const PinnedVertex& held : pinned) flags[held.vertex] = true;
+    return flags;
+}
+
 Frame Pin::placement() const {
     return Frame::about(centre, exp_rotation(time_moved * spin), time_moved * velocity);
 }

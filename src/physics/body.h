@@ -100,6 +100,9 @@ inline constexpr StrokeId kNoStroke = 0;
 
 /// A connected part of a body. Each has a system of equations of its own.
 struct Piece {
+    /// For each vertex, whether it is among the `pinned`.
+    std::vector<bool> pinned_flags() const;
+
     PieceId id = 0;
     std::shared_ptr<const Solid> solid;
     Points x;

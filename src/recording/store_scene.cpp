@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <limits>
 
 namespace choron {
 
@@ -31,8 +32,14 @@ static void store(Archive& archive, Turn& turn) {
     archive(turn.angle);
 }
 
-void store(Archive& archive, Keyframe& key) {
+static void store(Archive& archive, Keyframe& key) {
     archive(key.time, key.turns, key.pivot, key.offset, key.camera);
+}
+
+void store(Archive& archive, Keyframes& keyframes) {
+    store<Keyframe>(archive, keyframes);
+    double last = -std::numeric_limits<double>::infinity();
+    for (const Keyframe& key : keyframes) archive.require(std::exchange(last, key.time) < key.time);
 }
 
 static void store(Archive& archive, Ball& ball) {

@@ -7,7 +7,7 @@
 
 namespace choron {
 
-void store(Archive& archive, Keyframe& key);
+void store(Archive& archive, Keyframes& keyframes);
 
 /// All but `is_checkpoint`.
 void store(Archive& archive, Moment& moment);

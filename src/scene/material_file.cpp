@@ -7,6 +7,7 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "scene/reading/material_reader.h"
 
 namespace choron {
@@ -34,8 +35,7 @@ std::vector<std::string> parameter_keys(Model model, const ModelParameters& more
     switch (model) {
         case Model::kSethHill: return {fmt::format("exponent = {}", more.exponent)};
         case Model::kHill:
-            return {fmt::format(R"(strain = "{}")",
-                                kStrainMeasureNames[static_cast<std::size_t>(more.strain)])};
+            return {fmt::format(R"(strain = "{}")", name_of(more.strain, kStrainMeasureNames))};
         case Model::kSts: return {fmt::format("stiffening = {}", more.stiffening)};
         case Model::kOgden: return {"terms = " + list_of(more.terms, term)};
         case Model::kMooneyRivlin: return {fmt::format("pair_share = {}", more.pair_share)};
@@ -86,7 +86,7 @@ Material load_material(const std::string& source, const Place& origin) {
 std::vector<std::string> material_keys(const Material& material) {
     const double tear = material.tear_stretch;
     std::vector<std::string> keys{
-        fmt::format(R"(model = "{}")", kModelNames[static_cast<std::size_t>(material.model)]),
+        fmt::format(R"(model = "{}")", name_of(material.model, kModelNames)),
         fmt::format("density = {}", material.density),
         fmt::format("young = {}", material.young),
         fmt::format("poisson = {}", material.poisson),

@@ -53,8 +53,10 @@ void use_scene(const Path& path) {
 }
 
 void use_body(const Body& body) {
+    const State alone{.bodies = {body}};
     measure(body);
-    slice(State{.bodies = {body}}.snapshot(), Frame());
+    max_penetration(alone);
+    slice(alone.snapshot(), Frame());
 }
 
 void use_bodies(const Path& path) {

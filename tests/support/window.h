@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "app/app.h"
+#include "app/panels/imgui_versions.h"
 #include "app/panels/widgets.h"
 #include "support/program.h"
 #include "support/scenes.h"
@@ -27,7 +28,10 @@ protected:
     void act(const std::string& input) {
         // NOLINTNEXTLINE(bugprone-command-processor): the input is xdotool's command line
         ASSERT_EQ(std::system(("xdotool " + input).c_str()), 0);
-        for (int frame = 0; frame < 3; ++frame) app.frame();
+        app.frame();
+        while (ui::has_waiting_input()) app.frame();
+        app.frame();
+        app.frame();
     }
 
     void click(const Vec2& at) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <imgui.h>
+#if IMGUI_VERSION_NUM >= 18700
+#include <imgui_internal.h>
+#endif
 
 // The calls that differ between Debian 12's Dear ImGui, 1.86, and later ones.
 
@@ -11,6 +14,15 @@ inline bool was_pressed(ImGuiKey key) {
     return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
 #else
     return ImGui::IsKeyPressed(key);
+#endif
+}
+
+/// Later ones take a burst of clicks and keys one frame at a time, so that none is lost.
+inline bool has_waiting_input() {
+#if IMGUI_VERSION_NUM < 18700
+    return false;
+#else
+    return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
 #endif
 }
 

@@ -14,9 +14,9 @@ namespace choron {
 [[gnu::always_inline]] inline bool is_nowhere_above(const Eigen::Array4f& a,
                                                     const Eigen::Array4f& b) {
     using Floats = detail::Floats;
-    const auto is_above = std::bit_cast<std::array<std::uint64_t, 2>>(
-        *reinterpret_cast<const Floats*>(a.data()) > *reinterpret_cast<const Floats*>(b.data()));
-    return (is_above[0] | is_above[1]) == 0;
+    const auto is_below = std::bit_cast<std::array<std::uint64_t, 2>>(
+        *reinterpret_cast<const Floats*>(a.data()) <= *reinterpret_cast<const Floats*>(b.data()));
+    return (is_below[0] & is_below[1]) == ~std::uint64_t{0};
 }
 
 /// A box in floats, which one SIMD register holds a corner of. It starts empty.

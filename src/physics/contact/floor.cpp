@@ -26,9 +26,7 @@ double height_of(BlendView point, const Eigen::VectorXd& heights) {
 }  // namespace
 
 FloorContact::FloorContact(const Piece& piece, const Settings& settings)
-    : piece_(piece), settings_(settings), is_pinned_(piece.x.cols()) {
-    for (const PinnedVertex& pinned : piece.pinned) is_pinned_[pinned.vertex] = true;
-}
+    : piece_(piece), settings_(settings), is_pinned_(piece.pinned_flags()) {}
 
 /// How low a point may be at the end of the step. One that rides on a pin has no limit.
 double FloorContact::lowest(int point, double floor) const {

@@ -35,6 +35,7 @@ void add_nodes(const Places& places, double flat, std::span<int> order, int firs
                std::vector<Hull::Node>& nodes) {
     const std::size_t own = nodes.size();
     nodes.push_back({first, last});
+    if (last - first == 1) return;
     const std::span<int> items = order.subspan(first, last - first);
     Eigen::Matrix<double, 8, 1> low = places.col(items[0]);
     Eigen::Matrix<double, 8, 1> high = low;

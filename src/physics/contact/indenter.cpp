@@ -17,8 +17,7 @@ std::vector<Link> IndenterContact::find(const Piece& piece, const Indenter& inde
     const Solid& solid = *piece.solid;
     const auto [centre, radius] = indenter.ball();
     const double stride = indenter.full_depth / indenter.steps;
-    std::vector<bool> is_pinned(x.cols());
-    for (const PinnedVertex& held : piece.pinned) is_pinned[held.vertex] = true;
+    const std::vector<bool> is_pinned = piece.pinned_flags();
 
     std::vector<Link> links;
     for (int i = 0; i < solid.contact_point_count(); ++i) {

@@ -55,11 +55,10 @@ Party::Party(Mover& its_mover)
       piece(mover.piece()),
       hull(piece.solid->hull()),
       guess_(mover.positions()),
-      is_pinned_(piece.x.cols()),
+      is_pinned_(piece.pinned_flags()),
       speed_(std::sqrt(piece.v.colwise().squaredNorm().maxCoeff())) {
     if (!guess_.allFinite()) guess_ = piece.x;
     if (is_ball()) first_guess_ = guess_;
-    for (const PinnedVertex& held : piece.pinned) is_pinned_[held.vertex] = true;
 }
 
 bool Party::look_again(double fall) {
@@ -147,12 +146,7 @@ Party::Side Party::side_at(std::span<const BlendTerm> contact_points) const {
     Blend point;
     point.terms.reserve(5);
     for (const auto [index, share] : contact_points) {
-        if (share == 0.0) continue;
-        for (const auto [vertex, weight] : piece.solid->contact_point(index).terms) {
-            auto term = std::ranges::find(point.terms, vertex, &BlendTerm::vertex);
-            if (term == point.terms.end()) term = point.terms.insert(term, {vertex, 0.0});
-            term->weight += share * weight;
-        }
+        if (share != 0.0) mix_in(point, share, piece.solid->contact_point(index));
     }
     return side_of(std::move(point));
 }

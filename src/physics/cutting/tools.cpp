@@ -73,8 +73,7 @@ bool pin(State& state, const Ball& ball) {
         const int index = static_cast<int>(body.pins.size());
         for (Piece& piece : body.pieces) {
             const Eigen::VectorXd outside = distances_outside(piece, ball);
-            std::vector<bool> is_held(piece.x.cols());
-            for (const PinnedVertex& held : piece.pinned) is_held[held.vertex] = true;
+            const std::vector<bool> is_held = piece.pinned_flags();
             for (const int vertex : vertices_holding(*piece.solid, [&](int fine) {
                      return outside[fine] <= 0.0 && piece.solid->finest().is_inside(fine);
                  })) {

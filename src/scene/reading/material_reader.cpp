@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/text.h"
 #include "materials/valanis_landel.h"
 #include "scene/material_file.h"
 
@@ -52,8 +53,8 @@ void read_parameters(const Table& table, Material& material) {
         std::optional<Value> value = table.find(key);
         if (value && material.model != owner) {
             throw value->error(fmt::format(R"(belongs to the model "{}", but this is "{}")",
-                                           kModelNames[static_cast<std::size_t>(owner)],
-                                           kModelNames[static_cast<std::size_t>(material.model)]));
+                                           name_of(owner, kModelNames),
+                                           name_of(material.model, kModelNames)));
         }
         return value;
     };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 namespace choron {
@@ -21,6 +22,25 @@ std::string_view kind_of(const toml::node& node) {
     if (node.is_boolean()) return "true or false";
     if (node.is_array()) return "a list";
     return node.is_table() ? "a table" : "a date or time";
+}
+
+/// toml++ takes a call for each part of a dotted key, and sets no limit, so a long one would
+/// overflow the stack. This counts a line's dots, but for a number's point and for rows of them.
+void refuse_deep_keys(std::string_view text, const std::string& file) {
+    constexpr int kMostDots = 100;
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    int line = 1;
+    int dots = 0;
+    bool has_point = false;
+    for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+        const char before = i > 0 ? text[i - 1] : ' ';
+        if (text[i] == '\n') std::tie(line, dots) = std::pair(line + 1, 0);
+        if (text[i] == ',' || text[i] == '=' || text[i] == '\n') has_point = false;
+        if (text[i] != '.' || before == '.') continue;
+        if (is_digit(before) && is_digit(text[i + 1]) && !std::exchange(has_point, true)) continue;
+        if (++dots > kMostDots)
+            throw Error({file, line}, "this line has over 100 dots that are not decimal points");
+    }
 }
 
 }  // namespace
@@ -60,7 +80,7 @@ std::string Value::text() const {
 }
 
 bool Value::flag() const {
-    if (const auto* flag = static_cast<const toml::node*>(node_)->as_boolean()) return flag->get();
+    if (const auto* flag = as_node(node_).as_boolean()) return flag->get();
     throw wrong_kind("true or false");
 }
 
@@ -121,6 +141,7 @@ Error Value::wrong_kind(std::string_view wanted) const {
 }
 
 Table Table::parse(std::string_view text, const std::string& file) {
+    refuse_deep_keys(text, file);
     try {
         auto document = std::make_shared<Value::Document>(Value::Document{file, toml::parse(text)});
         const toml::node* root = &document->root;
