@@ -12,14 +12,13 @@ target_link_libraries(choron_test_support
   PUBLIC choron_analysis choron_recording GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 set_source_files_properties(support/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "CHORON_PROGRAM=\"$<TARGET_FILE:choron>\";CHORON_SOURCE=\"${PROJECT_SOURCE_DIR}\";CHORON_SAMPLES=\"${CHORON_SAMPLES}\"")
-choron_compile_options(choron_test_support)
+# The tests' own code needs no speed, and compiles much sooner without it.
+choron_compile_options(choron_test_support -O1)
 
 function(choron_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE choron_test_support)
-  # The tests' own code needs no speed, and compiles much sooner without it.
-  target_compile_options(${name} PRIVATE -O1)
-  choron_compile_options(${name})
+  choron_compile_options(${name} -O1)
   if(NOT name STREQUAL "robustness_tests")
     add_dependencies(${name} choron)
   endif()
@@ -44,8 +43,7 @@ gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
 
 add_library(choron_parsers STATIC fuzz/parsers.cpp)
 target_link_libraries(choron_parsers PUBLIC choron_test_support)
-target_compile_options(choron_parsers PRIVATE -O1)
-choron_compile_options(choron_parsers)
+choron_compile_options(choron_parsers -O1)
 
 choron_test_program(robustness_tests fuzz/inputs_test.cpp soak_test.cpp)
 target_link_libraries(robustness_tests PRIVATE choron_parsers)
@@ -55,7 +53,7 @@ if(CHORON_FUZZER)
   add_executable(fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(fuzzer PRIVATE choron_parsers)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-  choron_compile_options(fuzzer)
+  choron_compile_options(fuzzer -O1)
 endif()
 
 choron_test_program(library_tests library_test.cpp)
@@ -67,6 +65,12 @@ if(NOT CHORON_SANITIZE)
     COMPILE_DEFINITIONS "CHORON_CMAKE=\"${CMAKE_COMMAND}\";CHORON_BUILD=\"${PROJECT_BINARY_DIR}\";CHORON_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 endif()
 gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
+
+# Only other builds use these. They are here so that the linter reads them.
+add_library(choron_elsewhere OBJECT EXCLUDE_FROM_ALL support/plain_threads.cpp
+  ../examples/cut_a_jelly.cpp ../src/cli/without_graphics.cpp)
+target_link_libraries(choron_elsewhere PRIVATE choron_cli Choron::choron)
+choron_compile_options(choron_elsewhere -O1)
 
 if(CHORON_GRAPHICS)
   target_link_libraries(choron_parsers PRIVATE choron_app)

@@ -85,6 +85,15 @@ TEST(Hierarchy, ItsSlabsLoseNoPairThatIsTrulyNear) {
     EXPECT_GT(pairs, 200);
 }
 
+// The fuzzer made such a surface in a stored body.
+TEST(Hierarchy, OverASurfaceWithNoAreaEndsAtSingleTetrahedra) {
+    Solid solid = *scene_of("", body("soft", Vec4::Zero())).start.bodies[0].pieces[0].solid;
+    Skin collapsed = *solid.skin;
+    collapsed.rest.vertices.setZero();
+    solid.skin = std::make_shared<Skin>(collapsed);
+    EXPECT_EQ(Hull(solid).nodes.size(), 2 * collapsed.rest.elements.size() - 1);
+}
+
 TEST(Overlap, APointsDepthInABoxHasItsClosedForm) {
     const Piece piece = scene_of("", body("soft", Vec4::Zero())).start.bodies[0].pieces[0];
     SweptHull box(*piece.solid, piece.x, piece.x);

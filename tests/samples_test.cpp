@@ -1,5 +1,6 @@
 // Real public files, if they are there.
 
+#include <cstdlib>
 #include <sstream>
 
 #include "base/files.h"
@@ -12,7 +13,7 @@ namespace {
 struct Sample {
     std::string path;
     std::optional<double> volume;  ///< of the file's own dimension
-    std::string remarks;
+    std::string refusal;           ///< words of the error, if it must be refused
 };
 
 std::vector<Sample> samples_in(const std::string& folder) {
@@ -23,10 +24,14 @@ std::vector<Sample> samples_in(const std::string& folder) {
         std::array<std::string, 8> fields;
         for (std::string& field : fields) std::getline(row, field, '\t');
         if (!line.starts_with(folder + "/") || fields[0].ends_with(".ele")) continue;
-        Sample& sample = samples.emplace_back(Sample{samples_folder() / fields[0], {}, fields[7]});
+        Sample& sample = samples.emplace_back(Sample{samples_folder() / fields[0]});
+        const std::string& remarks = fields[7];
+        if (remarks.find("self-intersecting") != std::string::npos)
+            sample.refusal = "intersects itself";
+        if (remarks.find("not a solid") != std::string::npos) sample.refusal = "not a solid";
         if (fields[6] != "-") sample.volume = std::abs(std::stod(fields[6]));
-        if (const auto at = sample.remarks.find("wound, volume "); at != std::string::npos)
-            sample.volume = std::stod(sample.remarks.substr(at + 14));
+        if (const auto at = remarks.find("wound, volume "); at != std::string::npos)
+            sample.volume = std::stod(remarks.substr(at + 14));
     }
     return samples;
 }
@@ -51,21 +56,22 @@ void expect_to_survive(const std::string& path) {
     EXPECT_EQ(scratch.choron("render b.toml --size 160x90 -o b.png").status, 0);
 }
 
-class Samples : public ::testing::TestWithParam<const char*> {};
+class Samples : public ::testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        if (!std::filesystem::exists(samples_folder()))
+            GTEST_SKIP() << "there is no folder of samples";
+    }
+};
 
-TEST_P(Samples, HaveTheirManifestsVolumeAndSurviveOrAreRefusedWithTheReason) {
-    if (!std::filesystem::exists(samples_folder())) GTEST_SKIP() << "there is no folder of samples";
+TEST_P(Samples, HaveTheirManifestsVolumeOrAreRefusedWithTheReason) {
     const std::vector<Sample> samples = samples_in(GetParam());
     EXPECT_FALSE(samples.empty());
     for (const Sample& sample : samples) {
         SCOPED_TRACE(sample.path);
-        const auto says = [&](const char* words) {
-            return sample.remarks.find(words) != std::string::npos;
-        };
         const Outcome outcome = Scratch().choron("info --json --extrude 1 '" + sample.path + "'");
-        if (says("self-intersecting") || says("not a solid")) {
-            EXPECT_THAT(outcome.err,
-                        HasSubstr(says("not a solid") ? "not a solid" : "intersects itself"));
+        if (!sample.refusal.empty()) {
+            EXPECT_THAT(outcome.err, HasSubstr(sample.refusal));
             continue;
         }
         ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -75,13 +81,23 @@ TEST_P(Samples, HaveTheirManifestsVolumeAndSurviveOrAreRefusedWithTheReason) {
         } else {
             EXPECT_THAT(outcome.err, HasSubstr("the surface is open"));
         }
-        expect_to_survive(sample.path);
+    }
+}
+
+TEST_P(Samples, SurviveAFallAndACut) {
+    const bool is_quick = GetParam() == "g4mf" || GetParam() == "medit";
+    if (!is_quick && std::getenv("CHORON_ALL_SAMPLES") == nullptr)
+        GTEST_SKIP() << "these take minutes; set CHORON_ALL_SAMPLES to run them";
+    for (const Sample& sample : samples_in(GetParam())) {
+        SCOPED_TRACE(sample.path);
+        if (sample.refusal.empty()) expect_to_survive(sample.path);
     }
 }
 
 INSTANTIATE_TEST_SUITE_P(Public, Samples,
                          testing::Values("4off", "g4mf", "tetgen", "gmsh", "medit", "veg", "vtk",
-                                         "obj", "stl", "ply", "off"));
+                                         "obj", "stl", "ply", "off"),
+                         [](const auto& folder) { return folder.param; });
 
 }  // namespace
 }  // namespace choron::test

@@ -89,6 +89,16 @@ TEST(Sheet, ACutInItsOwnHyperplaneDoesNothing) {
     EXPECT_TRUE(state.history.empty());
 }
 
+TEST(Sheet, NeverEndsAStepInTheFloor) {
+    Simulation simulation(one_body("iterations = 3", std::string(kSheet) + R"(
+        position = [0, 0.6, 0, 0]
+        rotation = [{ plane = 'xy', degrees = 25 }])"));
+    double lowest = 1.0;
+    for (int step = 0; step < 90; ++step)
+        lowest = std::min(lowest, run(simulation, 1).bounds.min.y());
+    EXPECT_NEAR(lowest, 0.0, 1e-12);
+}
+
 TEST(Sheet, CanBeLiftedFromTheFloorByAPinch) {
     Simulation simulation(one_body("damping = 5", kSheet));
     State& state = simulation.world.state;

@@ -72,10 +72,11 @@ public:
 private:
     struct Action {
         std::string_view name;
-        int weight;
+        int copies;
         void (Soaker::*run)();
     };
 
+    /// Commands are dealt from a shuffled deck, so that even a short soak gives every kind.
     void act() {
         static constexpr std::array<Action, 13> kActions{{{"drag", 8, &Soaker::drag},
                                                           {"cut", 6, &Soaker::cut},
@@ -91,8 +92,12 @@ private:
                                                           {"load", 1, &Soaker::load},
                                                           {"record", 2, &Soaker::record}}};
         if (pieces().empty()) return add();
-        Action action = any_of(kActions);
-        while (below(8) >= action.weight) action = any_of(kActions);
+        if (deck_.empty()) {
+            for (const Action& action : kActions) deck_.insert(deck_.end(), action.copies, action);
+        }
+        std::swap(deck_[below(deck_.size())], deck_.back());
+        const Action action = deck_.back();
+        deck_.pop_back();
         ++done[action.name];
         (this->*action.run)();
     }
@@ -214,6 +219,7 @@ private:
     Random random_;
     Scratch scratch_;
     std::vector<Scene> toys_;
+    std::vector<Action> deck_;
     std::optional<Simulation> simulation_;
     Recorder recorder_{1.0};
 };

@@ -3,11 +3,11 @@
 add_library(choron_api SHARED world.cpp)
 add_library(Choron::choron ALIAS choron_api)
 target_link_libraries(choron_api PRIVATE choron_scene)
-target_link_options(choron_api PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_link_options(choron_api PRIVATE LINKER:--as-needed
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(choron_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(choron_api PUBLIC cxx_std_20)
-target_compile_options(choron_api PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(choron_api PROPERTIES OUTPUT_NAME choron EXPORT_NAME choron
   VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   DISABLE_PRECOMPILE_HEADERS ON)
-choron_compile_options(choron_api)
+choron_compile_options(choron_api -O2)

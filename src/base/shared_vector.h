@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -27,6 +28,7 @@ public:
     T& edit(unsigned i) {
         std::shared_ptr<Chunk>& chunk = chunks_[i / kChunkSize];
         if (chunk.use_count() > 1) chunk = std::make_shared<Chunk>(*chunk);
+        std::atomic_thread_fence(std::memory_order_acquire);  // another thread may just have let go
         return (*chunk)[i % kChunkSize];
     }
 

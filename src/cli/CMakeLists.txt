@@ -14,8 +14,8 @@ endif()
 
 add_executable(choron main.cpp)
 target_link_libraries(choron PRIVATE choron_cli CLI11::CLI11)
-choron_compile_options(choron)
-set_target_properties(choron PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(choron PRIVATE CHORON_VERSION="${PROJECT_VERSION}")
+set_target_properties(choron PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  DISABLE_PRECOMPILE_HEADERS ON)
 # Parsing arguments is not worth the time that optimising CLI11 takes.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS CHORON_VERSION="${PROJECT_VERSION}")
+choron_compile_options(choron -O1)

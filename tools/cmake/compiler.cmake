@@ -24,13 +24,10 @@ if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
 endif()
 
 # The layers go into the shared library too. The programs take the same flags, and not CMake's own
-# for executables, so that one precompiled header suits all.
+# for executables, so that they can share precompiled headers.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 add_compile_options(-fPIC -fvisibility=hidden)
 
-if(CHORON_FUZZER)
-  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)  # only some layers have its flag
-endif()
 if(CHORON_SANITIZE)
   add_compile_options(-fsanitize=${CHORON_SANITIZE} -fno-sanitize-recover=all
     -fno-omit-frame-pointer)

@@ -1,15 +1,24 @@
 # How Choron's own targets are declared.
 
-# Warnings for a target made of our code. From math upwards, all share one precompiled header.
-function(choron_compile_options target)
+# Warnings for a target made of our code, and its level of optimisation in a release. Clang takes a
+# precompiled header only at the level that it was made at, so the first target of each makes one.
+function(choron_compile_options target level)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
-    -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${CHORON_WERROR}>:-Werror>)
+    -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${CHORON_WERROR}>:-Werror>
+    $<$<CONFIG:Release>:${level}>)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen fmt::fmt Threads::Threads)
-  if(target STREQUAL "choron_math")
+
+  get_target_property(goes_without ${target} DISABLE_PRECOMPILE_HEADERS)
+  if(goes_without OR NOT TARGET choron_math)
+    return()
+  endif()
+  get_property(maker GLOBAL PROPERTY choron_header${level})
+  if(maker)
+    target_precompile_headers(${target} REUSE_FROM ${maker})
+  else()
+    set_property(GLOBAL PROPERTY choron_header${level} ${target})
     target_precompile_headers(${target} PRIVATE <Eigen/Core> <Eigen/LU> <fmt/core.h>
       <algorithm> <filesystem> <functional> <map> <memory> <optional> <span> <variant> <vector>)
-  elseif(TARGET choron_math AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    target_precompile_headers(${target} REUSE_FROM choron_math)
   endif()
 endfunction()
 
@@ -31,10 +40,11 @@ function(choron_layer name)
 
   list(TRANSFORM ARG_LAYERS PREPEND choron_)
   target_link_libraries(${target} PUBLIC ${ARG_LAYERS} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
-  choron_compile_options(${target})
-  if(NOT ARG_HOT)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>
-      $<$<BOOL:${CHORON_FUZZER}>:-fsanitize=fuzzer-no-link>)
+  if(ARG_HOT)
+    choron_compile_options(${target} -O3)
+  else()
+    choron_compile_options(${target} -O2)
+    target_compile_options(${target} PRIVATE $<$<BOOL:${CHORON_FUZZER}>:-fsanitize=fuzzer-no-link>)
   endif()
 endfunction()
 

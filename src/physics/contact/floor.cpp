@@ -106,6 +106,18 @@ std::vector<Link> FloorContact::find(const Points& x, const Points& move) {
     return links;
 }
 
+void FloorContact::lift(Points& x) {
+    if (!settings_.floor || x.row(1).minCoeff() > *settings_.floor) return;
+    watch(std::max(0.0, (piece_.x.row(1) - x.row(1)).maxCoeff()), *settings_.floor);
+    for (const Candidate& candidate : near_) {
+        const BlendView point = piece_.solid->contact_point(candidate.point);
+        const double depth = std::max(0.0, candidate.lowest - point.at(x).y());
+        for (const BlendTerm& term : point.terms) {
+            if (!is_pinned_[term.vertex]) x(1, term.vertex) += depth;
+        }
+    }
+}
+
 std::vector<ContactForce> FloorContact::forces(std::span<const Link> links) const {
     std::vector<ContactForce> result;
     for (std::size_t i = 0; i < links.size(); ++i) {

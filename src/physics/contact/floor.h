@@ -20,6 +20,9 @@ public:
     /// Links for the further points that reach the floor, or nearly, if x makes this move.
     std::vector<Link> find(const Points& x, const Points& move);
 
+    /// Raises the points of x that the links' forces have left in the floor.
+    void lift(Points& x);
+
     /// The forces that push, given all the links that it has made, in order.
     std::vector<ContactForce> forces(std::span<const Link> links) const;
 

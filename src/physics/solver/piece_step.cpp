@@ -80,6 +80,8 @@ void PieceStep::finish() {
     if (diverged_) {
         piece_.v.setZero();
     } else {
+        // Under a flat sheet the forces converge slowly, and a slight rise hardly strains it.
+        if (piece_.solid->is_sheet()) floor_.lift(x_);
         piece_.x = x_;
         piece_.v = v;
     }
