@@ -65,7 +65,7 @@ TEST(Poke, TheIndenterGivesAFreeBodyItsImpulseAndThenGoes) {
     EXPECT_FALSE(simulation.world.state.indenter);
 }
 
-class HiddenMaterial : public ::testing::TestWithParam<std::tuple<const char*, double>> {};
+class HiddenMaterial : public ::testing::TestWithParam<std::tuple<std::string, double>> {};
 
 INSTANTIATE_TEST_SUITE_P(Fit, HiddenMaterial,
                          ::testing::Values(std::tuple("stable-neo-hookean", 0.3),

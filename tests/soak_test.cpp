@@ -177,11 +177,11 @@ private:
         EXPECT_EQ(warning, "");
         const Moment last = Footage::of(recording)->moment(recording.last_step());
         EXPECT_EQ(last.state.hash(), state().hash());
-        simulation_.emplace(*last.scene, last.state);
+        simulation_ = std::make_unique<Simulation>(*last.scene, last.state);
     }
 
     void start(const Scene& scene) {
-        simulation_.emplace(scene);
+        simulation_ = std::make_unique<Simulation>(scene);
         recorder_.add(Moment::of(*simulation_));
     }
 
@@ -220,7 +220,7 @@ private:
     Scratch scratch_;
     std::vector<Scene> toys_;
     std::vector<Action> deck_;
-    std::optional<Simulation> simulation_;
+    std::unique_ptr<Simulation> simulation_;
     Recorder recorder_{1.0};
 };
 

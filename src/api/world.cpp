@@ -90,6 +90,9 @@ Scene empty_scene(std::string_view settings) {
 }  // namespace
 
 struct World::Inner {
+    Inner(const Scene& scene, State start) : simulation(scene, std::move(start)) {}
+    explicit Inner(const Scene& scene) : simulation(scene) {}
+
     State& state() { return simulation.world.state; }
     View view() { return simulation.scene()->view_at(state().time); }
 
@@ -109,16 +112,18 @@ struct World::Inner {
 
 World::World(std::unique_ptr<Inner> inner) : inner_(std::move(inner)) {}
 
-World::World(std::string_view settings) : inner_(new Inner{Simulation(empty_scene(settings))}) {}
+World::World(std::string_view settings) : inner_(std::make_unique<Inner>(empty_scene(settings))) {}
 
 World World::load(const std::string& source) {
     const Scene scene = guarded([&] { return load_scene(source); });
-    return World(std::unique_ptr<Inner>(new Inner{Simulation(scene)}));
+    return World(std::make_unique<Inner>(scene));
 }
 
 World::World(const World& other)
-    : inner_(new Inner{Simulation(*other.inner_->simulation.scene(), other.inner_->state()),
-                       other.inner_->threads, other.inner_->next_hand}) {}
+    : inner_(std::make_unique<Inner>(*other.inner_->simulation.scene(), other.inner_->state())) {
+    inner_->threads = other.inner_->threads;
+    inner_->next_hand = other.inner_->next_hand;
+}
 
 World& World::operator=(const World& other) {
     if (this != &other) inner_ = std::move(World(other).inner_);
