@@ -68,7 +68,7 @@ gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
 
 # Only other builds use these. They are here so that the linter reads them.
 add_library(choron_elsewhere OBJECT EXCLUDE_FROM_ALL support/plain_threads.cpp
-  ../examples/cut_a_jelly.cpp ../src/cli/without_graphics.cpp)
+  sanitizers/keep_libraries.cpp ../examples/cut_a_jelly.cpp ../src/cli/without_graphics.cpp)
 target_link_libraries(choron_elsewhere PRIVATE choron_cli Choron::choron)
 choron_compile_options(choron_elsewhere -O1)
 
@@ -88,4 +88,11 @@ if(CHORON_GRAPHICS)
   add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum
     "--server-args=-screen 0 1280x720x24 -noreset" $<TARGET_FILE:window_tests>)
   set_tests_properties(Window PROPERTIES RUN_SERIAL ON)
+
+  if(CHORON_SANITIZE MATCHES address)
+    add_library(choron_keep_libraries OBJECT sanitizers/keep_libraries.cpp)
+    foreach(program choron graphics_tests window_tests)
+      target_link_libraries(${program} PRIVATE choron_keep_libraries)
+    endforeach()
+  endif()
 endif()

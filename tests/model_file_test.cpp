@@ -205,6 +205,11 @@ TEST_F(ModelFiles, AFileOfAnotherKindIsRefused) {
 }
 
 TEST_F(ModelFiles, AHeaderOfBillionsIsRefusedInLittleMemory) {
+#ifdef __SANITIZE_ADDRESS__  // which reserves terabytes of addresses
+    const std::string capped = "ASAN_OPTIONS=max_allocation_size_mb=1000 $CHORON info ";
+#else
+    const std::string capped = "ulimit -v 1000000; $CHORON info ";
+#endif
     auto files = all_files();
     files["b.stl"].replace(80, 4, bytes_of<unsigned>({4e9}));
     scratch.write("a.ele", "");
@@ -220,7 +225,7 @@ TEST_F(ModelFiles, AHeaderOfBillionsIsRefusedInLittleMemory) {
              {"a.veg", replaced(files["a.veg"], "4 3 0 0", "4000000000 3 0 0")},
              {"a.vtk", replaced(files["two.vtk"], "POINTS 4", "POINTS 4000000000")}}) {
         scratch.write(name, text);
-        const Outcome outcome = scratch.shell("ulimit -v 1000000; $CHORON info " + name);
+        const Outcome outcome = scratch.shell(capped + name);
         EXPECT_EQ(outcome.status, 1);
         EXPECT_THAT(outcome.err, AllOf(StartsWith(name), HasSubstr("4000000000")));
     }
