@@ -141,6 +141,24 @@ TEST(Contact, TheHalvesOfACutBodyRestOnEachOther) {
     }
 }
 
+// Without contact the upper lip would hang from the end of the slit, and sink into the lower.
+TEST(Contact, TheLipsOfASlitRestOnEachOtherOnceTheScalpelHasStopped) {
+    const auto sag = [](std::string_view world) {
+        Scene scene = scene_of(
+            world, body("soft", {0, 0.5, 0, 0}, "", "{ type = 'box', cells = [4, 4, 4, 4] }"));
+        scene.events.push_back(
+            {0, Scalpel{Vec4::UnitY(), {{0.6, 0.55, 0.0, 0.0}, {-0.2, 0.55, 0.0, 0.0}}, 10}});
+        Simulation simulation(scene);
+        run(simulation, 100);
+        EXPECT_EQ(nth(simulation, 0).piece_volumes.size(), 1);
+        simulation.world.state.settings.contact = true;
+        return max_penetration(simulation.world.state);
+    };
+    constexpr double kCell = 0.25;
+    EXPECT_GT(sag("contact = false"), 0.2 * kCell);
+    EXPECT_LT(sag(""), 0.05 * kCell);
+}
+
 TEST(Contact, NothingAt20MetresASecondPassesAThinWall) {
     const std::string thin = body("static", Vec4::Zero(), "",
                                   "{ type = 'box', size = [0.1, 9, 9, 9], cells = [1, 2, 2, 2] }");

@@ -1,8 +1,10 @@
+#include <map>
 #include <set>
 
 #include "geometry/nearest_point.h"
 #include "physics/contact/overlap.h"
 #include "support/bodies.h"
+#include "support/cuts.h"
 
 namespace choron::test {
 namespace {
@@ -92,6 +94,63 @@ TEST(Hierarchy, OverASurfaceWithNoAreaEndsAtSingleTetrahedra) {
     collapsed.rest.vertices.setZero();
     solid.skin = std::make_shared<Skin>(collapsed);
     EXPECT_EQ(Hull(solid).nodes.size(), 2 * collapsed.rest.elements.size() - 1);
+}
+
+/// What a cut leaves of the unit tesseract.
+std::vector<Piece> pieces_after(const Cut& cut) {
+    State state =
+        scene_of("", body("soft", Vec4::Zero(), "", "{ type = 'box', cells = [4, 4, 4, 4] }"))
+            .start;
+    execute(cut, state);
+    return state.bodies[0].pieces;
+}
+
+TEST(CutFace, ItsHullIsCoarserButClosedAndHasTheSameVolumeAndArea) {
+    const std::vector<Piece> halves = pieces_after(cut_along({1.0, 0.3, 0.2, 0.1}, 0.0));
+    ASSERT_EQ(halves.size(), 2);
+    for (const Piece& half : halves) {
+        const Hull& hull = half.solid->hull();
+        const Points& x = half.solid->skin->rest.vertices;
+        EXPECT_LT(hull.tetrahedra.size(), 0.7 * half.solid->surface.tetrahedra.size());
+
+        std::map<Triangle, int> sides;
+        double enclosed = 0.0;
+        double area = 0.0;
+        for (const Tetrahedron& t : hull.tetrahedra) {
+            enclosed += area_normal(x, t).dot(x.col(t[0])) / 4.0;
+            area += area_normal(x, t).norm();
+            for (int corner = 0; corner < 4; ++corner) {
+                Triangle side = facet(t, corner);
+                std::ranges::sort(side);
+                ++sides[side];
+            }
+        }
+        EXPECT_THAT(sides, testing::Each(testing::Pair(testing::_, 2)));
+        EXPECT_NEAR(enclosed, 0.5, 1e-9);
+        EXPECT_NEAR(area, 4.0 + Vec4(1.0, 0.3, 0.2, 0.1).norm(), 1e-9);
+    }
+}
+
+TEST(CutFace, ThePointsOfOneLipOfAGashStayOutOfTheOthersHull) {
+    const Vec4 normal = Vec4(1.0, 0.3, 0.2, 0.1).normalized();
+    const std::vector<Piece> pieces = pieces_after(gash(normal, {0.0, 0.2, 0.0, 0.0}, 0.5));
+    ASSERT_EQ(pieces.size(), 1);
+    const Solid& solid = *pieces[0].solid;
+    const auto points_facing = [&](const std::vector<Tetrahedron>& tetrahedra, const Vec4& way) {
+        std::set<int> points;
+        for (const Tetrahedron& t : tetrahedra) {
+            if (area_normal(solid.skin->rest.vertices, t).normalized().dot(way) > 0.999)
+                points.insert(t.begin(), t.end());
+        }
+        return points;
+    };
+    for (const double side : {1.0, -1.0}) {
+        const std::set<int> fine = points_facing(solid.surface.tetrahedra, side * normal);
+        const std::set<int> coarse = points_facing(solid.hull().tetrahedra, side * normal);
+        EXPECT_TRUE(std::ranges::includes(fine, coarse));
+        EXPECT_GT(coarse.size(), 20);
+        EXPECT_LT(coarse.size(), fine.size() / 2);
+    }
 }
 
 TEST(Overlap, APointsDepthInABoxHasItsClosedForm) {

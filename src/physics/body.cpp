@@ -7,6 +7,14 @@
 #include "physics/contact/hull.h"
 
 namespace choron {
+namespace {
+
+double contact_scale_of(const Solid& solid) {
+    if (solid.is_sheet()) return solid.cell_size;
+    return std::min(solid.cell_size, 2.0 * solid.rest_volume / volume(solid.skin->rest));
+}
+
+}  // namespace
 
 Solid::Solid(Matter matter, double crease_angle)
     : Matter(std::move(matter)),
@@ -17,6 +25,7 @@ Solid::Solid(Matter matter, double crease_angle)
     at_rest.cuts.resize(surface.sources.size());
     std::ranges::transform(surface.sources, at_rest.cuts.begin(), &Surface::Source::cut);
     skin = std::make_shared<Skin>(std::move(at_rest));
+    contact_scale = contact_scale_of(*this);
 
     std::vector<bool> is_inner(mesh.vertex_count(), true);
     for (int i = 0; i < surface.points.size(); ++i) {
@@ -33,7 +42,8 @@ Solid::Solid(Matter cage, Detail fine)
       detail(std::make_shared<Detail>(std::move(fine))),
       skin(finest().skin),
       rest_volume(finest().rest_volume),
-      size(finest().size) {
+      size(finest().size),
+      contact_scale(contact_scale_of(*this)) {
     surface = carried(finest().surface, detail->riders);
 }
 
@@ -52,6 +62,10 @@ std::vector<bool> Piece::pinned_flags() const {
     std::vector<bool> flags(x.cols());
     for (const PinnedVertex& held : pinned) flags[held.vertex] = true;
     return flags;
+}
+
+bool Piece::touches_itself(BodyId its_body) const {
+    return std::ranges::count(touches, Touch::Other{its_body, id}, &Touch::other) > 0;
 }
 
 Frame Pin::placement() const {

@@ -61,6 +61,9 @@ struct Solid : Matter {
     double rest_volume;
     double size;  ///< the diagonal of its mesh's bounding box
 
+    /// A cell, or the thickness if that is less. The tolerances of contact are parts of it.
+    double contact_scale;
+
 private:
     struct LazyHull {
         std::once_flag is_made;
@@ -102,6 +105,8 @@ inline constexpr StrokeId kNoStroke = 0;
 struct Piece {
     /// For each vertex, whether it is among the `pinned`.
     std::vector<bool> pinned_flags() const;
+
+    bool touches_itself(BodyId its_body) const;
 
     PieceId id = 0;
     std::shared_ptr<const Solid> solid;

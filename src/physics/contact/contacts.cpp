@@ -59,7 +59,9 @@ std::vector<bool> sociable_pieces(const Body& body) {
 }
 
 Contacts::Contacts(State& state, std::span<const std::unique_ptr<Mover>> movers) : state_(state) {
-    parallel_for(movers.size(), [&](std::size_t i) { movers[i]->piece().solid->hull(); });
+    parallel_for(movers.size(), [&](std::size_t i) {
+        if (movers[i]->body().kind != Kind::kSoft) movers[i]->piece().solid->hull();
+    });
     parties_.reserve(movers.size());
     for (const auto& mover : movers) parties_.emplace_back(*mover);
     for (const Body& body : state.bodies)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "geometry/coarsening.h"
 #include "physics/contact/crossing.h"
 
 namespace choron {
@@ -61,15 +62,30 @@ public:
         if (is_self_ || is_crowded) {
             for (const Hull::Probe& probe : a_.hull.probes.items) try_point(probe.point);
         }
-        // A hard blow could push inner vertices out through the surface.
-        if (first_.is_soft && !is_self_) {
-            for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point)
+        for_each_inner_point([&](int point) { try_point(point); });
+        return std::move(found_);
+    }
+
+    std::vector<Encounter> run_round_strays() {
+        if (!a_.hull.is_crowded && !b_.hull.is_crowded) return run();
+        const auto try_if_new = [&](int point) {
+            if (a_.is_stray(point) || b_.has_stray_in(a_.bounds_of(point) + there_))
                 try_point(point);
-        }
+        };
+        for (const Hull::Probe& probe : a_.hull.probes.items) try_if_new(probe.point);
+        for_each_inner_point(try_if_new);
         return std::move(found_);
     }
 
 private:
+    /// A hard blow could push these out through the surface.
+    template <class Visit>
+    void for_each_inner_point(const Visit& visit) const {
+        if (!first_.is_soft || is_self_) return;
+        for (int point = a_.solid.surface.points.size(); point < a_.start.cols(); ++point)
+            visit(point);
+    }
+
     void pair_leaves() {
         const double room = std::max(reach_.margin, reach_.depth);
         const float cosine = is_self_ ? kLeavesFacing : kAnyCosine;
@@ -152,9 +168,10 @@ private:
         const Vec4 arm = rest.col(point) - centroid(rest, corners);
         if (a_.solid.is_sheet()) return arm.norm() < 2.0 * a_.solid.cell_size;
         if (arm.norm() > 2.0 * a_.solid.cell_size) return b_.is_crushed(t);
-        return std::ranges::count(corners, point) > 0 ||
-               area_normal(rest, corners).normalized().dot(arm) < -1e-6 * a_.hull.scale ||
-               b_.is_crushed(t);
+        if (std::ranges::count(corners, point) > 0) return true;
+        const Vec4 normal = area_normal(rest, b_.hull.seeds[t]).normalized();
+        const double roughness = 2.0 * thickness(rest, corners, normal) + 1e-6 * a_.hull.scale;
+        return normal.dot(arm) < -roughness || b_.is_crushed(t);
     }
 
     /// A sheet has two faces. This turns its normal to the one that a point is on, or should be.
@@ -174,13 +191,29 @@ private:
         return most;
     }
 
+    /// Whether a point is well to one side of a tetrahedron all the way, seen along the normal. It
+    /// is a quick test, which lets some such points pass.
+    bool passes_by(int point, const Tetrahedron& corners, const Vec4& normal) const {
+        const Mat4 arms = (-b_.start(Eigen::all, corners)).colwise() + a_.start.col(point);
+        Vec4 aside = arms.rowwise().sum();
+        aside -= normal.dot(aside) * normal;
+        const double room = reach_.margin * aside.norm();
+        for (int i = 0; i < 4; ++i) {
+            const double clearance = aside.dot(arms.col(i));
+            if (clearance <= room ||
+                clearance + aside.dot(a_.shift.col(point) - b_.shift.col(corners[i])) <= room)
+                return false;
+        }
+        return true;
+    }
+
     void add_candidate(int point, int t) {
         const Tetrahedron& corners = b_.hull.tetrahedra[t];
         const Vec4 arm = a_.start.col(point) - b_.start.col(corners[0]);
         const Vec4 normal = facing(b_.normals.col(t), point, b_.normals.col(t).dot(arm));
         const double height = normal.dot(arm);
         if (height < -reach_.depth || height > reach_.margin + approach(point, corners, normal) ||
-            is_kin(point, t)) {
+            passes_by(point, corners, normal) || is_kin(point, t)) {
             return;
         }
         const auto twin = std::ranges::find_if(candidates_, [&](const Candidate& other) {
@@ -372,6 +405,10 @@ private:
 
 std::vector<Encounter> find_encounters(const Seeker& first, const Seeker& second, Reach reach) {
     return HullSearch(first, second, reach).run();
+}
+
+std::vector<Encounter> find_round_strays(const Seeker& first, const Seeker& second, Reach reach) {
+    return HullSearch(first, second, reach).run_round_strays();
 }
 
 std::vector<Encounter> find_again(const Seeker& first, const Seeker& second, Reach reach,

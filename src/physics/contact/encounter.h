@@ -40,6 +40,10 @@ struct Reach {
 /// triangles. The two may be the same. Both must be wrapped.
 std::vector<Encounter> find_encounters(const Seeker& first, const Seeker& second, Reach reach);
 
+/// The same again, when points have strayed. Of a crowded hull only those are tried, and the points
+/// that they come near.
+std::vector<Encounter> find_round_strays(const Seeker& first, const Seeker& second, Reach reach);
+
 /// The same for only those features that touched before.
 std::vector<Encounter> find_again(const Seeker& first, const Seeker& second, Reach reach,
                                   std::span<const Touch> touches);

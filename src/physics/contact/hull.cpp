@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/indices.h"
+#include "geometry/coarsening.h"
 
 namespace choron {
 namespace {
@@ -26,6 +27,11 @@ constexpr double kManyInACell = 30.0;
 
 /// A surface that is finer than its mesh has so many probes along a cell.
 constexpr double kProbesPerCell = 2.0;
+
+/// A cut face's points are thinned to this part of a cell, where that moves the face by less than
+/// this part of the hull's scale.
+constexpr double kCutFaceSpacing = 0.9;
+constexpr double kCutFaceTolerance = 0.03;
 
 /// Each tetrahedron's centre, and then its normal times a length.
 using Places = Eigen::Matrix<double, 8, Eigen::Dynamic>;
@@ -74,6 +80,22 @@ std::optional<Ball> ball_of(const Solid& solid) {
     return Ball{centre, radius};
 }
 
+/// A cut leaves some seventy tetrahedra in each cell of its face, where a grid has six.
+CoarseSurface without_spare_points(const Solid& solid) {
+    const Surface& surface = solid.surface;
+    std::vector<bool> is_spare(surface.points.size());
+    for (int t = 0; t < std::ssize(surface.tetrahedra) && !solid.is_sheet(); ++t) {
+        if (surface.sources[t].cut == 0) continue;
+        for (const int point : surface.tetrahedra[t])
+            is_spare[point] = surface.points[point].terms.size() > 1;
+    }
+    if (std::ranges::count(is_spare, true) == 0)
+        return {surface.tetrahedra, indices(surface.tetrahedra.size())};
+    return coarsened(solid.skin->rest, is_spare,
+                     {.spacing = kCutFaceSpacing * solid.cell_size,
+                      .tolerance = kCutFaceTolerance * solid.contact_scale});
+}
+
 /// Finds a hull's features, once it has its tetrahedra.
 class HullSurvey {
 public:
@@ -85,7 +107,7 @@ public:
           normals_(4, std::ssize(hull.tetrahedra)),
           is_whole_(hull.tetrahedra.size()) {
         for (int t = 0; t < normals_.cols(); ++t) {
-            normals_.col(t) = area_normal(x_, hull.tetrahedra[t]).normalized();
+            normals_.col(t) = area_normal(x_, hull.seeds[t]).normalized();
             is_whole_[t] = !hull.is_crowded &&
                            std::ranges::all_of(hull.tetrahedra[t],
                                                [&](int point) { return is_vertex(point); });
@@ -273,25 +295,28 @@ private:
 
 }  // namespace
 
-Hull::Hull(const Solid& solid) : scale(solid.cell_size), ball(ball_of(solid)) {
+Hull::Hull(const Solid& solid) : scale(solid.contact_scale), ball(ball_of(solid)) {
     const SurfaceMesh& rest = solid.skin->rest;
-    if (!solid.is_sheet()) scale = std::min(scale, 2.0 * solid.rest_volume / volume(rest));
-
-    const double cells = volume(rest) / std::pow(solid.cell_size, 3);
+    const double area = volume(rest);
+    const double cells = area / std::pow(solid.cell_size, 3);
     is_crowded = solid.detail ||
                  rest.element_count() > std::max<double>(kManyTetrahedra, kManyInACell * cells);
 
-    Places places(8, rest.element_count());
-    const double length = 1.5 * std::pow(volume(rest) / rest.element_count() * 6.0, 1.0 / 3.0);
-    for (int t = 0; t < places.cols(); ++t) {
-        places.col(t) << centroid(rest.vertices, rest.elements[t]),
-            length * area_normal(rest.vertices, rest.elements[t]).normalized();
+    const CoarseSurface coarse = without_spare_points(solid);
+    const int count = static_cast<int>(coarse.tetrahedra.size());
+    Places places(8, count);
+    const double length = 1.5 * std::pow(area / count * 6.0, 1.0 / 3.0);
+    for (int t = 0; t < count; ++t) {
+        places.col(t) << centroid(rest.vertices, coarse.tetrahedra[t]),
+            length * area_normal(rest.vertices, rest.elements[coarse.seeds[t]]).normalized();
     }
-    std::vector<int> order = indices(rest.elements.size());
-    add_nodes(places, 0.8 * length, order, 0, rest.element_count(), nodes);
-    tetrahedra = pick_out(rest.elements, order);
-    elements.reserve(order.size());
-    for (const int t : order) elements.push_back(solid.surface.sources[t].element);
+    std::vector<int> order = indices(count);
+    add_nodes(places, 0.8 * length, order, 0, count, nodes);
+    tetrahedra = pick_out(coarse.tetrahedra, order);
+    for (const int seed : pick_out(coarse.seeds, order)) {
+        seeds.push_back(rest.elements[seed]);
+        elements.push_back(solid.surface.sources[seed].element);
+    }
 
     HullSurvey survey(solid, *this);
     if (survey.find_ridges()) slack = scale;

@@ -24,7 +24,7 @@ struct Lists {
 };
 
 /// What contact needs to know of a solid's surface. It depends on the rest shape alone. Its points
-/// are the solid's contact points.
+/// are the solid's contact points, and its tetrahedra the surface's, but fewer on cut faces.
 ///
 /// In 4D, surfaces meet point against tetrahedron or edge against triangle. Where both are flat
 /// the second kind adds nothing, so an edge and a triangle are tried only if their `Sharpness`es
@@ -61,8 +61,7 @@ struct Hull {
         bool is_keen = false;  ///< whether it has a keen edge or ridge
     };
 
-    /// A cell, or the thickness if that is less. Tolerances are parts of it.
-    double scale;
+    double scale;  ///< the solid's `contact_scale`
 
     /// How far it can be from an affine copy of itself and still not touch itself.
     double slack = 0.0;
@@ -75,7 +74,9 @@ struct Hull {
     std::optional<Ball> ball;
 
     std::vector<Tetrahedron> tetrahedra;
-    std::vector<int> elements;  ///< the `Surface::Source::element` of each
+    std::vector<Tetrahedron>
+        seeds;  ///< those of the surface that they grew from, and whose normals they take
+    std::vector<int> elements;  ///< the `Surface::Source::element` of each seed
     std::vector<Node> nodes;
     std::vector<Bounds> rest_bounds;  ///< of the nodes
 

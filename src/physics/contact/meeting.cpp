@@ -80,10 +80,10 @@ Meeting::Meeting(const State& state, Party& first, Party& second)
       name_{second.body.id, second.piece.id},
       touches_(touches_with(first.piece, name_)),
       size_(shared_length(first.piece.solid->size, second.piece.solid->size)),
-      margin_(kContactMargin * shared_length(first.hull.scale, second.hull.scale)) {
+      margin_(kContactMargin * shared_length(first.scale(), second.scale())) {
     if (second.body.is_half_space) {
         size_ = first.piece.solid->size;
-        margin_ = kContactMargin * first.hull.scale;
+        margin_ = kContactMargin * first.scale();
     } else if (first.piece.solid->is_sheet() || second.piece.solid->is_sheet()) {
         skin_ = kSheetSkin / kContactMargin * margin_;
         margin_ += skin_;
@@ -97,7 +97,7 @@ Meeting::Meeting(const State& state, Party& first, Hyperplane wall, BodyId id)
       name_{id},
       touches_(touches_with(first.piece, name_)),
       size_(first.piece.solid->size),
-      margin_(kContactMargin * first.hull.scale) {}
+      margin_(kContactMargin * first.scale()) {}
 
 std::vector<Encounter> Meeting::encounters() const {
     if (second_ == nullptr || second_->body.is_half_space) {
@@ -128,10 +128,16 @@ std::vector<Encounter> Meeting::hull_encounters() const {
     const Reach reach{margin_, std::min(margin_ + depth, 5.0 * margin_)};
     const Seeker first = first_.seeker();
     const Seeker second = second_->seeker();
-    if (!has_touched && first.swept.stays_apart_from(second.swept, margin_)) return {};
-    std::vector<Encounter> found = has_touched && is_quiet()
-                                       ? find_again(first, second, reach, touches_)
-                                       : find_encounters(first, second, reach);
+    if (!has_touched && made_.empty() && first.swept.stays_apart_from(second.swept, margin_))
+        return {};
+    std::vector<Encounter> found;
+    if (has_searched_) {
+        found = find_round_strays(first, second, reach);
+    } else if (has_touched && is_quiet()) {
+        found = find_again(first, second, reach, touches_);
+    } else {
+        found = find_encounters(first, second, reach);
+    }
     if (way_out)
         std::erase_if(found, [&](const Encounter& own) { return own.normal.dot(*way_out) < 0.7; });
 
@@ -148,8 +154,8 @@ std::vector<Encounter> Meeting::hull_encounters() const {
 /// Whether so little happens that the contacts which pushed will do for this step.
 bool Meeting::is_quiet() const {
     const double stride = (first_.speed() + second_->speed()) * state_.settings.time_step;
-    return (first_.is_soft() || second_->is_soft()) && !has_searched_ &&
-           first_.piece.beat % kSearchInterval != 0 && kSearchInterval * stride < margin_;
+    return (first_.is_soft() || second_->is_soft()) && first_.piece.beat % kSearchInterval != 0 &&
+           kSearchInterval * stride < margin_;
 }
 
 bool Meeting::are_sheets() const {

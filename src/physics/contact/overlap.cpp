@@ -61,14 +61,18 @@ Exit nearest_exit(const SweptHull& hull, const Vec4& point, const Counts& counts
 }
 
 /// For a point of a surface, with this normal, if it is buried in its own piece. The way out is
-/// through a part that faces it.
+/// through a part that faces it. A point at the end of a gash is on such a part already.
 std::optional<Exit> own_exit(const SweptHull& hull, const Vec4& point, const Vec4& normal) {
     const Vec4 outward = normal.normalized();
     if (hull.winding(point - 1e-4 * hull.hull.scale * outward) <= 1) return std::nullopt;
     const Exit exit = nearest_exit(hull, point, [&](int t) {
-        const Vec4 arm = point - hull.start.col(hull.hull.tetrahedra[t][0]);
-        return hull.normals.col(t).dot(outward) < 0.2 &&
-               hull.normals.col(t).dot(arm) < -1e-9 * hull.hull.scale && !hull.is_crushed(t);
+        const double cosine = hull.normals.col(t).dot(outward);
+        if (cosine >= 0.2) return false;
+        const Tetrahedron& corners = hull.hull.tetrahedra[t];
+        const Vec4 arm = point - hull.start.col(corners[0]);
+        const double highest = (cosine < -0.9 ? 1e-9 : -1e-9) * hull.hull.scale;
+        return area_normal(hull.start, corners).normalized().dot(arm) < highest &&
+               !hull.is_crushed(t);
     });
     return exit.tetrahedron < 0 ? std::nullopt : std::optional(exit);
 }

@@ -53,7 +53,6 @@ Party::Party(Mover& its_mover)
     : mover(its_mover),
       body(mover.body()),
       piece(mover.piece()),
-      hull(piece.solid->hull()),
       guess_(mover.positions()),
       is_pinned_(piece.pinned_flags()),
       speed_(std::sqrt(piece.v.colwise().squaredNorm().maxCoeff())) {
@@ -64,9 +63,17 @@ Party::Party(Mover& its_mover)
 bool Party::look_again(double fall) {
     if (!yields()) return false;
     Points now = mover.positions();
-    const double allowed = 0.8 * kContactMargin * hull.scale + fall;
-    if (!now.allFinite() || (now - guess_).colwise().squaredNorm().maxCoeff() < allowed * allowed)
+    const double allowed = 0.8 * kContactMargin * scale() + fall;
+    const Points change = now - guess_;
+    if (!now.allFinite() || change.colwise().squaredNorm().maxCoeff() < allowed * allowed)
         return false;
+
+    // The vertices that a cut leaves outside swing far more than the surface does.
+    std::vector<bool> strays(piece.solid->contact_point_count());
+    for (int point = 0; point < std::ssize(strays); ++point)
+        strays[point] = piece.solid->contact_point(point).at(change).norm() >= allowed;
+    if (std::ranges::count(strays, true) == 0) return false;
+    strays_ = std::move(strays);
     guess_ = std::move(now);
     swept_.reset();
     return true;
@@ -80,7 +87,7 @@ void Party::put_to_sleep() {
 
 Box Party::reach() const {
     Box box;
-    double room = kContactMargin * hull.scale;
+    double room = kContactMargin * scale();
     if (is_ball()) {
         const SweptBall own = ball();
         box.add(own.centre);
@@ -106,25 +113,23 @@ bool Party::may_touch_itself() {
     deformation_ = distance_from_affine(piece.x, guess_);
     if (deformation_ < piece.leeway || !(deformation_ < 0.25 * piece.solid->size)) return false;
     return distance_from_affine(piece.solid->mesh.vertices, guess_) >
-               std::max(hull.slack, 0.1 * kContactMargin * hull.scale) &&
+               std::max(hull().slack, 0.1 * kContactMargin * scale()) &&
            !is_tangled(*piece.solid, piece.x);
 }
 
 void Party::keep_leeway(bool has_searched, bool has_found) const {
-    const bool touches_itself =
-        std::ranges::count(piece.touches, Touch::Other{body.id, piece.id}, &Touch::other) > 0;
     const double renewed =
-        touches_itself ? 0.0 : (has_found ? 0.3 : 1.0) * kContactMargin * hull.scale;
+        piece.touches_itself(body.id) ? 0.0 : (has_found ? 0.3 : 1.0) * kContactMargin * scale();
     piece.leeway = has_searched ? renewed : std::max(0.0, piece.leeway - deformation_);
 }
 
 void Party::sweep(bool wraps) {
-    if (!swept_) swept_ = std::make_unique<SweptHull>(*piece.solid, piece.x, guess_);
+    if (!swept_) swept_ = std::make_unique<SweptHull>(*piece.solid, piece.x, guess_, strays_);
     if (wraps) swept_->wrap();
 }
 
 SweptBall Party::ball() const {
-    const Ball rest = hull.ball.value_or(Ball{Vec4::Zero(), 0.0});
+    const Ball rest = hull().ball.value_or(Ball{Vec4::Zero(), 0.0});
     const Blend centre = fixed_to(*piece.solid, piece.solid->mesh.vertices, rest.centre);
     return {{centre.at(piece.x), rest.radius}, centre.at(guess_) - centre.at(piece.x)};
 }

@@ -7,9 +7,6 @@
 
 namespace choron {
 
-/// Contacts are made for what comes within this part of a hull's scale.
-inline constexpr double kContactMargin = 0.1;
-
 /// The boundary of a half-space whose slab has its vertices at x.
 Hyperplane top_of(const Solid& slab, const Points& x);
 
@@ -25,12 +22,15 @@ public:
     /// It stays where it is for this step, as an obstacle does.
     void put_to_sleep();
 
+    const Hull& hull() const { return piece.solid->hull(); }
+    double scale() const { return piece.solid->contact_scale; }
+
     bool is_soft() const { return body.kind == Kind::kSoft; }
     bool is_asleep() const { return is_asleep_; }
     bool yields() const { return body.kind != Kind::kStatic && !is_asleep_; }
 
     /// A rigid ball is an exact sphere, so that it rolls.
-    bool is_ball() const { return !is_soft() && hull.ball; }
+    bool is_ball() const { return !is_soft() && hull().ball; }
     bool is_hull() const { return !is_ball() && !body.is_half_space; }
 
     /// The speed of its fastest vertex, as the step began.
@@ -67,13 +67,13 @@ public:
     Mover& mover;
     const Body& body;
     Piece& piece;
-    const Hull& hull;
 
 private:
     Side side_of(Blend point) const;
 
     Points first_guess_;
     Points guess_;
+    std::vector<bool> strays_;  ///< the contact points that went far from the guess before
     std::vector<bool> is_pinned_;
     std::unique_ptr<SweptHull> swept_;
     double speed_;

@@ -1,15 +1,18 @@
 #include "physics/contact/swept_hull.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace choron {
 
-SweptHull::SweptHull(const Solid& its_solid, const Points& from, const Points& to)
+SweptHull::SweptHull(const Solid& its_solid, const Points& from, const Points& to,
+                     std::vector<bool> strays)
     : solid(its_solid),
       hull(solid.hull()),
       start(4, solid.contact_point_count()),
       shift(4, start.cols()),
-      from_(from) {
+      from_(from),
+      strays_(std::move(strays)) {
     for (int i = 0; i < start.cols(); ++i) {
         const BlendView point = solid.contact_point(i);
         start.col(i) = point.at(from);
@@ -33,13 +36,15 @@ void SweptHull::wrap() {
     for (int t = 0; t < normals.cols(); ++t) {
         const Vec4 normal = area_normal(start, hull.tetrahedra[t]);
         for (const int point : hull.tetrahedra[t]) area_normals.col(point) += 0.25 * normal;
-        normals.col(t) = normal.normalized();
+        const bool has_grown = hull.seeds[t] != hull.tetrahedra[t];
+        normals.col(t) = (has_grown ? area_normal(start, hull.seeds[t]) : normal).normalized();
         tetrahedron_bounds_.push_back(bounds_of(hull.tetrahedra[t]));
     }
 
     node_bounds_.resize(hull.nodes.size());
     node_normals_.resize(hull.nodes.size());
     slabs_.resize(hull.nodes.size());
+    stray_nodes_.resize(hull.nodes.size());
     for (std::size_t i = hull.nodes.size(); i-- > 0;) {
         const auto [first, last, second_child, is_keen] = hull.nodes[i];
         if (second_child != 0) {
@@ -47,8 +52,11 @@ void SweptHull::wrap() {
                 (*boxes)[i] = (*boxes)[i + 1];
                 (*boxes)[i].add((*boxes)[second_child]);
             }
+            stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second_child];
             continue;
         }
+        stray_nodes_[i] = std::ranges::any_of(hull.points[static_cast<int>(i)],
+                                              [&](int point) { return is_stray(point); });
         for (int t = first; t < last; ++t) {
             const Eigen::Array4f normal = normals.col(t).cast<float>();
             node_bounds_[i].add(tetrahedron_bounds_[t]);
@@ -57,6 +65,14 @@ void SweptHull::wrap() {
         const Vec4 axis = (node_normals_[i].min + node_normals_[i].max).cast<double>();
         slabs_[i] = slab_of(static_cast<int>(i), axis.normalized());
     }
+}
+
+bool SweptHull::has_stray_in(const Bounds& box) const {
+    bool is_found = false;
+    descend(
+        [&](int node) { return !is_found && stray_nodes_[node] && node_bounds_[node].meets(box); },
+        [&](int) { is_found = true; });
+    return is_found;
 }
 
 SweptHull::Slab SweptHull::slab_of(int leaf, const Vec4& axis) const {
@@ -155,7 +171,7 @@ int SweptHull::winding(const Vec4& point) const {
             Eigen::Matrix3d(edges(across, Eigen::all)).inverse() * Vec3(arm(across));
         const bool is_hit = weights.allFinite() && weights.minCoeff() >= 0.0 && weights.sum() < 1.0;
         if (is_hit && way * (edges.row(axis).dot(weights) - arm[axis]) > 0.0)
-            sum += way * normals(axis, t) > 0.0 ? 1 : -1;
+            sum += way * area_normal(start, hull.tetrahedra[t])[axis] > 0.0 ? 1 : -1;
     });
     return sum;
 }

@@ -10,7 +10,9 @@ namespace choron {
 /// no larger for a piece that is thrown.
 class SweptHull {
 public:
-    SweptHull(const Solid& its_solid, const Points& from, const Points& to);
+    /// `strays` flags the contact points that are headed elsewhere than in an earlier search.
+    SweptHull(const Solid& its_solid, const Points& from, const Points& to,
+              std::vector<bool> strays = {});
 
     /// Finds the normals and fits the boxes. All below needs that.
     void wrap();
@@ -52,6 +54,11 @@ public:
     }
 
     const Bounds& bounds_of_node(int node) const { return node_bounds_[node]; }
+
+    bool is_stray(int point) const { return !strays_.empty() && strays_[point]; }
+
+    /// Whether a box meets a leaf that has a stray point.
+    bool has_stray_in(const Bounds& box) const;
 
     /// Whether a node may have a normal whose cosine with this one is less than `cosine`.
     [[gnu::flatten]] bool faces(int node, const Vec4& normal, float cosine) const {
@@ -115,6 +122,8 @@ private:
     }
 
     const Points& from_;
+    std::vector<bool> strays_;
+    std::vector<bool> stray_nodes_;
     std::vector<Bounds> point_bounds_;
     std::vector<Bounds> tetrahedron_bounds_;
     std::vector<Bounds> node_bounds_;

@@ -6,6 +6,9 @@
 
 namespace choron {
 
+/// Contacts are made for what comes within this part of a solid's `contact_scale`.
+inline constexpr double kContactMargin = 0.1;
+
 /// Names a piece within its body. The largest part of a piece that is cut keeps its id.
 using PieceId = int;
 

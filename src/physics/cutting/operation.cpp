@@ -158,10 +158,14 @@ bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& p
         }
         has_parted_anything |= has_changed;
 
+        const bool is_folded = old.solid->is_sheet() || old.touches_itself(body.id);
         forget_touches(state, {body.id, old.id});
         name_twins(fragments, old, body);
         std::vector<Piece> pieces = make_pieces(old, fragments, body);
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
+        // Searching between the lips would need a new hull in every step of a stroke.
+        if (operation.goes_on && pieces.size() == 1 && !is_folded)
+            pieces.front().leeway = kContactMargin * pieces.front().solid->contact_scale;
         part(pieces, fragments, body, operation.parting);
         if (has_changed) pass_on_grabs(state, body, old, pieces);
         std::ranges::move(pieces, std::back_inserter(result));
