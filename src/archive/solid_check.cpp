@@ -14,7 +14,7 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
                 matter.tags.size() == matter.mesh.elements.size() &&
                 matter.surface.sources.size() == matter.surface.tetrahedra.size() &&
                 std::ranges::none_of(rest.blend_sizes, [](int size) { return size < 1; }) &&
-                std::reduce(rest.blend_sizes.begin(), rest.blend_sizes.end(), std::size_t{0}) ==
+                std::accumulate(rest.blend_sizes.begin(), rest.blend_sizes.end(), std::size_t{0}) ==
                     rest.blend_terms.size();
     const auto check = [&](int index, const auto& items) {
         fits &= index >= 0 && index < std::ssize(items);
