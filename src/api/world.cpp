@@ -90,8 +90,13 @@ Scene empty_scene(std::string_view settings) {
 }  // namespace
 
 struct World::Inner {
-    Inner(const Scene& scene, State start) : simulation(scene, std::move(start)) {}
     explicit Inner(const Scene& scene) : simulation(scene) {}
+
+    /// The copy makes its own factors.
+    Inner(const Inner& other)
+        : simulation(*other.simulation.scene(), other.simulation.world.state),
+          threads(other.threads),
+          next_hand(other.next_hand) {}
 
     State& state() { return simulation.world.state; }
     View view() { return simulation.scene()->view_at(state().time); }
@@ -119,11 +124,7 @@ World World::load(const std::string& source) {
     return World(std::make_unique<Inner>(scene));
 }
 
-World::World(const World& other)
-    : inner_(std::make_unique<Inner>(*other.inner_->simulation.scene(), other.inner_->state())) {
-    inner_->threads = other.inner_->threads;
-    inner_->next_hand = other.inner_->next_hand;
-}
+World::World(const World& other) : inner_(std::make_unique<Inner>(*other.inner_)) {}
 
 World& World::operator=(const World& other) {
     if (this != &other) inner_ = std::move(World(other).inner_);
