@@ -1,4 +1,6 @@
+#include "archive/body_file.h"
 #include "scene/save.h"
+#include "support/cuts.h"
 #include "support/recordings.h"
 
 namespace choron::test {
@@ -53,6 +55,33 @@ TEST(SavedScene, ItsBodiesCanBeMovedAndMistakesAreNamed) {
     std::filesystem::remove(scratch / "out.chbody");
     EXPECT_THAT(error_of([&] { edited(text); }),
                 AllOf(HasSubstr("out.toml:"), HasSubstr("there is no file")));
+}
+
+TEST(SavedScene, ACutBodyWhoseFacesLieOutsideItsElementsIsRefused) {
+    const Scratch scratch;
+    const auto error_after = [&](const auto& forge) {
+        State state = one_body(kFreeSpace, kSmallBox).start;
+        execute(cut_along({1, 0.2, 0.3, 0.1}, 0.1), state);
+        const auto solid = std::make_shared<Solid>(*state.bodies[0].pieces[0].solid);
+        forge(*solid);
+        state.bodies[0].pieces[0].solid = solid;
+        BodyFile::write(scratch / "a.chbody", state.bodies);
+        return error_of([&] { BodyFile(scratch / "a.chbody").read(0); });
+    };
+    const auto rename_vertices = [](Matter& matter) {
+        for (Ancestry& vertex : matter.ancestry) ++vertex.origin;
+    };
+    const auto move_a_point = [](Matter& matter) {
+        std::get<0>(matter.lattice.tables()).edit(0).origins[0] += 1000;
+    };
+    const auto swap_two_roots = [](Matter& matter) {
+        SharedVector<int>& roots = std::get<3>(matter.lattice.tables());
+        std::swap(roots.edit(0), roots.edit(roots.size() - 1));
+    };
+    EXPECT_EQ(error_after([](Matter&) {}), "no error");
+    EXPECT_THAT(error_after(rename_vertices), HasSubstr("a.chbody: "));
+    EXPECT_THAT(error_after(move_a_point), HasSubstr("a.chbody: "));
+    EXPECT_THAT(error_after(swap_two_roots), HasSubstr("a.chbody: "));
 }
 
 TEST(SavedScene, TheVersion1FixtureOpensWhole) {

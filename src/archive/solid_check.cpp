@@ -27,7 +27,6 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
         check(wall.inner, matter.tags);
         check(wall.corner, Pentachoron());
         if (!wall.is_bare()) check(wall.outer, matter.tags);
-        fits &= wall.face == 0 || matter.lattice.has_face(wall.face, rest.is_sheet ? 2 : 3);
     }
     for (const BlendTerm& term : rest.blend_terms) check(term.vertex, rest.vertices);
     for (const Tetrahedron& tetrahedron : matter.surface.tetrahedra) {
@@ -39,7 +38,18 @@ bool is_consistent(const Matter& matter, const SolidRest& rest) {
         fits &= vertex.id > std::exchange(last_id, vertex.id) && vertex.origin >= 0 &&
                 vertex.parent >= 0 && vertex.parent <= vertex.id;
     }
-    return fits && matter.lattice.is_sound();
+    return fits;
+}
+
+/// Whether the faces that cuts have made lie in the elements on both sides of their walls.
+bool has_sound_faces(const Matter& matter, const SolidRest& rest) {
+    std::vector<FaceLattice::Placement> placements;
+    for (const Wall& wall : matter.walls) {
+        if (wall.face == 0) continue;
+        placements.push_back({wall.face, matter.origins(wall.inner)});
+        if (!wall.is_bare()) placements.push_back({wall.face, matter.origins(wall.outer)});
+    }
+    return matter.lattice.is_sound(placements, rest.is_sheet ? 2 : 3);
 }
 
 /// Whether it has elements and a surface, and its numbers can be worked with.
@@ -85,8 +95,9 @@ bool can_ride(const Matter& cage, const SolidRest& rest) {
 }  // namespace
 
 bool is_sound(const Matter& matter, const SolidRest& rest) {
-    return is_consistent(matter, rest) && has_shape(matter, rest) &&
-           (!rest.is_sheet || has_hinges(matter)) && (!rest.detail || can_ride(matter, rest));
+    return is_consistent(matter, rest) && has_sound_faces(matter, rest) &&
+           has_shape(matter, rest) && (!rest.is_sheet || has_hinges(matter)) &&
+           (!rest.detail || can_ride(matter, rest));
 }
 
 }  // namespace choron

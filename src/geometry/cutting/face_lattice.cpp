@@ -49,44 +49,6 @@ double Level::at(const LatticePoint& point) const {
     return std::abs(sum) <= tolerance ? 0.0 : sum;
 }
 
-bool FaceLattice::is_sound(Face face) const {
-    const Node& own = node(face);
-    const int dimension = own.dimension;
-    const int sides = own.sides;
-    const Face half = own.first_half;
-    if (dimension > 3 || own.apex < 0 || own.apex >= points_.size()) return false;
-    if (dimension == 0) return sides == 0 && half == 0;
-    if (own.first_side < 0 || own.first_side > sides_.size() - sides) return false;
-    if (sides == 0 || (dimension == 1 && sides != 2)) return false;
-    for (int i = 0; i < sides; ++i) {
-        if (!has_face(sides_[own.first_side + i], dimension - 1)) return false;
-    }
-    return half == 0 || (half > face && has_face(half, dimension) && has_face(half + 1, dimension));
-}
-
-bool FaceLattice::is_sound() const {
-    bool is_good = true;
-    for (Face face = 1; face <= face_count(); ++face) is_good &= is_sound(face);
-
-    // A branch has one way in, so the tree has no loops; and its depth is its face's dimension.
-    std::vector<bool> is_reached(branches_.size());
-    std::vector<std::pair<int, int>> open;
-    open.reserve(roots_.size());
-    for (int i = 0; i < roots_.size(); ++i) open.emplace_back(roots_[i], 0);
-    while (is_good && !open.empty()) {
-        const auto [index, depth] = open.back();
-        open.pop_back();
-        if (index < 0) continue;
-        if (index >= branches_.size() || is_reached[index]) return false;
-        is_reached[index] = true;
-        const Branch& branch = branches_[index];
-        is_good = branch.face == 0 || has_face(branch.face, depth);
-        open.emplace_back(branch.first_child, depth + 1);
-        open.emplace_back(branch.next_sibling, depth);
-    }
-    return is_good;
-}
-
 Face FaceLattice::add_point(const LatticePoint& point) {
     return nodes_.append({.apex = points_.append(point)}) + 1;
 }

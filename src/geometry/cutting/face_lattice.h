@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -96,14 +97,16 @@ public:
         int next_sibling = -1;
     };
 
-    /// Whether it can be walked: each index is in range, and each step down leads to a face of a
-    /// lower dimension or to a later half. One that has been read from a file may not be.
-    bool is_sound() const;
+    /// A face, and the origins of an element that it bounds.
+    struct Placement {
+        Face face;
+        Pentachoron origins;
+    };
 
-    bool has_face(Face face, int dimension) const {
-        return face != 0 && face >= -face_count() && face <= face_count() &&
-               std::cmp_equal(node(face).dimension, dimension);
-    }
+    /// Whether it can be walked: each index is in range, each step down leads to a face of a lower
+    /// dimension or to a later half, and these faces have this dimension and lie in their elements.
+    /// One that has been read from a file may not be so.
+    bool is_sound(std::span<const Placement> placements, int dimension) const;
 
     /// All that it consists of, for storing.
     auto tables() { return std::tie(points_, nodes_, sides_, roots_, branches_); }
@@ -144,7 +147,17 @@ private:
         });
     }
 
+    bool has_face(Face face, int dimension) const {
+        return face != 0 && face >= -face_count() && face <= face_count() &&
+               std::cmp_equal(node(face).dimension, dimension);
+    }
+
+    /// For each face, the origins of all its points, and -1 in the places that are left.
+    using Supports = std::vector<Pentachoron>;
+
     bool is_sound(Face face) const;
+    std::optional<Supports> find_supports() const;
+    bool is_tree_sound(const Supports& supports) const;
 
     Face add_point(const LatticePoint& point);
     Face add_face(std::span<const Face> sides);
