@@ -31,11 +31,11 @@ protected:
         return on_screen(box.centre().head<3>());
     }
 
-    void throw_along_w(BodyId body) {
+    /// It does not let go.
+    void pull_off_the_slice(BodyId body) {
         drag(middle_of(body), {0, -20});
         act("click --repeat 22 --delay 1 4");
         ASSERT_TRUE(eventually([&] { return !meets_slice(sandbox, body); }));
-        act("mouseup 1");
         EXPECT_EQ(sandbox.selected, body);
     }
 
@@ -72,7 +72,8 @@ TEST_F(AsANewUser, ITakeTheTourAndThenThrowFindCutUndoRecordAndExport) {
     EXPECT_TRUE(tour().is_done() && meets_slice(sandbox, kMelon) && meets_slice(sandbox, kBox));
 
     go_on_to(Lesson::kFind);
-    throw_along_w(kMelon);
+    pull_off_the_slice(kMelon);
+    act("mouseup 1");
     EXPECT_TRUE(tour().has_lost_body() && !tour().is_done());
     act("key f");
     EXPECT_TRUE(eventually([&] { return tour().is_done(); }));
@@ -90,7 +91,9 @@ TEST_F(AsANewUser, ITakeTheTourAndThenThrowFindCutUndoRecordAndExport) {
     type((scratch / "mine").string());
     click("Record");
     EXPECT_TRUE(sandbox.recorder.status().seconds_in_file);
-    throw_along_w(kBox);
+    pull_off_the_slice(kBox);
+    wait_until_still(kBox);  // in flight, it may bounce off the far wall and back into the slice
+    act("mouseup 1");
     wait_until_still(kBox);
     ASSERT_FALSE(meets_slice(sandbox, kBox));
     click("Find");
