@@ -323,5 +323,57 @@ TEST_F(Cutting, AFactorSolvesLikeAFreshOneAfterEachKindOfChange) {
     }
 }
 
+TEST_F(Cutting, StrokesAtOnceTakeOneUndoEach) {
+    for (int strokes = 2; strokes <= 4; ++strokes) {
+        start("shape = { type = 'box', cells = [3, 3, 1, 1] }");
+        for (int i = 0; i < strokes; ++i) {
+            const double x = 0.21 * i - 0.3;
+            after(Scalpel{.normal = Vec4::UnitX(),
+                          .path = {{x, 0.7, 0, 0}, {x, -0.7, 0, 0}},
+                          .steps = 8 + i});
+        }
+        EXPECT_EQ(run(simulation, 12).piece_volumes.size(), strokes + 1);
+        ASSERT_EQ(state().history.size(), strokes);
+        for (int i = 1; i < strokes; ++i) execute(Undo{}, state());
+        EXPECT_EQ(after(Undo{}).elements, 3 * 3 * 24);
+        EXPECT_NEAR(measure(body()).boundary_volume, 8.0, 1e-6);
+        for (int i = 1; i < strokes; ++i) execute(Redo{}, state());
+        EXPECT_EQ(after(Redo{}).piece_volumes.size(), strokes + 1);
+    }
+}
+
+TEST_F(Cutting, AStrokeThatGoesOnAfterAnUndoLeavesNothingToRedo) {
+    start(box_of(2));
+    after(Erase{{{0.5, 0.5, 0.5, 0.5}, 0.3}, 1});
+    after(PinDown{{{-0.5, 0.5, 0.5, 0.5}, 0.1}});
+    after(Undo{});
+    after(Erase{{{0.5, -0.5, 0.5, 0.5}, 0.3}, 1});
+    EXPECT_TRUE(state().future.empty());
+    EXPECT_NEAR(after(Undo{}).rest_volume, 1.0, 1e-12);
+}
+
+// The body was pinned while it was soft, and gets its pin back if it is made so again.
+TEST_F(Cutting, NoToolActsOnAStaticBody) {
+    const Ball ball{{0.5, 0.5, 0, 0}, 0.8};
+    for (const Command& tool :
+         {Command(PinDown{ball}), Command(Unpin{{Vec4::Zero(), 9.0}}), Command(Erase{ball}),
+          Command(cut_along(Vec4::UnitX(), 0.1)), Command(Drag{ball.centre, {0, 3, 0, 0}, 5}),
+          Command(BeginGrab{0, 0, ball.centre}),
+          Command(Indenter{.tip = {0, 0.5, 0, 0}, .radius = 2.0, .full_depth = 0.4, .steps = 5}),
+          Command(Scalpel{
+              .normal = Vec4::UnitX(), .path = {{0, 1, 0, 0}, {0, -1, 0, 0}}, .steps = 5})}) {
+        SCOPED_TRACE(tool.index());
+        start(box_of(1) + "pin = { min = [-9, -9, -9, -9], max = [-0.4, 9, 9, 9] }");
+        after(SetKind{0, Kind::kStatic, 0.0});
+        first_piece(simulation).v.row(0).setOnes();
+        after(tool);
+        const BodyMeasures moved = run(simulation, 30);
+        EXPECT_LT((moved.centre - Vec4(0.5, 0, 0, 0)).norm(), 1e-9);
+        EXPECT_EQ(moved.elements, 24);
+        EXPECT_EQ(first_piece(simulation).pinned.size(), 8);
+        EXPECT_TRUE(state().history.empty());
+    }
+}
+
 }  // namespace
 }  // namespace choron::test

@@ -1,5 +1,6 @@
 #include "physics/history.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -36,8 +37,9 @@ void travel(State& state, std::vector<State::Checkpoint>& from,
 }  // namespace
 
 void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool) {
-    if (stroke != kNoStroke && !state.history.empty() && state.history.back().stroke == stroke) {
-        tool();
+    if (stroke != kNoStroke &&
+        std::ranges::count(state.history, stroke, &State::Checkpoint::stroke) > 0) {
+        if (tool()) state.future.clear();
         return;
     }
     auto before = std::make_shared<std::vector<Body>>(state.bodies);

@@ -6,8 +6,8 @@
 
 namespace choron {
 
-/// Runs a tool. If that says it did something, `undo` can go back to before it. All the moves of
-/// one stroke are undone together.
+/// Runs a tool. If that says it did something, `undo` can go back to before it. A stroke has one
+/// checkpoint, from before the first of its moves that did something, whatever comes between them.
 void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool);
 
 /// Puts the bodies back as they were before the last tool: which there are, and their pieces, pins,

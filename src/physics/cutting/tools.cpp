@@ -70,6 +70,7 @@ bool erase(State& state, const Ball& ball) {
 bool pin(State& state, const Ball& ball) {
     bool has_caught_any = false;
     for (Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic) continue;
         const int index = static_cast<int>(body.pins.size());
         for (Piece& piece : body.pieces) {
             const Eigen::VectorXd outside = distances_outside(piece, ball);
@@ -91,6 +92,7 @@ bool pin(State& state, const Ball& ball) {
 bool unpin(State& state, const Ball& ball) {
     std::size_t freed = 0;
     for (Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic) continue;
         for (Piece& piece : body.pieces) {
             if (piece.pinned.empty()) continue;
             const Eigen::VectorXd outside = distances_outside(piece, ball);

@@ -3,8 +3,8 @@
 #include "math/ball.h"
 #include "physics/state.h"
 
-// The tools act on every body that they meet, where it is now. Each returns whether it did
-// anything.
+// The tools act on every body that they meet, where it is now, unless it is static. Each returns
+// whether it did anything.
 
 namespace choron {
 
