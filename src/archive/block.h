@@ -10,8 +10,11 @@
 
 namespace choron {
 
-/// Of the layout that blocks and their files are written in. All earlier ones can be read.
+/// Of the layout that blocks and their files are written in.
 inline constexpr int kArchiveVersion = 5;
+
+/// The first that was released. All from this one on can be read.
+inline constexpr int kOldestArchiveVersion = 5;
 
 struct Block;
 using BlockPtr = std::shared_ptr<const Block>;

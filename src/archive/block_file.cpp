@@ -74,6 +74,12 @@ private:
     std::uint64_t size_ = 0;
 };
 
+Error unreleased(const Place& place, FileFormat format, int version) {
+    return {place, fmt::format("{} version {} was never released, and cannot be read; the oldest "
+                               "that can is version {}",
+                               format.name, version, kOldestArchiveVersion)};
+}
+
 /// Returns the file's version, and where its first block starts.
 std::pair<int, std::uint64_t> check_first_line(std::string_view start, const Place& place,
                                                FileFormat format) {
@@ -86,6 +92,7 @@ std::pair<int, std::uint64_t> check_first_line(std::string_view start, const Pla
         throw Error(place, fmt::format("this is not a Choron {} file, or its start is damaged",
                                        format.name));
     }
+    if (version < kOldestArchiveVersion) throw unreleased(place, format, version);
     if (version > format.version) {
         throw Error(place,
                     fmt::format("{} version {} needs a newer Choron; this one reads version {}",
@@ -173,6 +180,8 @@ BlockFile BlockFile::read(const std::filesystem::path& path, FileFormat format) 
         if (body.size() < word_at(head, 0)) break;
 
         const BlockPtr block = parse_block(file, offset + head.size(), body, all);
+        if (block && block->version < kOldestArchiveVersion)
+            throw unreleased({path.string()}, format, block->version);
         all.push_back(block);
         if (block && block->version > version) note_damage();  // to the first line
         if (!block) {

@@ -43,7 +43,7 @@ private:
 
 /// What is sound in a file. The blocks' bytes stay on the disk until they are unpacked.
 struct BlockFile {
-    /// Checks every block's checksum. Throws if the file is of another format, or a newer version.
+    /// Checks every block's checksum. Throws for another format, or a version that is not read.
     static BlockFile read(const std::filesystem::path& path, FileFormat format);
 
     std::vector<BlockPtr> blocks;  ///< in order, without the parts and the end

@@ -4,7 +4,8 @@
 #include "physics/state.h"
 
 // How the world is stored. The order of the fields is the file format: one that is added needs a
-// new version of both recordings and saved bodies, and the old order must still be read.
+// version of recordings and saved bodies that has not been released, and the order of each
+// released version must still be read.
 
 namespace choron {
 

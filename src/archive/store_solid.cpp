@@ -80,7 +80,7 @@ void store_all_but_tables(Archive& archive, Matter& matter, SolidRest& rest) {
     archive(rest.is_sheet, rest.crease_angle, matter.cell_size);
     std::apply(std::ref(archive), matter.lattice.tables());
     bool is_cage = rest.detail != nullptr;
-    if (archive.version() >= 3) archive(is_cage);
+    archive(is_cage);
     if (is_cage) archive(rest.detail, rest.grid.origin, rest.grid.spacing);
 }
 

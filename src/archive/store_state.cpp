@@ -51,12 +51,7 @@ static void store(Archive& archive, Box& box) {
 static void store(Archive& archive, Settings& settings) {
     archive(settings.gravity, settings.time_step, settings.iterations);
     store_choice(archive, settings.solver, kSolverNames.size());
-    archive(settings.damping, settings.floor, settings.friction);
-    if (archive.version() >= 4) {
-        archive(settings.walls, settings.contact);
-    } else {
-        settings.contact = false;  // its bodies passed through each other, and may start so
-    }
+    archive(settings.damping, settings.floor, settings.friction, settings.walls, settings.contact);
     archive.require(settings.time_step > 0.0);
 }
 
@@ -79,14 +74,13 @@ void store(Archive& archive, Material& material) {
         archive(more.f, more.g, more.h);
         archive.require(more.f.size() >= 2 && more.g.size() != 1 && more.h.size() >= 2);
     }
-    if (archive.version() >= 2)
-        archive(material.mass_damping, material.stiffness_damping, material.region);
+    archive(material.mass_damping, material.stiffness_damping, material.region);
 }
 
 static void store(Archive& archive, Look& look) {
     store_choice(archive, look.pattern, kPatternNames.size());
     archive(look.colour, look.accent);
-    if (archive.version() >= 5) store_choice(archive, look.finish, kFinishNames.size());
+    store_choice(archive, look.finish, kFinishNames.size());
 }
 
 void store(Archive& archive, Scalpel& scalpel) {
@@ -132,18 +126,15 @@ static void store(Archive& archive, Crack& crack) {
 
 static void store(Archive& archive, Piece& piece) {
     archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
-            piece.incisions, piece.crack, piece.calm_until);
-    if (archive.version() >= 2) archive(piece.indenter_forces);
-    if (archive.version() >= 4) archive(piece.touches, piece.still_steps, piece.beat, piece.leeway);
+            piece.incisions, piece.crack, piece.calm_until, piece.indenter_forces, piece.touches,
+            piece.still_steps, piece.beat, piece.leeway);
 }
 
 void store(Archive& archive, Body& body) {
     archive(body.id, body.name, body.materials, body.look, body.rest_box, body.pins, body.pieces,
             body.next_piece_id, body.next_vertex_id);
-    if (archive.version() >= 4) {
-        store_choice(archive, body.kind, kKindNames.size());
-        archive(body.restitution, body.is_half_space);
-    }
+    store_choice(archive, body.kind, kKindNames.size());
+    archive(body.restitution, body.is_half_space);
     if (!archive.is_reading()) return;
     archive.require(!body.is_half_space || body.kind == Kind::kStatic);
     archive.require(!body.materials.empty());
@@ -152,8 +143,7 @@ void store(Archive& archive, Body& body) {
 
 static void store(Archive& archive, Grab& grab) {
     archive(grab.body, grab.piece, grab.rest_point, grab.handful.terms, grab.force, grab.hand,
-            grab.goal, grab.steps_to_goal, grab.lets_go_at_goal);
-    if (archive.version() >= 5) archive(grab.attitude);
+            grab.goal, grab.steps_to_goal, grab.lets_go_at_goal, grab.attitude);
 }
 
 static void store(Archive& archive, State::Checkpoint& undo) {
@@ -163,9 +153,8 @@ static void store(Archive& archive, State::Checkpoint& undo) {
 
 void store(Archive& archive, State& state) {
     archive(state.settings, state.step, state.time, state.recoveries, state.bodies,
-            state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history);
-    if (archive.version() >= 2) archive(state.indenter);
-    if (archive.version() >= 5) archive(state.future);
+            state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history,
+            state.indenter, state.future);
     for (const auto& [id, grab] : state.grabs) archive.require(is_consistent(grab, state));
 }
 

@@ -99,9 +99,8 @@ static void store(Archive& archive, Event& event) {
 }
 
 static void store(Archive& archive, Scene& scene) {
-    archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes,
-            scene.events);
-    if (archive.version() >= 5) archive(scene.suggestion, scene.display, scene.bookmarks);
+    archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes, scene.events,
+            scene.suggestion, scene.display, scene.bookmarks);
     archive.require(has_motion(scene.start.bodies));
 }
 
