@@ -135,13 +135,14 @@ TEST_F(Caged, ItIsRecordedAndSavedWithItsDetail) {
     EXPECT_EQ(run(again, 5).piece_volumes.size(), 6);
 }
 
-TEST_F(Caged, TheVersion3FixturesOpenWhole) {
+TEST_F(Caged, TheVersion5FixturesOpenWhole) {
     const auto fixture = [](const std::string& name) {
         return project_file("tests/fixtures/" + name);
     };
     const Moment end =
-        Footage::of(open_recording(fixture("recording-version-3.chrec")).recording)->moment(6);
-    for (const State& state : {end.state, load_scene(fixture("bodies-version-3.toml")).start}) {
+        Footage::of(open_recording(fixture("recording-version-5-cage.chrec")).recording)->moment(6);
+    for (const State& state :
+         {end.state, load_scene(fixture("bodies-version-5-cage.toml")).start}) {
         const BodyMeasures body = measure(state.bodies.at(0));
         EXPECT_GT(body.detail_elements, body.elements);
         EXPECT_NEAR(body.rest_volume, std::numbers::pi * 0.25, 1e-9);

@@ -1,3 +1,4 @@
+#include "archive/body_file.h"
 #include "support/recordings.h"
 
 namespace choron::test {
@@ -84,6 +85,27 @@ TEST_F(DamagedRecording, ANewerVersionOrAnotherKindOfFileIsRefusedByName) {
     EXPECT_THAT(scratch.choron("info b.chrec").err,
                 StartsWith("b.chrec: this is not a Choron recording"));
     EXPECT_THAT(scratch.choron("info c.chrec").err, StartsWith("c.chrec: cannot read the file"));
+}
+
+TEST_F(DamagedRecording, VersionsThatWereNeverReleasedAreRefusedByName) {
+    for (int version = 1; version <= 4; ++version) {
+        const std::string verdict = fmt::format(" version {} was never released", version);
+        const std::string blocks = bytes.substr(bytes.find('\n'));
+        EXPECT_THAT(error_of([&] { open(fmt::format("choron recording {}", version) + blocks); }),
+                    HasSubstr("a.chrec: recording" + verdict));
+        scratch.write("a.chbody", fmt::format("choron bodies {}", version) + blocks);
+        EXPECT_THAT(error_of([&] { BodyFile(scratch / "a.chbody").read(0); }),
+                    HasSubstr("a.chbody: bodies" + verdict));
+
+        // A block that was copied from such a file has kept its version.
+        const auto old = std::make_shared<Block>(*Block::pack(Block::Kind::kClip, ""));
+        old->version = version;
+        BlockWriter file(scratch / "b.chrec", {"recording", kArchiveVersion});
+        file.write(old);
+        file.finish();
+        EXPECT_THAT(error_of([&] { open_recording(scratch / "b.chrec"); }),
+                    HasSubstr("b.chrec: recording" + verdict));
+    }
 }
 
 TEST_F(DamagedRecording, AKilledProcessLeavesOneThatOpens) {

@@ -226,8 +226,9 @@ TEST(Recording, TenMinutesTakeNoMoreMemoryThanOneAndTheLast30SecondsAreKept) {
 }
 
 // Free motion gives the box's centre, and the cut at x = 0.25 its pieces.
-TEST(Recording, TheVersion1FixtureOpensWhole) {
-    const Recording recording = opened(project_file("tests/fixtures/recording-version-1.chrec"));
+TEST(Recording, TheVersion5FixtureOfToolsOpensWhole) {
+    const Recording recording =
+        opened(project_file("tests/fixtures/recording-version-5-tools.chrec"));
     ASSERT_EQ(recording.last_step(), 90);
     const auto footage = Footage::of(recording);
     for (int step = 0; step <= 90; ++step) {
@@ -260,17 +261,18 @@ TEST(Recording, TheVersion1FixtureOpensWhole) {
         EXPECT_TRUE(piece.pinned.empty());
 }
 
-TEST(Recording, TheVersion2FixturesOpenWhole) {
+TEST(Recording, TheVersion5FixturesOfAPokeOpenWhole) {
     const auto fixture = [](const std::string& name) {
         return project_file("tests/fixtures/" + name);
     };
-    const Scene scene = load_scene(fixture("recording-version-2.toml"));
+    const Scene scene = load_scene(fixture("recording-version-5-poke.toml"));
     const std::vector<Material>& materials = scene.start.bodies.at(0).materials;
     ASSERT_EQ(materials.size(), 2);
     EXPECT_EQ(materials[1].region, "top");
-    EXPECT_EQ(load_scene(fixture("bodies-version-2.toml")).start.bodies.at(0).materials, materials);
+    EXPECT_EQ(load_scene(fixture("bodies-version-5-poke.toml")).start.bodies.at(0).materials,
+              materials);
 
-    const Moment end = Footage::of(opened(fixture("recording-version-2.chrec")))->moment(6);
+    const Moment end = Footage::of(opened(fixture("recording-version-5-poke.chrec")))->moment(6);
     EXPECT_EQ(end.state.settings.solver, Solver::kNewton);
     EXPECT_EQ(end.state.bodies.at(0).materials, materials);
     const Indenter indenter = end.state.indenter.value_or(Indenter());
@@ -281,7 +283,7 @@ TEST(Recording, TheVersion2FixturesOpenWhole) {
 
 TEST(Recording, AnOldOneCanBeCopiedAndGoneOnFrom) {
     const Scratch scratch;
-    std::filesystem::copy(project_file("tests/fixtures/recording-version-1.chrec"),
+    std::filesystem::copy(project_file("tests/fixtures/recording-version-5-tools.chrec"),
                           scratch / "old.chrec");
     const Recording old = opened(scratch / "old.chrec");
     RecordingWriter copy(scratch / "copy.chrec");

@@ -195,7 +195,7 @@ TEST(Rigid, WhatCannotBeIsRefusedWithTheReason) {
         HasSubstr("leave no room"));
 }
 
-void expect_version_4(const State& state) {
+void expect_stored_kinds(const State& state) {
     EXPECT_EQ(state.settings.walls.value_or(Box()).max, Vec4(2, 5, 2, 1));
     EXPECT_TRUE(state.settings.contact);
     ASSERT_EQ(state.bodies.size(), 3);
@@ -213,19 +213,20 @@ void expect_version_4(const State& state) {
     EXPECT_NEAR(run(simulation, 30).centre.y(), 1.5, 0.01);
 }
 
-TEST(Rigid, TheVersion4FixturesOpenWholeAndASavedSceneKeepsItsKinds) {
+TEST(Rigid, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsKinds) {
     const auto fixture = [](const std::string& name) {
         return project_file("tests/fixtures/" + name);
     };
-    const State end = Footage::of(open_recording(fixture("recording-version-4.chrec")).recording)
-                          ->moment(20)
-                          .state;
-    expect_version_4(end);
-    expect_version_4(load_scene(fixture("bodies-version-4.toml")).start);
+    const State end =
+        Footage::of(open_recording(fixture("recording-version-5-kinds.chrec")).recording)
+            ->moment(20)
+            .state;
+    expect_stored_kinds(end);
+    expect_stored_kinds(load_scene(fixture("bodies-version-5-kinds.toml")).start);
 
     const Scratch scratch;
     save_as_scene(scratch / "again.toml", end, {});
-    expect_version_4(load_scene(scratch / "again.toml").start);
+    expect_stored_kinds(load_scene(scratch / "again.toml").start);
 }
 
 }  // namespace

@@ -84,8 +84,8 @@ TEST(SavedScene, ACutBodyWhoseFacesLieOutsideItsElementsIsRefused) {
     EXPECT_THAT(error_after(swap_two_roots), HasSubstr("a.chbody: "));
 }
 
-TEST(SavedScene, TheVersion1FixtureOpensWhole) {
-    const Scene scene = load_scene(project_file("tests/fixtures/bodies-version-1.toml"));
+TEST(SavedScene, TheVersion5FixtureOpensWhole) {
+    const Scene scene = load_scene(project_file("tests/fixtures/bodies-version-5-tools.toml"));
     const BodyMeasures box = run(scene, 5);
     EXPECT_THAT(box.piece_volumes,
                 ElementsAre(testing::DoubleNear(0.75, 1e-9), testing::DoubleNear(0.25, 1e-9)));
@@ -94,12 +94,12 @@ TEST(SavedScene, TheVersion1FixtureOpensWhole) {
     EXPECT_NEAR(measure(sheet).mass, 2.0, 1e-9);
     EXPECT_EQ(sheet.pins.at(0).velocity, Vec4(0.1, 0, 0, 0));
 
-    const Body picked =
-        parse_scene(
-            "[[body]]\nshape = { type = 'saved', path = 'bodies-version-1.chbody', index = 1 }\n"
-            "material.tear_stretch = false",
-            scene.source)
-            .start.bodies.at(0);
+    const Body picked = parse_scene(
+                            "[[body]]\nshape = { type = 'saved', path = "
+                            "'bodies-version-5-tools.chbody', index = 1 }\n"
+                            "material.tear_stretch = false",
+                            scene.source)
+                            .start.bodies.at(0);
     EXPECT_EQ(picked.name, "sheet");
     EXPECT_EQ(picked.materials.at(0), (Material{.density = 2, .young = 1e3}));
 }
