@@ -38,6 +38,9 @@ choron_test_program(contact_tests
   built_in_scenes_test.cpp contact_test.cpp display_test.cpp encounter_test.cpp rigid_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
+choron_test_program(host_tests safe_writing_test.cpp)
+gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST)
+
 choron_test_program(editing_tests edit_test.cpp modes_test.cpp)
 gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
 

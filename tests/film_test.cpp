@@ -150,5 +150,26 @@ TEST_F(Film, AFailedOrCancelledOneLeavesTheOldFile) {
     EXPECT_THAT(scratch.files(), ElementsAre("a.chrec", "a.mp4", "a.toml", "bin"));
 }
 
+TEST_F(Film, FfmpegsStatusDecidesAndNotItsChatter) {
+    scratch.write("bin/ffmpeg",
+                  "#!/bin/sh\nseq 300 | sed 's/^/no version information /' >&2\n"
+                  "PATH=${PATH#*:}\nulimit -f $BLOCKS\nexec ffmpeg \"$@\"\n");
+    const auto render = [&](const std::string& name, std::string_view blocks) {
+        return scratch.shell(
+            fmt::format("chmod +x bin/ffmpeg; BLOCKS={} PATH=$PWD/bin:$PATH \"$CHORON\" render "
+                        "a.chrec --size 256x256 --fps 20 -o {}",
+                        blocks, name));
+    };
+    for (const std::string name : {"a.mp4", "a.gif"}) {
+        EXPECT_EQ(render(name, "unlimited").status, 0);
+        EXPECT_THAT(probe(name), AllOf(StartsWith("256,256,"), testing::EndsWith(",10\n")));
+
+        // A limit on the size of files makes writing fail as a full disk does.
+        const std::string film = read_file(scratch / name);
+        EXPECT_THAT(render(name, "2").err, StartsWith(name + ": ffmpeg failed: "));
+        EXPECT_EQ(read_file(scratch / name), film);
+    }
+}
+
 }  // namespace
 }  // namespace choron::test

@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/input_guard.h"
+
 namespace choron {
 namespace {
 
@@ -53,6 +55,7 @@ public:
     explicit OpenFile(const std::filesystem::path& path)
         : file_(std::fopen(path.c_str(), "rbe"), &std::fclose) {
         if (!file_) throw file_error(path, "read");
+        InputGuard::add(path);
         if (!std::filesystem::is_regular_file(path))
             throw Error({path.string()}, "cannot read the file: it is a folder or a device");
         size_ = std::filesystem::file_size(path);
@@ -125,8 +128,8 @@ BlockPtr parse_block(const std::shared_ptr<const OpenFile>& file, std::uint64_t 
 
 }  // namespace
 
-BlockWriter::BlockWriter(const std::filesystem::path& path, FileFormat format) : draft_(path) {
-    draft_.append(fmt::format("{}{}\n", signature(format), format.version));
+BlockWriter::BlockWriter(const std::filesystem::path& path, FileFormat format) : file_(path) {
+    file_.append(fmt::format("{}{}\n", signature(format), format.version));
 }
 
 void BlockWriter::write(const BlockPtr& block) {
@@ -138,7 +141,7 @@ void BlockWriter::write(const BlockPtr& block) {
 
     std::string head;
     put_word(head, body.size());
-    draft_.append(sealed(head) + body);
+    file_.append(sealed(head) + body);
     numbers_[block] = count_++;
 
     if (numbers_.size() > 2 * numbers_in_use_) {
@@ -149,8 +152,8 @@ void BlockWriter::write(const BlockPtr& block) {
 
 void BlockWriter::finish() {
     write(Block::pack(Block::Kind::kEnd, ""));
-    draft_.close();
-    draft_.publish();
+    file_.close();
+    file_.publish();
 }
 
 std::uint32_t BlockWriter::number_of(const BlockPtr& block) {

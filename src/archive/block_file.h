@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "archive/block.h"
+#include "base/atomic_file.h"
 #include "base/files.h"
 
 // The container of recordings and saved bodies. docs/recordings.md gives its layout.
@@ -27,7 +28,7 @@ public:
     void write(const BlockPtr& block);
 
     /// Gives the file its name before it is finished. Until then an old one of that name stays.
-    void publish() { draft_.publish(); }
+    void publish() { file_.publish(); }
 
     /// Marks the file as whole, and publishes it.
     void finish();
@@ -35,7 +36,7 @@ public:
 private:
     std::uint32_t number_of(const BlockPtr& block);
 
-    Draft draft_;
+    AtomicFile file_;
     std::map<std::weak_ptr<const Block>, std::uint32_t, std::owner_less<>> numbers_;
     std::size_t numbers_in_use_ = 0;  ///< when those of dead blocks were last dropped
     std::uint32_t count_ = 0;

@@ -66,7 +66,9 @@ std::optional<bool> ChildProcess::try_finish() {
 
 std::string ChildProcess::output() const {
     std::string text(500, '\0');
-    text.resize(std::max<ssize_t>(0, pread(fileno(output_.get()), text.data(), text.size(), 0)));
+    const int file = fileno(output_.get());
+    const off_t start = std::max<off_t>(0, lseek(file, 0, SEEK_END) - std::ssize(text));
+    text.resize(std::max<ssize_t>(0, pread(file, text.data(), text.size(), start)));
     return text.substr(0, text.find_last_not_of('\n') + 1);
 }
 

@@ -28,7 +28,7 @@ public:
     /// Ends its input, and waits a moment. Once it has ended, this says whether it succeeded.
     std::optional<bool> try_finish();
 
-    /// The start of what it has printed.
+    /// The end of what it has printed, where a failure has its reason.
     std::string output() const;
 
 private:

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/files.h"
+#include "base/input_guard.h"
 #include "cli/commands.h"
 #include "cli/source.h"
 #include "formats/mesh_file.h"
@@ -8,7 +9,7 @@
 namespace choron::cli {
 
 void convert(const SceneArguments& arguments, const std::string& output) {
-    keep_source(arguments, output);
+    const InputGuard inputs;
     require_writable(output);
     const BudgetedMesh solid = load_mesh(arguments.scene, load_options(arguments).import);
     write_file(output, format_mesh_file(solid, output));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "base/input_guard.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/source.h"
@@ -56,7 +57,7 @@ void print_handles(const Recording& recording, bool json) {
 
 void edit(const SceneArguments& arguments, const std::string& edits, const std::string& output,
           bool json) {
-    keep_source(arguments, output);
+    const InputGuard inputs;
     Recording recording = read_recording(arguments).recording;
     require_writable(output);
     recording.edits = solved(original_of(recording), edits);

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "base/input_guard.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
@@ -26,7 +27,7 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
 
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options) {
-    keep_source(arguments, options.output);
+    const InputGuard inputs;
     auto [footage, steps] = Source(arguments, view, kUsualSteps);
     steps.every = options.every;
     catch_interruptions();

@@ -7,6 +7,7 @@
 #include "analysis/fit.h"
 #include "analysis/poke_file.h"
 #include "base/files.h"
+#include "base/input_guard.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -85,6 +86,7 @@ void list_materials(const std::string& name, bool json) {
 }
 
 void convert_material(const MaterialArguments& arguments) {
+    const InputGuard inputs;
     const Material material = material_of(arguments);
     const std::optional<Material> spline = as_spline(material);
     if (!spline) {
@@ -98,6 +100,7 @@ void convert_material(const MaterialArguments& arguments) {
 }
 
 void poke_material(const MaterialArguments& arguments, const PokeArguments& options) {
+    const InputGuard inputs;
     const Material material = material_of(arguments);
     if (!arguments.output.empty()) require_writable(arguments.output);
     const Sample sample{options.sample_radius.value_or(Sample().radius),
@@ -129,6 +132,7 @@ void poke_material(const MaterialArguments& arguments, const PokeArguments& opti
 }
 
 void fit_material(const MaterialArguments& arguments, const PokeArguments& options, bool json) {
+    const InputGuard inputs;
     const std::string& file = arguments.source;
     const std::vector<PokeCurve> curves =
         parse_pokes(read_file(file), file, {options.sample_radius, options.sample_height});

@@ -1,3 +1,4 @@
+#include "base/input_guard.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/source.h"
@@ -26,6 +27,7 @@ void adjust_display(Display& display, const DisplayArguments& options) {
 
 void render(const SceneArguments& arguments, const ViewArguments& view,
             const RenderArguments& options) {
+    const InputGuard inputs;
     const bool is_film = ending_of(options.output) != ".png" || is_numbered(options.output);
     const FilmOptions film{.width = options.size[0],
                            .height = options.size[1],

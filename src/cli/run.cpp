@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/input_guard.h"
 #include "cli/commands.h"
 #include "cli/print_report.h"
 #include "cli/progress.h"
@@ -30,6 +31,20 @@ Simulation begun(const SceneArguments& arguments) {
     return Simulation(load_scene(arguments.scene, load_options(arguments)));
 }
 
+/// A saved world may be saved again under its own name, if it has gained nothing that saving drops.
+void require_savable(const Scene& scene, const std::filesystem::path& output) {
+    std::error_code absent;
+    if (scene.events.empty() && scene.keyframes.empty() &&
+        std::filesystem::equivalent(scene.source, output, absent)) {
+        bool is_saved_world = InputGuard::remove(bodies_file_of(output));
+        for (const std::filesystem::path& file : interim_bodies_files_of(output))
+            is_saved_world |= InputGuard::remove(file);
+        if (is_saved_world) InputGuard::remove(output);
+    }
+    require_writable(output);
+    require_writable(bodies_file_of(output));
+}
+
 std::vector<double> record(Simulation& simulation, int steps, const std::string& source,
                            const std::string& output) {
     catch_interruptions();
@@ -45,9 +60,9 @@ std::vector<double> record(Simulation& simulation, int steps, const std::string&
 }  // namespace
 
 void run(const SceneArguments& arguments, const RunArguments& options, bool json) {
-    keep_source(arguments, options.recording);
+    const InputGuard inputs;
     Simulation simulation = begun(arguments);
-    if (!options.saved_scene.empty()) require_writable(options.saved_scene);
+    if (!options.saved_scene.empty()) require_savable(*simulation.scene(), options.saved_scene);
 
     const int steps = arguments.steps.value_or(kUsualSteps);
     const std::vector<double> step_ms =

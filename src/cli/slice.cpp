@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/input_guard.h"
 #include "cli/commands.h"
 #include "cli/print_report.h"
 #include "cli/simulate.h"
@@ -47,6 +48,7 @@ Subject simulated_subject(const SceneArguments& arguments) {
 
 void slice(const SceneArguments& arguments, const ViewArguments& view,
            const SliceArguments& options, bool json) {
+    const InputGuard inputs;
     if (!options.output.empty()) require_writable(options.output);
     const SliceFunction slicer = options.gpu ? make_gpu_slicer() : slice_on_cpu;
     Subject subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)

@@ -44,13 +44,6 @@ OpenedRecording read_recording(const SceneArguments& arguments) {
     return opened;
 }
 
-void keep_source(const SceneArguments& arguments, const std::string& output) {
-    for (const std::string& source : {arguments.scene, arguments.mesh}) {
-        if (std::error_code absent; std::filesystem::equivalent(source, output, absent))
-            throw Error({output}, "the output would replace the file that it is made from");
-    }
-}
-
 int step_of(const Recording& recording, std::optional<int> step) {
     if (!step || *step <= recording.last_step()) return step.value_or(recording.last_step());
     throw Error({recording.file}, no_such_step(*step, recording.last_step()));

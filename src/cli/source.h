@@ -17,9 +17,6 @@ LoadOptions load_options(const SceneArguments& arguments);
 /// If the file is not whole, a warning goes to standard error.
 OpenedRecording read_recording(const SceneArguments& arguments);
 
-/// Throws if the output is the very file that the command reads.
-void keep_source(const SceneArguments& arguments, const std::string& output);
-
 /// The step that was asked for, or else the last. Throws if the recording has no such step.
 int step_of(const Recording& recording, std::optional<int> step);
 

@@ -42,16 +42,19 @@ std::filesystem::path with_number(const std::filesystem::path& name, int number)
 
 FileSequence::FileSequence(std::filesystem::path name) : name_(std::move(name)) {
     require_writable(with_number(name_, 0));
+    lock_ = std::make_shared<WriteLock>(with_number(name_, 0));
 }
 
 void FileSequence::add(std::string_view bytes) {
-    Draft& draft = drafts_.emplace_back(with_number(name_, static_cast<int>(drafts_.size())));
-    draft.append(bytes);
-    draft.close();
+    AtomicFile& file =
+        files_.emplace_back(with_number(name_, static_cast<int>(files_.size())), lock_);
+    file.append(bytes);
+    file.close();
 }
 
 void FileSequence::publish() {
-    for (Draft& draft : drafts_) draft.publish();
+    for (AtomicFile& file : files_) file.publish();
+    lock_.reset();
 }
 
 }  // namespace choron

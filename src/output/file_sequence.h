@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "base/atomic_file.h"
 #include "base/files.h"
 
 namespace choron {
@@ -24,7 +25,8 @@ public:
 
 private:
     std::filesystem::path name_;
-    std::deque<Draft> drafts_;
+    std::shared_ptr<WriteLock> lock_;
+    std::deque<AtomicFile> files_;
 };
 
 }  // namespace choron

@@ -34,7 +34,7 @@ private:
 };
 
 /// With the prefix, no path can be taken for an option or a protocol.
-std::string address_of(const Draft& file) {
+std::string address_of(const AtomicFile& file) {
     return "file:" + file.path().string();
 }
 
@@ -62,8 +62,7 @@ public:
     bool finish() override {
         const std::optional<bool> has_succeeded = ffmpeg_->try_finish();
         if (!has_succeeded) return false;
-        // Some versions say that the disk is full, and yet end with status 0.
-        if (!*has_succeeded || !ffmpeg_->output().empty()) fail();
+        if (!*has_succeeded) fail();
         if (!second_pass_.empty()) {
             start(std::exchange(second_pass_, {}));
             return false;
@@ -99,8 +98,8 @@ private:
 
     /// The palette needs every frame first. They wait on the disk, since memory would run out.
     Arguments plan_gif() {
-        const std::string frames = address_of(frames_.emplace(output_));
-        const std::string palette = address_of(palette_.emplace(output_));
+        const std::string frames = address_of(frames_.emplace(output_, film_.lock()));
+        const std::string palette = address_of(palette_.emplace(output_, film_.lock()));
         second_pass_ = {
             "-i",    frames,   "-i",
             palette, "-lavfi", "paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle",
@@ -110,7 +109,8 @@ private:
     }
 
     void start(Arguments arguments) {
-        arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-y", "-v", "error"});
+        // Without -xerror, it may end with status 0 though the disk was full.
+        arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-y", "-v", "error", "-xerror"});
         try {
             ffmpeg_ = std::make_unique<ChildProcess>(std::move(arguments));
         } catch (const std::system_error& error) {
@@ -129,9 +129,9 @@ private:
     }
 
     std::filesystem::path output_;
-    Draft film_;
-    std::optional<Draft> frames_;
-    std::optional<Draft> palette_;
+    AtomicFile film_;
+    std::optional<AtomicFile> frames_;
+    std::optional<AtomicFile> palette_;
     Arguments second_pass_;
     std::unique_ptr<ChildProcess> ffmpeg_;
 };

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/files.h"
+#include "base/atomic_file.h"
 #include "output/exports.h"
 #include "physics/measures.h"
 
@@ -91,7 +91,7 @@ private:
     std::unique_ptr<Footage> footage_;
     StepRange steps_;
     Columns columns_;
-    Draft file_;
+    AtomicFile file_;
 };
 
 }  // namespace

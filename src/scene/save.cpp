@@ -9,6 +9,7 @@
 #include <span>
 
 #include "archive/body_file.h"
+#include "base/atomic_file.h"
 #include "base/files.h"
 #include "scene/material_file.h"
 #include "scene/reading/table.h"
@@ -106,31 +107,57 @@ Body counting_from(Body body, const State& state) {
     return body;
 }
 
+std::filesystem::path interim_bodies_file(std::filesystem::path scene, std::size_t number) {
+    return scene.replace_extension(fmt::format(".interim-{}.chbody", number));
+}
+
 }  // namespace
 
 std::filesystem::path bodies_file_of(std::filesystem::path scene) {
     return scene.replace_extension(".chbody");
 }
 
+std::vector<std::filesystem::path> interim_bodies_files_of(const std::filesystem::path& scene) {
+    std::vector<std::filesystem::path> files;
+    std::error_code unreadable;
+    while (std::filesystem::exists(interim_bodies_file(scene, files.size()), unreadable))
+        files.push_back(interim_bodies_file(scene, files.size()));
+    return files;
+}
+
+// Two files cannot be replaced in one move. So an old scene is first replaced by one that names a
+// copy of the new bodies, and no scene names the bodies' own file while that changes.
 void save_as_scene(const std::filesystem::path& path, const State& state, const View& view,
                    const Display& display, std::span<const Bookmark> bookmarks) {
     if (state.bodies.empty())
         throw Error({path.string()}, "a scene needs a body, and there is none");
-    const std::filesystem::path bodies_file = bodies_file_of(path);
     std::string text = "version = 1\n" + world_table(state.settings) + "\n[view]\n" +
                        view_keys(view) + display_table(display);
     for (const auto& [name, marked] : bookmarks)
         text += fmt::format("\n[[bookmark]]\nname = {}\n{}", toml_string(name), view_keys(marked));
     std::vector<Body> bodies;
-    for (const Body& body : state.bodies) {
-        text += body_table(body, bodies_file.filename().string(), bodies.size());
-        bodies.push_back(counting_from(body, state));
-    }
-    Draft scene(path);
-    scene.append(text);
-    scene.close();
-    BodyFile::write(bodies_file, bodies);
-    scene.publish();
+    bodies.reserve(state.bodies.size());
+    for (const Body& body : state.bodies) bodies.push_back(counting_from(body, state));
+
+    require_writable(path);
+    require_writable(bodies_file_of(path));
+    const auto lock = std::make_shared<WriteLock>(path);
+    const auto write_pair = [&](const std::filesystem::path& bodies_file) {
+        AtomicFile scene(path, lock);
+        scene.append(text);
+        for (std::size_t i = 0; i < bodies.size(); ++i)
+            scene.append(body_table(bodies[i], bodies_file.filename().string(), i));
+        scene.close();
+        BodyFile::write(bodies_file, bodies);
+        scene.publish();
+    };
+    std::vector<std::filesystem::path> interim = interim_bodies_files_of(path);
+    for (const std::filesystem::path& file : interim) require_writable(file);
+    if (std::filesystem::exists(path))
+        write_pair(interim.emplace_back(interim_bodies_file(path, interim.size())));
+    write_pair(bodies_file_of(path));
+    for (std::error_code ignored; !interim.empty(); interim.pop_back())
+        std::filesystem::remove(interim.back(), ignored);
 }
 
 }  // namespace choron
