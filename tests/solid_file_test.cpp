@@ -168,5 +168,77 @@ TEST_F(SolidFiles, ConvertWritesEachFormatAndLeavesNothingIfItFails) {
     EXPECT_EQ(scratch.files(), before);
 }
 
+/// A file whose root has a child for each position, which is an instance of `uri`.
+json g4mf_instancing(const std::string& uri, const std::vector<json>& positions) {
+    json file{{"asset", {{"dimension", 4}}}, {"nodes", json::array({json::object()})}};
+    file["files"].push_back({{"uri", uri}, {"mimeType", "model/g4mf+json"}});
+    for (const json& position : positions) {
+        file["nodes"][0]["children"].push_back(file["nodes"].size());
+        file["nodes"].push_back({{"position", position}, {"modelInstance", {{"file", 0}}}});
+    }
+    return file;
+}
+
+TEST_F(SolidFiles, G4mfInstancesAreTakenWhereTheirNodesPutThem) {
+    scratch.write("parts/one/simplex.bin", g4mf_simplex_data());
+    scratch.write("parts/one/simplex.g4tf", g4mf_simplex().dump());
+    scratch.write("parts/pair.g4tf",
+                  g4mf_instancing("one/simplex.g4tf", {{0, 0, 0, 0}, {3, 0, 0, 0}}).dump());
+    json file = g4mf_instancing("parts/pair.g4tf", {{0, 0, 0, 0}, {0, 3, 0, 0}, {0, 0, 9, 0}});
+    file["nodes"][2]["scale"] = {2};
+    file["nodes"][3]["visible"] = false;
+    const SolidMesh mesh = import("a.g4tf", file.dump(), kAsItIs).mesh;
+    EXPECT_NEAR(volume(mesh), 2.0 / 3.0 * (2 + 2 * 16), 1e-9);
+    EXPECT_EQ(Box::around(mesh.vertices).max, Vec4(10, 7, 4, 4));
+
+    // An earlier draft's names, and a model that is held in a buffer.
+    const std::string inner = g4mf_simplex().dump();
+    scratch.write("simplex.bin", g4mf_simplex_data());
+    scratch.write("inner.bin", inner);
+    file = json::parse(R"({"asset": {"dimension": 4}, "nodes": [{"modelInstance": {"model": 0}}],
+        "models": [{"bufferView": 0}], "buffers": [{"uri": "inner.bin"}]})");
+    file["bufferViews"].push_back({{"byteLength", inner.size()}});
+    EXPECT_NEAR(volume(import("b.g4tf", file.dump(), kAsItIs).mesh), 2.0 / 3.0, 1e-12);
+}
+
+TEST_F(SolidFiles, G4mfInstancesThatCannotBeReadAreRefusedByName) {
+    scratch.write("simplex.bin", g4mf_simplex_data());
+    scratch.write("simplex.g4tf", g4mf_simplex().dump());
+    scratch.write("back/b.g4tf", g4mf_instancing("../back/../a.g4tf", {{0, 0, 0, 0}}).dump());
+    for (const auto& [place, value, cause] : std::vector<std::array<std::string, 3>>{
+             {"/files/0/uri", R"("a.g4tf")", "an instance of itself"},
+             {"/files/0/uri", R"("back/b.g4tf")", "an instance of itself"},
+             {"/files/0/uri", R"("gone.g4tf")", "gone.g4tf, but there is no such file"},
+             {"/files/0/uri", R"("back")", "there is no such file"},
+             {"/files/0/uri", R"("https://example.invalid/a.g4tf")", "not a local file"},
+             {"/files/0/mimeType", R"("model/obj")",
+              R"(node 1 instances a file of type "model/obj")"},
+             {"/nodes/1/modelInstance/file", "1", R"("files" has no entry)"},
+             {"/nodes/1/modelInstance/nodeOverrides", R"({"a": null})", "nodeOverrides"},
+             {"/asset/extensionsRequired", R"(["X_bend"])", R"(requires the extension "X_bend")"},
+             {"/extensionsRequired", R"(["X_bend"])", R"(requires the extension "X_bend")"}}) {
+        json file = g4mf_instancing("simplex.g4tf", {{0, 0, 0, 0}});
+        file[json::json_pointer(place)] = json::parse(value);
+        EXPECT_THAT(refusal_of("a.g4tf", file.dump()),
+                    AllOf(HasSubstr("a.g4tf: "), HasSubstr(cause)));
+    }
+}
+
+TEST_F(SolidFiles, G4mfInstancesThatMultiplyAreCountedBeforeTheyAreMade) {
+    const auto refusal = [&](const json& leaf, int levels, std::size_t copies) {
+        std::string text = leaf.dump();
+        for (int level = 0; level < levels; ++level) {
+            const std::string name = fmt::format("{}.g4tf", level);
+            scratch.write(name, text);
+            text = g4mf_instancing(name, std::vector<json>(copies, {0, 0, 0, 0})).dump();
+        }
+        return refusal_of("a.g4tf", text);
+    };
+    scratch.write("simplex.bin", g4mf_simplex_data());
+    EXPECT_THAT(refusal(g4mf_simplex(), 30, 10), HasSubstr("limit of 5 million"));
+    EXPECT_THAT(refusal(g4mf_instancing("", {}), 30, 10), HasSubstr("no mesh has cells"));
+    EXPECT_THAT(refusal(g4mf_simplex(), 40, 1), HasSubstr("nested over 32 deep"));
+}
+
 }  // namespace
 }  // namespace choron::test

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
+#include <utility>
 
+#include "base/files.h"
+#include "base/text.h"
 #include "formats/g4mf_document.h"
 #include "geometry/polytope.h"
 
@@ -63,41 +67,125 @@ Mat5 transform_of(const json& node) {
     return transform;
 }
 
+void check_nesting(int levels, const std::filesystem::path& path) {
+    if (levels > 32) throw Error({path.string()}, "model instances are nested over 32 deep");
+}
+
+/// One file's meshes where its nodes put them, and the files that it instances. Instances are not
+/// expanded until all sizes are known, since a few small files can stand for 2^n copies.
+struct G4mfModel {
+    /// Appends the meshes of this model and of its instances.
+    void expand(const Mat5& transform, G4mfModel& whole) const {
+        whole.add(vertices, elements, transform);
+        for (const auto& [model, own] : instances) model->expand(transform * own, whole);
+    }
+
+    template <class Vertices>
+    void add(const Vertices& more, std::span<const Tetrahedron> cells, const Mat5& transform) {
+        const int first = static_cast<int>(vertices.size());
+        const bool is_moved = !transform.isIdentity(0.0);  // an unmoved vertex keeps a -0
+        for (const Vec4 x : more) {
+            vertices.push_back(
+                is_moved ? transform.topLeftCorner<4, 4>() * x + transform.col(4).head<4>() : x);
+        }
+        for (Tetrahedron cell : cells) {
+            for (int& vertex : cell) vertex += first;
+            elements.push_back(cell);
+        }
+    }
+
+    std::vector<Vec4> vertices;
+    std::vector<Tetrahedron> elements;
+    std::vector<std::pair<std::shared_ptr<const G4mfModel>, Mat5>> instances;
+    std::size_t expanded_vertices = 0;
+    std::size_t expanded_elements = 0;
+    int levels = 0;  ///< of instances inside it
+};
+
+/// Reads each file once, however often it is instanced.
+class G4mfModels {
+public:
+    using Model = std::shared_ptr<const G4mfModel>;
+
+    Model of_file(const std::filesystem::path& path, int depth);
+    Model of_bytes(std::string_view bytes, const std::filesystem::path& path, int depth);
+
+private:
+    std::map<std::filesystem::path, Model> files_;  ///< null while it is being read
+    int count_ = 0;
+};
+
 class G4mfReader {
 public:
-    explicit G4mfReader(const std::filesystem::path& path) : document_(path) {}
+    G4mfReader(G4mfDocument& document, G4mfModels& models, int depth)
+        : document_(document), models_(models), depth_(depth) {}
 
-    SurfaceMesh read() {
+    G4mfModel read() {
         const json& root = document_.root;
-        if (!root.contains("asset") || !root["asset"].contains("dimension"))
-            throw document_.error(R"(there is no "asset" with a "dimension", so this is not G4MF)");
-        if (root["asset"]["dimension"] != 4)
-            throw document_.error("only a G4MF file of dimension 4 can be read");
         if (root.contains("nodes") && !root["nodes"].empty()) add_nodes();
         const std::size_t meshes =
-            elements_.empty() ? root.value("meshes", json::array()).size() : 0;
+            model_.expanded_elements == 0 ? root.value("meshes", json::array()).size() : 0;
         for (std::size_t mesh = 0; mesh < meshes; ++mesh) add_mesh(mesh, Mat5::Identity());
-        if (elements_.empty())
-            throw document_.error(
-                "no mesh has cells: a wireframe or a physics shape is not a solid");
-        return {to_points(vertices_), std::move(elements_)};
+        return std::move(model_);
     }
 
 private:
-    /// Node 0 is the root.
+    /// Node 0 is the root. In an instance, the instancing node's transform replaces its own.
     void add_nodes() {
         std::vector<std::pair<json, Mat5>> waiting{{0, Mat5::Identity()}};
         for (std::size_t next = 0; next < waiting.size(); ++next) {
             if (next == document_.root["nodes"].size())
                 throw document_.error("the nodes do not form a tree");
             const json& node = document_.item("nodes", waiting[next].first);
-            const Mat5 transform = waiting[next].second * transform_of(node);
-            if (!node.value("visible", true)) continue;
+            Mat5 transform = waiting[next].second;
+            if (next > 0 || depth_ == 0) {
+                transform *= transform_of(node);
+                if (!node.value("visible", true)) continue;
+            }
             const json& owner = node.contains("meshInstance") ? node["meshInstance"] : node;
             if (owner.contains("mesh")) add_mesh(owner["mesh"], transform);
+            if (node.contains("modelInstance") || node.contains("model"))
+                add_instance(node.value("modelInstance", node), waiting[next].first, transform);
             for (const json& child : node.value("children", json::array()))
                 waiting.emplace_back(child, transform);
         }
+    }
+
+    /// Drafts of the format call the list "files" or "models".
+    void add_instance(const json& instance, const json& node, const Mat5& transform) {
+        for (const char* key : {"nodeOverrides", "nodeAdditionalChildren"}) {
+            if (instance.value(key, json()).empty()) continue;
+            throw document_.error(
+                fmt::format(R"(node {} has "{}", which cannot be read; export it with the model )"
+                            "made part of this file",
+                            node.dump(), key));
+        }
+        const json& entry = instance.contains("file")
+                                ? document_.item("files", instance["file"])
+                                : document_.item("models", instance.at("model"));
+        G4mfModels::Model& model = instanced_[&entry];
+        if (!model) model = read_model(entry, node);
+        if (model->expanded_elements == 0) return;
+        model_.levels = std::max(model_.levels, model->levels + 1);
+        check_nesting(model_.levels, document_.path());
+        count(model->expanded_vertices, model->expanded_elements);
+        model_.instances.emplace_back(model, transform);
+    }
+
+    G4mfModels::Model read_model(const json& entry, const json& node) {
+        const std::string type = entry.value("mimeType", "model/g4");
+        if (!type.starts_with("model/g4")) {
+            throw document_.error(
+                fmt::format("node {} instances a file of type {}, but only G4MF can be instanced",
+                            node.dump(), quoted_word(type)));
+        }
+        const std::optional<std::filesystem::path> file = document_.file_of(entry);
+        if (!file) return models_.of_bytes(document_.bytes_of(entry), document_.path(), depth_ + 1);
+        if (std::error_code absent; !std::filesystem::is_regular_file(*file, absent)) {
+            throw document_.error(fmt::format("node {} instances {}, but there is no such file",
+                                              node.dump(), file->string()));
+        }
+        return models_.of_file(*file, depth_ + 1);
     }
 
     void add_mesh(const json& index, const Mat5& transform) {
@@ -105,21 +193,16 @@ private:
         for (const json& surface : mesh.at("surfaces")) {
             const SurfaceMesh cells =
                 read_surface(surface, surface.value("vertices", mesh.value("vertices", json())));
-            const int first = static_cast<int>(vertices_.size());
-            for (const auto x : cells.vertices.colwise()) {
-                vertices_.emplace_back(transform.topLeftCorner<4, 4>() * x +
-                                       transform.col(4).head<4>());
-                if (transform.isIdentity(0.0)) vertices_.back() = x;  // which keeps a -0
-                if (!vertices_.back().allFinite())
-                    throw document_.error("a node's transform is not finite");
-            }
-            for (Tetrahedron cell : cells.elements) {
-                for (int& vertex : cell) vertex += first;
-                elements_.push_back(cell);
-            }
-            if (std::max(vertices_.size(), elements_.size()) > kMaxElements)
-                throw document_.error("the meshes have more than the limit of 5 million elements");
+            count(cells.vertices.cols(), cells.elements.size());
+            model_.add(cells.vertices.colwise(), cells.elements, transform);
         }
+    }
+
+    void count(std::size_t vertices, std::size_t elements) {
+        model_.expanded_vertices += vertices;
+        model_.expanded_elements += elements;
+        if (std::max(model_.expanded_vertices, model_.expanded_elements) > kMaxElements)
+            throw document_.error("the meshes have more than the limit of 5 million elements");
     }
 
     int checked(double index, std::string_view kind, std::size_t size) const {
@@ -186,10 +269,35 @@ private:
         return polytope.cells.empty() ? SurfaceMesh() : triangulate_cells(polytope);
     }
 
-    G4mfDocument document_;
-    std::vector<Vec4> vertices_;
-    std::vector<Tetrahedron> elements_;
+    G4mfDocument& document_;
+    G4mfModels& models_;
+    int depth_;  ///< how many instances this file is inside
+    std::map<const json*, G4mfModels::Model> instanced_;
+    G4mfModel model_;
 };
+
+G4mfModels::Model G4mfModels::of_file(const std::filesystem::path& path, int depth) {
+    std::error_code told_by_the_read;
+    const auto [entry, is_new] =
+        files_.try_emplace(std::filesystem::canonical(path, told_by_the_read));
+    if (is_new) entry->second = of_bytes(read_file(path), path, depth);
+    if (!entry->second) throw Error({path.string()}, "the file holds an instance of itself");
+    return entry->second;
+}
+
+G4mfModels::Model G4mfModels::of_bytes(std::string_view bytes, const std::filesystem::path& path,
+                                       int depth) {
+    check_nesting(depth, path);
+    if (++count_ > 10'000) throw Error({path.string()}, "over 10,000 models are instanced");
+    try {
+        G4mfDocument document(bytes, path);
+        return std::make_shared<G4mfModel>(G4mfReader(document, *this, depth).read());
+    } catch (const json::exception& fault) {
+        const std::string_view cause = fault.what();
+        throw Error({path.string()}, fmt::format("this is not laid out as a G4MF file is: {}",
+                                                 cause.substr(cause.find(']') + 2)));
+    }
+}
 
 std::string to_base64(std::string_view bytes) {
     std::string text(2 * bytes.size() + 8, '\0');
@@ -205,13 +313,15 @@ std::string to_base64(std::string_view bytes) {
 }  // namespace
 
 SurfaceMesh read_g4mf(const std::filesystem::path& path) {
-    try {
-        return G4mfReader(path).read();
-    } catch (const json::exception& fault) {
-        const std::string_view cause = fault.what();
-        throw Error({path.string()}, fmt::format("this is not laid out as a G4MF file is: {}",
-                                                 cause.substr(cause.find(']') + 2)));
-    }
+    G4mfModel whole;
+    G4mfModels().of_file(path, 0)->expand(Mat5::Identity(), whole);
+    if (whole.elements.empty())
+        throw Error({path.string()},
+                    "no mesh has cells: a wireframe or a physics shape is not a solid");
+    SurfaceMesh mesh{to_points(whole.vertices), std::move(whole.elements)};
+    if (!mesh.vertices.allFinite())
+        throw Error({path.string()}, "a node's transform is not finite");
+    return mesh;
 }
 
 std::string format_g4tf(const SurfaceMesh& boundary) {

@@ -9,7 +9,8 @@
 
 namespace choron {
 
-/// The boundaries of a .g4tf or .g4b file's meshes, each where its nodes put it.
+/// The boundaries of a .g4tf or .g4b file's meshes, and of the files that it instances, each where
+/// its nodes put it.
 SurfaceMesh read_g4mf(const std::filesystem::path& path);
 
 /// One mesh, with its data embedded. Coordinates keep every bit.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -35,10 +36,10 @@ std::string from_base64(std::string_view text) {
 
 }  // namespace
 
-G4mfDocument::G4mfDocument(const std::filesystem::path& path) : path_(path) {
-    const std::string bytes = read_file(path);
+G4mfDocument::G4mfDocument(std::string_view bytes, std::filesystem::path path)
+    : path_(std::move(path)) {
     if (bytes.starts_with("G4MF")) read_chunks(bytes);
-    const std::string& text = chunks_.empty() ? bytes : chunks_.front();
+    const std::string_view text = chunks_.empty() ? bytes : chunks_.front();
     const auto limit_depth = [this](int depth, auto /*event*/, const auto& /*value*/) {
         if (depth > kDeepestJson) throw error("its lists and objects are nested over 100 deep");
         return true;
@@ -46,10 +47,24 @@ G4mfDocument::G4mfDocument(const std::filesystem::path& path) : path_(path) {
     try {
         root = nlohmann::json::parse(text, limit_depth);
     } catch (const nlohmann::json::parse_error& fault) {
-        const auto line = std::ranges::count(std::string_view(text).substr(0, fault.byte), '\n');
-        throw Error({path.string(), static_cast<int>(line) + 1},
+        const auto line = std::ranges::count(text.substr(0, fault.byte), '\n');
+        throw Error({path_.string(), static_cast<int>(line) + 1},
                     fault.byte > text.size() ? "the file is cut off"
                                              : "this is not well-formed JSON, so not a G4MF file");
+    }
+    check_asset();
+}
+
+void G4mfDocument::check_asset() const {
+    if (!root.contains("asset") || !root["asset"].contains("dimension"))
+        throw error(R"(there is no "asset" with a "dimension", so this is not G4MF)");
+    if (root["asset"]["dimension"] != 4) throw error("only a G4MF file of dimension 4 can be read");
+    for (const nlohmann::json* owner : {&root["asset"], &root}) {
+        const auto required = owner->value("extensionsRequired", std::vector<std::string>());
+        if (required.empty()) continue;
+        throw error(fmt::format(
+            "the file requires the extension {}, which cannot be read; export it without that",
+            quoted_word(required.front())));
     }
 }
 
@@ -86,6 +101,30 @@ const nlohmann::json& G4mfDocument::item(const char* list, const nlohmann::json&
     throw error(fmt::format(R"("{}" has no entry {})", list, quoted_word(index.dump())));
 }
 
+std::optional<std::filesystem::path> G4mfDocument::file_of(const nlohmann::json& entry) const {
+    if (!entry.contains("uri")) return std::nullopt;
+    const auto& uri = entry["uri"].get_ref<const std::string&>();
+    if (uri.starts_with("data:")) return std::nullopt;
+    if (uri.find("://") != std::string::npos)
+        throw error(
+            fmt::format("{} is not a local file; download it, and name that", quoted_word(uri)));
+    return path_.parent_path() / uri;
+}
+
+std::string G4mfDocument::read_uri(const nlohmann::json& entry) const {
+    if (const auto file = file_of(entry)) {
+        if (std::error_code absent; std::filesystem::is_regular_file(*file, absent))
+            return read_file(*file);
+        throw error(fmt::format("there is no file {}", file->string()));
+    }
+    const std::string_view uri = entry["uri"].get_ref<const std::string&>();
+    return from_base64(uri.substr(uri.find(',') + 1));
+}
+
+std::string G4mfDocument::bytes_of(const nlohmann::json& entry) {
+    return entry.contains("uri") ? read_uri(entry) : std::string(read_view(entry.at("bufferView")));
+}
+
 // Drafts of the format differ in how they name a buffer's chunk and its encoding.
 std::string G4mfDocument::read_buffer(std::size_t index) const {
     const nlohmann::json& buffer = item("buffers", index);
@@ -94,35 +133,34 @@ std::string G4mfDocument::read_buffer(std::size_t index) const {
         if (chunk >= chunks_.size()) throw error(fmt::format("buffer {} has no data", index));
         return chunks_[chunk];
     }
-    const auto& uri = buffer["uri"].get_ref<const std::string&>();
-    if (uri.find("://") != std::string::npos)
+    return unpacked(read_uri(buffer), buffer.value("encoding", buffer.value("compression", "")));
+}
+
+std::string_view G4mfDocument::read_view(const nlohmann::json& index) {
+    const nlohmann::json& view = item("bufferViews", index);
+    const auto number = view.value("buffer", std::size_t{0});
+    if (!buffers_.contains(number)) buffers_[number] = read_buffer(number);
+
+    const std::string_view buffer = buffers_[number];
+    const auto offset = view.value("byteOffset", std::size_t{0});
+    const auto length = view.at("byteLength").get<std::size_t>();
+    if (offset > buffer.size() || length > buffer.size() - offset) {
         throw error(
-            fmt::format("buffer {} is not a local file; download it, and name that", index));
-    return unpacked(uri.starts_with("data:") ? from_base64(uri.substr(uri.find(',') + 1))
-                                             : read_file(path_.parent_path() / uri),
-                    buffer.value("encoding", buffer.value("compression", "")));
+            fmt::format("buffer view {} needs {} bytes from {}, but its buffer has {}: the "
+                        "length is wrong, or the data is cut off",
+                        index.dump(), length, offset, buffer.size()));
+    }
+    return buffer.substr(offset, length);
 }
 
 std::vector<double> G4mfDocument::numbers(const nlohmann::json& accessor) {
     const nlohmann::json& own = item("accessors", accessor);
     const NumberType type = NumberType::named(
         own.value("componentType", own.value("primitiveType", "")), {path_.string()});
-    const nlohmann::json& view = item("bufferViews", own.at("bufferView"));
-    const auto index = view.value("buffer", std::size_t{0});
-    if (!buffers_.contains(index)) buffers_[index] = read_buffer(index);
-
-    const std::string_view buffer = buffers_[index];
-    const auto offset = view.value("byteOffset", std::size_t{0});
-    const auto length = view.at("byteLength").get<std::size_t>();
-    if (offset > buffer.size() || length > buffer.size() - offset) {
-        throw error(
-            fmt::format("accessor {} needs {} bytes from {}, but its buffer has {}: the "
-                        "length is wrong, or the data is cut off",
-                        accessor.dump(), length, offset, buffer.size()));
-    }
-    std::vector<double> values(length / type.size);
+    const std::string_view bytes = read_view(own.at("bufferView"));
+    std::vector<double> values(bytes.size() / type.size);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i] = decode(buffer.substr(offset + i * type.size), type);
+        values[i] = decode(bytes.substr(i * type.size), type);
         if (!std::isfinite(values[i]))
             throw error(fmt::format("number {} of accessor {} is not finite", i, accessor.dump()));
     }

@@ -28,7 +28,7 @@ MeshFile read_mesh_file(const std::filesystem::path& path) {
     if (ending == ".obj") return read_obj(lines);
     if (ending == ".stl") return read_stl(bytes, path.string());
     if (ending == ".ply") return read_ply(lines);
-    if (ending == ".gltf" || ending == ".glb") return read_gltf(path);
+    if (ending == ".gltf" || ending == ".glb") return read_gltf(bytes, path);
     if (ending == ".msh") return read_gmsh(lines);
     if (ending == ".mesh") return read_medit(lines);
     if (ending == ".veg") return read_vega(lines);

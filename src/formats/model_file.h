@@ -38,7 +38,7 @@ private:
 ModelFile read_obj(Lines lines);
 ModelFile read_ply(Lines lines);
 ModelFile read_stl(std::string_view bytes, const std::string& file);
-ModelFile read_gltf(const std::filesystem::path& path);
+ModelFile read_gltf(std::string_view bytes, const std::filesystem::path& path);
 
 ModelFile read_gmsh(Lines lines);
 ModelFile read_medit(Lines lines);
