@@ -230,5 +230,22 @@ TEST(SceneFile, EveryExampleInTheManualLoads) {
     EXPECT_GT(examples, 0);
 }
 
+// Each odd step pins the box and frees it, in that order, and each even step only pins it.
+TEST(SceneFile, EventsComeInTheOrderOfTheirStepsAndThenOfTheFile) {
+    std::string text = "shape = { type = 'box', cells = [1, 1, 1, 1] }\n";
+    constexpr int kSteps = 200;
+    for (int step = kSteps - 1; step >= 0; --step)
+        text += fmt::format("[[event]]\nstep = {}\npin = {{ centre = [0, 0, 0, 0], radius = 9 }}\n",
+                            step);
+    for (int step = 1; step < kSteps; step += 2)
+        text += fmt::format("[[event]]\nstep = {}\nunpin = {{}}\n", step);
+    Simulation simulation(one_body(kFreeSpace, text));
+    for (int step = 0; step < kSteps; ++step) {
+        ASSERT_EQ(simulation.scene()->events_from(step).size(), kSteps * 3 / 2 - step - step / 2);
+        simulation.step();
+        ASSERT_EQ(first_piece(simulation).pinned.size(), step % 2 == 0 ? 16 : 0) << step;
+    }
+}
+
 }  // namespace
 }  // namespace choron::test

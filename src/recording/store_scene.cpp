@@ -101,6 +101,7 @@ static void store(Archive& archive, Event& event) {
 static void store(Archive& archive, Scene& scene) {
     archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes, scene.events,
             scene.suggestion, scene.display, scene.bookmarks);
+    if (archive.is_reading()) scene.sort_events();
     archive.require(has_motion(scene.start.bodies));
 }
 

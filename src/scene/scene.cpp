@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "physics/rigid_shape.h"
@@ -8,6 +9,15 @@ namespace choron {
 
 View Scene::view_at(double time) const {
     return keyframes.empty() ? view : choron::view_at(keyframes, time);
+}
+
+void Scene::sort_events() {
+    if (!std::ranges::is_sorted(events, {}, &Event::step))
+        std::ranges::stable_sort(events, {}, &Event::step);
+}
+
+std::span<const Event> Scene::events_from(int step) const {
+    return {std::ranges::lower_bound(events, step, {}, &Event::step), events.end()};
 }
 
 void Scene::take_edits_from(const State& state) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,10 +25,16 @@ struct Scene {
     View view;
     Display display;
     std::vector<Bookmark> bookmarks;
-    std::vector<Event> events;
-    Keyframes keyframes;  ///< none, or a path whose first is at time 0
+    std::vector<Event> events;  ///< in the order of their steps
+    Keyframes keyframes;        ///< none, or a path whose first is at time 0
 
     View view_at(double time) const;
+
+    /// Puts `events` in order. Those of one step stay in the order in which they were given.
+    void sort_events();
+
+    /// Those of this step and all later ones.
+    std::span<const Event> events_from(int step) const;
 
     /// Gives `start` the settings, materials, kinds and looks of a later state, and its set of
     /// bodies.

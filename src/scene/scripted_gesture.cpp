@@ -75,9 +75,9 @@ Gesture scripted_gesture(const Scene& scene, const State& state) {
     if (state.indenter) gesture.balls.push_back(state.indenter->ball());
     for (const auto& [id, scalpel] : state.scalpels)
         gesture.strokes.push_back(path_so_far(scalpel));
-    for (const auto& [step, command] : scene.events) {
+    for (const auto& [step, command] : scene.events_from(std::max(1, state.step))) {
         const double wait = (step - state.step) * state.settings.time_step / kWarningSeconds;
-        if (step == 0 || wait < 0.0 || wait >= 1.0) continue;
+        if (wait >= 1.0) break;
         add_warning(command, state, scene.view_at(state.time).frame(), 1.0 - wait, gesture);
     }
     return gesture;

@@ -7,8 +7,9 @@ namespace choron {
 double Simulation::step() {
     world.prepare();
     const Stopwatch stopwatch;
-    for (const Event& event : scene_->events) {
-        if (event.step == world.state.step) execute(event.command, world.state);
+    for (const Event& event : scene_->events_from(world.state.step)) {
+        if (event.step != world.state.step) break;
+        execute(event.command, world.state);
     }
     world.step();
     return stopwatch.ms();

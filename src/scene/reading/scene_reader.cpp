@@ -66,6 +66,7 @@ SceneSpec read_scene(std::string_view text, const std::string& file) {
     for (const Table& event : table.tables("event")) {
         std::ranges::move(read_events(event, scene.view), std::back_inserter(scene.events));
     }
+    scene.sort_events();
     return spec;
 }
 
