@@ -125,20 +125,20 @@ std::optional<Viewpoint::Focus> focus_of_selection(const Sandbox& sandbox) {
     return Viewpoint::Focus{Box::around(*largest).centre(), meets_slice(sandbox, sandbox.selected)};
 }
 
-std::vector<Reach> reaches_of(const Sandbox& sandbox) {
+std::vector<DepthRange> depth_ranges_of(const Sandbox& sandbox) {
     const Vec4 normal = sandbox.viewpoint.view().normal();
     const std::vector<Snapshot::Piece>& pieces = sandbox.status().snapshot->pieces;
-    std::vector<Reach> reaches(pieces.size());
+    std::vector<DepthRange> reaches(pieces.size());
     std::ranges::transform(pieces, reaches.begin(), [&](const Snapshot::Piece& piece) {
         const Eigen::RowVectorXd levels = normal.transpose().lazyProduct(piece.positions);
-        return Reach{piece.body, levels.minCoeff(), levels.maxCoeff()};
+        return DepthRange{piece.body, levels.minCoeff(), levels.maxCoeff()};
     });
     return reaches;
 }
 
 bool meets_slice(const Sandbox& sandbox, std::optional<BodyId> body) {
     const double level = sandbox.viewpoint.level();
-    return std::ranges::any_of(reaches_of(sandbox), [&](const Reach& reach) {
+    return std::ranges::any_of(depth_ranges_of(sandbox), [&](const DepthRange& reach) {
         return reach.body == body.value_or(reach.body) && reach.meets(level);
     });
 }

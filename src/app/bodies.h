@@ -25,7 +25,7 @@ const Body* selected_body(const Sandbox& sandbox);
 std::optional<Viewpoint::Focus> focus_of_selection(const Sandbox& sandbox);
 
 /// How far a piece reaches along the slice's normal, as `Viewpoint::level` counts.
-struct Reach {
+struct DepthRange {
     BodyId body;
     double low;
     double high;
@@ -34,7 +34,7 @@ struct Reach {
 };
 
 /// One for each piece of the snapshot.
-std::vector<Reach> reaches_of(const Sandbox& sandbox);
+std::vector<DepthRange> depth_ranges_of(const Sandbox& sandbox);
 
 /// Of one body, or of any.
 bool meets_slice(const Sandbox& sandbox, std::optional<BodyId> body = std::nullopt);

@@ -46,14 +46,14 @@ void draw_levels(ImDrawList& list, const UprightScale& scale, double slice_y) {
 
 /// Returns the body whose bar is under the pointer.
 const Body* draw_extents(ImDrawList& list, const UprightScale& scale, const Sandbox& sandbox,
-                         const std::vector<Reach>& reaches) {
+                         const std::vector<DepthRange>& reaches) {
     const std::vector<Body>& bodies = sandbox.status().state->bodies;
     const double lane = std::min<double>(
         ui::em(1.1F), scale.area.size.x() / (static_cast<double>(bodies.size()) + 0.5));
     const double first = scale.area.corner.x() +
                          (scale.area.size.x() - lane * static_cast<double>(bodies.size())) / 2.0;
     const Body* pointed = nullptr;
-    for (const Reach& reach : reaches) {
+    for (const DepthRange& reach : reaches) {
         const auto body = std::ranges::find(bodies, reach.body, &Body::id);
         if (body == bodies.end() || body->is_half_space) continue;
         const double x = first + lane * static_cast<double>(body - bodies.begin());
@@ -99,10 +99,10 @@ void WRuler::draw(Sandbox& sandbox, const Vec2& size) {
 
     // It grows at once to take in a body that flies off. It shrinks only when it is far too long,
     // and holds still under the pointer.
-    const std::vector<Reach> reaches = reaches_of(sandbox);
+    const std::vector<DepthRange> reaches = depth_ranges_of(sandbox);
     double low = viewpoint.level();
     double high = low;
-    for (const Reach& reach : reaches) {
+    for (const DepthRange& reach : reaches) {
         low = std::min(low, reach.low);
         high = std::max(high, reach.high);
     }
