@@ -38,7 +38,8 @@ choron_test_program(contact_tests
   built_in_scenes_test.cpp contact_test.cpp display_test.cpp encounter_test.cpp rigid_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
-choron_test_program(host_tests safe_writing_test.cpp)
+choron_test_program(host_tests host_test.cpp safe_writing_test.cpp)
+target_link_libraries(host_tests PRIVATE Choron::choron TBB::tbb ${CMAKE_DL_LIBS})
 gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(editing_tests edit_test.cpp modes_test.cpp)

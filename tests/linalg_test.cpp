@@ -1,3 +1,4 @@
+#include "base/background.h"
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/simd.h"
@@ -248,6 +249,37 @@ TEST_F(Network, WrongOriginsStillGiveTheRightFactor) {
     origins[900] = kNoRow;
     origins[901] = 902;
     follow();
+}
+
+// CHOLMOD forgets a failure at its next call, so a later step that succeeds could hide it.
+TEST(Cholesky, AModificationFailsIfAnyOfItsStepsDoes) {
+    MatrixBuilder builder(3);
+    for (int i = 0; i < 3; ++i) builder.add(i, i, 4.0);
+    const auto succeeds = [&](std::vector<int> deleted) {
+        return Cholesky(builder.build())
+            .modify({std::move(deleted),
+                     {0},
+                     Eigen::MatrixXd::Ones(1, 1),
+                     Eigen::MatrixXd::Ones(1, 1)});
+    };
+    EXPECT_TRUE(succeeds({1}));
+    EXPECT_FALSE(succeeds({7, 1}));
+}
+
+// If dropping the future waited for the work, this would never end.
+TEST(BackgroundThreads, DroppedWorkHoldsNobodyUpAndIsStillFinished) {
+    std::promise<void> gate;
+    auto result = std::make_shared<int>(0);
+    run_in_background([opened = gate.get_future(), result] {
+        opened.wait();
+        *result = 1;
+        return result;
+    });
+    EXPECT_EQ(*result, 0);
+    gate.set_value();
+    wait_for_background();
+    EXPECT_EQ(*result, 1);
+    EXPECT_EQ(result.use_count(), 1);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/background.h"
 #include "base/parallel.h"
 #include "physics/measures.h"
 #include "scene/load.h"
@@ -34,6 +35,11 @@ void require_within(std::string_view name, Number number, Range range) {
     throw Error(
         fmt::format("{} must be from {} to {}, not {}", name, range.min, range.max, number));
 }
+
+/// Background factors borrow `rand` and OpenBLAS from the host, so none may outlast a call.
+struct BackgroundFence {
+    ~BackgroundFence() { wait_for_background(); }
+};
 
 Vec4 checked_point(std::string_view name, const Vector& point) {
     for (const double coordinate : point) require_within(name, coordinate, kCoordinate);
@@ -158,6 +164,7 @@ void World::remove_body(BodyId body) {
 
 void World::step(int count) {
     require_within("the number of steps", count, {0.0, kStep.max - steps()});
+    const BackgroundFence fence;
     guarded([&] {
         with_threads(inner_->threads, [&] {
             for (int i = 0; i < count; ++i) inner_->simulation.step();

@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -21,9 +22,11 @@ void with_threads(int threads, const std::function<void()>& work) {
         work();
         return;
     }
-    // Without this, oneTBB would not start more threads than there are cores.
+    // Without this, oneTBB would not start more threads than there are cores. It holds for the
+    // whole process, so it is never used to ask for fewer.
     std::optional<tbb::global_control> limit;
-    if (threads > 1) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    if (threads > tbb::info::default_concurrency())
+        limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
     tbb::task_arena(threads).execute(work);
 }
 

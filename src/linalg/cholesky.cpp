@@ -1,38 +1,20 @@
 #include "linalg/cholesky.h"
 
 #include <cholmod.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <new>
+#include <optional>
 
 #include "base/error.h"
+#include "linalg/host_state.h"
 
 namespace choron {
 namespace {
 
-/// METIS keeps one random state for the process, so two orderings at once would not repeat.
-std::mutex& metis_lock() {
-    static std::mutex lock;
-    return lock;
-}
-
-/// The serial OpenBLAS shares its scratch memory between callers, and gives wrong numbers to two
-/// at once.
-std::mutex& blas_lock() {
-    static std::mutex lock;
-    return lock;
-}
-
-/// CHOLMOD may be built with OpenMP, whose threads would spin on the cores that the step needs.
-void keep_to_this_thread() {
-    using Setter = void (*)(int);
-    static const auto set_levels =
-        reinterpret_cast<Setter>(dlsym(RTLD_DEFAULT, "omp_set_max_active_levels"));
-    if (set_levels != nullptr) set_levels(0);
-}
+/// Minimum degree orders a matrix with fewer rows than this, as it does the leaves of a dissection.
+constexpr int kLeastDissected = 200;
 
 /// A downdate that leaves less than this of a pivot has left mostly rounding.
 constexpr double kLeastPivotRatio = 1e-9;
@@ -61,7 +43,8 @@ struct Cholesky::Cholmod {
         common.print = 0;
         common.supernodal = CHOLMOD_SUPERNODAL;
         common.nmethods = 1;
-        common.method[0].ordering = CHOLMOD_METIS;
+        // METIS aborts if memory runs out, so CHOLMOD first tries for twice what it may need.
+        common.metis_memory = 2.0;
     }
     Cholmod(const Cholmod&) = delete;
     Cholmod& operator=(const Cholmod&) = delete;
@@ -79,9 +62,9 @@ struct Cholesky::Cholmod {
         }
     }
 
-    /// Adds or subtracts W W^T, where W has these rows.
-    void updown(bool is_update, const Eigen::MatrixXd& W, const std::vector<int>& rows) {
-        if (W.cols() == 0) return;
+    /// Adds or subtracts W W^T, where W has these rows. Returns whether that went well.
+    bool updown(bool is_update, const Eigen::MatrixXd& W, const std::vector<int>& rows) {
+        if (W.cols() == 0) return true;
         SymmetricMatrix columns;
         for (const auto column : W.colwise()) {
             for (Eigen::Index i = 0; i < column.size(); ++i) {
@@ -94,8 +77,11 @@ struct Cholesky::Cholmod {
         cholmod_sparse view = view_of(columns);
         view.nrow = factor->n;
         view.stype = 0;
-        cholmod_updown(is_update ? 1 : 0, &view, factor, &common);
+        return went_well(cholmod_updown(is_update ? 1 : 0, &view, factor, &common));
     }
+
+    /// Each call resets the status, and one that only warns, as of a lost pivot, returns true.
+    bool went_well(int result) const { return result != 0 && common.status == CHOLMOD_OK; }
 
     /// Once it is modified, the factor is L D L^T by columns, with D in place of L's unit diagonal.
     Eigen::Map<const Eigen::VectorXd> column(int j) const {
@@ -116,15 +102,19 @@ struct Cholesky::Cholmod {
 Cholesky::Cholesky(const SymmetricMatrix& A, Laziness /*only*/)
     : cholmod_(std::make_unique<Cholmod>()) {
     cholmod_sparse view = view_of(A);
-    const std::scoped_lock lock(metis_lock());
+    // METIS's own ordering takes over SIGTERM and SIGABRT. CHOLMOD's nested dissection asks it only
+    // for separators, which leaves signals alone.
+    const bool dissects = A.size() >= kLeastDissected;
+    cholmod_->common.method[0].ordering = dissects ? CHOLMOD_NESDIS : CHOLMOD_AMD;
+    std::optional<PrivateRand> rand;
+    if (dissects) rand.emplace();
     cholmod_->factor = cholmod_analyze(&view, &cholmod_->common);
     cholmod_->check();
 }
 
 bool Cholesky::refactor(const SymmetricMatrix& A) {
-    keep_to_this_thread();
     cholmod_sparse view = view_of(A);
-    const std::scoped_lock lock(blas_lock());
+    const SingleThreadedBlas blas;
     cholmod_factorize(&view, cholmod_->factor, &cholmod_->common);
     if (cholmod_->common.status == CHOLMOD_NOT_POSDEF) return false;
     cholmod_->check();
@@ -160,7 +150,7 @@ Eigen::MatrixXd Cholesky::solved(Eigen::MatrixXd b) {
     view.xtype = CHOLMOD_REAL;
     view.dtype = CHOLMOD_DOUBLE;
 
-    const std::scoped_lock lock(blas_lock());
+    const SingleThreadedBlas blas;
     cholmod_dense* x = cholmod_solve(CHOLMOD_A, cholmod_->factor, &view, &cholmod_->common);
     cholmod_->check();
     std::copy_n(static_cast<const double*>(x->x), b.size(), b.data());
@@ -196,11 +186,12 @@ bool Cholesky::modify(const Modification& change) {
     cholmod_common* common = &cholmod_->common;
     if (cholmod_change_factor(CHOLMOD_REAL, 0, 0, 1, 1, L, common) == 0) return false;
 
-    cholmod_->updown(true, change.U, change.rows);
-    for (const int row : change.deleted) cholmod_rowdel(row, nullptr, L, common);
+    if (!cholmod_->updown(true, change.U, change.rows)) return false;
+    for (const int row : change.deleted) {
+        if (!cholmod_->went_well(cholmod_rowdel(row, nullptr, L, common))) return false;
+    }
     const Eigen::ArrayXd before = cholmod_->pivots();
-    cholmod_->updown(false, change.D, change.rows);
-    if (common->status != CHOLMOD_OK) return false;
+    if (!cholmod_->updown(false, change.D, change.rows)) return false;
 
     const auto has_its_old_rows = [&](const Supernode& node) {
         for (int j = 0; j < node.width; ++j) {

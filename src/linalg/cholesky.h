@@ -12,7 +12,8 @@ namespace choron {
 /// CHOLMOD's factor P A P^T = L L^T, in double precision.
 class Cholesky final : public LinearSolver {
 public:
-    /// Orders with METIS and factors. Throws if A is not positive definite or memory runs out.
+    /// Orders by nested dissection, and factors. Throws if A is not positive definite or memory
+    /// runs out.
     explicit Cholesky(const SymmetricMatrix& A);
 
     /// Leaves the factoring to `refactor`.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/background.h"
 #include "base/indices.h"
 
 namespace choron {
@@ -28,9 +29,9 @@ FactorChange ProgressiveFactor::change_to(SymmetricMatrix A, std::span<const int
     const auto matrix = std::make_shared<SymmetricMatrix>(std::move(A));
     const FactorChange change = factor_->follow(matrix, origins);
     if (!change.is_update()) {
+        reordering_.reset();
         factor_.reset();
         factor_ = std::make_unique<UpdatableFactor>(matrix);
-        reordering_.reset();
         wasted_ = 0.0;
     } else if (reordering_) {
         std::vector<int> composed(origins.begin(), origins.end());
@@ -48,7 +49,7 @@ std::optional<FactorChange> ProgressiveFactor::tick() {
         if (wasted_ <= kPatience * factor_->refactor_cost()) return std::nullopt;
         const double step_cost = kStepOverSolves * kSolvesPerTick * factor_->solve_cost();
         reordering_ = {
-            std::async(std::launch::async, [A] { return std::make_unique<UpdatableFactor>(A); }),
+            run_in_background([A] { return std::make_unique<UpdatableFactor>(A); }),
             indices(A->size()),
             static_cast<int>(std::clamp(factor_->refactor_cost() / step_cost, 2.0, 30.0))};
         return std::nullopt;

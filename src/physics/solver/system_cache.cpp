@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/background.h"
 #include "base/parallel.h"
 #include "base/timing.h"
 #include "physics/solver/piece_system.h"
@@ -117,25 +118,28 @@ void SystemCache::start_renewals() {
             jobs.push_back({key, entry.system->inputs()});
     }
     if (jobs.empty()) return;
-    renewals_[ticks_ + kRenewalTicks] =
-        std::async(std::launch::async, [jobs = std::move(jobs)]() mutable {
-            Systems renewed;
-            for (SystemJob& job : jobs) {
-                job.run();
-                renewed[job.key] = {std::move(job.system)};
-            }
-            return renewed;
-        });
+    renewals_[ticks_ + kRenewalTicks] = run_in_background([jobs = std::move(jobs)]() mutable {
+        Systems renewed;
+        for (SystemJob& job : jobs) {
+            job.run();
+            renewed[job.key] = {std::move(job.system)};
+        }
+        return renewed;
+    });
 }
 
-// A late job is waited for, so that the clock decides nothing.
+// A late job is waited for, so that the clock decides nothing, unless all its systems have changed.
 void SystemCache::adopt_renewals(int step) {
     const auto due = renewals_.extract(ticks_);
     if (due.empty()) return;
+    const auto awaits_renewal = [](const Systems::value_type& item) {
+        return item.second.age == kCalmTicks + kRenewalTicks - 1 && !item.second.system->is_fresh();
+    };
+    if (std::ranges::none_of(systems_, awaits_renewal)) return;
     Stopwatch stopwatch;
     for (auto& [key, renewed] : due.mapped().get()) {
         const auto old = systems_.find(key);
-        if (old == systems_.end() || old->second.age != kCalmTicks + kRenewalTicks - 1) continue;
+        if (old == systems_.end() || !awaits_renewal(*old)) continue;
         old->second = std::move(renewed);
         log_.add({step, {FactorChange::Method::kBackground}, std::exchange(stopwatch, {}).ms()});
     }
