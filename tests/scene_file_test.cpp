@@ -245,6 +245,8 @@ TEST(SceneFile, EventsComeInTheOrderOfTheirStepsAndThenOfTheFile) {
         simulation.step();
         ASSERT_EQ(first_piece(simulation).pinned.size(), step % 2 == 0 ? 16 : 0) << step;
     }
+    // Each use of a tool copies the body for undo, so a list that grew would cost quadratic time.
+    EXPECT_EQ(simulation.world.state.bodies[0].pins.size(), 1);
 }
 
 }  // namespace

@@ -67,11 +67,16 @@ bool erase(State& state, const Ball& ball) {
     });
 }
 
+bool is_tools_pin(const Pin& pin) {
+    return pin.stop == 0 && pin.velocity.isZero(0.0) && pin.spin.isZero(0.0);
+}
+
 bool pin(State& state, const Ball& ball) {
     bool has_caught_any = false;
     for (Body& body : state.bodies) {
         if (body.kind == Kind::kStatic) continue;
-        const int index = static_cast<int>(body.pins.size());
+        const int index =
+            static_cast<int>(std::ranges::find_if(body.pins, is_tools_pin) - body.pins.begin());
         for (Piece& piece : body.pieces) {
             const Eigen::VectorXd outside = distances_outside(piece, ball);
             const std::vector<bool> is_held = piece.pinned_flags();
@@ -79,7 +84,7 @@ bool pin(State& state, const Ball& ball) {
                      return outside[fine] <= 0.0 && piece.solid->finest().is_inside(fine);
                  })) {
                 if (is_held[vertex]) continue;
-                body.pins.resize(index + 1);
+                if (index == std::ssize(body.pins)) body.pins.push_back({.stop = 0});
                 piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
                 piece.v.col(vertex).setZero();
                 has_caught_any = true;

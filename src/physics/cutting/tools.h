@@ -21,6 +21,9 @@ bool erase(State& state, const Ball& ball);
 bool pin(State& state, const Ball& ball);
 bool unpin(State& state, const Ball& ball);
 
+/// All that the tool holds of a body shares one pin, so that the list does not grow with each use.
+bool is_tools_pin(const Pin& pin);
+
 /// Takes each running scalpel a step further.
 void move_scalpels(State& state);
 
