@@ -250,16 +250,16 @@ TEST_F(ModelFiles, AFaultIsNamedWithItsLine) {
 TEST_F(ModelFiles, AGltfThatRequiresAnExtensionIsReadOnlyIfItsShapeDoesNotNeedIt) {
     const auto requiring = [](std::string_view extension) {
         std::string glb = binary_gltf();
-        std::string json = glb.substr(20, 1000);
-        json.insert(1, fmt::format(R"("extensionsRequired":["{}"],)", extension));
-        return std::pair(glb.replace(20, 1000, json, 0, 1000), json);
+        std::string text = glb.substr(20, 1000);
+        text.insert(1, fmt::format(R"("extensionsRequired":["{}"],)", extension));
+        return std::pair(glb.replace(20, 1000, text, 0, 1000), text);
     };
     EXPECT_NEAR(volume_of("a.glb", requiring("KHR_materials_unlit").first), 4.0, 1e-12);
     for (const std::string extension : {"EXT_meshopt_compression", "X_bend"}) {
-        const auto [binary, text] = requiring(extension);
+        const auto [binary, plain] = requiring(extension);
         const std::string cause = ": the file requires the extension \"" + extension;
         EXPECT_THAT(refusal_of("a.glb", binary), HasSubstr("a.glb" + cause));
-        EXPECT_THAT(refusal_of("a.gltf", text), HasSubstr("a.gltf" + cause));
+        EXPECT_THAT(refusal_of("a.gltf", plain), HasSubstr("a.gltf" + cause));
     }
 }
 

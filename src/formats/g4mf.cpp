@@ -84,9 +84,9 @@ struct G4mfModel {
     void add(const Vertices& more, std::span<const Tetrahedron> cells, const Mat5& transform) {
         const int first = static_cast<int>(vertices.size());
         const bool is_moved = !transform.isIdentity(0.0);  // an unmoved vertex keeps a -0
-        for (const Vec4 x : more) {
-            vertices.push_back(
-                is_moved ? transform.topLeftCorner<4, 4>() * x + transform.col(4).head<4>() : x);
+        for (const auto& x : more) {
+            Vec4& placed = vertices.emplace_back(x);
+            if (is_moved) placed = transform.topLeftCorner<4, 4>() * x + transform.col(4).head<4>();
         }
         for (Tetrahedron cell : cells) {
             for (int& vertex : cell) vertex += first;

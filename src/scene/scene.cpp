@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "physics/rigid_shape.h"
@@ -12,8 +13,10 @@ View Scene::view_at(double time) const {
 }
 
 void Scene::sort_events() {
-    if (!std::ranges::is_sorted(events, {}, &Event::step))
-        std::ranges::stable_sort(events, {}, &Event::step);
+    std::multimap<int, Command> by_step;
+    for (Event& event : events) by_step.emplace(event.step, std::move(event.command));
+    events.clear();
+    for (auto& [step, command] : by_step) events.push_back({step, std::move(command)});
 }
 
 std::span<const Event> Scene::events_from(int step) const {
