@@ -71,8 +71,7 @@ TEST_F(SafeWriting, NoCommandWritesOverAFileThatItReads) {
                                    "nodes": [{"modelInstance": {"file": 0}}]})");
     scratch.write("rubber.toml", "model = 'neo-hookean'");
     scratch.write("pokes.toml", "radius,depth,force\n0.25,0.01,1\n0.25,0.02,3\n0.25,0.03,5\n");
-    scratch.write("edits.chrec",
-                  "[[handle]]\nstep = 2\nfrom = [0, 0, 0, 0]\nby = [0.1, 0, 0, 0]");
+    scratch.write("edits.chrec", "[[handle]]\nstep = 2\nfrom = [0, 0, 0, 0]\nby = [0.1, 0, 0, 0]");
     scratch.write("names.toml",
                   "[[body]]\nshape = { type = 'file', path = 'm.obj', elements = 50 }\n"
                   "material = 'rubber.toml'");
