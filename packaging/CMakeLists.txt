@@ -52,7 +52,7 @@ The package also holds the C++ library, its header and the manual.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libopenblas0-serial)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libopenblas0-pthread)
   if(CHORON_GRAPHICS)
     # These are loaded or started as the program runs, so no scan of it finds them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")

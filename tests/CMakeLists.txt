@@ -45,6 +45,9 @@ gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST)
 choron_test_program(editing_tests edit_test.cpp modes_test.cpp)
 gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
 
+choron_test_program(system_tests system_test.cpp)
+gtest_discover_tests(system_tests DISCOVERY_MODE PRE_TEST)
+
 add_library(choron_parsers STATIC fuzz/parsers.cpp)
 target_link_libraries(choron_parsers PUBLIC choron_test_support)
 choron_compile_options(choron_parsers -O1)

@@ -4,20 +4,37 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# The serial OpenBLAS factors several times faster than Debian's default BLAS, and starts no threads.
+# OpenBLAS factors several times faster than Debian's default BLAS. It becomes the whole system's,
+# so this must be the threaded build: the serial one is not thread-safe.
 program_packages=(
   g++ make cmake ninja-build pkg-config
-  libeigen3-dev libspectra-dev libsuitesparse-dev libopenblas0-serial libhwy-dev libtbb-dev
+  libeigen3-dev libspectra-dev libsuitesparse-dev libopenblas0-pthread libhwy-dev libtbb-dev
   libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libzstd-dev zlib1g-dev libcsv-dev
   libqhull-dev libmeshoptimizer-dev libassimp-dev libb64-dev
   libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter
   libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-utils locales)
 # This clang-tidy, from Debian's security suite, skips library headers, and so is four times as fast.
 lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
 
 sanitizer_packages=(clang-22 libclang-rt-22-dev llvm-22)
+
+os_release=/etc/os-release
+
+# Older releases lack glad 2 and Highway 1. A system that is made from one gives its code name.
+require_release() {
+  local base
+  # shellcheck source=/dev/null
+  base=$(source "$os_release" && echo "${UBUNTU_CODENAME:-${DEBIAN_CODENAME:-${VERSION_CODENAME:-}}}")
+  case $base in
+    stretch | buster | bullseye | xenial | bionic | focal | jammy | kinetic | lunar | mantic)
+      echo "$os_release: this system is \"$base\", whose libraries are too old to build Choron."
+      echo "It needs Debian 12 or Ubuntu 24.04, or a later release. Nothing was installed."
+      exit 1
+      ;;
+  esac
+} >&2
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -25,6 +42,7 @@ install_packages() {
     [[ -x $root/build/choron ]] || echo "Choron needs your system's equivalents of: $*"
     return
   fi
+  require_release
   local package missing=() as_root=()
   for package in "$@"; do
     dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||

@@ -18,8 +18,12 @@ jobs:
       - run: .ci/run
 
   gcc:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: ["debian:12", "debian:13", "ubuntu:24.04"]
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

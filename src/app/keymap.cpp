@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "base/text.h"
@@ -73,7 +72,7 @@ constexpr std::array<std::pair<int, std::string_view>, 13> kNamedKeys{{
 }};
 
 std::string key_name(int key) {
-    if (key > ' ' && key <= '~' && std::islower(key) == 0) return {static_cast<char>(key)};
+    if (key > ' ' && key <= '~' && (key < 'a' || key > 'z')) return {static_cast<char>(key)};
     if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) return fmt::format("F{}", key - GLFW_KEY_F1 + 1);
     for (const auto& [named, name] : kNamedKeys) {
         if (named == key) return std::string(name);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -32,7 +31,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string lowercase(std::string_view text) {
     std::string result(text);
-    for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    for (char& c : result) c = lowercase(c);
     return result;
 }
 

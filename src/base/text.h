@@ -15,6 +15,25 @@ std::string_view name_of(Enum value, Names names) {
     return names[static_cast<std::size_t>(value)];
 }
 
+// Letters are ASCII's. Those of <cctype> follow the locale, which GLFW or a host program may set,
+// and in Turkish "I" is not the capital of "i".
+
+constexpr char lowercase(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+constexpr char uppercase(char c) {
+    return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+}
+
+constexpr bool is_letter(char c) {
+    return lowercase(c) != uppercase(c);
+}
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 std::string lowercase(std::string_view text);
 
 inline std::string_view without_byte_order_mark(std::string_view text) {

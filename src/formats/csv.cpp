@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <ranges>
 #include <utility>
 
@@ -69,7 +68,7 @@ std::vector<Record> split_records(std::string_view text, char separator) {
 /// Only its letters and digits, in lower case.
 std::string bare_name(std::string_view name) {
     std::string bare = lowercase(name);
-    std::erase_if(bare, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+    std::erase_if(bare, [](char c) { return !is_letter(c) && !is_digit(c); });
     return bare;
 }
 

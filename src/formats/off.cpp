@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "base/text.h"
@@ -28,8 +27,7 @@ OffHeader read_off_header(Lines& lines) {
         const std::size_t start = word.find("off");
         if (start == std::string::npos || word.find_first_not_of("stcn34") != start) continue;
         Lines joined(std::string_view(word).substr(start + 3), lines.place().file);
-        if (joined.next() && std::isdigit(static_cast<unsigned char>(joined.peek()[0])) == 0)
-            continue;
+        if (joined.next() && !is_digit(joined.peek()[0])) continue;
         if (lowercase(lines.peek()) == "binary") throw lines.error("binary OFF cannot be read");
         if (!joined.has_word() && !lines.has_word()) lines.next();
         const std::string_view what = "the number of vertices";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -67,7 +66,7 @@ void read_table_file(const std::filesystem::path& path, const Read& read) {
     const std::string text = read_file(path);
     Lines lines(text, path.string());
     for (int titles = 0; lines.next() && titles < 3; ++titles) {
-        if (std::isalpha(static_cast<unsigned char>(lines.peek()[0])) == 0) break;
+        if (!is_letter(lines.peek()[0])) break;
     }
     read(lines);
 }

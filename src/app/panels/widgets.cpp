@@ -1,6 +1,5 @@
 #include "app/panels/widgets.h"
 
-#include <cctype>
 #include <cfloat>
 #include <map>
 #include <string>
@@ -194,7 +193,7 @@ bool choice_row(const char* label, std::size_t& index, Names names) {
 
 std::string capitalised(std::string_view word) {
     std::string result(word);
-    result[0] = static_cast<char>(std::toupper(result[0]));
+    result[0] = uppercase(result[0]);
     return result;
 }
 

@@ -28,7 +28,6 @@ std::string_view kind_of(const toml::node& node) {
 /// overflow the stack. This counts a line's dots, but for a number's point and for rows of them.
 void refuse_deep_keys(std::string_view text, const std::string& file) {
     constexpr int kMostDots = 100;
-    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
     int line = 1;
     int dots = 0;
     bool has_point = false;
