@@ -98,6 +98,18 @@ TEST(GraphicsCommands, SliceCanUseTheComputeShader) {
     EXPECT_EQ(section["closed"], true);
 }
 
+TEST(GraphicsCommands, TheComputeShadersFileIsTheSameForAnyNumberOfTheDriversThreads) {
+    const Scratch scratch;
+    scratch.write("box.toml", "[[body]]\nshape = { type = 'box', cells = [5, 5, 5, 5] }");
+    for (const int threads : {0, 7}) {
+        const Outcome outcome =
+            scratch.choron(fmt::format("slice box.toml --gpu --normal 1,2,3,4 -o {}.obj", threads),
+                           fmt::format("LP_NUM_THREADS={}", threads));
+        ASSERT_EQ(outcome.status, 0);
+    }
+    EXPECT_TRUE(read_file(scratch / "0.obj") == read_file(scratch / "7.obj"));
+}
+
 TEST(GraphicsCommands, TheWindowSaysWhenThereIsNoDisplay) {
     const Outcome outcome = Scratch().choron("jelly");
     EXPECT_EQ(outcome.status, 1);

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "base/embedded.h"
@@ -26,6 +25,7 @@ struct Captions::Font {
         glBindTexture(GL_TEXTURE_2D, texture.name());
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side, side, 0, GL_RED, GL_UNSIGNED_BYTE,
                      image.data());
+        check_allocation("a font", image.size());
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     }
 
@@ -38,8 +38,8 @@ Captions::Captions() = default;
 Captions::~Captions() = default;
 
 void Captions::begin(const Canvas& picture, int line_height) {
-    if (std::exchange(line_height_, line_height) != line_height)
-        font_ = std::make_unique<Font>(line_height);
+    if (line_height_ != line_height) font_ = std::make_unique<Font>(line_height);
+    line_height_ = line_height;
     picture.bind();
     program_.use();
     program_.set("picture", Vec4(picture.extent().width, picture.extent().height, 0.0, 0.0));

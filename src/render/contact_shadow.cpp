@@ -15,6 +15,7 @@ ContactShadow::ContactShadow() {
     for (const Map& map : maps_) {
         glBindTexture(GL_TEXTURE_2D, map.texture.name());
         glTexStorage2D(GL_TEXTURE_2D, 1, GL_R8, kMapSize, kMapSize);
+        check_allocation("a shadow map", std::size_t{kMapSize} * kMapSize);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
             glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_BORDER);

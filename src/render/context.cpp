@@ -9,6 +9,8 @@
 #include <array>
 #include <vector>
 
+#include "render/gl_debug.h"
+
 namespace choron {
 namespace {
 
@@ -41,6 +43,7 @@ Error no_opengl(std::string_view reason) {
 
 void load_gl(GlFunction (*find)(const char*)) {
     if (gladLoadGL(find) < GLAD_MAKE_VERSION(4, 3)) throw no_opengl("the driver is too old");
+    GlErrorListener::attach();
 }
 
 OffscreenContext::OffscreenContext() {
@@ -55,16 +58,18 @@ OffscreenContext::OffscreenContext() {
 bool OffscreenContext::open(void* display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
         return false;
-    constexpr std::array<EGLint, 7> kCore43{EGL_CONTEXT_MAJOR_VERSION,
-                                            4,
-                                            EGL_CONTEXT_MINOR_VERSION,
-                                            3,
-                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                            EGL_NONE};
+    const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           3,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           EGL_CONTEXT_OPENGL_DEBUG,
+                                           GlErrorListener::exists() ? EGL_TRUE : EGL_FALSE,
+                                           EGL_NONE};
     eglBindAPI(EGL_OPENGL_API);
     display_ = display;
-    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kCore43.data());
+    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
     if (context_ != EGL_NO_CONTEXT &&
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
         return true;
@@ -81,6 +86,11 @@ OffscreenContext::~OffscreenContext() {
 
 std::string renderer_name() {
     return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+std::string driver_name() {
+    return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_VENDOR)),
+                       reinterpret_cast<const char*>(glGetString(GL_VERSION)));
 }
 
 bool is_software_renderer() {

@@ -33,6 +33,7 @@ private:
 
 /// These need a current context.
 std::string renderer_name();
+std::string driver_name();  ///< its vendor and version
 bool is_software_renderer();
 void finish_gl();
 

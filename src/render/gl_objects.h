@@ -4,9 +4,13 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <utility>
 
 namespace choron {
+
+/// Call it after asking the driver for storage. Throws if the driver had none to give.
+void check_allocation(std::string_view what, std::size_t bytes);
 
 /// Owns one OpenGL name. The arguments are glad's pointers to the functions that make and free it.
 template <auto& Generate, auto& Delete>
@@ -27,6 +31,7 @@ private:
 };
 
 using Texture = GlObject<glGenTextures, glDeleteTextures>;
+using Query = GlObject<glGenQueries, glDeleteQueries>;
 using Sampler = GlObject<glGenSamplers, glDeleteSamplers>;
 using Renderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
 using Framebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
@@ -39,6 +44,7 @@ public:
         glBindBuffer(GL_SHADER_STORAGE_BUFFER, name());
         glBufferData(GL_SHADER_STORAGE_BUFFER, static_cast<GLsizeiptr>(bytes), data,
                      GL_DYNAMIC_DRAW);
+        check_allocation("a buffer", bytes);
     }
 
     template <class Array>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -56,9 +57,17 @@ std::vector<float> smoothness(const SmoothPatches& patches, int vertices) {
     return flags;
 }
 
+// What a shader stores is ordered against other commands only by a barrier (OpenGL 4.3, 7.12.2).
+
+/// Later shaders see what earlier ones stored, and store nothing until earlier commands have read.
+void order_storage() {
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+/// The corners and their count can then be drawn, read back or replaced.
 void wait_for_slices() {
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
-                    GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+                    GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 /// Room for two triangles from every tetrahedron, if the driver allows a buffer so large.
@@ -140,6 +149,7 @@ void GpuSlicer::upload(const Snapshot& snapshot) {
     pieces_.clear();
     sections_.clear();
 
+    order_storage();
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         auto old = known.extract(piece.skin->revision);
         pieces_.push_back(old ? std::move(old.mapped()) : std::make_unique<GpuPiece>(piece));
@@ -157,12 +167,12 @@ void GpuSlicer::upload(const Snapshot& snapshot) {
         own.stars.bind_storage(3);
         dispatch(normals_program_, static_cast<int>(own.original.size()));
     }
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
 void GpuSlicer::slice(const Frame& frame) {
     const Frame to_slice = frame.inverse();
     sections_.clear();
+    order_storage();
     for (std::size_t index = 0; index < pieces_.size(); ++index) {
         if (const auto section = start_slicing(index, to_slice)) sections_.push_back(*section);
     }
@@ -170,6 +180,7 @@ void GpuSlicer::slice(const Frame& frame) {
 }
 
 std::optional<GpuSlicer::Section> GpuSlicer::slice(std::size_t index, const Frame& frame) {
+    order_storage();
     std::optional<Section> section = start_slicing(index, frame.inverse());
     wait_for_slices();
     return section;
@@ -203,24 +214,33 @@ void GpuSlicer::draw(const Section& section, GLenum primitive) const {
     glDrawArraysIndirect(primitive, nullptr);
 }
 
+std::vector<Corner> GpuSlicer::read_corners(const Section& section) const {
+    const GpuPiece& piece = *pieces_[section.piece];
+    int count = 0;
+    piece.draw_command.read(std::span(&count, 1));
+    if (count == piece.capacity) {
+        throw Error("the slice has more triangles than this driver's buffers hold; use --cpu");
+    }
+    std::vector<std::array<Corner, 3>> triangles(count / 3);
+    piece.corners.read(std::span(triangles));
+
+    // Invocations append in whatever order they run. Bits tell -0 from 0, as a file would.
+    std::ranges::sort(triangles, {}, [](const std::array<Corner, 3>& triangle) {
+        return std::bit_cast<std::array<std::uint32_t, sizeof(triangle) / 4>>(triangle);
+    });
+    std::vector<Corner> corners;
+    for (const auto& triangle : triangles)
+        corners.insert(corners.end(), triangle.begin(), triangle.end());
+    return corners;
+}
+
 TriangleMesh GpuSlicer::read_back() const {
     TriangleMesh mesh;
     for (const Section& section : sections_) {
-        const GpuPiece& piece = *pieces_[section.piece];
-        int count = 0;
-        piece.draw_command.read(std::span(&count, 1));
-        if (count == piece.capacity) {
-            throw Error("the slice has more triangles than this driver's buffers hold; use --cpu");
-        }
-        std::vector<Corner> corners(count);
-        piece.corners.read(std::span(corners));
-
-        std::vector<Vec3> points;
-        points.reserve(corners.size());
-        for (const Corner& corner : corners) {
-            const Vec3 local = Eigen::Vector3f(corner.position.data()).cast<double>();
-            points.emplace_back(section.centre + section.radius * local);
-        }
+        const std::vector<Corner> corners = read_corners(section);
+        std::vector<Vec3> points(corners.size());
+        std::ranges::transform(corners, points.begin(),
+                               [&](const Corner& corner) { return section.place(corner); });
         mesh.append(weld(points));
     }
     return mesh;

@@ -28,6 +28,10 @@ public:
     /// A sphere in the slice's space round one piece's triangles. Their corners are measured from
     /// its centre in units of its radius, so floats serve at any place and scale.
     struct Section {
+        Vec3 place(const Corner& corner) const {
+            return centre + radius * Eigen::Vector3f(corner.position.data()).cast<double>();
+        }
+
         std::size_t piece;  ///< its index in the snapshot
         Vec3 centre;
         double radius;
@@ -42,7 +46,8 @@ public:
     /// Draws with the program in use, which takes the inputs of shaders/body.vert.
     void draw(const Section& section, GLenum primitive = GL_TRIANGLES) const;
 
-    /// Copies the slice back, for measuring. This waits for the GPU.
+    /// These copy the slice back, in an order that is the same each time. They wait for the GPU.
+    std::vector<Corner> read_corners(const Section& section) const;
     TriangleMesh read_back() const;
 
 private:

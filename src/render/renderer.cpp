@@ -41,6 +41,17 @@ void start_blending() {
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
 
+/// Puts back what a pass has changed, so that one which fails does not spoil the next picture.
+struct RestoreState {
+    RestoreState() = default;
+    RestoreState(const RestoreState&) = delete;
+    RestoreState& operator=(const RestoreState&) = delete;
+    ~RestoreState() {
+        for (const GLenum each : {GL_BLEND, GL_DEPTH_TEST, GL_POLYGON_OFFSET_FILL}) glDisable(each);
+        glDepthMask(GL_TRUE);
+    }
+};
+
 bool has_cutaway(const Subject& subject) {
     return subject.display.sight == Sight::kCutaway &&
            std::ranges::all_of(subject.snapshot.pieces, [](const Snapshot::Piece& piece) {
@@ -101,6 +112,7 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     stage.aim_sun(sections, shadow_map_.size());
     contact_shadow_.cast(stage, [&](const Program& program) { draw_sections(stage, program); });
 
+    const RestoreState restore;
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_CLIP_DISTANCE0);
@@ -122,7 +134,6 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     glBindSampler(0, 0);
 
     draw_off_slice(stage, subject);
-    glDisable(GL_DEPTH_TEST);
 }
 
 void Renderer::draw_sections(const Stage& stage, const Program& program,
@@ -174,13 +185,11 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
     if (display.sight == Sight::kProjection)
         projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
 }
 
 void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {
     const Extent extent = picture_.extent();
+    const RestoreState restore;
     start_blending();
     for (const Pane& pane : panes) {
         const InPane in_pane(pane, picture_);
@@ -191,7 +200,6 @@ void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) 
         for (const Pane& pane : panes)
             label_pane(captions_, pane, extent, subject.display, subject.snapshot);
     }
-    glDisable(GL_BLEND);
 }
 
 }  // namespace choron

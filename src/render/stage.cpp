@@ -11,10 +11,6 @@ namespace {
 /// Bodies further than this from the camera's target, on the stage, cast no shadow.
 constexpr double kShadowReach = 2.0;
 
-Vec3 sun_direction() {
-    return Vec3(-0.42, 0.80, 0.50).normalized();
-}
-
 glm::dvec3 to_glm(const Vec3& v) {
     return {v.x(), v.y(), v.z()};
 }
@@ -24,6 +20,10 @@ Mat4 from_glm(const glm::dmat4& m) {
 }
 
 }  // namespace
+
+Vec3 sun_direction() {
+    return Vec3(-0.42, 0.80, 0.50).normalized();
+}
 
 Stage::Stage(const Pane& pane, Extent extent, std::optional<double> floor)
     : frame_(pane.frame),

@@ -9,6 +9,9 @@
 
 namespace choron {
 
+/// Towards the sun, in the slice.
+Vec3 sun_direction();
+
 /// The camera, the sun and the floor of one picture, as the shaders want them.
 ///
 /// Shaders work on "the stage": the slice's space, centred on the camera's target and scaled so

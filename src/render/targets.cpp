@@ -25,11 +25,12 @@ void configure_shadow_sampler(const Sampler& sampler, GLint filter) {
 Canvas::Canvas(Extent extent, int samples) : extent_(extent) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
+    samples = std::min(samples, most_samples);
     const auto attach = [&](const Renderbuffer& image, GLenum format, GLenum attachment) {
         glBindRenderbuffer(GL_RENDERBUFFER, image.name());
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER,
-                                         samples > 1 ? std::min(samples, most_samples) : 0, format,
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format,
                                          extent.width, extent.height);
+        check_allocation("a picture", std::size_t{4} * samples * extent.width * extent.height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, image.name());
     };
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
@@ -58,6 +59,7 @@ void Canvas::copy_to(GLuint target, int x, int y, Extent extent) const {
 ShadowMap::ShadowMap(int size) : size_(size) {
     glBindTexture(GL_TEXTURE_2D, depth_.name());
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_DEPTH_COMPONENT32F, size, size);
+    check_allocation("a shadow map", sizeof(float) * size * size);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
     glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0);
     glDrawBuffer(GL_NONE);
