@@ -22,6 +22,7 @@ install(FILES choron.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 if(CHORON_GRAPHICS)
   install(FILES choron.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
   install(FILES choron.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+  install(FILES choron.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps)
 endif()
 
 # The manual keeps its layout, so that its links hold.

@@ -88,9 +88,9 @@ if(CHORON_GRAPHICS)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests desk_test.cpp first_run_test.cpp preferences_test.cpp
-    steering_test.cpp timeline_test.cpp window_test.cpp)
-  target_link_libraries(window_tests PRIVATE choron_app)
+  choron_test_program(window_tests desk_test.cpp desktop_test.cpp first_run_test.cpp
+    preferences_test.cpp steering_test.cpp timeline_test.cpp window_test.cpp support/gl_errors.cpp)
+  target_link_libraries(window_tests PRIVATE choron_app ${CMAKE_DL_LIBS})
   find_program(XVFB_RUN xvfb-run REQUIRED)
   add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum
     "--server-args=-screen 0 1280x720x24 -noreset" $<TARGET_FILE:window_tests>)

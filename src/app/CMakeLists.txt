@@ -1,6 +1,7 @@
 choron_layer(app
-  SOURCES app.cpp bodies.cpp controls.cpp edit_session.cpp governor.cpp keymap.cpp loader.cpp
-    preferences.cpp replay.cpp sandbox.cpp screen.cpp studio.cpp tour.cpp viewpoint.cpp window.cpp
+  SOURCES app.cpp bitmap.cpp bodies.cpp controls.cpp edit_session.cpp governor.cpp keymap.cpp
+    loader.cpp preferences.cpp replay.cpp sandbox.cpp screen.cpp studio.cpp tour.cpp viewpoint.cpp
+    window.cpp
     tools/grab_tool.cpp tools/handle_tool.cpp tools/toolbox.cpp
     panels/bearings.cpp panels/body_list.cpp panels/compass.cpp panels/desk.cpp panels/dialogs.cpp
     panels/edit_panel.cpp panels/modes_panel.cpp
@@ -18,3 +19,4 @@ target_compile_definitions(choron_app PRIVATE GLFW_INCLUDE_NONE)
 
 file(GLOB thumbnails CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/thumbnails/*.jpg)
 choron_embed(choron_app thumbnail_files ${thumbnails})
+choron_embed(choron_app icon_files ${PROJECT_SOURCE_DIR}/packaging/choron.png)

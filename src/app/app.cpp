@@ -28,7 +28,7 @@ App::App(Scene scene, PreferencesFile preferences)
 void App::frame() {
     std::this_thread::sleep_for(
         std::chrono::duration<double, std::milli>(kShortestFrameMs - since_last_frame_.ms()));
-    const bool waits = is_resting() || window_.is_minimised();
+    const bool waits = (is_resting() || window_.is_minimised()) && studio_.job() == nullptr;
     const std::vector<InputEvent> events = window_.take_events(waits ? kRestSeconds : 0.0);
     const double ms = std::exchange(since_last_frame_, {}).ms();
     if (!waits) frame_ms_ += 0.1 * (ms - frame_ms_);
@@ -45,7 +45,8 @@ void App::frame() {
     settle(has_changed() || !events.empty());
     if (draws) {
         desk_.draw(frame_ms_);
-        if (controls_.page == Page::kNone) draw_picture(tools);
+        if (controls_.page == Page::kNone) sandbox_.attempt([&] { draw_picture(tools); });
+        window_.set_vsync(studio_.job() == nullptr);
         window_.end_frame();
     }
     save_preferences();

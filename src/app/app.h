@@ -34,8 +34,10 @@ public:
     Desk& desk() { return desk_; }
     const Viewport& viewport() const { return desk_.layout().picture; }
 
+    const Renderer& renderer() const { return screen_.renderer(); }
+
     /// The triangles of the last slice that was drawn.
-    TriangleMesh drawn_slice() const { return screen_.renderer().slicer().read_back(); }
+    TriangleMesh drawn_slice() const { return renderer().slicer().read_back(); }
 
 private:
     /// What can change the picture with no input.

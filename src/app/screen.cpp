@@ -3,8 +3,8 @@
 #include <imgui.h>
 
 #include <cmath>
+#include <utility>
 
-#include "base/timing.h"
 #include "render/context.h"
 
 namespace choron {
@@ -26,14 +26,25 @@ void Screen::draw(const Subject& subject, const Viewport& area, Picture picture,
     const Extent shown{pixels(area.size.x()), pixels(area.size.y())};
     if (shown.width < 1 || shown.height < 1) return;
 
-    const Stopwatch stopwatch;
     renderer_->line_height = pixels(ImGui::GetFontSize());
-    renderer_->draw(subject, shown, adapts && !is_still ? governor_.resolution() : 1.0)
-        .copy_to(0, pixels(area.corner.x()),
-                 pixels(io.DisplaySize.y - area.corner.y() - area.size.y()), shown);
-    if (!adapts || is_still) return;
-    glFinish();
-    governor_.observe(stopwatch.ms(), shown);
+    const bool is_judged = adapts && !is_still;
+    const Canvas* canvas = nullptr;
+    const auto render = [&] {
+        canvas = &renderer_->draw(subject, shown, is_judged ? governor_.resolution() : 1.0);
+    };
+    is_judged ? timer_.time(render) : render();
+    canvas->copy_to(0, pixels(area.corner.x()),
+                    pixels(io.DisplaySize.y - area.corner.y() - area.size.y()), shown);
+    govern(shown);
+}
+
+void Screen::govern(Extent shown) {
+    const auto choice = [&] { return std::pair(governor_.quality(), governor_.resolution()); };
+    const auto before = choice();
+    while (const std::optional<double> ms = timer_.take_ms()) {
+        governor_.observe(*ms, shown);
+        if (choice() != before) timer_.clear();  // those pictures were drawn in the old way
+    }
 }
 
 }  // namespace choron

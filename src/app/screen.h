@@ -5,6 +5,7 @@
 #include "app/governor.h"
 #include "app/input.h"
 #include "app/preferences.h"
+#include "render/gpu_timer.h"
 
 namespace choron {
 
@@ -19,7 +20,10 @@ public:
     const Renderer& renderer() const { return *renderer_; }
 
 private:
+    void govern(Extent shown);
+
     Governor governor_;
+    GpuTimer timer_;
     std::unique_ptr<Renderer> renderer_;
 };
 

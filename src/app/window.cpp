@@ -2,25 +2,64 @@
 
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
+#include <glad/gl.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <utility>
 
+#include "app/bitmap.h"
 #include "app/panels/theme.h"
+#include "base/embedded.h"
+#include "base/text.h"
 #include "render/context.h"
+#include "render/gl_debug.h"
 
 namespace choron {
+
+std::span<const EmbeddedFile> icon_files();
+
 namespace {
 
 std::string glfw_error() {
     const char* description = nullptr;
     glfwGetError(&description);
     return description != nullptr ? description : "no reason was given";
+}
+
+/// A size before the screen's scale, made small enough to fit beside the desktop's bars after it.
+Extent fitted_to_screen(Extent size) {
+    size = {std::max(size.width, 320), std::max(size.height, 240)};
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (monitor == nullptr) return size;
+    Extent room;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+    float scale = 1.0F;
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    const auto fitted = [&](int side, int pixels) {
+        return std::min(side, std::max(1, static_cast<int>(static_cast<float>(pixels) / scale)));
+    };
+    return {fitted(size.width, room.width), fitted(size.height, room.height)};
+}
+
+/// The desktop finds packaging/choron.desktop by this name. GLFW 3.3 ignores a class that comes
+/// without an instance.
+void hint_class() {
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "choron");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "choron");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "choron");
+#endif
+}
+
+/// Wayland takes the desktop entry's instead.
+void set_icon(GLFWwindow* handle) {
+    const Bitmap icon(icon_files().front().bytes);
+    const GLFWimage image{icon.extent.width, icon.extent.height, icon.pixels.get()};
+    glfwSetWindowIcon(handle, 1, &image);
 }
 
 GLFWwindow* open_glfw_window(Extent size) {
@@ -35,15 +74,12 @@ GLFWwindow* open_glfw_window(Extent size) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "choron");  // as in the desktop entry
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, GlErrorListener::exists() ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-        const GLFWvidmode& screen = *glfwGetVideoMode(monitor);
-        size = {std::min(size.width, screen.width), std::min(size.height, screen.height)};
-    }
-    GLFWwindow* handle = glfwCreateWindow(std::max(size.width, 320), std::max(size.height, 240),
-                                          "Choron", nullptr, nullptr);
+    hint_class();
+    const auto [width, height] = fitted_to_screen(size);
+    GLFWwindow* handle = glfwCreateWindow(width, height, "Choron", nullptr, nullptr);
     if (handle == nullptr) {
         const std::string reason = glfw_error();
         glfwTerminate();
@@ -52,19 +88,34 @@ GLFWwindow* open_glfw_window(Extent size) {
     return handle;
 }
 
+Window::Inbox& inbox_of(GLFWwindow* handle) {
+    return *static_cast<Window::Inbox*>(glfwGetWindowUserPointer(handle));
+}
+
+/// GLFW's `mods` are the desktop's own, and so follow remapped and sticky keys.
+Modifiers modifiers_of(int mods) {
+    return {(mods & GLFW_MOD_SHIFT) != 0, (mods & GLFW_MOD_CONTROL) != 0,
+            (mods & GLFW_MOD_ALT) != 0};
+}
+
+/// Moves and scrolls come with no `mods`. They have the last click's, and the keys that are down.
 Modifiers held_modifiers(GLFWwindow* handle) {
-    const auto is_down = [&](int key) { return glfwGetKey(handle, key) == GLFW_PRESS; };
-    return {is_down(GLFW_KEY_LEFT_SHIFT) || is_down(GLFW_KEY_RIGHT_SHIFT),
-            is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL),
-            is_down(GLFW_KEY_LEFT_ALT)};
+    const auto mod = [&](int bit, int left, int right) {
+        return glfwGetKey(handle, left) == GLFW_PRESS || glfwGetKey(handle, right) == GLFW_PRESS
+                   ? bit
+                   : 0;
+    };
+    return modifiers_of(inbox_of(handle).drag_mods |
+                        mod(GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT) |
+                        mod(GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL));
 }
 
 /// GLFW names keys by where they sit on a US keyboard, and numbers its letters as ASCII does.
 int key_by_layout(int key, int scancode) {
     const char* name = glfwGetKeyName(key, scancode);
-    const bool is_digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
-    if (is_digit || name == nullptr || static_cast<unsigned char>(name[0]) > 127) return key;
-    return std::toupper(name[0]);
+    const bool is_number = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
+    if (is_number || name == nullptr || static_cast<unsigned char>(name[0]) > 127) return key;
+    return uppercase(name[0]);
 }
 
 #if IMGUI_VERSION_NUM < 18700
@@ -90,8 +141,7 @@ void begin_imgui_frame(GLFWwindow* /*handle*/, const std::vector<InputEvent>& /*
 #endif
 
 void post(GLFWwindow* handle, InputEvent event) {
-    static_cast<std::vector<InputEvent>*>(glfwGetWindowUserPointer(handle))
-        ->push_back(std::move(event));
+    inbox_of(handle).events.push_back(std::move(event));
 }
 
 }  // namespace
@@ -103,8 +153,9 @@ void Window::Closer::operator()(GLFWwindow* handle) const {
 
 Window::Window(Extent size) : handle_(open_glfw_window(size)) {
     glfwMakeContextCurrent(handle_.get());
-    glfwSwapInterval(1);
+    set_vsync(true);
     load_gl(glfwGetProcAddress);
+    set_icon(handle_.get());
     listen();
 
     ImGui::CreateContext();
@@ -122,26 +173,28 @@ Window::~Window() {
 // Dear ImGui installs its callbacks afterwards, and passes every event on to these.
 void Window::listen() {
     GLFWwindow* own = handle_.get();
-    glfwSetWindowUserPointer(own, &events_);
+    glfwSetWindowUserPointer(own, &inbox_);
     glfwSetCursorPosCallback(own, [](GLFWwindow* handle, double x, double y) {
         post(handle, PointerMove{{x, y}, held_modifiers(handle)});
     });
     glfwSetMouseButtonCallback(own, [](GLFWwindow* handle, int button, int action, int mods) {
-        const Modifiers modifiers{(mods & GLFW_MOD_SHIFT) != 0, (mods & GLFW_MOD_CONTROL) != 0,
-                                  (mods & GLFW_MOD_ALT) != 0};
-        post(handle, action == GLFW_PRESS
-                         ? InputEvent(ButtonDown{button == GLFW_MOUSE_BUTTON_LEFT, modifiers})
-                         : InputEvent(ButtonUp{}));
+        inbox_of(handle).drag_mods = action == GLFW_PRESS ? mods : 0;
+        post(handle, action == GLFW_PRESS ? InputEvent(ButtonDown{button == GLFW_MOUSE_BUTTON_LEFT,
+                                                                  modifiers_of(mods)})
+                                          : InputEvent(ButtonUp{}));
     });
     glfwSetScrollCallback(own, [](GLFWwindow* handle, double sideways, double notches) {
         // Some systems turn a scroll sideways while Shift is held.
         const Modifiers modifiers = held_modifiers(handle);
         post(handle, Scroll{notches + (modifiers.shift ? sideways : 0.0), modifiers});
     });
-    glfwSetKeyCallback(own, [](GLFWwindow* handle, int key, int scancode, int action, int) {
-        if (action == GLFW_RELEASE) return;
+    glfwSetKeyCallback(own, [](GLFWwindow* handle, int key, int scancode, int action, int mods) {
+        if (action == GLFW_RELEASE) {
+            inbox_of(handle).drag_mods = 0;
+            return;
+        }
         post(handle,
-             KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT, held_modifiers(handle)});
+             KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT, modifiers_of(mods)});
     });
     glfwSetDropCallback(own, [](GLFWwindow* handle, int count, const char** paths) {
         if (count > 0) post(handle, FileDrop{paths[0]});
@@ -155,13 +208,13 @@ void Window::listen() {
 
     Vec2 pointer;
     glfwGetCursorPos(own, &pointer.x(), &pointer.y());
-    events_.emplace_back(PointerMove{pointer, {}});
+    inbox_.events.emplace_back(PointerMove{pointer, {}});
 }
 
 std::vector<InputEvent> Window::take_events(double seconds) {
     glfwPollEvents();
-    if (events_.empty() && seconds > 0.0) glfwWaitEventsTimeout(seconds);
-    return std::exchange(events_, {});
+    if (inbox_.events.empty() && seconds > 0.0) glfwWaitEventsTimeout(seconds);
+    return std::exchange(inbox_.events, {});
 }
 
 void Window::begin_frame(const std::vector<InputEvent>& events, double text_size) {
@@ -177,7 +230,12 @@ void Window::begin_frame(const std::vector<InputEvent>& events, double text_size
     begin_imgui_frame(handle_.get(), events);
 }
 
+void Window::set_vsync(bool waits) {
+    if (std::exchange(has_vsync_, waits) != waits) glfwSwapInterval(waits ? 1 : 0);
+}
+
 void Window::end_frame() {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);  // an export or a failed picture leaves its own bound
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(handle_.get());

@@ -24,6 +24,10 @@ public:
     /// Starts a frame of the panels.
     void begin_frame(const std::vector<InputEvent>& events, double text_size);
 
+    /// Whether `end_frame` waits for the display. On Wayland, a hidden window then waits until it
+    /// is seen again, and cannot tell that it is hidden.
+    void set_vsync(bool waits);
+
     /// Draws the panels over what is there, and shows the result.
     void end_frame();
 
@@ -35,6 +39,12 @@ public:
 
     bool is_minimised() const;
 
+    /// What GLFW's callbacks write to.
+    struct Inbox {
+        std::vector<InputEvent> events;
+        int drag_mods = 0;  ///< those of the last click, until a button or a key is let go
+    };
+
 private:
     struct Closer {
         void operator()(GLFWwindow* handle) const;
@@ -44,7 +54,8 @@ private:
     float screen_scale() const;
 
     std::unique_ptr<GLFWwindow, Closer> handle_;
-    std::vector<InputEvent> events_;
+    Inbox inbox_;
+    bool has_vsync_ = false;
     float theme_scale_ = 0.0F;
 };
 

@@ -1,13 +1,11 @@
 #include "app/panels/gallery.h"
 
-#include <stb_image.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <memory>
 
+#include "app/bitmap.h"
 #include "app/panels/widgets.h"
 #include "base/embedded.h"
 #include "scene/load.h"
@@ -20,13 +18,8 @@ namespace {
 
 /// tools/thumbnails makes them.
 Texture thumbnail_of(const std::string& scene) {
-    const std::string_view bytes = find_embedded(thumbnail_files(), scene + ".jpg").value_or("");
-    Extent extent;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                              static_cast<int>(bytes.size()), &extent.width, &extent.height,
-                              nullptr, 4),
-        stbi_image_free);
+    const auto [extent, pixels] =
+        Bitmap(find_embedded(thumbnail_files(), scene + ".jpg").value_or(""));
     Texture texture;
     glBindTexture(GL_TEXTURE_2D, texture.name());
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, extent.width, extent.height, 0, GL_RGBA,
