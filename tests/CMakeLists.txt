@@ -83,7 +83,7 @@ if(CHORON_GRAPHICS)
   target_link_libraries(choron_parsers PRIVATE choron_app)
   target_compile_definitions(choron_parsers PRIVATE CHORON_HAS_GRAPHICS)
 
-  choron_test_program(graphics_tests barrier_test.cpp driver_test.cpp film_test.cpp
+  choron_test_program(graphics_tests barrier_test.cpp doctor_test.cpp driver_test.cpp film_test.cpp
     gpu_slicer_test.cpp picture_test.cpp samples_test.cpp views_test.cpp support/gl_errors.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)

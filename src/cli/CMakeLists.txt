@@ -1,12 +1,13 @@
 choron_layer(cli
   SOURCES bench.cpp bench_contact.cpp bench_cut.cpp bench_edit.cpp bench_import.cpp
-    bench_materials.cpp bench_record.cpp bench_scenes.cpp bench_step.cpp convert.cpp edit.cpp
-    export.cpp material.cpp modes.cpp print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp
+    bench_materials.cpp bench_record.cpp bench_scenes.cpp bench_step.cpp convert.cpp doctor.cpp
+    edit.cpp export.cpp material.cpp modes.cpp print_report.cpp progress.cpp run.cpp scenes.cpp simulate.cpp
     slice.cpp source.cpp
   LAYERS analysis output
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(CHORON_GRAPHICS)
-  target_sources(choron_cli PRIVATE bench_slice.cpp render.cpp slice_on_gpu.cpp window.cpp)
+  target_sources(choron_cli PRIVATE bench_slice.cpp doctor_gpu.cpp render.cpp slice_on_gpu.cpp
+    window.cpp)
   target_link_libraries(choron_cli PRIVATE choron_app)
 else()
   target_sources(choron_cli PRIVATE without_graphics.cpp)

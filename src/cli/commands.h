@@ -121,4 +121,7 @@ void fit_material(const MaterialArguments& arguments, const PokeArguments& optio
 /// Runs the named group of benchmarks, or all of them.
 void bench(const std::string& group, bool json);
 
+/// Prints what this machine gives Choron, and then fails if a path on its GPU is wrong.
+void doctor(const std::string& version, bool json);
+
 }  // namespace choron::cli

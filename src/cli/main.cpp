@@ -50,6 +50,7 @@ public:
         add_modes();
         add_edit();
         add_bench();
+        add_doctor();
     }
 
     int main(int argc, char** argv) {
@@ -346,6 +347,11 @@ private:
             ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "contact", "edit",
                                    "import", "scenes", "sheets"}));
         add_json_flag(command);
+    }
+
+    void add_doctor() {
+        add_json_flag(add_command("doctor", "Describes this machine, and checks its GPU's results",
+                                  [this] { doctor(CHORON_VERSION, json_); }));
     }
 
     CLI::App app_{"Choron, a real-time 4D physics sandbox", "choron"};

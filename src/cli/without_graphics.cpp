@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/bench.h"
 #include "cli/commands.h"
+#include "cli/doctor.h"
 #include "cli/slice_on_gpu.h"
 
 namespace choron::cli {
@@ -26,6 +27,10 @@ void render(const SceneArguments& /*arguments*/, const ViewArguments& /*view*/,
 }
 
 SliceFunction make_gpu_slicer() {
+    throw no_graphics();
+}
+
+GpuReport check_gpu() {
     throw no_graphics();
 }
 
