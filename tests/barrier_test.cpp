@@ -74,7 +74,7 @@ private:
         }
     }};
     GlHook<glDispatchCompute> dispatch_{[this](GLuint x, GLuint y, GLuint z) {
-        for (const auto [buffer, is_stored] : storage_in_use()) {
+        for (const auto& [buffer, is_stored] : storage_in_use()) {
             if (is_stored && pending_[buffer].is_in_use) ++early_stores;
             use(buffer, GL_SHADER_STORAGE_BARRIER_BIT);
             if (!is_stored) continue;
