@@ -64,8 +64,8 @@ std::optional<bool> ChildProcess::try_finish() {
     return has_succeeded_;
 }
 
-std::string ChildProcess::output() const {
-    std::string text(500, '\0');
+std::string ChildProcess::output(std::size_t most_bytes) const {
+    std::string text(most_bytes, '\0');
     const int file = fileno(output_.get());
     const off_t start = std::max<off_t>(0, lseek(file, 0, SEEK_END) - std::ssize(text));
     text.resize(std::max<ssize_t>(0, pread(file, text.data(), text.size(), start)));

@@ -29,7 +29,7 @@ public:
     std::optional<bool> try_finish();
 
     /// The end of what it has printed, where a failure has its reason.
-    std::string output() const;
+    std::string output(std::size_t most_bytes = 500) const;
 
 private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_{std::tmpfile(), &std::fclose};

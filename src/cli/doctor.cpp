@@ -44,9 +44,10 @@ Diagnosis ffmpeg_name() {
         ChildProcess ffmpeg({"ffmpeg", "-version"});
         std::optional<bool> has_succeeded;
         while (!has_succeeded) has_succeeded = ffmpeg.try_finish();
-        const std::string words = ffmpeg.output();
-        const std::string line = words.substr(0, words.find('\n'));
-        return *has_succeeded ? line.substr(0, line.find(" Copyright")) : "it fails: " + line;
+        const std::string words = ffmpeg.output(1 << 16);
+        const std::size_t start = words.find("ffmpeg version");
+        if (!*has_succeeded || start == std::string::npos) return "it fails: " + ffmpeg.output();
+        return words.substr(start, words.find(" Copyright", start) - start);
     } catch (const std::system_error&) {
         return nullptr;
     }
