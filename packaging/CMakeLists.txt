@@ -27,7 +27,7 @@ endif()
 
 # The manual keeps its layout, so that its links hold.
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/choron)
-install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE copyright DESTINATION ${manual})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE copyright DESTINATION ${manual})
 install(FILES ../third_party/NOTICES.md DESTINATION ${manual}/third_party)
 install(DIRECTORY ../docs ../examples DESTINATION ${manual})
 
