@@ -14,7 +14,8 @@ include(third_party/libraries.cmake)
 include(tools/cmake/layers.cmake)
 
 # The layers, lowest first. Each links only to layers before it.
-set(layers base math geometry meshing snapshot formats linalg materials physics archive scene api)
+set(layers base math geometry meshing formats linalg materials bodies collision dynamics cutting
+  world snapshot archive scene api)
 if(CHORON_PROGRAM OR CHORON_TESTS)
   list(APPEND layers analysis editing recording render output app cli)
 endif()

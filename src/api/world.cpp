@@ -7,7 +7,6 @@
 
 #include "base/background.h"
 #include "base/parallel.h"
-#include "physics/measures.h"
 #include "scene/load.h"
 #include "scene/reading/body_reader.h"
 #include "scene/reading/event_reader.h"
@@ -15,6 +14,7 @@
 #include "scene/reading/shape_reader.h"
 #include "scene/save.h"
 #include "scene/simulation.h"
+#include "world/measures.h"
 
 namespace choron::api {
 namespace {
@@ -74,8 +74,8 @@ Piece plain_piece(const choron::Piece& piece) {
     std::ranges::transform(solid.ancestry, ids.begin(), &Ancestry::id);
     return {{plain_points(solid.mesh.vertices), solid.mesh.elements},
             std::move(ids),
-            plain_points(piece.x),
-            plain_points(piece.v),
+            plain_points(piece.positions()),
+            plain_points(piece.velocities()),
             solid.rest_volume};
 }
 
@@ -213,7 +213,7 @@ void World::use(std::string_view keys) {
 }
 
 Section World::slice(const Hyperplane& plane) const {
-    TriangleMesh mesh = choron::slice(inner_->state().snapshot(), checked_plane(plane).frame());
+    TriangleMesh mesh = choron::slice(take_snapshot(inner_->state()), checked_plane(plane).frame());
     Section section{.volume = enclosed_volume(mesh), .area = area(mesh)};
     for (const Vec3& vertex : mesh.vertices) section.vertices.push_back(plain(vertex));
     section.triangles = std::move(mesh.triangles);

@@ -31,7 +31,7 @@ int elements_of(const Body& body) {
 
 Box bounds_of(const Body& body) {
     Box bounds;
-    for (const Piece& piece : body.pieces) bounds.add(piece.x);
+    for (const Piece& piece : body.pieces) bounds.add(piece.positions());
     return bounds;
 }
 
@@ -53,7 +53,7 @@ void drop_in(Sandbox& sandbox, Body body, std::vector<Vec4> shifts) {
     }
     const auto lift = [&](const Vec4& shift) { return std::abs(shift.y()); };
     const Vec4 shift = std::ranges::min(shifts, {}, lift);
-    for (Piece& piece : body.pieces) piece.x.colwise() += shift;
+    for (Piece& piece : body.pieces) piece.shift(shift);
     sandbox.selected = sandbox.scene().start.next_body_id;
     sandbox.edit(AddBody{std::move(body)});
 }
@@ -85,8 +85,12 @@ void duplicate_body(Sandbox& sandbox) {
     if (!copy.name.ends_with(" copy")) copy.name += " copy";
     copy.pins.clear();
     for (Piece& piece : copy.pieces) {
-        piece = {
-            .id = piece.id, .solid = piece.solid, .x = piece.x, .v = piece.v, .cuts = piece.cuts};
+        piece = {.id = piece.id,
+                 .solid = piece.solid,
+                 .x = piece.x,
+                 .v = piece.v,
+                 .pose = piece.pose,
+                 .cuts = piece.cuts};
     }
     const Mat4 axes = nearest_axes(sandbox.viewpoint.view().rotation);
     const Vec4 room = 1.15 * bounds_of(copy).size();

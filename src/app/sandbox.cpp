@@ -14,7 +14,7 @@ namespace choron {
 
 Sandbox::Sandbox(Scene scene)
     : simulation(scene, [this](const Simulation& running) { recorder.record(running); }),
-      viewpoint(scene.view_at(0.0), scene.start.snapshot()),
+      viewpoint(scene.view_at(0.0), take_snapshot(scene.start)),
       display(scene.display),
       bookmarks(scene.bookmarks),
       scene_(std::move(scene)),
@@ -111,12 +111,13 @@ void Sandbox::reset() {
 }
 
 void Sandbox::go_home() {
-    if (!replay) viewpoint.glide_to(Viewpoint(scene_.view_at(0.0), scene_.start.snapshot()).view());
+    if (!replay)
+        viewpoint.glide_to(Viewpoint(scene_.view_at(0.0), take_snapshot(scene_.start)).view());
     follow();
 }
 
 void Sandbox::take_scenes_view() {
-    viewpoint = Viewpoint(scene_.view_at(0.0), scene_.start.snapshot());
+    viewpoint = Viewpoint(scene_.view_at(0.0), take_snapshot(scene_.start));
     follow();
 }
 

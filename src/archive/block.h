@@ -11,7 +11,7 @@
 namespace choron {
 
 /// Of the layout that blocks and their files are written in.
-inline constexpr int kArchiveVersion = 5;
+inline constexpr int kArchiveVersion = 6;
 
 /// The first that was released. All from this one on can be read.
 inline constexpr int kOldestArchiveVersion = 5;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "archive/block.h"
-#include "physics/body.h"
+#include "bodies/body.h"
 
 namespace choron {
 

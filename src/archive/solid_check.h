@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/body.h"
+#include "bodies/body.h"
 
 namespace choron {
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "archive/store.h"
 
@@ -9,6 +10,17 @@ bool is_within(int index, std::ptrdiff_t count) {
     return index >= 0 && index < count;
 }
 
+bool is_sound(const RigidPose& pose) {
+    return (pose.rotation.transpose() * pose.rotation).isIdentity(1e-6) &&
+           std::isfinite(pose.pivot.sum() + pose.position.sum() + pose.velocity.sum() +
+                         pose.spin.sum());
+}
+
+bool has_vertex_motion(const Piece& piece) {
+    const int vertices = piece.solid->mesh.vertex_count();
+    return piece.x.cols() == vertices && piece.v.cols() == vertices;
+}
+
 /// Whether its indices can be followed.
 bool is_consistent(const Piece& piece, const Body& body) {
     const Solid& solid = *piece.solid;
@@ -16,15 +28,12 @@ bool is_consistent(const Piece& piece, const Body& body) {
     const auto is_sound_pin = [&](const PinnedVertex& held) {
         return is_within(held.vertex, vertices) && is_within(held.pin, std::ssize(body.pins));
     };
-    const auto is_sound_contact = [&](const ContactForce& contact) {
-        return is_within(contact.point, solid.contact_point_count());
-    };
     const auto is_sound_tag = [&](const Matter::Tag& tag) {
         return is_within(tag.material, std::ssize(body.materials));
     };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
-           std::ranges::all_of(piece.contact_forces, is_sound_contact) &&
-           std::ranges::is_sorted(piece.touches, {}, &Touch::other) &&
+           (!piece.pose ||
+            (body.kind != Kind::kSoft && piece.x.size() == 0 && is_sound(*piece.pose))) &&
            std::ranges::all_of(solid.tags, is_sound_tag) &&
            std::ranges::all_of(solid.finest().tags, is_sound_tag) &&
            std::ranges::all_of(piece.incisions, [&](const auto& entry) {
@@ -37,7 +46,7 @@ bool is_consistent(const Grab& grab, State& state) {
     if (body == nullptr) return false;
     const auto piece = std::ranges::find(body->pieces, grab.piece, &Piece::id);
     return piece != body->pieces.end() && body->kind != Kind::kStatic &&
-           std::ranges::all_of(grab.handful.terms, [&](const BlendTerm& term) {
+           std::ranges::all_of(grab.weights.terms, [&](const BlendTerm& term) {
                return is_within(term.vertex, piece->solid->mesh.vertex_count());
            });
 }
@@ -103,13 +112,8 @@ static void store(Archive& archive, PinnedVertex& held) {
     archive(held.vertex, held.pin, held.origin);
 }
 
-static void store(Archive& archive, ContactForce& contact) {
-    archive(contact.point, contact.force);
-}
-
-static void store(Archive& archive, Touch& touch) {
-    archive(touch.other.body, touch.other.piece, touch.features.first, touch.features.second,
-            touch.force, touch.depth);
+static void store(Archive& archive, RigidPose& pose) {
+    archive(pose.pivot, pose.rotation, pose.position, pose.velocity, pose.spin);
 }
 
 static void store(Archive& archive, Incision::Trace& trace) {
@@ -124,10 +128,27 @@ static void store(Archive& archive, Crack& crack) {
     archive(crack.cut, crack.origin, crack.normal);
 }
 
+/// Passes over a list of version 5's warm starts, which name the parts of another narrow phase.
+static void skip_list(Archive& archive, std::size_t item_size) {
+    std::string items(archive.count(0, item_size) * item_size, '\0');
+    archive.bytes(items.data(), items.size());
+}
+
 static void store(Archive& archive, Piece& piece) {
-    archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned, piece.contact_forces, piece.cuts,
-            piece.incisions, piece.crack, piece.calm_until, piece.indenter_forces, piece.touches,
-            piece.still_steps, piece.beat, piece.leeway);
+    if (archive.version() >= 6) {
+        archive(piece.id, piece.solid, piece.x, piece.v, piece.pose, piece.pinned, piece.cuts,
+                piece.incisions, piece.crack, piece.calm_until, piece.cache);
+        return;
+    }
+    constexpr std::size_t kForceSize = 36;
+    constexpr std::size_t kContactSize = 56;
+    std::array<char, 16> counters{};
+    archive(piece.id, piece.solid, piece.x, piece.v, piece.pinned);
+    skip_list(archive, kForceSize);
+    archive(piece.cuts, piece.incisions, piece.crack, piece.calm_until);
+    skip_list(archive, kForceSize);
+    skip_list(archive, kContactSize);
+    archive(counters);
 }
 
 void store(Archive& archive, Body& body) {
@@ -135,14 +156,23 @@ void store(Archive& archive, Body& body) {
             body.next_piece_id, body.next_vertex_id);
     store_choice(archive, body.kind, kKindNames.size());
     archive(body.restitution, body.is_half_space);
+    if (archive.version() >= 6) archive(body.friction);
     if (!archive.is_reading()) return;
+    for (Piece& piece : body.pieces) {
+        // Version 5 has the vertices of rigid pieces too.
+        if (archive.version() > 5 || body.kind == Kind::kSoft || !has_vertex_motion(piece))
+            continue;
+        piece.pose = RigidPose::fit(piece.solid->mesh.vertices, std::exchange(piece.x, {}),
+                                    std::exchange(piece.v, {}));
+    }
+    archive.require(body.friction.value_or(0.0) >= 0.0);
     archive.require(!body.is_half_space || body.kind == Kind::kStatic);
     archive.require(!body.materials.empty());
     for (const Piece& piece : body.pieces) archive.require(is_consistent(piece, body));
 }
 
 static void store(Archive& archive, Grab& grab) {
-    archive(grab.body, grab.piece, grab.rest_point, grab.handful.terms, grab.force, grab.hand,
+    archive(grab.body, grab.piece, grab.rest_point, grab.weights.terms, grab.force, grab.hand,
             grab.goal, grab.steps_to_goal, grab.lets_go_at_goal, grab.attitude);
 }
 
@@ -160,9 +190,8 @@ void store(Archive& archive, State& state) {
 
 bool has_motion(const std::vector<Body>& bodies) {
     return std::ranges::all_of(bodies, [](const Body& body) {
-        return std::ranges::all_of(body.pieces, [](const Piece& piece) {
-            const int vertices = piece.solid->mesh.vertex_count();
-            return piece.x.cols() == vertices && piece.v.cols() == vertices;
+        return std::ranges::all_of(body.pieces, [&](const Piece& piece) {
+            return body.kind == Kind::kSoft ? has_vertex_motion(piece) : piece.pose.has_value();
         });
     });
 }

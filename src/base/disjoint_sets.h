@@ -19,6 +19,8 @@ public:
         parent_[std::max(a, b)] = std::min(a, b);
     }
 
+    bool are_joined(int a, int b) { return root(a) == root(b); }
+
     template <class Items>
     void join_all(const Items& items) {
         for (const int item : items) {

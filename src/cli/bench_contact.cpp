@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <memory>
 #include <string>
 
@@ -8,6 +10,7 @@
 #include "cli/bench.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
+#include "world/measures.h"
 
 namespace choron::cli {
 namespace {
@@ -39,6 +42,32 @@ Scene heap(int bodies, std::string_view cells, std::string_view kind, int first 
     return after_steps(parse_scene(text, "heap"), kind == "soft" ? 90 : 45);
 }
 
+/// Tilted rigid tesseracts that hang in eight or nine staggered layers over a pen, which has room
+/// for so many of them along x, z and w.
+Scene downpour(int bodies, const std::array<int, 3>& room) {
+    constexpr double kPitch = 0.8;
+    const auto width = [&](int axis) { return kPitch * room[axis] + 0.3; };
+    std::string text =
+        fmt::format("[world]\nwalls = {{ min = [0, 0, 0, 0], max = [{}, 40, {}, {}] }}\n", width(0),
+                    width(1), width(2));
+    for (int i = 0; i < bodies; ++i) {
+        const int layer = i / (room[0] * room[1] * room[2]);
+        const double stagger = layer % 2 == 0 ? -0.15 : 0.15;
+        const auto place = [&](int cell, double shift, double phase) {
+            return 0.55 + kPitch * cell + shift + 0.04 * std::sin(phase * i);
+        };
+        text += fmt::format(
+            "[[body]]\nkind = 'rigid'\nposition = [{}, {}, {}, {}]\n"
+            "shape = {{ type = 'box', size = [0.5, 0.5, 0.5, 0.5], cells = [1, 1, 1, 1] }}\n"
+            "rotation = [{{ plane = 'xy', degrees = {} }}, {{ plane = 'zw', degrees = {} }}]\n",
+            place(i % room[0], stagger, 1.0), 0.5 + kPitch * layer,
+            place(i / room[0] % room[1], layer % 4 < 2 ? stagger : -stagger, 2.0),
+            place(i / (room[0] * room[1]) % room[2], stagger, 3.0), 40 * std::sin(5.0 * i),
+            40 * std::sin(7.0 * i));
+    }
+    return parse_scene(text, "downpour");
+}
+
 /// A built-in scene, with other cells, while its pins still turn.
 Scene wrung(const std::string& name, std::string_view cells, std::string_view other_cells) {
     std::string text(built_in_scene_text(name));
@@ -65,15 +94,11 @@ Trial next_steps(Scene scene, bool has_contact) {
 
 std::string census(const State& state) {
     int elements = 0;
-    std::size_t touches = 0;
     for (const Body& body : state.bodies) {
-        for (const Piece& piece : body.pieces) {
-            elements += piece.solid->mesh.element_count();
-            touches += std::ranges::count_if(piece.touches,
-                                             [](const Touch& own) { return own.other.body >= 0; });
-        }
+        for (const Piece& piece : body.pieces) elements += piece.solid->mesh.element_count();
     }
-    return fmt::format("{} elements, {} contacts that push", elements, touches);
+    const auto [pairs, points] = count_contacts(state);
+    return fmt::format("{} elements, {} points of {} pairs that push", elements, points, pairs);
 }
 
 BenchCase against_no_contact(const std::string& name, const Scene& scene) {
@@ -98,15 +123,63 @@ BenchCase tenfold(const std::string& name, std::string_view cells, std::string_v
     return result;
 }
 
+/// The mean time of the simulation's next steps, on one thread.
+Trial going_on(Simulation& simulation, int steps) {
+    return [&simulation, steps] {
+        double ms = 0.0;
+        with_threads(1, [&] {
+            for (int i = 0; i < steps; ++i) ms += simulation.step();
+        });
+        return ms / steps;
+    };
+}
+
+bool is_asleep(const State& state) {
+    return std::ranges::all_of(
+        state.bodies, [](const Body& body) { return body.pieces.front().cache.is_asleep; });
+}
+
+/// The steps from the 60th to the 150th are the dearest: all have landed, and none sleeps.
+std::vector<BenchCase> thousand_tesseracts() {
+    constexpr int kFallingSteps = 60;
+    constexpr int kRounds = 15;
+    constexpr int kStepsInRound = 6;
+    constexpr int kMostSteps = 1500;
+    const Trial block = step_trial(twisted_block(6), Solver::kProjective, 1);
+    const Scene landed = after_steps(downpour(1000, {5, 5, 5}), kFallingSteps);
+
+    Simulation many(landed);
+    BenchCase awake = compare("contact/rigid-1000", kRounds, going_on(many, kStepsInRound), block);
+    awake.note = fmt::format("awake, {}; against step/block", census(many.world.state));
+
+    while (!is_asleep(many.world.state) && many.world.state.step < kMostSteps) many.step();
+    const std::string when = is_asleep(many.world.state) ? "all asleep" : "NOT all asleep";
+    const int step = many.world.state.step;
+    BenchCase asleep =
+        compare("contact/rigid-1000-asleep", kRounds, going_on(many, kStepsInRound), block);
+    asleep.note = fmt::format("{} after {} steps; against step/block", when, step);
+
+    Simulation again(landed);
+    Simulation few(after_steps(downpour(100, {3, 2, 2}), kFallingSteps));
+    BenchCase growth = compare("contact/rigid-1000-tenfold", kRounds,
+                               going_on(again, kStepsInRound), going_on(few, kStepsInRound));
+    growth.note =
+        fmt::format("against a heap of 100 that is as deep, with {}", census(few.world.state));
+    return {awake, asleep, growth};
+}
+
 }  // namespace
 
 std::vector<BenchCase> bench_contact() {
-    return {against_no_contact("contact/pile", heap(8, "[4, 3, 4, 3]", "soft")),
-            against_no_contact("contact/self",
-                               wrung("thick-wringing", "[24, 2, 6, 1]", "[28, 3, 8, 2]")),
-            against_no_contact("contact/self-thin", wrung("thin-wringing", "", "")),
-            tenfold("contact/tenfold-soft", "[2, 2, 2, 2]", "soft"),
-            tenfold("contact/tenfold-rigid", "[1, 1, 1, 1]", "rigid")};
+    std::vector<BenchCase> cases{
+        against_no_contact("contact/pile", heap(8, "[4, 3, 4, 3]", "soft")),
+        against_no_contact("contact/self",
+                           wrung("thick-wringing", "[24, 2, 6, 1]", "[28, 3, 8, 2]")),
+        against_no_contact("contact/self-thin", wrung("thin-wringing", "", "")),
+        tenfold("contact/tenfold-soft", "[2, 2, 2, 2]", "soft"),
+        tenfold("contact/tenfold-rigid", "[1, 1, 1, 1]", "rigid")};
+    std::ranges::move(thousand_tesseracts(), std::back_inserter(cases));
+    return cases;
 }
 
 }  // namespace choron::cli

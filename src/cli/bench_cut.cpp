@@ -10,8 +10,8 @@
 #include "base/timing.h"
 #include "cli/bench.h"
 #include "cli/progress.h"
-#include "physics/cutting/operation.h"
-#include "physics/solver/piece_system.h"
+#include "cutting/operation.h"
+#include "dynamics/piece_system.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
 

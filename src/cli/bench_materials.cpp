@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "base/timing.h"
 #include "cli/bench.h"
-#include "physics/solver/piece_step.h"
+#include "dynamics/island.h"
 
 namespace choron::cli {
 namespace {
@@ -39,13 +39,15 @@ public:
         std::vector<Iterate> iterates;
         with_threads(1, [&] {
             const Stopwatch stopwatch;
-            const auto step = PieceStep::make(state, body, body.pieces.front(), *system_);
+            const auto step = SoftStep::make(state.settings, body, body.pieces.front(), *system_);
             step->predict();
+            Island island(state.settings, state.settings.time_step);
+            island.add(*step);
+            island.begin();
             iterates.push_back({stopwatch.ms(), step->positions()});
             while (iterates.size() <= most && step->wants(static_cast<int>(iterates.size()) - 1)) {
-                step->aim();
-                step->find_contacts();
-                step->advance();
+                island.find_directions();
+                island.advance();
                 iterates.push_back({stopwatch.ms(), step->positions()});
             }
         });

@@ -5,9 +5,9 @@
 #include "cli/bench.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "physics/measures.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
+#include "world/measures.h"
 
 namespace choron::cli {
 namespace {

@@ -51,6 +51,7 @@ struct DisplayArguments {
     std::optional<Quantity> colour_by;
     std::optional<double> opening;
     std::optional<Stereo> stereo;
+    std::optional<bool> contacts;
 };
 
 struct RenderArguments {

@@ -34,8 +34,8 @@ void print_handles(const Recording& recording, bool json) {
         State state = footage->moment(handle.step).state;
         const Body& body = *state.find_body(handle.body);
         const Spot spot = Spot::of(body, handle.rest_point);
-        const Vec4 x = spot.point.at(body.pieces[spot.piece].x);
-        const Vec4 v = spot.point.at(body.pieces[spot.piece].v);
+        const Vec4 x = spot.point.at(body.pieces[spot.piece].positions());
+        const Vec4 v = spot.point.at(body.pieces[spot.piece].velocities());
         const double miss = (handle.position.value_or(x) - x).norm();
         const double speed_miss = (handle.velocity.value_or(v) - v).norm();
         if (!json)

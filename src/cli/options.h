@@ -86,6 +86,8 @@ inline void add_display_options(CLI::App& command, DisplayArguments& options) {
                "How much of each piece a cutaway takes off (default: 0.5)")
         ->type_name("PART");
     add_choice(group, "--stereo", options.stereo, kStereoNames, "Draws for two eyes");
+    group.add_flag("--contacts,!--no-contacts", options.contacts,
+                   "Marks contact points and normals, and greys sleeping pieces");
 }
 
 inline void add_import_options(CLI::App& command, ImportOptions& options) {

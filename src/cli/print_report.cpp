@@ -40,6 +40,7 @@ Json body_json(const std::string& name, const BodyMeasures& body) {
         {"kinetic_energy", body.kinetic_energy},
         {"elastic_energy", body.elastic_energy},
         {"inverted", body.inverted},
+        {"asleep", body.asleep},
     };
 }
 
@@ -55,6 +56,7 @@ void print_json(const Report& report) {
         {"step_ms", {{"median", median}, {"p99", p99}, {"max", max}}},
         {"recoveries", report.recoveries},
         {"max_penetration", report.max_penetration},
+        {"contacts", {{"pairs", report.contacts.pairs}, {"points", report.contacts.points}}},
         {"solver",
          {{"factorisations", report.solver.factorisations},
           {"updates", report.solver.updates},
@@ -105,6 +107,7 @@ void print_table(const Report& report) {
         fmt::print("newton       gave up in {} steps\n", report.solver.unconverged);
     if (const auto& poke = report.indenter)
         fmt::print("poke         depth {:.4g}, force {:.5g}\n", poke->depth(), poke->force);
+    fmt::print("contacts     {} pairs, {} points\n", report.contacts.pairs, report.contacts.points);
     fmt::print("penetration  {:.3g}\n", report.max_penetration);
     fmt::print("slice        volume {:.7g}, area {:.7g}, {} triangles, {}\n", report.slice.volume,
                report.slice.area, report.slice.triangles, report.slice.closed ? "closed" : "open");

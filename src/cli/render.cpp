@@ -20,7 +20,8 @@ void adjust_display(Display& display, const DisplayArguments& options) {
                .spacing = options.spacing ? options.spacing : display.spacing,
                .colour_by = options.colour_by.value_or(display.colour_by),
                .opening = options.opening.value_or(display.opening),
-               .stereo = options.stereo.value_or(display.stereo)};
+               .stereo = options.stereo.value_or(display.stereo),
+               .contacts = options.contacts.value_or(display.contacts)};
 }
 
 }  // namespace

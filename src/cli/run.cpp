@@ -74,7 +74,7 @@ void run(const SceneArguments& arguments, const RunArguments& options, bool json
     const View view = scene.view_at(state.time);
     if (!options.saved_scene.empty())
         save_as_scene(options.saved_scene, state, view, scene.display, scene.bookmarks);
-    const TriangleMesh section = choron::slice(state.snapshot(), view.frame());
+    const TriangleMesh section = choron::slice(take_snapshot(state), view.frame());
     print_report(make_report(simulation.world, step_ms, section), json);
 }
 

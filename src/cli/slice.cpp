@@ -54,7 +54,7 @@ void slice(const SceneArguments& arguments, const ViewArguments& view,
     Subject subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)
                                                          : simulated_subject(arguments);
     adjust(subject.view, view);
-    const TriangleMesh section = slicer(subject.world.state.snapshot(), subject.view.frame());
+    const TriangleMesh section = slicer(take_snapshot(subject.world.state), subject.view.frame());
     if (!options.output.empty())
         write_file(options.output, format_triangles(section, options.output));
 

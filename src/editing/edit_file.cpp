@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "physics/caged.h"
+#include "bodies/caged.h"
 #include "scene/reading/table.h"
 
 namespace choron {
@@ -62,10 +62,11 @@ Handle read_handle(const Table& table, const Original& original) {
     double distance = std::numeric_limits<double>::infinity();
     for (const Body* body : bodies_for(table, state)) {
         for (const Piece& piece : body->pieces) {
-            const NearestPoint nearest = locate_in(*piece.solid, piece.x, from);
+            const Points x = piece.positions();
+            const NearestPoint nearest = locate_in(*piece.solid, x, from);
             if (nearest.distance >= distance) continue;
             distance = nearest.distance;
-            place = nearest.point.at(piece.x);
+            place = nearest.point.at(x);
             handle.body = body->id;
             handle.rest_point = nearest.point.at(piece.solid->mesh.vertices);
         }

@@ -29,7 +29,8 @@ bool is_pinned(const Piece& piece, const Blend& point) {
 
 /// Such a piece has no modes.
 bool is_held_fast(const Body& body, const Piece& piece) {
-    return std::ssize(piece.pinned) >= (body.kind == Kind::kRigid ? 1 : piece.x.cols());
+    return std::ssize(piece.pinned) >=
+           (body.kind == Kind::kRigid ? 1 : piece.solid->mesh.vertex_count());
 }
 
 }  // namespace

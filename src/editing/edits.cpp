@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bodies/sleep.h"
 #include "math/decompositions.h"
 #include "math/rotation.h"
 
@@ -95,16 +96,15 @@ bool EditPlayer::apply(int step, State& state) {
         std::vector<Points> now(heirs.size());
         std::vector<Points> before(heirs.size());
         for (std::size_t i = 0; i < heirs.size(); ++i) {
-            now[i] = body->pieces[heirs[i].piece].x;
-            before[i] = now[i] - h * body->pieces[heirs[i].piece].v;
+            now[i] = body->pieces[heirs[i].piece].positions();
+            before[i] = now[i] - h * body->pieces[heirs[i].piece].velocities();
         }
         now = edit.changed(*body, heirs, std::move(now), edit.amount_at(step));
         before = edit.changed(*body, heirs, std::move(before), edit.amount_at(step - 1));
         for (std::size_t i = 0; i < heirs.size(); ++i) {
             Piece& piece = body->pieces[heirs[i].piece];
-            piece.v = (now[i] - before[i]) / h;
-            piece.x = std::move(now[i]);
-            piece.still_steps = 0;
+            piece.set_motion(now[i], (now[i] - before[i]) / h);
+            wake(piece);
             has_changed = true;
         }
     }

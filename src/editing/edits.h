@@ -1,10 +1,10 @@
 #pragma once
 
+#include "bodies/rigid_motion.h"
+#include "bodies/state.h"
 #include "editing/kin.h"
 #include "editing/plan.h"
 #include "editing/warp.h"
-#include "physics/rigid_motion.h"
-#include "physics/state.h"
 
 namespace choron {
 

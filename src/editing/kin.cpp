@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "physics/caged.h"
+#include "bodies/caged.h"
 
 namespace choron {
 namespace {

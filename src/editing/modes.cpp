@@ -7,10 +7,10 @@
 #include <cstdlib>
 
 #include "base/notices.h"
+#include "bodies/rigid_motion.h"
+#include "dynamics/elasticity/bending.h"
 #include "editing/eigenmodes.h"
 #include "linalg/block_matrix.h"
-#include "physics/elasticity/bending.h"
-#include "physics/rigid_motion.h"
 
 namespace choron {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bodies/body.h"
 #include "linalg/sparse.h"
-#include "physics/body.h"
 
 namespace choron {
 

@@ -60,8 +60,8 @@ PieceProblem::PieceProblem(const Original& original, const EditOptions& options,
     State state = original.state_at(step);
     const Body& whole = *state.find_body(body);
     const Kinship::Heir own = kinship_.heirs_in(whole).at(0);
-    blank_.attitude =
-        best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].x, own.likeness->masses);
+    blank_.attitude = best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].positions(),
+                                own.likeness->masses);
     blank_.warps = options.warps || modes.elastic_count() == 0;
     find_span(original, step, state.step);
 
@@ -118,9 +118,9 @@ std::vector<Oscillator::State> PieceProblem::loop_ends(const Original& original)
     const Piece end = piece_at(last_);
     const VectorXd masses = lumped_masses(*basis().solid, basis().materials);
     const double h = original.time_of(last_) - original.time_of(last_ - 1);
-    const VectorXd z = coordinates_between(blank_, end.x, start.x, masses);
-    const VectorXd before =
-        coordinates_between(blank_, end.x - h * end.v, start.x - h * start.v, masses);
+    const VectorXd z = coordinates_between(blank_, end.positions(), start.positions(), masses);
+    const VectorXd before = coordinates_between(blank_, end.positions() - h * end.velocities(),
+                                                start.positions() - h * start.velocities(), masses);
     std::vector<Oscillator::State> ends(z.size());
     for (int i = 0; i < z.size(); ++i) ends[i] = {z[i], (z[i] - before[i]) / h};
     return ends;
@@ -133,9 +133,9 @@ void PieceProblem::close_loop(const Original& original) {
     const Body& first = *start.find_body(blank_.body);
     const Body& last = *end.find_body(blank_.body);
     const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(last);
-    const Points reached =
-        blank_.changed(last, heirs, {last.pieces[heirs[0].piece].x}, blank_.amount_at(last_))[0];
-    blank_.gap = first.pieces[kinship_.heirs_in(first)[0].piece].x - reached;
+    const Points reached = blank_.changed(last, heirs, {last.pieces[heirs[0].piece].positions()},
+                                          blank_.amount_at(last_))[0];
+    blank_.gap = first.pieces[kinship_.heirs_in(first)[0].piece].positions() - reached;
     const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(blank_.closing.size() - 1, 0.0, 1.0);
     blank_.closing.tail(t.size()) = t * t * (3.0 - 2.0 * t);
 }

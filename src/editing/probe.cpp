@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/caged.h"
+#include "bodies/caged.h"
 
 namespace choron {
 
@@ -23,7 +23,7 @@ Probe::Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::H
     const Basis& basis = *edit.basis;
     std::vector<Points> positions(heirs.size());
     std::ranges::transform(heirs, positions.begin(), [&](const Kinship::Heir& heir) -> Points {
-        return body.pieces[heir.piece].x - back * body.pieces[heir.piece].v;
+        return body.pieces[heir.piece].positions() - back * body.pieces[heir.piece].velocities();
     });
     const auto own = std::ranges::find(heirs, spot.piece, &Kinship::Heir::piece);
     const Points& x = positions[own - heirs.begin()];

@@ -14,10 +14,7 @@ BoxTree::BoxTree(const std::vector<Box>& boxes) {
 
 void BoxTree::add(const std::vector<Box>& boxes, std::span<int> items) {
     Box all;
-    for (const int item : items) {
-        all.add(boxes[item].min);
-        all.add(boxes[item].max);
-    }
+    for (const int item : items) all = all.joined(boxes[item]);
     const std::size_t own = nodes_.size();
     nodes_.push_back({.box = all, .item = items.front()});
     if (items.size() == 1) return;
@@ -30,6 +27,14 @@ void BoxTree::add(const std::vector<Box>& boxes, std::span<int> items) {
     add(boxes, lower);
     nodes_[own].second_child = static_cast<int>(nodes_.size());
     add(boxes, items.subspan(lower.size()));
+}
+
+void BoxTree::refit(const std::vector<Box>& boxes) {
+    for (std::size_t i = nodes_.size(); i-- > 0;) {
+        Node& node = nodes_[i];
+        node.box = node.second_child == 0 ? boxes[node.item]
+                                          : nodes_[i + 1].box.joined(nodes_[node.second_child].box);
+    }
 }
 
 bool BoxTree::any_within(const Vec4& point, double distance,

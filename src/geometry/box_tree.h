@@ -22,6 +22,9 @@ public:
         return BoxTree(boxes);
     }
 
+    /// Takes new boxes for the same items, and keeps its branches.
+    void refit(const std::vector<Box>& boxes);
+
     /// Whether `accepts` is true of the index of any box within this distance. It tends to be
     /// asked about nearer boxes first.
     bool any_within(const Vec4& point, double distance,

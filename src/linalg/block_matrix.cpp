@@ -22,6 +22,11 @@ void BlockMatrix::set_zero() {
     entries_.values.assign(entries_.rows.size(), 0.0);
 }
 
+bool BlockMatrix::has(int row, int column) const {
+    return std::binary_search(pattern_.rows.begin() + pattern_.column_starts[column],
+                              pattern_.rows.begin() + pattern_.column_starts[column + 1], row);
+}
+
 void BlockMatrix::add(int row, int column, const Mat4& block) {
     const auto first = pattern_.rows.begin() + pattern_.column_starts[column];
     const auto last = pattern_.rows.begin() + pattern_.column_starts[column + 1];

@@ -10,6 +10,9 @@ public:
     /// All zero, with room for a block wherever the pattern has an entry.
     explicit BlockMatrix(SymmetricMatrix pattern);
 
+    /// Whether its pattern has this block, of the lower triangle.
+    bool has(int row, int column) const;
+
     void set_zero();
 
     /// Adds to the block, and to its mirror image. The row must not be less than the column.

@@ -30,6 +30,13 @@ struct Box {
     bool meets(const Box& other) const {
         return (min.array() <= other.max.array() && other.min.array() <= max.array()).all();
     }
+    bool holds(const Box& other) const {
+        return (min.array() <= other.min.array() && other.max.array() <= max.array()).all();
+    }
+    Box grown(double margin) const { return {min.array() - margin, max.array() + margin}; }
+    Box joined(const Box& other) const {
+        return {min.cwiseMin(other.min), max.cwiseMax(other.max)};
+    }
     double distance(const Vec4& x) const { return (x.cwiseMax(min).cwiseMin(max) - x).norm(); }
 };
 

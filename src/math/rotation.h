@@ -13,6 +13,16 @@ Mat4 plane_rotation(Plane plane, double angle);
 /// multiple of -I, so each has the exponential cos(a) I + sin(a) W / a.
 Mat4 exp_rotation(const Bivector& spin);
 
+/// A rotation again, for one that rounding has spoiled: one Newton step towards its polar factor.
+inline Mat4 orthonormalised(const Mat4& R) {
+    return R * (1.5 * Mat4::Identity() - 0.5 * R.transpose() * R);
+}
+
+/// The bivector B, carried along by the rotation R. Its matrix is R B R^T.
+inline Bivector turned(const Mat4& rotation, const Bivector& bivector) {
+    return wedge(Mat4(rotation * spin_matrix(bivector) * rotation.transpose())) / 2.0;
+}
+
 /// The shortest rotation that takes the w axis to the unit vector `normal`.
 Mat4 rotation_from_w_to(const Vec4& normal);
 

@@ -9,7 +9,7 @@
 
 #include "base/atomic_file.h"
 #include "output/exports.h"
-#include "physics/measures.h"
+#include "world/measures.h"
 
 namespace choron {
 namespace {
@@ -36,14 +36,15 @@ std::string text_cell(std::string_view text) {
 std::string vertex_rows(std::string_view start, const Body& body, const Settings& /*settings*/) {
     std::vector<std::tuple<int, const Piece*, int>> by_id;
     for (const Piece& piece : body.pieces) {
-        for (int vertex = 0; vertex < piece.x.cols(); ++vertex)
+        for (int vertex = 0; vertex < piece.solid->mesh.vertex_count(); ++vertex)
             by_id.emplace_back(piece.solid->ancestry[vertex].id, &piece, vertex);
     }
     std::ranges::sort(by_id);
     std::string rows;
     for (const auto& [id, piece, vertex] : by_id) {
-        fmt::format_to(std::back_inserter(rows), "{}{},{},{}\n", start, id,
-                       cells(piece->x.col(vertex)), cells(piece->v.col(vertex)));
+        const Vec4 x = piece->position(vertex);
+        const Vec4 v = piece->pose ? piece->pose->velocity_at(x) : Vec4(piece->v.col(vertex));
+        fmt::format_to(std::back_inserter(rows), "{}{},{},{}\n", start, id, cells(x), cells(v));
     }
     return rows;
 }

@@ -24,29 +24,34 @@ void keep_near_edge(Incision& incision, double cell_size) {
     }
 }
 
-/// Contact forces go too: they are only the next step's first guess.
+/// The solver's cache goes too, but for who sleeps.
 void strip_motion(State& state) {
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
             piece.x = piece.v = Points();
-            piece.contact_forces.clear();
-            piece.indenter_forces.clear();
-            piece.touches.clear();
-            piece.leeway = 0.0;
-            piece.beat = 0;
+            piece.pose.reset();
+            piece.cache = {.is_asleep = piece.cache.is_asleep};
             for (auto& [stroke, incision] : piece.incisions)
                 keep_near_edge(incision, piece.solid->cell_size);
         }
     }
 }
 
-void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& motions) {
+void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& motions,
+                    int version) {
     auto motion = motions.begin();
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
             if (motion == motions.end()) return;
-            piece.x = motion->x;
-            piece.v = (motion++)->moves / state.settings.time_step;
+            const Points& x = motion->x;
+            const Points v = (motion++)->moves / state.settings.time_step;
+            if (body.kind == Kind::kSoft) {
+                piece.x = x;
+                piece.v = v;
+                continue;
+            }
+            const Points rest = version > 5 ? markers_of(*piece.solid) : piece.solid->mesh.vertices;
+            if (x.cols() == rest.cols()) piece.pose = RigidPose::fit(rest, x, v);
         }
     }
 }
@@ -115,7 +120,8 @@ Moment ClipReader::read(const Clip& clip, int index) {
 
     Moment moment{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
     archive(moment);
-    if (!has_motion(moment.state.bodies)) restore_motion(moment.state, motions_[place]);
+    if (!has_motion(moment.state.bodies))
+        restore_motion(moment.state, motions_[place], archive.version());
     archive.require(has_motion(moment.state.bodies));
     return moment;
 }

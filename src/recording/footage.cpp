@@ -131,7 +131,7 @@ Footage::Loaded& Footage::load(int step) {
 const Snapshot& Footage::snapshot(int step, std::optional<Quantity> inside) {
     Loaded& loaded = load(step);
     if (!loaded.snapshot || loaded.inside != inside)
-        loaded.snapshot = loaded.moment.state.snapshot(inside);
+        loaded.snapshot = take_snapshot(loaded.moment.state, inside);
     loaded.inside = inside;
     return *loaded.snapshot;
 }

@@ -74,26 +74,43 @@ Count rounded(double number) {
 }
 
 /// A thin body gets a quantum to suit its cells, and a far one a quantum that `rounded` can count.
-int quantum_exponent(const Body& body, const Piece& piece, double time_step) {
+int quantum_exponent(const Body& body, const Solid& solid, const Points& x, const Points& v,
+                     double time_step) {
     const double fine =
-        std::min(0x1p-15 * body.rest_box.size().maxCoeff(), 0x1p-11 * piece.solid->cell_size);
-    const double largest = piece.x.cwiseAbs().cwiseMax(time_step * piece.v.cwiseAbs()).maxCoeff();
+        std::min(0x1p-15 * body.rest_box.size().maxCoeff(), 0x1p-11 * solid.cell_size);
+    const double largest = x.cwiseAbs().cwiseMax(time_step * v.cwiseAbs()).maxCoeff();
     return std::ilogb(std::max(fine, 0x1p-49 * largest));
 }
 
 }  // namespace
+
+Points markers_of(const Solid& solid) {
+    const Box& bounds = solid.rest_bounds;
+    Points arms(4, 5);
+    arms << Mat4::Identity(), Vec4::Constant((1.0 - std::sqrt(5.0)) / 4.0);
+    arms.colwise() -= Vec4(arms.rowwise().mean());
+    return (2.0 * bounds.size().norm() * arms).colwise() + bounds.centre();
+}
 
 void MotionCoder::encode(const State& state, std::string& bytes) {
     const double h = state.settings.time_step;
     auto old = std::exchange(last_, {});
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            const int exponent = quantum_exponent(body, piece, h);
+            Points marker_x;
+            Points marker_v;
+            if (piece.pose) {
+                marker_x = piece.pose->positions(markers_of(*piece.solid));
+                marker_v = piece.pose->velocities(markers_of(*piece.solid));
+            }
+            const Points& x = piece.pose ? marker_x : piece.x;
+            const Points& v = piece.pose ? marker_v : piece.v;
+            const int exponent = quantum_exponent(body, *piece.solid, x, v, h);
             const Key key{static_cast<Count>(body.id), static_cast<Count>(piece.id),
                           folded(static_cast<Count>(exponent))};
-            append_number(bytes, piece.x.cols());
+            append_number(bytes, x.cols());
             for (const Count number : key) append_number(bytes, number);
-            encode_piece(piece, std::ldexp(1.0, -exponent), h, last_[key] = std::move(old[key]),
+            encode_piece(x, v, std::ldexp(1.0, -exponent), h, last_[key] = std::move(old[key]),
                          bytes);
         }
     }
@@ -101,11 +118,11 @@ void MotionCoder::encode(const State& state, std::string& bytes) {
 }
 
 // This is most of what recording costs. It works in batches, whose first loop is vectorised.
-void MotionCoder::encode_piece(const Piece& piece, double scale, double h,
-                               std::vector<Counts>& counts, std::string& bytes) {
+void MotionCoder::encode_piece(const Points& positions, const Points& velocities, double scale,
+                               double h, std::vector<Counts>& counts, std::string& bytes) {
     constexpr std::size_t kBatch = 256;
     const std::size_t known = counts.size();
-    counts.resize(piece.x.size());
+    counts.resize(positions.size());
 
     // The last vertex of the batch before comes first.
     std::array<Counts, 4 + kBatch> errors;
@@ -115,8 +132,8 @@ void MotionCoder::encode_piece(const Piece& piece, double scale, double h,
         const std::size_t size =
             std::min(kBatch, std::min(is_known ? known : SIZE_MAX, counts.size()) - first);
         const Count move_mask = is_known ? ~Count{0} : 0;
-        const double* const x = piece.x.data() + first;
-        const double* const v = piece.v.data() + first;
+        const double* const x = positions.data() + first;
+        const double* const v = velocities.data() + first;
         Counts* const last = &counts[first];
         for (std::size_t i = 0; i < size; ++i) {
             const Counts now{rounded(scale * x[i]), rounded(scale * h * v[i])};

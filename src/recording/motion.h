@@ -7,9 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "physics/state.h"
+#include "bodies/state.h"
 
 namespace choron {
+
+/// The rest points that stand for a rigid piece's vertices: a regular pentachoron round it.
+Points markers_of(const Solid& solid);
 
 /// Codes the positions and velocities of a run of steps in a few bits each.
 ///
@@ -40,8 +43,8 @@ private:
     using Key = std::array<std::uint64_t, 3>;  ///< body, piece, and the quantum's exponent
 
     /// `counts` are the piece's at the last step, and become this step's.
-    static void encode_piece(const Piece& piece, double scale, double h,
-                             std::vector<Counts>& counts, std::string& bytes);
+    static void encode_piece(const Points& positions, const Points& velocities, double scale,
+                             double h, std::vector<Counts>& counts, std::string& bytes);
 
     std::map<Key, std::vector<Counts>> last_;
 };

@@ -24,6 +24,7 @@ static void store(Archive& archive, Display& display) {
     store_choice(archive, display.colour_by, kQuantityNames.size());
     store_choice(archive, display.stereo, kStereoNames.size());
     archive(display.slices, display.spacing, display.opening);
+    if (archive.version() >= 6) archive(display.contacts);
     archive.require(display.slices >= 1 && display.slices <= Display::kMostSlices);
 }
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
+#include "bodies/look.h"
 #include "math/types.h"
 #include "snapshot/display.h"
-#include "snapshot/look.h"
 
 // Colours that mean something, in sRGB. All stay apart for colour-blind people.
 

@@ -6,9 +6,8 @@
 namespace choron {
 namespace {
 
-/// On the stage: the fourth eye's w, and the w at which a tint is full.
+/// The fourth eye's w on the stage.
 constexpr double kFourthEye = 0.45;
-constexpr double kTintDepth = 0.07;
 
 constexpr int kShells = 6;
 constexpr double kShellOpacity = 0.07;
@@ -34,20 +33,10 @@ double enlargement(Projection projection, double w) {
     return projection == Projection::kPerspective ? kFourthEye / (kFourthEye - w) : 1.0;
 }
 
-ProjectionPainter::ProjectionPainter() {
-    glBindVertexArray(wire_layout_.name());
-    for (const GLuint end : {0U, 1U}) {
-        glVertexAttribFormat(end, 4, GL_FLOAT, GL_FALSE, end * sizeof(Eigen::Vector4f));
-        glVertexAttribBinding(end, 0);
-        glEnableVertexAttribArray(end);
-    }
-    glVertexBindingDivisor(0, 1);
-}
-
 void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, const Stage& stage,
                               const GhostPainter& ghosts, GpuSlicer& slicer) {
     update_outlines(snapshot);
-    const Program& ghost_program = ghosts.begin(stage, kTintDepth);
+    const Program& ghost_program = ghosts.begin(stage, WirePainter::kTintDepth);
     std::vector<Corner> corners;
     std::vector<Eigen::Vector4f> ends;
     for (std::size_t index = 0; index < snapshot.pieces.size(); ++index) {
@@ -76,7 +65,7 @@ void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, c
     ghost_program.set("placement", Vec4(Vec4::UnitW()));
     ridges_.fill(corners);
     ridges_.draw();
-    if (!ends.empty()) paint_wires(ends, stage);
+    wires_.paint(ends, 1.0, stage);
 }
 
 void ProjectionPainter::update_outlines(const Snapshot& snapshot) {
@@ -84,26 +73,6 @@ void ProjectionPainter::update_outlines(const Snapshot& snapshot) {
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         outlines_.insert(known.extract(piece.skin->revision));
         outlines_.try_emplace(piece.skin->revision, *piece.skin);
-    }
-}
-
-void ProjectionPainter::paint_wires(const std::vector<Eigen::Vector4f>& ends,
-                                    const Stage& stage) const {
-    const auto [width, height] = stage.extent();
-    wires_.fill(ends);
-    wire_program_.use();
-    stage.set_for_camera(wire_program_);
-    set_side_tints(wire_program_, kTintDepth);
-    wire_program_.set("picture",
-                      Vec4(width, height, std::max(0.6, std::min(width, height) / 480.0), 0.0));
-    glBindVertexArray(wire_layout_.name());
-    glBindVertexBuffer(0, wires_.name(), 0, 2 * sizeof(Eigen::Vector4f));
-
-    // What the slice hides shows faintly through it.
-    for (const auto& [test, opacity] : {std::pair(GL_GREATER, 0.55), {GL_LEQUAL, 1.0}}) {
-        glDepthFunc(test);
-        wire_program_.set("opacity", opacity);
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(ends.size() / 2));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "render/ghost_painter.h"
+#include "render/wire_painter.h"
 #include "snapshot/outline.h"
 
 namespace choron {
@@ -15,19 +16,14 @@ double enlargement(Projection projection, double w);
 /// none, and are drawn as shells. Blending must be on. It uses up the slicer's slices.
 class ProjectionPainter {
 public:
-    ProjectionPainter();
-
     void paint(const Snapshot& snapshot, Projection projection, const Stage& stage,
                const GhostPainter& ghosts, GpuSlicer& slicer);
 
 private:
     void update_outlines(const Snapshot& snapshot);
-    void paint_wires(const std::vector<Eigen::Vector4f>& ends, const Stage& stage) const;
 
     std::map<Revision, Outline> outlines_;
-    Program wire_program_{"wire.vert", "wire.frag"};
-    VertexArray wire_layout_;
-    Buffer wires_;
+    WirePainter wires_;
     TriangleBatch ridges_;
 };
 

@@ -108,7 +108,7 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
         cutaways_[i].fill(cutaway_corners(subject.snapshot, sections[i], pane.frame, subject.camera,
                                           subject.display.opening));
     }
-    Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot.floor);
+    Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot);
     stage.aim_sun(sections, shadow_map_.size());
     contact_shadow_.cast(stage, [&](const Program& program) { draw_sections(stage, program); });
 
@@ -153,13 +153,14 @@ void Renderer::draw_bodies(const Stage& stage, const Subject& subject) const {
         rounding_program_ && cutaways_.empty() ? *rounding_program_ : body_program_;
     program.use();
     stage.set_for_camera(program);
-    program.set("pallor", subject.display.sight == Sight::kProjection ? 0.62 : 0.0);
+    const double pallor = subject.display.sight == Sight::kProjection ? 0.62 : 0.0;
     draw_sections(stage, program, [&](const GpuSlicer::Section& section) {
         const Snapshot::Piece& piece = subject.snapshot.pieces[section.piece];
         const Look& look = piece.look;
         const Vec4 size = piece.pattern_box.size();
         const bool is_whole = cutaways_.empty();
         program.set("pattern", is_whole ? static_cast<int>(look.pattern) : kPaintedPattern);
+        program.set("pallor", subject.display.contacts && piece.is_asleep ? 0.92 : pallor);
         program.set("finish", static_cast<int>(is_whole ? look.finish : Finish::kRubber));
         program.set("colour", to_vector(look.colour));
         program.set("accent", to_vector(look.accent));
@@ -185,6 +186,22 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
     if (display.sight == Sight::kProjection)
         projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
+    if (display.contacts) draw_contacts(stage, subject.snapshot);
+}
+
+/// Few contacts lie in the slice itself, so all are drawn as if they did, in their side's tint.
+void Renderer::draw_contacts(const Stage& stage, const Snapshot& snapshot) const {
+    constexpr double kNormalLength = 0.025;
+    std::vector<Eigen::Vector4f> dots;
+    std::vector<Eigen::Vector4f> normals;
+    for (const auto& [position, normal] : snapshot.contacts) {
+        const Vec4 foot = stage.points(position);
+        const Vec4 tip = foot + kNormalLength * (stage.frame().rotation.transpose() * normal);
+        dots.insert(dots.end(), 2, foot.cast<float>());
+        normals.insert(normals.end(), {foot.cast<float>(), tip.cast<float>()});
+    }
+    contacts_.paint(normals, 0.7, stage);
+    contacts_.paint(dots, 2.4, stage);
 }
 
 void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {

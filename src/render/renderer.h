@@ -27,7 +27,8 @@ struct Subject {
     const Snapshot* shade = nullptr;  ///< another state, whose slice shows as a grey ghost
 };
 
-/// Draws a snapshot: lit bodies, their shadows, the floor, the sky, the tools and any legend.
+/// Draws a snapshot: lit bodies, their shadows, the floor and the walls, the sky, the tools and
+/// any legend.
 class Renderer {
 public:
     explicit Renderer(Quality quality);
@@ -48,6 +49,7 @@ private:
                        const std::function<void(const GpuSlicer::Section&)>& prepare = {}) const;
     void draw_bodies(const Stage& stage, const Subject& subject) const;
     void draw_off_slice(const Stage& stage, const Subject& subject);
+    void draw_contacts(const Stage& stage, const Snapshot& snapshot) const;
     void annotate(const Subject& subject, const std::vector<Pane>& panes);
 
     Quality quality_;
@@ -62,6 +64,7 @@ private:
     Program backdrop_program_;
     GhostPainter ghosts_;
     ProjectionPainter projection_;
+    WirePainter contacts_;
     GesturePainter gestures_;
     Captions captions_;
     VertexArray no_inputs_;

@@ -25,7 +25,7 @@ Vec3 sun_direction() {
     return Vec3(-0.42, 0.80, 0.50).normalized();
 }
 
-Stage::Stage(const Pane& pane, Extent extent, std::optional<double> floor)
+Stage::Stage(const Pane& pane, Extent extent, const Snapshot& snapshot)
     : frame_(pane.frame),
       extent_(extent),
       is_anaglyph_(pane.channels != Pane::Channels::kAll),
@@ -37,7 +37,18 @@ Stage::Stage(const Pane& pane, Extent extent, std::optional<double> floor)
     const double fov = 2.0 * std::atan(lens.half_size().y());
     camera_to_clip_ = from_glm(glm::perspective(fov, aspect, 0.02, 200.0) *
                                glm::lookAt(to_glm(eye_), glm::dvec3(0.0), to_glm(lens.up())));
-    if (floor) lay_floor(frame_, *floor);
+
+    // Lines are a power of four apart, with finer ones that fade out as the camera draws back.
+    const double level = std::log(unit_ / 3.0) / std::log(4.0);
+    const double spacing = std::pow(4.0, std::floor(level));
+    grid_fade_ = 0.8 * (1.0 - (level - std::floor(level)));
+    grid_scale_ = unit_ / spacing;
+    grid_origin_ = (frame_ * in_slice(origin_) / spacing).unaryExpr([](double x) {
+        return x - std::floor(x);
+    });
+
+    if (snapshot.floor) lay_floor(frame_, *snapshot.floor);
+    if (snapshot.walls) raise_walls(*snapshot.walls, snapshot.floor.has_value());
 }
 
 Points Stage::points(Points x) const {
@@ -54,14 +65,16 @@ void Stage::lay_floor(const Frame& frame, double height) {
     plane << up, (origin.y() - height) / unit_;
     if (up.norm() < 1e-6 || up.dot(eye_) + plane.w() <= 0.0) return;
     floor_plane_ = plane / up.norm();
+}
 
-    // Lines are a power of four apart, with finer ones that fade out as the camera draws back.
-    const double level = std::log(unit_ / 3.0) / std::log(4.0);
-    const double spacing = std::pow(4.0, std::floor(level));
-    grid_fade_ = 0.8 * (1.0 - (level - std::floor(level)));
-    to_grid_ = unit_ / spacing * frame.rotation;
-    to_grid_.row(1).setZero();
-    grid_origin_ = (origin / spacing).unaryExpr([](double x) { return x - std::floor(x); });
+void Stage::raise_walls(Box walls, bool has_floor) {
+    constexpr double kOutOfSight = 1e4;
+    for (Vec4* corner : {&walls.min, &walls.max})
+        *corner = ((*corner - frame_ * in_slice(origin_)) / unit_)
+                      .cwiseMax(-kOutOfSight)
+                      .cwiseMin(kOutOfSight);
+    if (has_floor) walls.min.y() = -kOutOfSight;
+    walls_ = walls;
 }
 
 void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size) {
@@ -116,9 +129,14 @@ void Stage::set_for_camera(const Program& program) const {
     program.set("is_anaglyph", is_anaglyph_ ? 1 : 0);
     program.set("shadow_texel", shadow_texel_);
     program.set("floor_plane", floor_plane_);
-    program.set("to_grid", to_grid_);
+    program.set("to_world", frame_.rotation);
+    program.set("grid_scale", grid_scale_);
     program.set("grid_origin", grid_origin_);
     program.set("grid_fade", grid_fade_);
+    program.set("has_walls", walls_ ? 1 : 0);
+    if (!walls_) return;
+    program.set("walls_min", walls_->min);
+    program.set("walls_max", walls_->max);
 }
 
 }  // namespace choron

@@ -12,13 +12,13 @@ namespace choron {
 /// Towards the sun, in the slice.
 Vec3 sun_direction();
 
-/// The camera, the sun and the floor of one picture, as the shaders want them.
+/// The camera, the sun, the floor and the walls of one picture, as the shaders want them.
 ///
 /// Shaders work on "the stage": the slice's space, centred on the camera's target and scaled so
 /// that the eye is one unit away. So a picture is the same at any place and scale.
 class Stage {
 public:
-    Stage(const Pane& pane, Extent extent, std::optional<double> floor);
+    Stage(const Pane& pane, Extent extent, const Snapshot& snapshot);
 
     const Frame& frame() const { return frame_; }
     Extent extent() const { return extent_; }
@@ -46,6 +46,7 @@ public:
 
 private:
     void lay_floor(const Frame& frame, double height);
+    void raise_walls(Box walls, bool has_floor);
 
     Frame frame_;
     Extent extent_;
@@ -59,9 +60,10 @@ private:
     Mat4 floor_to_clip_ = Mat4::Identity();
     double floor_width_ = 1.0;
     Vec4 floor_plane_ = Vec4::UnitW();
-    Mat4 to_grid_ = Mat4::Zero();
+    double grid_scale_ = 1.0;
     Vec4 grid_origin_ = Vec4::Zero();
     double grid_fade_ = 0.0;
+    std::optional<Box> walls_;  ///< with the world's axes, and the stage's origin and unit
 };
 
 }  // namespace choron

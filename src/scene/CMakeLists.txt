@@ -4,7 +4,7 @@ choron_layer(scene
     reading/body_reader.cpp reading/curved_reader.cpp reading/event_reader.cpp
     reading/material_reader.cpp reading/scene_reader.cpp reading/shape_reader.cpp
     reading/table.cpp reading/view_reader.cpp
-  LAYERS archive formats meshing
+  LAYERS archive formats meshing snapshot world
   PRIVATE tomlplusplus::tomlplusplus)
 
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)

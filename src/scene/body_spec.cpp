@@ -8,9 +8,10 @@
 #include <utility>
 
 #include "base/notices.h"
+#include "bodies/caged.h"
+#include "bodies/inertia.h"
+#include "bodies/sleep.h"
 #include "geometry/adjacency.h"
-#include "physics/caged.h"
-#include "physics/rigid_shape.h"
 
 namespace choron {
 namespace {
@@ -46,10 +47,16 @@ void set_velocities(const BodySpec& spec, Body& body) {
     double mass = 0.0;
     for (const Piece& piece : body.pieces) {
         const Eigen::VectorXd masses = lumped_masses(*piece.solid, body.materials);
-        moment += piece.x.lazyProduct(masses);
+        moment += piece.positions().lazyProduct(masses);
         mass += masses.sum();
     }
     for (Piece& piece : body.pieces) {
+        if (std::optional<RigidPose>& pose = piece.pose) {
+            pose->spin = spec.spin;
+            pose->velocity =
+                spec.velocity + spin_matrix(spec.spin) * (pose->position - moment / mass);
+            continue;
+        }
         piece.v = spin_matrix(spec.spin).lazyProduct(piece.x.colwise() - Vec4(moment / mass));
         piece.v.colwise() += spec.velocity;
     }
@@ -66,7 +73,7 @@ void add_pin(const PinSpec& spec, Body& body) {
     Box body_box;
     Box caught;
     for (Piece& piece : body.pieces) {
-        const Points x = piece.solid->at_finest(piece.x);
+        const Points x = piece.solid->at_finest(piece.positions());
         body_box.add(x);
         const std::vector<int> vertices = vertices_holding(*piece.solid, [&](int vertex) {
             const bool is_caught = spec.region.distance(x.col(vertex)) <= rounding;
@@ -77,7 +84,7 @@ void add_pin(const PinSpec& spec, Body& body) {
             return std::ranges::binary_search(vertices, held.vertex);
         });
         for (const int vertex : vertices) {
-            piece.pinned.push_back({vertex, index, piece.x.col(vertex)});
+            piece.pinned.push_back({vertex, index, piece.position(vertex)});
             if (body.kind == Kind::kSoft) piece.v.col(vertex).setZero();
         }
     }
@@ -95,18 +102,21 @@ Body new_body(const BodySpec& spec) {
         .kind = spec.kind, .is_half_space = spec.shape.is_half_space, .materials = {spec.material}};
     for (const auto& solid : make_solids(spec.shape, body)) {
         Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++, .solid = solid});
+        if (spec.kind != Kind::kSoft) {
+            piece.pose = {.rotation = spec.placement.rotation, .position = spec.placement.position};
+            continue;
+        }
         piece.x = spec.stretch.asDiagonal() * solid->mesh.vertices;
         spec.placement.move(piece.x);
     }
     return body;
 }
 
+/// It is woken, since what it slept on may not be in this scene.
 Body moved_by(Body body, const Vec4& shift) {
     for (Pin& pin : body.pins) pin.centre += shift;
-    for (Piece& piece : body.pieces) {
-        piece.x.colwise() += shift;
-        for (PinnedVertex& held : piece.pinned) held.origin += shift;
-    }
+    for (Piece& piece : body.pieces) piece.shift(shift);
+    wake(body);
     return body;
 }
 
@@ -119,6 +129,7 @@ Body make_body(const BodySpec& spec) {
     body.materials.front() = spec.material;
     body.look = spec.look;
     body.restitution = spec.restitution;
+    body.friction = spec.friction;
     set_kind(body, spec.kind);
     for (const RegionSpec& region : spec.regions) add_region(region, body);
     if (!spec.shape.saved) set_velocities(spec, body);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/error.h"
+#include "bodies/body.h"
 #include "geometry/budgeted_mesh.h"
-#include "physics/body.h"
 #include "scene/region.h"
 
 namespace choron {
@@ -44,6 +44,7 @@ struct BodySpec {
     std::string name;
     Kind kind = Kind::kSoft;
     double restitution = Body().restitution;
+    std::optional<double> friction;
     ShapeSpec shape;
     Frame placement;
     Vec4 stretch = Vec4::Ones();

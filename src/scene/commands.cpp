@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/history.h"
-#include "physics/rigid_shape.h"
+#include "bodies/history.h"
+#include "bodies/inertia.h"
+#include "bodies/sleep.h"
 
 namespace choron {
 namespace {
@@ -68,6 +69,7 @@ void perform(const Unpin& command, State& state) {
 }
 
 void perform(const Indenter& command, State& state) {
+    release_contacts(state, ColliderId::kIndenter);
     state.indenter = command;
 }
 
@@ -85,21 +87,31 @@ void perform(const Redo& /*command*/, State& state) {
 
 void perform(const SetSettings& command, State& state) {
     state.settings = command.settings;
+    wake_all(state);
 }
 
 void perform(const SetMaterial& command, State& state) {
     Body* body = state.find_body(command.body);
-    if (body != nullptr && command.index < body->materials.size())
-        body->materials[command.index] = command.material;
+    if (body == nullptr || command.index >= body->materials.size()) return;
+    body->materials[command.index] = command.material;
+    wake(*body);
 }
 
 void perform(const SetKind& command, State& state) {
     Body* body = state.find_body(command.body);
     if (body == nullptr) return;
     body->restitution = command.restitution;
+    if (command.kind != body->kind) release_contacts(state, body->id);
     set_kind(*body, command.kind);
     if (body->kind != Kind::kStatic) return;
     std::erase_if(state.grabs, [&](const auto& entry) { return entry.second.body == body->id; });
+}
+
+void perform(const SetFriction& command, State& state) {
+    Body* body = state.find_body(command.body);
+    if (body == nullptr) return;
+    body->friction = command.friction;
+    wake(*body);
 }
 
 void perform(const SetLook& command, State& state) {
@@ -110,14 +122,15 @@ void perform(const AddBody& command, State& state) {
     undoably(state, kNoStroke, [&] {
         state.bodies.push_back(command.body);
         state.bodies.back().id = state.next_body_id++;
+        wake(state.bodies.back());
         return true;
     });
 }
 
 void perform(const RemoveBody& command, State& state) {
+    release_contacts(state, command.body);
     const auto is_it = [&](const Body& body) { return body.id == command.body; };
     undoably(state, kNoStroke, [&] { return std::erase_if(state.bodies, is_it) > 0; });
-    forget_lost_touches(state);
     std::erase_if(state.grabs,
                   [&](const auto& entry) { return entry.second.body == command.body; });
 }
@@ -126,9 +139,6 @@ void perform(const RemoveBody& command, State& state) {
 
 void execute(const Command& command, State& state) {
     std::visit([&](const auto& kind) { perform(kind, state); }, command);
-    for (Body& body : state.bodies) {
-        for (Piece& piece : body.pieces) piece.still_steps = 0;
-    }
 }
 
 }  // namespace choron

@@ -2,8 +2,8 @@
 
 #include <variant>
 
-#include "physics/cutting/tools.h"
-#include "physics/state.h"
+#include "bodies/state.h"
+#include "cutting/tools.h"
 
 // Everything that changes a world from outside. Scene events, the mouse and tests all send these.
 // They name bodies by id and points by where they rest, so they outlive changes of topology.
@@ -91,6 +91,12 @@ struct SetKind {
     double restitution;
 };
 
+/// With none, the body has the world's.
+struct SetFriction {
+    BodyId body;
+    std::optional<double> friction;
+};
+
 struct SetLook {
     BodyId body;
     Look look;
@@ -107,7 +113,7 @@ struct RemoveBody {
 
 using Command = std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel,
                              Erase, PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings,
-                             SetMaterial, SetKind, SetLook, AddBody, RemoveBody>;
+                             SetMaterial, SetKind, SetFriction, SetLook, AddBody, RemoveBody>;
 
 void execute(const Command& command, State& state);
 

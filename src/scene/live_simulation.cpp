@@ -126,7 +126,7 @@ void LiveSimulation::obey(const Orders& orders) {
 void LiveSimulation::publish() {
     const State& state = simulation_.world.state;
     Status status{std::make_shared<State>(state),
-                  std::make_shared<Snapshot>(state.snapshot(extras_.inside)), step_ms_,
+                  std::make_shared<Snapshot>(take_snapshot(state, extras_.inside)), step_ms_,
                   simulation_.world.factor_log(), stage_ms_};
     // Measuring gets a fifth of the time at most.
     if (extras_.energies && since_measuring_.ms() >= 5.0 * measuring_ms_) {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/timing.h"
-#include "physics/measures.h"
 #include "scene/simulation.h"
+#include "world/measures.h"
 
 namespace choron {
 

@@ -11,9 +11,9 @@
 #include "base/notices.h"
 #include "base/text.h"
 #include "formats/mesh_file.h"
-#include "physics/world.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
+#include "world/world.h"
 
 namespace choron {
 
@@ -45,7 +45,7 @@ ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file, ImportOptions
 /// If any keyframe has a camera, those before it get the one that is fitted to the scene.
 void complete_cameras(Scene& scene) {
     if (scene.keyframes.empty() || !scene.keyframes.back().camera) return;
-    const Camera fitted = steady_camera_for(scene.view, scene.start.snapshot());
+    const Camera fitted = steady_camera_for(scene.view, take_snapshot(scene.start));
     for (Keyframe& key : scene.keyframes) key.camera = key.camera.value_or(fitted);
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/indices.h"
+#include "bodies/caged.h"
 #include "geometry/box_tree.h"
-#include "physics/caged.h"
 
 namespace choron {
 namespace {
@@ -23,7 +23,7 @@ void keep_near_surface(const Solid& solid, double depth, std::vector<int>& eleme
 
 std::vector<int> elements_in(const RegionSpec& region, const Piece& piece) {
     const Solid& solid = piece.solid->finest();
-    const Points x = piece.solid->at_finest(piece.x);
+    const Points x = piece.solid->at_finest(piece.positions());
     std::vector<int> elements;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         Vec4 centre = Vec4::Zero();

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "base/error.h"
+#include "bodies/body.h"
 #include "math/ball.h"
-#include "physics/body.h"
 
 namespace choron {
 

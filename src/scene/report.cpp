@@ -17,6 +17,7 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
         .stage_ms = world.stage_ms(),
         .recoveries = state.recoveries,
         .max_penetration = max_penetration(state),
+        .contacts = count_contacts(state),
         .solver = {world.factor_log().factorisations, world.factor_log().updates, residual,
                    world.unconverged_steps()},
         .slice = {enclosed_volume(section), area(section),

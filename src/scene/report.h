@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "geometry/triangle_mesh.h"
-#include "physics/measures.h"
-#include "physics/world.h"
+#include "world/measures.h"
+#include "world/world.h"
 
 namespace choron {
 
@@ -48,6 +48,7 @@ struct Report {
     StageTimes stage_ms;  ///< means over the steps
     int recoveries;
     double max_penetration;
+    ContactCount contacts;
     SolverUse solver;
     Section slice;
     std::vector<NamedBody> bodies;

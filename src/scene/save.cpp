@@ -66,20 +66,21 @@ std::string display_table(const Display& display) {
     if (display == Display()) return {};
     return fmt::format(
         "\n[display]\nview = \"{}\"\nprojection = \"{}\"\nslices = {}\n{}colour_by = \"{}\"\n"
-        "opening = {}\nstereo = \"{}\"\n",
+        "opening = {}\nstereo = \"{}\"\ncontacts = {}\n",
         name_of(display.sight, kSightNames), name_of(display.projection, kProjectionNames),
         display.slices, display.spacing ? fmt::format("spacing = {}\n", *display.spacing) : "",
         name_of(display.colour_by, kQuantityNames), display.opening,
-        name_of(display.stereo, kStereoNames));
+        name_of(display.stereo, kStereoNames), display.contacts);
 }
 
 std::string body_table(const Body& body, const std::string& file, std::size_t index) {
     return fmt::format(
         "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
-        "kind = \"{}\"\nrestitution = {}\nmaterial = {{ {} }}\n"
+        "kind = \"{}\"\nrestitution = {}\n{}material = {{ {} }}\n"
         "look = {{ pattern = \"{}\", colour = {}, accent = {}, finish = \"{}\" }}\n",
         toml_string(body.name), toml_string(file), index, name_of(body.kind, kKindNames),
-        body.restitution, fmt::join(material_keys(body.materials.front()), ", "),
+        body.restitution, body.friction ? fmt::format("friction = {}\n", *body.friction) : "",
+        fmt::join(material_keys(body.materials.front()), ", "),
         name_of(body.look.pattern, kPatternNames), toml_colour(body.look.colour),
         toml_colour(body.look.accent), name_of(body.look.finish, kFinishNames));
 }
@@ -97,11 +98,14 @@ Body counting_from(Body body, const State& state) {
     for (Piece& piece : body.pieces) {
         shift(piece.calm_until);
         piece.incisions.clear();
-        piece.indenter_forces.clear();
-        for (Touch& touch : piece.touches) {
-            const auto other = std::ranges::find(state.bodies, touch.other.body, &Body::id);
-            if (touch.other.body >= 0)
-                touch.other.body = static_cast<BodyId>(other - state.bodies.begin());
+        std::erase_if(piece.cache.contacts, [](const CachedContact& contact) {
+            return contact.other.body == ColliderId::kIndenter;
+        });
+        // Ids ascend with the bodies, so the contacts stay in order.
+        for (CachedContact& contact : piece.cache.contacts) {
+            const auto other = std::ranges::find(state.bodies, contact.other.body, &Body::id);
+            if (contact.other.body >= 0)
+                contact.other.body = static_cast<BodyId>(other - state.bodies.begin());
         }
     }
     return body;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/state.h"
+#include "bodies/state.h"
 #include "snapshot/view.h"
 
 namespace choron {

@@ -4,7 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "physics/rigid_shape.h"
+#include "bodies/inertia.h"
+#include "bodies/sleep.h"
 
 namespace choron {
 
@@ -31,6 +32,8 @@ void Scene::take_edits_from(const State& state) {
         body.materials = now.materials;
         body.look = now.look;
         body.restitution = now.restitution;
+        body.friction = now.friction;
+        wake(body);
         set_kind(body, now.kind);
     }
     start.bodies = std::move(bodies);

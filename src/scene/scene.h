@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/state.h"
+#include "bodies/state.h"
 #include "scene/commands.h"
 #include "snapshot/keyframes.h"
 

@@ -29,9 +29,10 @@ std::vector<Vec4> knife_line(const Blade& blade, const State& state, const Frame
     Box met;
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            const Eigen::RowVectorXd levels = blade.plane.normal.transpose().lazyProduct(piece.x);
+            const Points x = piece.positions();
+            const Eigen::RowVectorXd levels = blade.plane.normal.transpose().lazyProduct(x);
             if (levels.minCoeff() < blade.plane.offset && levels.maxCoeff() > blade.plane.offset)
-                met.add(piece.x);
+                met.add(x);
         }
     }
     if (normal.norm() < 1e-3 || !met.min.allFinite()) return {};

@@ -11,6 +11,7 @@ double Simulation::step() {
         if (event.step != world.state.step) break;
         execute(event.command, world.state);
     }
+    world.add_command_time(stopwatch.ms());
     world.step();
     return stopwatch.ms();
 }

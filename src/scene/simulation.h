@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "physics/world.h"
 #include "scene/scene.h"
+#include "world/world.h"
 
 namespace choron {
 

@@ -1,3 +1,3 @@
 choron_layer(snapshot
-  SOURCES cutaway.cpp keyframes.cpp outline.cpp snapshot.cpp view.cpp
-  LAYERS geometry)
+  SOURCES cutaway.cpp keyframes.cpp outline.cpp snapshot.cpp take_snapshot.cpp view.cpp
+  LAYERS bodies)

@@ -43,6 +43,7 @@ struct Display {
     Quantity colour_by = Quantity::kStrain;
     double opening = 0.5;  ///< how much of each piece a cutaway takes off, from the eye's side
     Stereo stereo = Stereo::kOff;
+    bool contacts = false;  ///< marks contact points and their normals, and greys what sleeps
 
     /// What a snapshot must know of the bodies' insides.
     std::optional<Quantity> inner_quantity() const {

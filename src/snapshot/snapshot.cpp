@@ -1,7 +1,6 @@
 #include "snapshot/snapshot.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <limits>
 
@@ -16,11 +15,6 @@ TriangleMesh slice(const Snapshot::Piece& piece, const Frame& frame) {
 }
 
 }  // namespace
-
-Revision new_revision() {
-    static std::atomic<Revision> last = 0;
-    return ++last;
-}
 
 Box Snapshot::bounds() const {
     Box box;

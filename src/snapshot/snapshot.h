@@ -5,31 +5,18 @@
 #include <optional>
 #include <vector>
 
+#include "bodies/ids.h"
+#include "bodies/look.h"
+#include "bodies/skin.h"
 #include "geometry/matter.h"
 #include "geometry/triangle_mesh.h"
 #include "math/box.h"
 #include "math/frame.h"
 #include "snapshot/display.h"
-#include "snapshot/look.h"
 
 namespace choron {
 
-/// Names a body for as long as its world lives. A scene's bodies are 0, 1, 2 and so on.
-using BodyId = int;
-
-/// Names one topology. No two share a revision, so it can key any cache.
-using Revision = std::uint64_t;
-
-Revision new_revision();
-
-/// The part of a drawn surface that changes only with topology.
-struct Skin {
-    SurfaceMesh rest;
-    double crease_angle = 0.0;  ///< in radians; gentler bends are shaded as smooth
-    std::vector<int> cuts;      ///< for each tetrahedron, the cut that made it or 0; or empty
-    bool is_sheet = false;      ///< it encloses nothing, and has no inner side
-    Revision revision = new_revision();
-};
+struct State;
 
 /// The elements under a skin, whose tetrahedra are those of the matter's surface.
 struct Interior {
@@ -55,18 +42,30 @@ struct Snapshot {
         Eigen::VectorXd strain;
 
         std::optional<Interior> interior;  ///< only a cutaway needs it
+        bool is_asleep = false;
+    };
+
+    /// A point at which two things press on each other.
+    struct Contact {
+        Vec4 position;
+        Vec4 normal;
     };
 
     int step = 0;
     double time = 0.0;
     std::optional<double> floor;
+    std::optional<Box> walls;
     std::vector<Piece> pieces;
+    std::vector<Contact> contacts;
 
     Box bounds() const;
 
     /// Of one body, in a frame's coordinates. It is empty if the body is gone.
     std::optional<Box> bounds_of(BodyId body, const Frame& frame) const;
 };
+
+/// With a quantity, it has the pieces' interiors too.
+Snapshot take_snapshot(const State& state, std::optional<Quantity> inside = std::nullopt);
 
 /// The picture a fraction of the way from one step to the next. Pieces whose topology changes
 /// stay as they were.

@@ -69,7 +69,7 @@ void edit_handle(Handle& handle, const State& state, Controls& controls) {
     const auto body = std::ranges::find(state.bodies, handle.body, &Body::id);
     if (!handle.position && body != state.bodies.end() && !body->pieces.empty()) {
         const Spot spot = Spot::of(*body, handle.rest_point);
-        place = spot.point.at(body->pieces[spot.piece].x);
+        place = spot.point.at(body->pieces[spot.piece].positions());
     }
     edit_goal("Position, m", handle.position, place, !handle.velocity);
     edit_goal("Velocity, m/s", handle.velocity, Vec4::Zero(), !handle.position);

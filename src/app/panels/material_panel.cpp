@@ -24,6 +24,24 @@ void choose_kind(Sandbox& sandbox, const Body& body) {
     if (changed) sandbox.edit(command);
 }
 
+void edit_friction(Sandbox& sandbox, const Body& body) {
+    bool has_own = body.friction.has_value();
+    double friction = body.friction.value_or(sandbox.scene().start.settings.friction);
+    ui::row("Friction");
+    bool changed = ImGui::Checkbox("##own friction", &has_own);
+    ui::mark("Own friction");
+    ui::tip("A coefficient of its own, in place of the world's");
+    ImGui::SameLine();
+    if (has_own) {
+        ImGui::SetNextItemWidth(ui::share_of_line(1));
+        changed |= ui::slider("body friction", friction, {0.0, 2.0, "%.2f"});
+    } else {
+        ui::dim_text("the world's");
+    }
+    if (changed)
+        sandbox.edit(SetFriction{body.id, has_own ? std::optional(friction) : std::nullopt});
+}
+
 void choose_region(const Body& body, std::size_t& index) {
     if (index >= body.materials.size()) index = 0;
     if (body.materials.size() == 1) return;
@@ -165,6 +183,7 @@ void MaterialPanel::draw(Sandbox& sandbox) {
     const Body& body = *selected;
     ui::heading("Material");
     choose_kind(sandbox, body);
+    edit_friction(sandbox, body);
     choose_region(body, region_);
     Material material = body.materials[region_];
     const bool is_sheet = body.pieces.front().solid->is_sheet();

@@ -29,9 +29,10 @@ Points posed(const Piece& piece, const std::shared_ptr<const Basis>& basis, int 
         (turn * ((rest + basis->displacements(z, true)).colwise() - centre)).colwise() + shift;
     Eigen::VectorXd weights = masses;
     for (const PinnedVertex& held : piece.pinned) weights[held.vertex] += 1e3 * masses.sum();
-    Frame{best_turn(rest, piece.x, weights), piece.x * masses / masses.sum()}.move(x);
+    const Points now = piece.positions();
+    Frame{best_turn(rest, now, weights), now * masses / masses.sum()}.move(x);
     if (!piece.pinned.empty())
-        x.colwise() += Vec4(piece.x.col(piece.pinned[0].vertex) - x.col(piece.pinned[0].vertex));
+        x.colwise() += Vec4(now.col(piece.pinned[0].vertex) - x.col(piece.pinned[0].vertex));
     return x;
 }
 
@@ -65,10 +66,10 @@ void ModesPanel::draw(Sandbox& sandbox) {
         State state = *sandbox.status().state;
         const double reach =
             amplitude_ * piece->solid->size * std::sin(kShownRate * ImGui::GetTime());
-        state.find_body(body->id)->pieces[piece - body->pieces.begin()].x =
-            posed(*piece, basis_, *playing_, reach);
+        state.find_body(body->id)->pieces[piece - body->pieces.begin()].set_motion(
+            posed(*piece, basis_, *playing_, reach), piece->velocities());
         sandbox.preview =
-            std::make_shared<Snapshot>(state.snapshot(sandbox.display.inner_quantity()));
+            std::make_shared<Snapshot>(take_snapshot(state, sandbox.display.inner_quantity()));
     }
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/input.h"
-#include "physics/state.h"
+#include "bodies/state.h"
 
 namespace choron {
 

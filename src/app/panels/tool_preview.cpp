@@ -94,7 +94,7 @@ void draw_pins(Sketch& sketch, const Sandbox& sandbox, bool shows_all) {
         for (const Piece& piece : body.pieces) {
             for (const PinnedVertex& held : piece.pinned) {
                 if (held.pin >= first_shown || is_tools_pin(body.pins[held.pin]))
-                    sketch.pin(piece.x.col(held.vertex), 0.75 * piece.solid->cell_size);
+                    sketch.pin(piece.position(held.vertex), 0.75 * piece.solid->cell_size);
             }
         }
     }

@@ -99,6 +99,9 @@ void edit_display(Display& display, const Sandbox& sandbox) {
     ui::tip(
         "Side by side has the left eye's picture on the left. An anaglyph needs red and cyan "
         "glasses.");
+    ui::check_row("Contacts", "and sleeping pieces", display.contacts,
+                  "Marks each contact point and its normal: blue below the slice, and orange "
+                  "above. Pieces that sleep turn grey.");
 }
 
 void list_bookmarks(Sandbox& sandbox, Controls& controls) {

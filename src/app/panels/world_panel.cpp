@@ -21,9 +21,8 @@ bool edit_floor(Settings& settings, double usual_height) {
     ui::row("Floor");
     bool changed = ImGui::Checkbox("##floor", &has_floor);
     if (changed) settings.floor = has_floor ? std::optional(usual_height) : std::nullopt;
-    changed |=
-        ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},
-                       "Coulomb's coefficient for all that touches, in every direction alike.");
+    changed |= ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},
+                              "Coulomb's coefficient, for bodies that have none of their own.");
     return changed;
 }
 
@@ -39,7 +38,7 @@ bool edit_contact(Settings& settings) {
         settings.walls = has_walls ? std::optional(Box{-half, half}) : std::nullopt;
         changed = true;
     }
-    ui::tip("Unseen walls keep bodies within reach, and near the slice.");
+    ui::tip("They keep bodies within reach, and near the slice.");
     if (!settings.walls) return changed;
 
     Box& room = *settings.walls;

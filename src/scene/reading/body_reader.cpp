@@ -106,6 +106,7 @@ void start_from(const Body& saved, const Table& table, BodySpec& body) {
     body.look = saved.look;
     body.kind = saved.kind;
     body.restitution = saved.restitution;
+    body.friction = saved.friction;
 }
 
 void read_identity(const Table& table, BodySpec& body) {
@@ -115,6 +116,7 @@ void read_identity(const Table& table, BodySpec& body) {
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
     table.read_choice("kind", body.kind, kKindNames);
     table.read("restitution", body.restitution, {0.0, 1.0});
+    if (table.find("friction")) table.read("friction", body.friction.emplace(), {0.0, 1e3});
 }
 
 void check_kind(const Table& table, BodySpec& body) {
@@ -134,7 +136,7 @@ void check_kind(const Table& table, BodySpec& body) {
 
 BodySpec read_body(const Table& table, int index) {
     table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
-                      "material", "look", "kind", "restitution", "pin", "region"});
+                      "material", "look", "kind", "restitution", "friction", "pin", "region"});
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
     table.read("position", body.placement.position, kCoordinate);
     body.placement.rotation = rotation_of(read_turns(table));

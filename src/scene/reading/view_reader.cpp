@@ -61,7 +61,8 @@ View read_exact_view(const Table& table, Keyframe& key) {
 }
 
 Display read_display(const Table& table) {
-    table.allow_only({"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo"});
+    table.allow_only(
+        {"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo", "contacts"});
     Display display;
     table.read_choice("view", display.sight, kSightNames);
     table.read_choice("projection", display.projection, kProjectionNames);
@@ -70,6 +71,7 @@ Display read_display(const Table& table) {
     table.read_choice("colour_by", display.colour_by, kQuantityNames);
     table.read("opening", display.opening, {0.0, 1.0});
     table.read_choice("stereo", display.stereo, kStereoNames);
+    if (const auto contacts = table.find("contacts")) display.contacts = contacts->flag();
     return display;
 }
 

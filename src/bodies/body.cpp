@@ -1,0 +1,55 @@
+#include "bodies/body.h"
+
+#include <utility>
+
+#include "math/rotation.h"
+
+namespace choron {
+
+std::vector<bool> Piece::pinned_flags() const {
+    std::vector<bool> flags(solid->ancestry.size());
+    for (const PinnedVertex& held : pinned) flags[held.vertex] = true;
+    return flags;
+}
+
+Points Piece::positions() const {
+    return pose ? pose->positions(solid->mesh.vertices) : x;
+}
+
+Points Piece::velocities() const {
+    return pose ? pose->velocities(solid->mesh.vertices) : v;
+}
+
+Vec4 Piece::position(int vertex) const {
+    return pose ? pose->at(solid->mesh.vertices.col(vertex)) : Vec4(x.col(vertex));
+}
+
+void Piece::set_motion(Points new_x, Points new_v) {
+    if (pose) {
+        pose = RigidPose::fit(solid->mesh.vertices, new_x, new_v);
+    } else {
+        x = std::move(new_x);
+        v = std::move(new_v);
+    }
+}
+
+void Piece::shift(const Vec4& by) {
+    if (pose) pose->position += by;
+    x.colwise() += by;
+    for (PinnedVertex& held : pinned) held.origin += by;
+}
+
+Frame Pin::placement() const {
+    return Frame::about(centre, exp_rotation(time_moved * spin), time_moved * velocity);
+}
+
+Eigen::VectorXd lumped_masses(const Solid& solid, const std::vector<Material>& materials) {
+    Eigen::VectorXd masses = Eigen::VectorXd::Zero(solid.mesh.vertex_count());
+    for (int e = 0; e < solid.mesh.element_count(); ++e) {
+        const Vec5 own = corner_masses(solid, materials, e);
+        for (int i = 0; i < 5; ++i) masses[solid.mesh.elements[e][i]] += own[i];
+    }
+    return masses;
+}
+
+}  // namespace choron

@@ -1,0 +1,83 @@
+#include "bodies/rigid_motion.h"
+
+#include <cmath>
+#include <limits>
+
+#include "linalg/point_sums.h"
+#include "math/decompositions.h"
+#include "math/rotation.h"
+
+namespace choron {
+
+Eigen::Matrix<double, 4, 10> rigid_jacobian(const Vec4& arm) {
+    Eigen::Matrix<double, 4, 10> J = Eigen::Matrix<double, 4, 10>::Identity();
+    for (int plane = 0; plane < 6; ++plane) {
+        const auto [i, j] = kPlaneAxes[plane];
+        J(j, 4 + plane) = arm[i];
+        J(i, 4 + plane) = -arm[j];
+    }
+    return J;
+}
+
+Mat10 rigid_mobility(double mass, const Mat4& second_moment) {
+    Mat10 mobility = Mat10::Zero();
+    mobility.diagonal().head<4>().setConstant(1.0 / mass);
+    if (const double trace = second_moment.trace(); trace > std::numeric_limits<double>::min()) {
+        const Mat6 inertia = inertia_tensor(second_moment) + 1e-13 * trace * Mat6::Identity();
+        mobility.bottomRightCorner<6, 6>() = inertia.inverse();
+    }
+    return mobility;
+}
+
+RigidModes::RigidModes(const Points& x, const Eigen::VectorXd& masses)
+    : x_(x),
+      masses_(masses),
+      mass_(masses.sum()),
+      centre_(weighted_sum(x, masses) / mass_),
+      second_moment_(weighted_squares(x, centre_, masses)) {}
+
+RigidModes::Moments RigidModes::moments(const Points& vectors) const {
+    Moments result;
+    sum_with_arms(vectors, x_, centre_, result.sum, result.products);
+    return result;
+}
+
+Points RigidModes::velocities(const Vec10& momentum) const {
+    const Vec10 motion = rigid_mobility(mass_, second_moment_) * momentum;
+    const Mat4 W = spin_matrix(motion.tail<6>());
+    Points v(4, x_.cols());
+    for (Eigen::Index i = 0; i < v.cols(); ++i) {
+        v.col(i) = motion.head<4>() + W * (x_.col(i) - centre_);
+    }
+    return v;
+}
+
+void RigidModes::balance(Points& forces) const {
+    forces -= velocities(moments(forces).resultant()) * masses_.asDiagonal();
+}
+
+Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses) {
+    return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
+}
+
+// Forces that pull outwards resist turning, as a pendulum's weight does, and the step would
+// overshoot without their share of the stiffness. Those that push inwards help it, and are left
+// out so that the compliance stays positive.
+RigidResponse::RigidResponse(const RigidModes& modes, const RigidModes::Moments& pull,
+                             double time_step)
+    : centre(modes.centre()), load(pull.resultant()) {
+    const double h2 = time_step * time_step;
+    const Mat4 tension = positive_part((pull.products + pull.products.transpose()) / 2.0);
+    mass = modes.mass() / h2;
+    second_moment = modes.second_moment() / h2 + tension;
+    compliance = rigid_mobility(mass, second_moment);
+}
+
+Frame RigidResponse::motion() const {
+    const Vec10 q = compliance * load;
+    // In one plane the best turn is the arctangent of the linear answer.
+    const Bivector turn = q.tail<6>().normalized() * std::atan(q.tail<6>().norm());
+    return Frame::about(centre, exp_rotation(turn), q.head<4>());
+}
+
+}  // namespace choron

@@ -1,0 +1,12 @@
+#include "bodies/skin.h"
+
+#include <atomic>
+
+namespace choron {
+
+Revision new_revision() {
+    static std::atomic<Revision> last = 0;
+    return ++last;
+}
+
+}  // namespace choron

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "bodies/skin.h"
+#include "geometry/cage.h"
+#include "math/ball.h"
+#include "math/box.h"
+
+namespace choron {
+
+/// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
+/// share it.
+struct Solid : Matter {
+    /// The fine matter that rides in a solid which is a cage.
+    struct Detail {
+        std::shared_ptr<const Solid> solid;
+        Grid grid;
+        BlendList riders;
+    };
+
+    Solid(Matter matter, double crease_angle);
+
+    /// Its surface is that of its detail, whose elements the surface's sources name.
+    Solid(Matter cage, Detail fine);
+
+    /// The matter that tools work on: its detail if it has any, or else its own.
+    const Solid& finest() const { return detail ? *detail->solid : *this; }
+
+    /// What is given at its vertices, such as their positions, at those of `finest`.
+    Points at_finest(const Points& x) const { return detail ? detail->riders.at(x) : x; }
+
+    /// The points that obstacles hold back: the surface's, and then the inner vertices, which a
+    /// hard landing could otherwise push out through it.
+    int contact_point_count() const { return surface.points.size() + inner_points.size(); }
+    BlendView contact_point(int i) const {
+        return i < surface.points.size() ? surface.points[i]
+                                         : inner_points[i - surface.points.size()];
+    }
+
+    /// Round the contact points, with the vertices at x.
+    Box bounds(const Points& x) const;
+
+    std::shared_ptr<const Detail> detail;
+    std::shared_ptr<const Skin> skin;  ///< the surface at rest
+    BlendList inner_points;
+    double rest_volume;
+    double size;  ///< the diagonal of its mesh's bounding box
+
+    /// A cell, or the thickness if that is less. The tolerances of contact are parts of it.
+    double contact_scale;
+
+    Box rest_bounds;  ///< of its surface
+
+    /// The sphere that it stands for while it is rigid, if it is a whole ball.
+    std::optional<Ball> ball;
+};
+
+}  // namespace choron

@@ -1,0 +1,140 @@
+#include "collision/mesh_overlap.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "bodies/tolerances.h"
+#include "geometry/nearest_point.h"
+
+namespace choron {
+namespace {
+
+/// A rigid surface, or one of fewer tetrahedra than this, is also tried at their centres, since two
+/// such can cross with no point of one inside the other.
+constexpr int kCoarseSurface = 600;
+
+constexpr std::size_t kMostBuriedPoints = 48;
+
+/// Visits blends of a mesh's points that are near another, each with its share of the surface's
+/// area normal.
+template <class Visit>
+void for_each_sample(const SweptMesh& own, const SweptMesh& other, const Visit& visit) {
+    const CollisionMesh& mesh = own.mesh;
+    own.for_each_leaf(other.bounds() + other.offset_to(own), [&](int leaf) {
+        for (const CollisionMesh::Probe& probe : mesh.probes[leaf])
+            visit(Proximity::Side{{{probe.point, 1.0}}}, own.area_normals.col(probe.point));
+        if (mesh.is_soft && mesh.tetrahedra.size() >= kCoarseSurface) return;
+        for (int i = mesh.nodes[leaf].first; i < mesh.nodes[leaf].last; ++i) {
+            const Tetrahedron& t = mesh.tetrahedra[i];
+            visit(Proximity::Side{{{t[0], 0.25}, {t[1], 0.25}, {t[2], 0.25}, {t[3], 0.25}}},
+                  area_normal(own.start, t));
+        }
+    });
+}
+
+/// Whether a point of one surface is still in both when it is drawn back. A sheet is drawn both
+/// ways.
+bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, const Vec4& back) {
+    return other.winding(point - back) > 0 &&
+           (own.solid.is_sheet() ? other.winding(point + back) : own.winding(point - back)) > 0;
+}
+
+struct Exit {
+    int tetrahedron = -1;
+    double distance = std::numeric_limits<double>::infinity();
+};
+
+/// The nearest of the tetrahedra that `counts` is true of.
+template <class Counts>
+Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& counts) {
+    Exit nearest;
+    const Bounds box = Bounds::of(point - swept.origin, point - swept.origin);
+    const double farthest = (swept.bounds().max - swept.bounds().min).matrix().norm();
+    double radius = swept.mesh.scale / 64.0;
+    while (nearest.distance > radius && radius < farthest) {
+        radius *= 2.0;
+        swept.for_each_meeting(box.grown(radius), [&](int t) {
+            if (!counts(t)) return;
+            const double distance = distance_to(swept.start, swept.mesh.tetrahedra[t], point);
+            if (distance < nearest.distance) nearest = {t, distance};
+        });
+    }
+    return nearest;
+}
+
+/// For a point of a surface, with this normal, if it is buried in its own piece. The way out is
+/// through a part that faces it. A point at the end of a gash is on such a part already.
+std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Vec4& normal) {
+    const Vec4 outward = normal.normalized();
+    if (swept.winding(point - 1e-4 * swept.mesh.scale * outward) <= 1) return std::nullopt;
+    const Exit exit = nearest_exit(swept, point, [&](int t) {
+        const double cosine = swept.normals.col(t).dot(outward);
+        if (cosine >= 0.2) return false;
+        const Tetrahedron& corners = swept.mesh.tetrahedra[t];
+        const Vec4 arm = point - swept.start.col(corners[0]);
+        const double highest = (cosine < -0.9 ? 1e-9 : -1e-9) * swept.mesh.scale;
+        return area_normal(swept.start, corners).normalized().dot(arm) < highest &&
+               !swept.is_crushed(t);
+    });
+    return exit.tetrahedron < 0 ? std::nullopt : std::optional(exit);
+}
+
+}  // namespace
+
+std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& second) {
+    const double retreat = kBuriedDepth * std::min(first.mesh.scale, second.mesh.scale);
+    std::vector<Proximity> buried;
+    Vec4 direction = Vec4::Zero();
+    double area = 0.0;
+    for (const int side : {0, 1}) {
+        const SweptMesh& own = side == 0 ? first : second;
+        const SweptMesh& other = side == 0 ? second : first;
+        if (other.solid.is_sheet()) continue;
+        for_each_sample(own, other, [&](const auto& terms, const Vec4& normal) {
+            if (!is_buried(own, other, BlendView{terms}.at(own.start),
+                           retreat * normal.normalized()))
+                return;
+            buried.push_back({.features = {0, static_cast<int>(buried.size()), Features::kBuried}});
+            buried.back().sides[side] = terms;
+            if (!own.solid.is_sheet()) direction += side == 0 ? -normal : normal;
+            area += normal.norm();
+        });
+    }
+    if (direction.norm() < 1e-3 * area) direction = first.origin - second.origin;
+    if (direction.norm() < 1e-9 * retreat) direction = Vec4::UnitY();
+
+    std::vector<Proximity> found;
+    const std::size_t count = std::min(buried.size(), kMostBuriedPoints);
+    for (std::size_t i = 0; i < count; ++i) {
+        Proximity& proximity = found.emplace_back(buried[i * buried.size() / count]);
+        proximity.normal = direction.normalized();
+        proximity.gap = proximity.end_gap = -retreat;
+    }
+    return found;
+}
+
+std::vector<Proximity> find_overlap(const SweptMesh& swept) {
+    std::vector<Proximity> found;
+    if (swept.solid.is_sheet()) return found;
+    for (const auto [point, is_corner] : swept.mesh.probes.items) {
+        const Vec4 place = swept.start.col(point);
+        const auto exit = own_exit(swept, place, swept.area_normals.col(point));
+        if (!exit || exit->distance < 0.5 * kBuriedDepth * swept.mesh.scale) continue;
+        const Tetrahedron& corners = swept.mesh.tetrahedra[exit->tetrahedron];
+        const Vec4 weights = nearest_weights(swept.start(Eigen::all, corners), place);
+        Proximity& own = found.emplace_back(Proximity{.features = {.first = point}});
+        own.sides[0][0] = {point, 1.0};
+        for (int i = 0; i < 4; ++i) own.sides[1][i] = {corners[i], weights[i]};
+        own.normal = (BlendView{own.sides[1]}.at(swept.start) - place).normalized();
+        own.gap = own.end_gap = -exit->distance;
+    }
+    return found;
+}
+
+double depth_in(const SweptMesh& swept, const Vec4& point) {
+    if (swept.solid.is_sheet() || swept.winding(point) <= 0) return 0.0;
+    return nearest_exit(swept, point, [](int) { return true; }).distance;
+}
+
+}  // namespace choron

@@ -1,0 +1,212 @@
+#include "cutting/operation.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "bodies/caged.h"
+#include "bodies/sleep.h"
+#include "bodies/tolerances.h"
+
+namespace choron {
+namespace {
+
+/// A smaller part of a piece than this starts with no forces. The old ones would fling it away.
+constexpr double kLeastHeir = 0.25;
+
+/// A copy of a pinned vertex that lies outside its piece's matter is not held.
+std::vector<PinnedVertex> inherited_pins(const Piece& old, const Solid& solid,
+                                         std::span<const int> sources) {
+    if (old.pinned.empty()) return {};
+    std::vector<const PinnedVertex*> pin_of(old.solid->ancestry.size());
+    for (const PinnedVertex& held : old.pinned) pin_of[held.vertex] = &held;
+    std::vector<PinnedVertex> pinned;
+    for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
+        const PinnedVertex* held = pin_of[sources[vertex]];
+        if (held != nullptr && (solid.detail || solid.is_inside(vertex)))
+            pinned.push_back({vertex, held->pin, held->origin});
+    }
+    return pinned;
+}
+
+/// A soft piece's contacts with the floor and the walls. Contact points are numbered anew, so they
+/// are known again by where they rest.
+std::vector<CachedContact> inherited_contacts(const Piece& old, const Solid& solid) {
+    const auto rest_point = [](const Solid& owner, int point) {
+        const Vec4 x = owner.contact_point(point).at(owner.mesh.vertices);
+        return std::array{x[0], x[1], x[2], x[3]};
+    };
+    std::multimap<std::array<double, 4>, CachedContact> by_place;
+    for (const CachedContact& contact : old.cache.contacts) {
+        const BodyId other = contact.other.body;
+        const int point = contact.features.first;
+        if ((other == ColliderId::kFloor || other == ColliderId::kWalls) && point >= 0 &&
+            point < old.solid->contact_point_count()) {
+            by_place.emplace(rest_point(*old.solid, point), contact);
+        }
+    }
+    std::vector<CachedContact> contacts;
+    for (int point = 0; point < solid.contact_point_count() && !by_place.empty(); ++point) {
+        while (const auto found = by_place.extract(rest_point(solid, point)))
+            contacts.emplace_back(found.mapped()).features.first = point;
+    }
+    std::ranges::sort(contacts, {},
+                      [](const CachedContact& own) { return std::pair(own.other, own.features); });
+    return contacts;
+}
+
+/// Twins start at the same place and speed, so energy and momentum are as they were.
+Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const int> fine_sources) {
+    const std::vector<int>& sources = heir.sources;
+    Piece piece{.id = old.id,
+                .solid = heir.solid,
+                .pose = old.pose,
+                .cache = {.beat = old.cache.beat},
+                .cuts = old.cuts,
+                .crack = old.crack,
+                .calm_until = old.calm_until};
+    piece.pinned = inherited_pins(old, *piece.solid, sources);
+    if (!old.pose) {
+        piece.x = old.x(Eigen::all, sources);
+        piece.v = old.v(Eigen::all, sources);
+        if (piece.solid->rest_volume > kLeastHeir * old.solid->rest_volume)
+            piece.cache.contacts = inherited_contacts(old, *piece.solid);
+    }
+    for (const auto& [stroke, incision] : old.incisions) {
+        piece.incisions[stroke] = {incision.cut, pick_out(incision.traces, fine_sources)};
+    }
+    return piece;
+}
+
+std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body) {
+    std::vector<CageHeirs::Heir> heirs(fragments.size());
+    parallel_for(heirs.size(), [&](std::size_t i) {
+        heirs[i] = {
+            std::make_shared<Solid>(std::move(fragments[i].matter), old.solid->skin->crease_angle),
+            fragments[i].sources};
+    });
+    if (old.solid->detail) {
+        CageHeirs cages(old, body);
+        for (CageHeirs::Heir& heir : heirs) heir = cages.cage(heir.solid, heir.sources);
+    }
+    std::vector<Piece> pieces(heirs.size());
+    parallel_for(pieces.size(), [&](std::size_t i) {
+        pieces[i] = make_piece(old, heirs[i], fragments[i].sources);
+    });
+    return pieces;
+}
+
+/// A cut numbers its twins on from the piece's last vertex, but other pieces may have those ids.
+void name_twins(std::vector<Fragment>& fragments, const Piece& old, Body& body) {
+    const int first = old.solid->finest().ancestry.back().id + 1;
+    const int shift = body.next_vertex_id - first;
+    for (Fragment& fragment : fragments) {
+        fragment.matter.shift_ids(first, shift);
+        body.next_vertex_id = std::max(body.next_vertex_id, fragment.matter.ancestry.back().id + 1);
+    }
+}
+
+/// Pushes the two sides apart with equal and opposite impulses.
+void part(std::vector<Piece>& pieces, const std::vector<Fragment>& fragments, const Body& body,
+          const Vec4& velocity) {
+    if (pieces.size() < 2 || velocity.isZero(0.0)) return;
+    double below = 0.0;
+    double above = 0.0;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        (fragments[i].side < 0 ? below : above) +=
+            lumped_masses(*pieces[i].solid, body.materials).sum();
+    }
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        const Vec4 kick = (fragments[i].side < 0 ? -above : below) / (below + above) * velocity;
+        if (std::optional<RigidPose>& pose = pieces[i].pose) pose->velocity += kick;
+        pieces[i].v.colwise() += kick;
+    }
+}
+
+/// A hand keeps hold of its point on whichever piece has it now, and lets go if that is gone.
+void pass_on_grabs(State& state, const Body& body, const Piece& old,
+                   std::span<const Piece> pieces) {
+    for (auto entry = state.grabs.begin(); entry != state.grabs.end();) {
+        Grab& grab = entry->second;
+        const bool is_on_it = grab.body == body.id && grab.piece == old.id;
+        const bool is_lost =
+            is_on_it && grab.take_hold(pieces, body.materials) > 0.1 * old.solid->cell_size;
+        if (is_on_it && pieces.size() > 1) grab.force.setZero();
+        entry = is_lost ? state.grabs.erase(entry) : std::next(entry);
+    }
+}
+
+void replace_pieces(State& state, Body& body, std::map<PieceId, std::vector<Piece>> heirs) {
+    release_contacts(state,
+                     [&](ColliderId id) { return id.body == body.id && heirs.contains(id.piece); });
+    for (Piece& old : std::exchange(body.pieces, {})) {
+        if (const auto own = heirs.find(old.id); own != heirs.end()) {
+            std::ranges::move(own->second, std::back_inserter(body.pieces));
+        } else {
+            body.pieces.push_back(std::move(old));
+        }
+    }
+}
+
+/// Where a cut would free less volume than `dust`, that is left hanging on its neighbour: the cut
+/// is made again, and passes over the elements that the speck was in.
+CutResult cut_without_dust(const Matter& matter, Section section, double dust) {
+    while (!section.elements.empty()) {
+        CutResult result = cut(matter, section);
+        std::vector<bool> is_dusty(matter.ancestry.size());
+        for (const Fragment& fragment : result.fragments) {
+            if (result.fragments.size() == 1 || fragment.matter.volume() >= dust) continue;
+            for (const int vertex : fragment.sources) is_dusty[vertex] = true;
+        }
+        const auto is_in_dust = [&](int e) {
+            return std::ranges::all_of(matter.corners(e), [&](int v) { return is_dusty[v]; });
+        };
+        if (std::ranges::count(is_dusty, true) == 0) return result;
+        if (std::erase_if(section.elements, is_in_dust) == 0) break;
+    }
+    return {};
+}
+
+}  // namespace
+
+bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& plan) {
+    if (body.kind == Kind::kStatic) return false;
+    bool has_parted_anything = false;
+    double body_volume = 0.0;
+    for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
+    std::map<PieceId, std::vector<Piece>> heirs;
+    for (Piece& old : body.pieces) {
+        const Operation operation = plan(old);
+        const double dust = kLeastPieceShare * body_volume;
+        CutResult outcome = cut_without_dust(old.solid->finest(), operation.section,
+                                             operation.drops_below ? 0.0 : dust);
+        std::vector<Fragment>& fragments = outcome.fragments;
+        const auto is_dropped = [&](const Fragment& part) {
+            return operation.drops_below &&
+                   (part.side < 0 || (outcome.has_parted_anything && part.matter.volume() < dust));
+        };
+        const bool has_changed =
+            std::erase_if(fragments, is_dropped) > 0 || outcome.has_parted_anything;
+        if (!has_changed && (fragments.empty() || !operation.goes_on)) continue;
+        has_parted_anything |= has_changed;
+
+        const bool is_folded =
+            old.solid->is_sheet() || !old.cache.contacts_with({body.id, old.id}).empty();
+        name_twins(fragments, old, body);
+        std::vector<Piece> pieces = make_pieces(old, fragments, body);
+        for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
+        // Searching between the lips would need a new collision mesh in every step of a stroke.
+        if (operation.goes_on && pieces.size() == 1 && !is_folded)
+            pieces.front().cache.leeway = kMeshMargin * pieces.front().solid->contact_scale;
+        part(pieces, fragments, body, operation.parting);
+        if (has_changed) pass_on_grabs(state, body, old, pieces);
+        heirs[old.id] = std::move(pieces);
+    }
+    if (!heirs.empty()) replace_pieces(state, body, std::move(heirs));
+    return has_parted_anything;
+}
+
+}  // namespace choron

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bodies/state.h"
+
+namespace choron {
+
+/// Opens a crack where a piece is stretched past its material's `tear_stretch`, across the largest
+/// principal stretch, or runs an open one on by a cell from its tip.
+///
+/// A piece has one crack at a time, and starts no other until the news of the last has crossed it.
+/// So it rips into a few pieces, where testing each element by itself would make dust.
+void tear(State& state);
+
+}  // namespace choron

@@ -1,0 +1,134 @@
+#include "cutting/tools.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "bodies/caged.h"
+#include "bodies/history.h"
+#include "bodies/sleep.h"
+#include "cutting/incision.h"
+#include "cutting/operation.h"
+#include "geometry/locate.h"
+
+namespace choron {
+namespace {
+
+bool operate_on_all(State& state, const std::function<Operation(Piece&)>& plan) {
+    bool has_parted_anything = false;
+    for (Body& body : state.bodies) has_parted_anything |= operate(state, body, plan);
+    return has_parted_anything;
+}
+
+/// How far each vertex of the finest matter is outside the ball, which is grown to take one in if
+/// it fell between them.
+Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
+    const Solid& solid = piece.solid->finest();
+    const Points x = piece.solid->at_finest(piece.positions());
+    const Eigen::VectorXd distances = (x.colwise() - ball.centre).colwise().norm();
+    double nearest = std::numeric_limits<double>::infinity();
+    for (int vertex = 0; vertex < distances.size(); ++vertex) {
+        if (solid.is_inside(vertex)) nearest = std::min(nearest, distances[vertex]);
+    }
+    const bool must_grow = nearest > ball.radius && std::isfinite(nearest) &&
+                           Box::around(x).distance(ball.centre) < ball.radius &&
+                           locate(solid, x, ball.centre).distance < 0.5 * ball.radius;
+    const double radius = must_grow ? std::min(1.1 * nearest, 1.5 * piece.solid->cell_size) : 0.0;
+    return distances.array() - std::max(radius, ball.radius);
+}
+
+}  // namespace
+
+bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
+    return operate_on_all(state, [&](Piece& piece) {
+        Incision single_move;
+        Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
+        if (incision.cut == 0) incision.cut = ++piece.cuts;
+        return Operation{
+            .section = advance_incision(incision, piece.solid->finest(),
+                                        piece.solid->at_finest(piece.positions()), blade),
+            .parting = part * blade.plane.normal,
+            .goes_on = stroke != kNoStroke};
+    });
+}
+
+void end_stroke(State& state, StrokeId stroke) {
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) piece.incisions.erase(stroke);
+    }
+}
+
+bool erase(State& state, const Ball& ball) {
+    return operate_on_all(state, [&](Piece& piece) {
+        const Solid& solid = piece.solid->finest();
+        Section section{++piece.cuts, distances_outside(piece, ball)};
+        for (double& level : section.levels) level = snapped(solid, level);
+        for (int e = 0; e < solid.mesh.element_count(); ++e) {
+            if (section.levels(solid.mesh.elements[e]).minCoeff() <= 0.0)
+                section.elements.push_back(e);
+        }
+        return Operation{.section = std::move(section), .drops_below = true};
+    });
+}
+
+bool is_tools_pin(const Pin& pin) {
+    return pin.stop == 0 && pin.velocity.isZero(0.0) && pin.spin.isZero(0.0);
+}
+
+bool pin(State& state, const Ball& ball) {
+    bool has_caught_any = false;
+    for (Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic) continue;
+        const int index =
+            static_cast<int>(std::ranges::find_if(body.pins, is_tools_pin) - body.pins.begin());
+        for (Piece& piece : body.pieces) {
+            const Eigen::VectorXd outside = distances_outside(piece, ball);
+            const std::vector<bool> is_held = piece.pinned_flags();
+            for (const int vertex : vertices_holding(*piece.solid, [&](int fine) {
+                     return outside[fine] <= 0.0 && piece.solid->finest().is_inside(fine);
+                 })) {
+                if (is_held[vertex]) continue;
+                if (index == std::ssize(body.pins)) body.pins.push_back({.stop = 0});
+                piece.pinned.push_back({vertex, index, piece.position(vertex)});
+                if (!piece.pose) piece.v.col(vertex).setZero();
+                wake(piece);
+                has_caught_any = true;
+            }
+        }
+    }
+    return has_caught_any;
+}
+
+bool unpin(State& state, const Ball& ball) {
+    bool has_freed_any = false;
+    for (Body& body : state.bodies) {
+        if (body.kind == Kind::kStatic) continue;
+        for (Piece& piece : body.pieces) {
+            if (piece.pinned.empty()) continue;
+            const Eigen::VectorXd outside = distances_outside(piece, ball);
+            const std::vector<int> caught =
+                vertices_holding(*piece.solid, [&](int fine) { return outside[fine] <= 0.0; });
+            const auto is_caught = [&](const PinnedVertex& held) {
+                return std::ranges::binary_search(caught, held.vertex);
+            };
+            if (std::erase_if(piece.pinned, is_caught) == 0) continue;
+            wake(piece);
+            has_freed_any = true;
+        }
+    }
+    return has_freed_any;
+}
+
+void move_scalpels(State& state) {
+    for (auto& entry : state.scalpels) {
+        const StrokeId stroke = entry.first;
+        Scalpel& scalpel = entry.second;
+        for (const Blade& move : scalpel.next_moves()) {
+            undoably(state, stroke, [&] { return cut_with(state, move, scalpel.part, stroke); });
+        }
+        if (++scalpel.steps_taken == scalpel.steps) end_stroke(state, stroke);
+    }
+    std::erase_if(state.scalpels,
+                  [](const auto& entry) { return entry.second.steps_taken == entry.second.steps; });
+}
+
+}  // namespace choron

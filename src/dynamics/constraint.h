@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+
+#include "geometry/blend.h"
+
+namespace choron {
+
+class SolverBody;
+
+/// One end of a constraint.
+struct Anchor {
+    SolverBody* body = nullptr;  ///< null for an end that forces do not move
+    Vec4 position;               ///< at the start of the step
+    BlendView point{};           ///< on a soft piece, in terms of its vertices
+
+    /// About how far a soft piece gives there under a unit force, beyond what it does as a whole.
+    double local_compliance = 0.0;
+};
+
+/// Ties two anchors: a contact, a grab or a pin. If they move by d0 and d1 in a time h, its error
+/// is
+///
+///     C = offset + h drift + d0 - d1.
+///
+/// Its multiplier, `force`, acts on the first anchor and the opposite force on the second. It is an
+/// unknown of the step, so constraints come and go with no change to any piece's factor.
+///
+/// With no normal the law is an equality, C = -compliance force. With one it is Coulomb's: the
+/// force lies in the friction cone, pushes only where n . C = 0, and opposes any slip across n with
+/// all that the cone allows. With no friction that is a plain bound.
+struct Constraint {
+    bool is_equality() const { return normal.isZero(0.0); }
+    bool pushes() const { return force.dot(normal) > 0.0; }
+    double gap() const { return offset.dot(normal); }
+
+    std::array<Anchor, 2> anchors;
+    Vec4 offset = Vec4::Zero();
+    Vec4 drift = Vec4::Zero();  ///< the part of the velocity that comes from ends with no body
+    Vec4 normal = Vec4::Zero();
+    Vec4 force = Vec4::Zero();
+    double compliance = 0.0;
+    double friction = 0.0;
+    double restitution = 0.0;
+    double slop = 0.0;
+
+    bool has_struck = false;  ///< it has borne an impact
+
+    /// Those of one manifold follow each other, and share `source`.
+    struct Id {
+        int source = 0;
+        int index = 0;
+    };
+    Id id;
+};
+
+}  // namespace choron

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bodies/body.h"
+
+namespace choron {
+
+/// The local step of Projective Dynamics: one piece's elastic energy, summed over its elements.
+class Elasticity {
+public:
+    Elasticity() = default;
+    Elasticity(const Elasticity&) = delete;
+    Elasticity& operator=(const Elasticity&) = delete;
+    virtual ~Elasticity() = default;
+
+    /// Returns the energy at x, and sets its gradient.
+    virtual double evaluate(const Points& x, Points& gradient) = 0;
+
+    /// Takes in these elements, in ascending order, which are new or have changed.
+    virtual void update(const Solid& solid, const std::vector<Material>& materials,
+                        std::span<const int> elements) = 0;
+
+    /// The size of the rounding errors in an element's strain.
+    virtual double precision() const = 0;
+};
+
+}  // namespace choron

@@ -1,0 +1,40 @@
+#include "dynamics/elasticity/reference_elasticity.h"
+
+#include "base/indices.h"
+#include "math/decompositions.h"
+
+namespace choron {
+
+ReferenceElasticity::ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials)
+    : energies_(materials.begin(), materials.end()) {
+    update(solid, materials, indices(solid.mesh.elements.size()));
+}
+
+void ReferenceElasticity::update(const Solid& solid, const std::vector<Material>& /*materials*/,
+                                 std::span<const int> elements) {
+    elements_.resize(solid.mesh.elements.size());
+    for (const int e : elements) {
+        const Matter::Tag& tag = solid.tags[e];
+        elements_[e] = {solid.mesh.elements[e], solid.inverse_edges(e), solid.rest_normal(e),
+                        solid.filling(e).stiffness * tag.volume, tag.material};
+    }
+}
+
+double ReferenceElasticity::evaluate(const Points& x, Points& gradient) {
+    double energy = 0.0;
+    gradient.setZero(4, x.cols());
+    for (const auto& [vertices, Dm_inverse, normal, volume, material] : elements_) {
+        Mat4 F = edge_matrix(x, vertices) * Dm_inverse;
+        if (!normal.isZero())
+            F += nearest_rotation(F) * normal * normal.transpose();  // it only turns
+        const Response response = energies_[material].respond(F);
+        energy += volume * response.energy;
+
+        const Mat4 by_edge = volume * response.stress * Dm_inverse.transpose();
+        for (int i = 0; i < 4; ++i) gradient.col(vertices[i + 1]) += by_edge.col(i);
+        gradient.col(vertices[0]) -= by_edge.rowwise().sum();
+    }
+    return energy;
+}
+
+}  // namespace choron

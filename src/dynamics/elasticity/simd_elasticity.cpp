@@ -1,0 +1,155 @@
+#include "dynamics/elasticity/simd_elasticity.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/indices.h"
+#include "base/parallel.h"
+#include "linalg/float_points.h"
+#include "math/rotation.h"
+
+namespace choron {
+namespace {
+
+/// Five vertices for each of these still fit the blocks' 16-bit indices.
+constexpr std::size_t kChunkElements = 2048;
+
+/// Halves a set of elements across its longest side until each part can be a chunk.
+void divide(const Points& centroids, std::span<int> elements, std::vector<std::span<int>>& parts) {
+    if (elements.size() <= kChunkElements) {
+        std::ranges::sort(elements);
+        parts.push_back(elements);
+        return;
+    }
+    Box box;
+    for (const int e : elements) box.add(centroids.col(e));
+    // Grids number their vertices along x first, so a cut across a later axis leaves each half's
+    // vertices together in memory.
+    int axis = 0;
+    box.size().cwiseProduct(Vec4(1.0, 1.01, 1.02, 1.03)).maxCoeff(&axis);
+
+    const std::span<int> lower = elements.first(elements.size() / 2);
+    std::ranges::nth_element(elements, lower.end(), {},
+                             [&](int e) { return std::pair(centroids(axis, e), e); });
+    divide(centroids, lower, parts);
+    divide(centroids, elements.subspan(lower.size()), parts);
+}
+
+/// Finds a vertex in a chunk's list, or adds it. The list is sorted but for what was added.
+std::uint16_t place_among(std::vector<int>& vertices, int vertex) {
+    std::size_t place = 0;
+    for (std::size_t count = vertices.size(); count > 1; count -= count / 2) {
+        if (vertices[place + count / 2] <= vertex) place += count / 2;
+    }
+    if (vertices.empty() || vertices[place] != vertex) {
+        place = std::ranges::find(vertices, vertex) - vertices.begin();
+        if (place == vertices.size()) vertices.push_back(vertex);
+    }
+    return static_cast<std::uint16_t>(place);
+}
+
+}  // namespace
+
+SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials)
+    : is_sheet_(solid.is_sheet()), seats_(solid.mesh.elements.size()) {
+    if (!are_all_arap(materials)) {
+        for (Material material : materials) {
+            material.young /= material.stiffness();
+            energies_.emplace_back(material);
+        }
+    }
+    const SolidMesh& mesh = solid.mesh;
+    Points centroids(4, mesh.element_count());
+    for (int e = 0; e < mesh.element_count(); ++e) {
+        centroids.col(e) = centroid(mesh.vertices, mesh.elements[e]);
+        unit_weight_ = std::max(unit_weight_, element_weight(solid, materials, e));
+    }
+    std::vector<int> order = indices(mesh.elements.size());
+    std::vector<std::span<int>> parts;
+    divide(centroids, order, parts);
+
+    chunks_.resize(parts.size());
+    parallel_for(parts.size(), [&](std::size_t i) { make_chunk(solid, materials, i, parts[i]); });
+}
+
+void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>& materials,
+                                std::uint32_t index, std::span<const int> elements) {
+    Chunk& chunk = chunks_[index];
+    for (const int e : elements) {
+        std::ranges::copy(solid.corners(e), std::back_inserter(chunk.vertices));
+    }
+    sort_unique(chunk.vertices);
+    chunk.vertices.shrink_to_fit();
+
+    // Elements are dealt out like cards. Those of one block are then far apart, and their
+    // additions to the gradient do not wait for each other.
+    const std::size_t blocks = (elements.size() + ElementBlock::kSize - 1) / ElementBlock::kSize;
+    chunk.blocks.resize(blocks);
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+        seats_[elements[i]] = {index, static_cast<std::uint16_t>(i % blocks),
+                               static_cast<std::uint16_t>(i / blocks)};
+        write(solid, materials, elements[i]);
+    }
+}
+
+void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
+                            std::span<const int> elements) {
+    for (const int e : elements) {
+        if (e == std::ssize(seats_)) seats_.push_back(add_seat());
+        write(solid, materials, e);
+    }
+}
+
+SimdElasticity::Seat SimdElasticity::add_seat() {
+    const std::size_t place = later_seats_++ % kChunkElements;
+    if (place == 0) chunks_.emplace_back();
+    if (place % ElementBlock::kSize == 0) chunks_.back().blocks.emplace_back();
+    return {static_cast<std::uint32_t>(chunks_.size() - 1),
+            static_cast<std::uint16_t>(place / ElementBlock::kSize),
+            static_cast<std::uint16_t>(place % ElementBlock::kSize)};
+}
+
+void SimdElasticity::write(const Solid& solid, const std::vector<Material>& materials, int e) {
+    const auto [chunk, block_index, lane] = seats_[e];
+    ElementBlock& block = chunks_[chunk].blocks[block_index];
+    block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
+    block.material[lane] = static_cast<std::uint16_t>(solid.tags[e].material);
+
+    // The kernel takes a sheet's rest normal to be the last axis.
+    Mat4 Dm_inverse = solid.inverse_edges(e);
+    if (is_sheet_) Dm_inverse *= rotation_from_w_to(solid.rest_normal(e));
+    for (int k = 0; k < 16; ++k) {
+        block.Dm_inverse[k / 4][k % 4][lane] = static_cast<float>(Dm_inverse(k / 4, k % 4));
+    }
+    for (int corner = 0; corner < 5; ++corner) {
+        block.corners[corner][lane] =
+            place_among(chunks_[chunk].vertices, solid.mesh.elements[e][corner]);
+    }
+}
+
+double SimdElasticity::evaluate(const Points& x, Points& gradient) {
+    parallel_for(chunks_.size(), [&](std::size_t index) {
+        Chunk& chunk = chunks_[index];
+        for (const int vertex : chunk.vertices) __builtin_prefetch(&x(0, vertex));
+        const Vec4 origin = x.col(chunk.vertices[chunk.vertices.size() / 2]);
+        chunk.x.resize(4, std::ssize(chunk.vertices));
+        gather_floats(x, chunk.vertices, origin, 1.0, chunk.x);
+        chunk.gradient.setZero(4, chunk.x.cols());
+        float* const forces = chunk.gradient.data();
+        chunk.energy = energies_.empty()
+                           ? arap_blocks(chunk.blocks, is_sheet_, chunk.x.data(), forces)
+                           : isotropic_blocks(chunk.blocks, energies_, chunk.x.data(), forces);
+    });
+
+    double energy = 0.0;
+    gradient.setZero(4, x.cols());
+    for (std::size_t index = 0; index < chunks_.size(); ++index) {
+        if (index + 1 < chunks_.size()) prefetch(chunks_[index + 1].gradient);
+        const Chunk& chunk = chunks_[index];
+        energy += unit_weight_ * chunk.energy;
+        add_floats(chunk.gradient, unit_weight_, chunk.vertices, gradient);
+    }
+    return energy;
+}
+
+}  // namespace choron

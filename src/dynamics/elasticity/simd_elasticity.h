@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bodies/body.h"
+#include "dynamics/elasticity/elasticity.h"
+#include "dynamics/elasticity/element_kernel.h"
+
+namespace choron {
+
+/// The fast way: floats, SIMD across elements, and threads across compact chunks of them.
+class SimdElasticity final : public Elasticity {
+public:
+    SimdElasticity(const Solid& solid, const std::vector<Material>& materials);
+
+    double evaluate(const Points& x, Points& gradient) override;
+    void update(const Solid& solid, const std::vector<Material>& materials,
+                std::span<const int> elements) override;
+    double precision() const override { return 3e-7; }
+
+private:
+    /// Neighbouring elements with a copy of their vertices, small enough for the first-level
+    /// cache. The copy is measured from one of them, so floats serve far from the origin too.
+    struct Chunk {
+        std::vector<int> vertices;
+        std::vector<ElementBlock> blocks;
+        Eigen::Matrix4Xf x;
+        Eigen::Matrix4Xf gradient;
+        double energy = 0.0;
+    };
+
+    struct Seat {
+        std::uint32_t chunk;
+        std::uint16_t block;
+        std::uint16_t lane;
+    };
+
+    void make_chunk(const Solid& solid, const std::vector<Material>& materials, std::uint32_t index,
+                    std::span<const int> elements);
+    Seat add_seat();
+    void write(const Solid& solid, const std::vector<Material>& materials, int e);
+
+    bool is_sheet_;
+    std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP
+    double unit_weight_ = 0.0;      ///< the blocks' weights are fractions of this
+    std::vector<Chunk> chunks_;
+    std::vector<Seat> seats_;      ///< of the elements
+    std::size_t later_seats_ = 0;  ///< elements that came with updates, in chunks of their own
+};
+
+}  // namespace choron

@@ -1,0 +1,83 @@
+// The part of an island's step that gives rigid contacts their restitution.
+
+#include <algorithm>
+#include <cmath>
+
+#include "bodies/tolerances.h"
+#include "dynamics/island.h"
+
+namespace choron {
+
+double Island::slowest_bounce(const Constraint& constraint) const {
+    const double h = settings_->time_step;
+    return std::max(kSlowestBounce * h * settings_->gravity.norm(), constraint.slop / h);
+}
+
+double Island::time_to_impact() const {
+    double earliest = time_step_;
+    for (const Constraint& own : constraints) {
+        if (own.is_equality() || !is_rigid(own)) continue;
+        const double speed = -own.normal.dot(velocity_of(own));
+        if (speed <= slowest_bounce(own) || own.gap() <= own.slop) continue;
+        const double way = own.gap() - 0.01 * own.slop;
+        const double pull =
+            own.anchors[1].body == nullptr ? -own.normal.dot(settings_->gravity) : 0.0;
+        const double squared = speed * speed + 2.0 * pull * way;
+        if (squared > 0.0) earliest = std::min(earliest, 2.0 * way / (speed + std::sqrt(squared)));
+    }
+    return earliest;
+}
+
+// Newton's law, v+ . n >= -e v- . n, at all the touching points at once. With friction that can
+// gain energy, as Kane noticed. The impulses are then scaled down until it does not.
+bool Island::resolve_impacts(bool can_wait) {
+    const auto touches = [&](const Constraint& own, double speed) {
+        const double share = can_wait ? kImpactGap : 0.5;
+        return own.gap() <= own.slop + share * settings_->time_step * std::max(0.0, speed);
+    };
+    const auto strikes = [&](const Constraint& own) {
+        if (!is_rigid(own) || (!can_wait && own.restitution == 0.0)) return false;
+        const double speed = -own.normal.dot(velocity_of(own));
+        return speed > slowest_bounce(own) && touches(own, speed);
+    };
+    if (std::ranges::none_of(constraints, strikes)) return false;
+
+    std::vector<ConstraintRow> rows;
+    std::vector<Constraint*> sources;
+    for (Constraint& own : constraints) {
+        if (!is_rigid(own) || own.compliance > 0.0) continue;
+        const Vec4 velocity = velocity_of(own);
+        const double speed = -own.normal.dot(velocity);
+        if (!touches(own, speed)) continue;
+        const double leaving = speed > slowest_bounce(own) ? own.restitution * speed : 0.0;
+        ConstraintRow& row = rows.emplace_back(row_of(own));
+        row.force.setZero();
+        row.error = time_step_ * (velocity - leaving * own.normal);
+        sources.push_back(&own);
+    }
+    std::vector<RigidModel> bodies = models();
+    for (RigidModel& model : bodies) {
+        model.load = model.motion = Vec10::Zero();
+        model.fall = 0.0;
+    }
+    solve_constraints(bodies, rows, effort(0.5));
+
+    double slope = 0.0;
+    double curvature = 0.0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        slope += time_step_ * rows[i].force.dot(sources[i]->drift);
+        sources[i]->has_struck = rows[i].force.dot(rows[i].normal) > 0.0;
+    }
+    for (const RigidStep* member : rigid_) {
+        const Vec10 change = bodies[member->seat].motion / time_step_;
+        slope += member->velocity().dot(member->momentum(change));
+        curvature += change.dot(member->momentum(change));
+    }
+    if (!(curvature > 0.0)) return false;
+    const double share = std::clamp(-2.0 * slope / curvature, 0.0, 1.0);
+    for (RigidStep* member : rigid_)
+        member->set_velocity(member->velocity() + share / time_step_ * bodies[member->seat].motion);
+    return share > 0.0;
+}
+
+}  // namespace choron

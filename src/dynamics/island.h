@@ -1,0 +1,75 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/rigid_step.h"
+#include "dynamics/soft_step.h"
+
+namespace choron {
+
+/// Pieces that constraints join, during one substep. All their forces are found together, on a
+/// model in which each piece is a rigid body that gives locally if it is soft. So a load passes
+/// down a whole stack at once, and no piece's matrix ever hears of another piece.
+class Island {
+public:
+    Island(const Settings& settings, double time_step, bool is_crowded = false)
+        : settings_(&settings), time_step_(time_step), is_crowded_(is_crowded) {}
+
+    void add(SolverBody& body);
+
+    /// Hands the warm starts to the members. Call it once they and the constraints are in.
+    void begin();
+
+    /// Whether it has a use for this iteration, which is the next two stages. Rigid pieces by
+    /// themselves need only one.
+    bool wants(int iteration) const;
+
+    /// Each soft piece finds how it should deform under the forces that it has now.
+    void find_directions();
+
+    /// Corrects the forces, and moves the members.
+    void advance();
+
+    /// Applies restitution to the rigid contacts that are about to strike. Those that cannot wait
+    /// for a later substep strike early. Returns whether any did.
+    bool resolve_impacts(bool can_wait);
+
+    /// How long it is until the next rigid contact strikes, or else the whole substep.
+    double time_to_impact() const;
+
+    /// Moves rigid pieces out of deep overlaps. Call it after the last iteration.
+    void separate();
+
+    /// A constraint's error, were the substep to end now.
+    Vec4 error_of(const Constraint& constraint) const;
+
+    std::vector<Constraint> constraints;
+
+private:
+    /// The anchors' relative velocity, if neither is soft.
+    static Vec4 velocity_of(const Constraint& constraint);
+    static bool is_rigid(const Constraint& constraint);
+
+    /// Without its error.
+    static ConstraintRow row_of(const Constraint& constraint);
+
+    std::vector<RigidModel> models() const;
+    SolverEffort effort(double share, bool is_final = true) const;
+    double slowest_bounce(const Constraint& constraint) const;
+
+    bool flies_freely() const;
+    void limit_energy();
+    /// Moves an island that has soft members towards the answer that their models gave.
+    void deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows);
+    double dual_step_length(std::span<const ConstraintRow> rows) const;
+
+    const Settings* settings_;
+    double time_step_;
+    bool is_crowded_;  ///< as in `SolverEffort`
+    std::vector<SolverBody*> members_;
+    std::vector<RigidStep*> rigid_;
+    std::vector<SoftStep*> soft_;
+    bool has_advanced_ = false;
+};
+
+}  // namespace choron

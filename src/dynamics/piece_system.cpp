@@ -1,0 +1,209 @@
+#include "dynamics/piece_system.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "base/indices.h"
+#include "dynamics/elasticity/reference_elasticity.h"
+#include "dynamics/elasticity/simd_elasticity.h"
+#include "math/decompositions.h"
+
+namespace choron {
+namespace {
+
+/// How much heavier than its whole piece a pinned vertex is taken to be.
+constexpr double kPinMassRatio = 1e6;
+
+/// Points that span less than three dimensions leave a plane to turn in.
+bool spans_three_dimensions(Points points) {
+    if (points.cols() < 4) return false;
+    points.colwise() -= Vec4(points.rowwise().mean());
+    const Vec4 spread = symmetric_eigensystem(points.lazyProduct(points.transpose())).values;
+    return spread[1] > 1e-9 * spread[3];
+}
+
+/// For each vertex now, the row that it had, or that the vertex had from which it was split.
+std::vector<int> old_rows(const Solid& old, std::span<const int> old_free, const Solid& now) {
+    std::vector<int> row_of_id(std::max(old.ancestry.back().id, now.ancestry.back().id) + 1,
+                               kNoRow);
+    for (int row = 0; row < std::ssize(old_free); ++row)
+        row_of_id[old.ancestry[old_free[row]].id] = row;
+
+    std::vector<int> rows;
+    rows.reserve(now.ancestry.size());
+    for (const Ancestry& vertex : now.ancestry) {
+        if (row_of_id[vertex.id] == kNoRow) row_of_id[vertex.id] = row_of_id[vertex.parent];
+        rows.push_back(row_of_id[vertex.id]);
+    }
+    return rows;
+}
+
+}  // namespace
+
+PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_materials,
+                            const Settings& settings)
+    : solid(piece.solid),
+      materials(std::move(body_materials)),
+      time_step(settings.time_step),
+      solver(settings.solver) {
+    for (const PinnedVertex& held : piece.pinned) pinned.push_back(held.vertex);
+    std::ranges::sort(pinned);
+    const double stiffening =
+        1.0 + materials.front().stiffness_damping / time_step;  // see Viscosity
+    for (Material& material : materials) {
+        material.young *= stiffening;
+        material.bending *= stiffening;
+        material.tear_stretch = material.mass_damping = 0.0;  // these play no part here
+    }
+}
+
+PieceSystem::PieceSystem(Inputs inputs)
+    : inputs_(std::move(inputs)), matrix_(*inputs_.solid, inputs_.materials, inputs_.time_step) {
+    lump_masses();
+    factor_afresh(assemble());
+    make_elasticity();
+}
+
+FactorChange PieceSystem::change_to(Inputs inputs) {
+    const Inputs old = std::exchange(inputs_, std::move(inputs));
+    const Solid& solid = *inputs_.solid;
+    newton_.reset();
+    const bool has_same_constants = old.materials == inputs_.materials &&
+                                    old.time_step == inputs_.time_step &&
+                                    old.solver == inputs_.solver;
+    if (const auto changes =
+            has_same_constants ? SolidChanges::between(*old.solid, solid) : std::nullopt) {
+        matrix_.change(*old.solid, solid, *changes);
+        update_masses(*old.solid, changes->elements);
+        elasticity_->update(solid, inputs_.materials, changes->elements);
+        is_fresh_ = false;
+    } else {
+        matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.time_step);
+        lump_masses();
+        make_elasticity();
+        is_fresh_ = true;
+    }
+
+    const std::vector<int> origins = old_rows(*old.solid, free_vertices_, solid);
+    SymmetricMatrix A = assemble();
+    auto* const progressive = dynamic_cast<ProgressiveFactor*>(factor_.get());
+    if (progressive != nullptr && has_same_constants && A.size() > 0) {
+        const FactorChange change =
+            progressive->change_to(std::move(A), pick_out(origins, free_vertices_));
+        is_fresh_ = is_fresh_ && !change.is_update();
+        return change;
+    }
+    const int rank = A.size();
+    factor_afresh(std::move(A));
+    return {FactorChange::Method::kRefactor, rank};
+}
+
+std::optional<FactorChange> PieceSystem::tick() {
+    auto* const progressive = dynamic_cast<ProgressiveFactor*>(factor_.get());
+    return progressive == nullptr ? std::nullopt : progressive->tick();
+}
+
+void PieceSystem::make_elasticity() {
+    elasticity_.reset();
+    if (inputs_.solver != Solver::kProjective) {
+        elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials);
+    } else {
+        elasticity_ = std::make_unique<SimdElasticity>(*inputs_.solid, inputs_.materials);
+    }
+}
+
+void PieceSystem::lump_masses() {
+    masses_.setZero(inputs_.solid->mesh.vertex_count());
+    total_weight_ = 0.0;
+    for (int e = 0; e < inputs_.solid->mesh.element_count(); ++e)
+        add_weight(*inputs_.solid, e, 1.0);
+}
+
+void PieceSystem::update_masses(const Solid& old, std::span<const int> elements) {
+    masses_.conservativeResizeLike(Eigen::VectorXd::Zero(inputs_.solid->mesh.vertex_count()));
+    for (const int e : elements) {
+        if (e < old.mesh.element_count()) add_weight(old, e, -1.0);
+        add_weight(*inputs_.solid, e, 1.0);
+    }
+    if (masses_.minCoeff() <= 0.0)
+        lump_masses();  // a speck's mass was lost in its parent's rounding
+}
+
+void PieceSystem::add_weight(const Solid& solid, int e, double sign) {
+    const Vec5 own = sign * corner_masses(solid, inputs_.materials, e);
+    for (int i = 0; i < 5; ++i) masses_[solid.mesh.elements[e][i]] += own[i];
+    total_weight_ += sign * element_weight(solid, inputs_.materials, e);
+}
+
+/// Finds all that is quick to find again, and returns the matrix that is to be factored.
+SymmetricMatrix PieceSystem::assemble() {
+    const Solid& solid = *inputs_.solid;
+    mass_ = masses_.sum();
+    anchored_masses_ = masses_;
+    anchored_masses_(inputs_.pinned).setConstant(kPinMassRatio * mass_);
+    is_clamped_ = spans_three_dimensions(solid.mesh.vertices(Eigen::all, inputs_.pinned));
+    free_vertices_.clear();
+    std::ranges::set_difference(indices(masses_.size()), inputs_.pinned,
+                                std::back_inserter(free_vertices_));
+
+    bending_ = matrix_.build_bending();
+    SymmetricMatrix A = matrix_.build(free_vertices_);
+    inverse_diagonal_.setZero(masses_.size());
+    for (int row = 0; row < A.size(); ++row) {
+        inverse_diagonal_[free_vertices_[row]] = 1.0 / A.diagonal(row);
+    }
+    return A;
+}
+
+void PieceSystem::factor_afresh(SymmetricMatrix A) {
+    factor_.reset();
+    if (A.size() == 0) return;
+    if (inputs_.solver != Solver::kProjective) {
+        factor_ = std::make_unique<Cholesky>(A);
+    } else {
+        factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
+    }
+}
+
+double PieceSystem::elastic_energy(const Points& x, Points& gradient) {
+    const double stretching = elasticity_->evaluate(x, gradient);
+    if (bending_.values.empty()) return stretching;
+    const Points local = x.colwise() - x.col(0);
+    const Points unbending = bending_ * local;
+    gradient += unbending;
+    return stretching + std::max(0.0, 0.5 * dot(local, unbending));
+}
+
+double PieceSystem::local_compliance(BlendView point) const {
+    double sum = 0.0;
+    for (const auto [vertex, weight] : point.terms) {
+        sum += weight * weight * inverse_diagonal_[vertex];
+    }
+    return sum;
+}
+
+void PieceSystem::solve(Points& forces) {
+    if (factor_ != nullptr) factor_->solve(forces, free_vertices_);
+    for (const int vertex : inputs_.pinned) forces.col(vertex).setZero();
+}
+
+NewtonSystem& PieceSystem::newton() {
+    if (newton_ != nullptr) return *newton_;
+    MatrixBuilder constant(static_cast<int>(masses_.size()));
+    for (int i = 0; i < masses_.size(); ++i)
+        constant.add(i, i, masses_[i] / (inputs_.time_step * inputs_.time_step));
+    bending_.for_each_entry(
+        [&](int row, int column, double value) { constant.add(row, column, value); });
+    newton_ = std::make_unique<NewtonSystem>(inputs_.solid, inputs_.materials, free_vertices_,
+                                             constant.build());
+    return *newton_;
+}
+
+double PieceSystem::residual() {
+    if (factor_ == nullptr) return 0.0;
+    const SystemMatrix fresh(*inputs_.solid, inputs_.materials, inputs_.time_step);
+    return backward_error(fresh.build(free_vertices_), *factor_);
+}
+
+}  // namespace choron

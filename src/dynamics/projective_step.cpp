@@ -1,0 +1,106 @@
+#include "dynamics/projective_step.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace choron {
+
+void ProjectiveStep::find_direction() {
+    unbalanced_.resizeLike(x_);
+    for (Eigen::Index i = 0; i < x_.cols(); ++i) {
+        unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);
+    }
+    balance(unbalanced_);
+    move_ = deformation_under(unbalanced_);
+}
+
+Points ProjectiveStep::deformation_under(Points forces) {
+    return lbfgs_.apply(std::move(forces), [&](Points& b) {
+        solve(b);
+        if (step_scale_ < 1.0) b *= step_scale_;
+    });
+}
+
+bool ProjectiveStep::advance_alone() {
+    if (own_constraints_ == nullptr || !own_constraints_->empty()) return false;
+    if (try_move()) move_rigidly();
+    return true;
+}
+
+double ProjectiveStep::deform_under(Points forces) {
+    further_forces_ = std::move(forces);
+    further_move_ = deformation_under(further_forces_);
+    return dot(further_forces_, further_move_);
+}
+
+bool ProjectiveStep::take_move(double part) {
+    if (further_forces_.size() > 0) {
+        unbalanced_ += part * std::exchange(further_forces_, {});
+        move_ += part * further_move_;
+    }
+    return try_move();
+}
+
+// With no L-BFGS history the move is a local/global step, which for ARAP never goes uphill.
+// So a failed move drops the history. If there was none, the body is stiffer than the matrix takes
+// it to be, as other models can be, and the matrix is trusted less.
+bool ProjectiveStep::try_move() {
+    Trial trial = try_at(x_ + move_);
+    const auto& [x, energy, gradient] = trial;
+
+    // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
+    // This is serial work in every iteration, so it is all done in one pass.
+
+    Points gradient_change(4, x.cols());
+    Vec4 gains = Vec4::Zero();
+    Vec4 curvatures = Vec4::Zero();
+    Vec4 elastic_slopes = Vec4::Zero();
+    for (Eigen::Index i = 0; i < x.cols(); ++i) {
+        const Vec4 s = move_.col(i);
+        const Vec4 y =
+            inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
+        gains += s.cwiseProduct(unbalanced_.col(i));
+        curvatures += s.cwiseProduct(y);
+        elastic_slopes += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
+        gradient_change.col(i) = y;
+    }
+    const double gain = gains.sum();
+    double bend = curvatures.sum() / 2.0;
+
+    // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides
+    // it. Where rounding hides the gradient too, the step has converged and has nothing to teach.
+    const double precision = system_.precision();
+    if (gain > precision * std::sqrt(system_.total_weight() * std::abs(elastic_energy_))) {
+        bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
+    }
+    if (gain > precision * precision * system_.total_weight()) {
+        if (bend > gain || !std::isfinite(energy)) {
+            if (lbfgs_.is_empty()) {
+                if (step_scale_ == 1.0) restart();
+                step_scale_ *= std::max(0.1, 0.5 * gain / bend);
+            }
+            lbfgs_.forget();
+            return false;
+        }
+        lbfgs_.learn({std::move(move_), std::move(gradient_change), curvatures.sum()});
+    }
+    adopt(std::move(trial));
+    step_scale_ = std::min(1.0, 1.3 * step_scale_);
+    return true;
+}
+
+// Coasting can carry a stiffening body so far that no number of iterations would bring it back, and
+// it would gain energy without end. Where it was is then the better start.
+void ProjectiveStep::restart() {
+    Points x = piece_.x;
+    hold_pinned(x);
+    Trial trial = try_at(x);
+    const double rise = inertial_energy(x) + trial.energy - inertial_energy(x_) - elastic_energy_ -
+                        dot(forces_, x - x_);
+    if (rise >= 0.0) return;
+    adopt(std::move(trial));
+    move_rigidly();
+}
+
+}  // namespace choron

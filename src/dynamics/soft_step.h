@@ -1,0 +1,134 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "bodies/rigid_motion.h"
+#include "dynamics/elasticity/viscosity.h"
+#include "dynamics/piece_system.h"
+#include "dynamics/solver_body.h"
+
+namespace choron {
+
+/// One implicit Euler step of a soft piece. It minimises the objective
+///
+///     |x - y|_M^2 / (2 h^2) + elastic energy(x),    y = x0 + h v0 + h^2 g,
+///
+/// under its constraints. Its island calls the stages in the order given here.
+class SoftStep : public SolverBody {
+public:
+    /// Of the kind that the settings ask for.
+    static std::unique_ptr<SoftStep> make(const Settings& settings, Body& body, Piece& piece,
+                                          PieceSystem& system);
+
+    SoftStep(const Settings& settings, Body& body, Piece& piece, PieceSystem& system);
+
+    /// Makes the first guess: the piece coasts and falls.
+    void predict();
+
+    Anchor anchor(const Vec4& position, BlendView point) override;
+
+    /// The same for a point that many vertices share, as a grab's.
+    Anchor broad_anchor(BlendView point);
+
+    /// Joins a new island, with no forces on it. If they tie it only to the world, it is given the
+    /// constraints.
+    virtual void join(std::vector<Constraint>* constraints);
+    void add_force(BlendView point, const Vec4& force) { point.spread(force, forces_); }
+
+    /// Whether it has a use for this iteration, which is the stages up to `move_rigidly`.
+    virtual bool wants(int iteration) const = 0;
+
+    /// Finds how it should deform under the forces that it has now.
+    virtual void find_direction() = 0;
+
+    /// Where that would take it.
+    Points aimed_positions() const { return x_ + move_; }
+
+    /// Does the rest of the iteration by itself, if it can.
+    virtual bool advance_alone() = 0;
+
+    RigidModel model() override;
+    void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const override;
+
+    /// Takes note of a change of force that may be made.
+    void propose_force(const Anchor& anchor, const Vec4& change);
+
+    /// The work of the proposed changes over the motion that they would cause.
+    struct Response {
+        double rigid;     ///< as a whole
+        double expected;  ///< by deforming, as the local compliances say
+        double measured;  ///< the same, by a solve
+    };
+    Response respond(const Vec10& load);
+
+    /// Deforms, with this part of that response, unless that goes uphill. Returns whether it did.
+    virtual bool take_move(double part) = 0;
+
+    /// Makes this part of the proposed changes.
+    void commit_forces(double part);
+
+    /// Moves as a whole to where the forces are in balance.
+    virtual void move_rigidly();
+
+    void finish() override;
+
+    /// Whether it was meant to converge, and has not.
+    virtual bool gave_up() const { return false; }
+
+    /// Where the step would end now.
+    const Points& positions() const { return x_; }
+    Vec4 displacement(const Anchor& anchor) const override {
+        return anchor.point.at(x_) - anchor.position;
+    }
+    double inertial_compliance() const override;
+
+    /// The objective's first term.
+    double inertial_energy(const Points& x) const;
+
+protected:
+    /// Some positions, with the elastic energy there, viscosity's included.
+    struct Trial {
+        Points x;
+        double energy;
+        Points gradient;
+    };
+    Trial try_at(Points x);
+    void adopt(Trial trial);
+
+    /// Finds how it would deform under these balanced forces, and returns their work over that.
+    virtual double deform_under(Points forces) = 0;
+
+    Vec4 inertial_force(const Points& x, Eigen::Index vertex) const;
+    void balance(Points& forces) const;
+    void hold_pinned(Points& x) const;
+
+    const Settings& settings_;
+    PieceSystem& system_;
+    double inverse_h2_;
+    std::vector<Constraint>* own_constraints_ = nullptr;
+
+    Points x_;
+    double elastic_energy_ = 0.0;
+    Points elastic_gradient_;
+    Points forces_;  ///< of the constraints, on the vertices
+    Points move_;    ///< what `find_direction` found
+
+private:
+    RigidResponse rigid_response(const Points& x) const;
+    void start_viscosity();
+    Points final_velocities() const;
+
+    Points y_;
+    Points pinned_targets_;
+    std::optional<Viscosity> viscosity_;
+
+    Points aimed_;
+    RigidResponse response_;  ///< there
+    double softness_ = 2.0;   ///< how much more its points give than their local compliances say
+    Points proposed_;
+    double proposed_work_ = 0.0;  ///< by those
+};
+
+}  // namespace choron

@@ -1,0 +1,167 @@
+#include "world/collision_world.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/parallel.h"
+#include "bodies/tolerances.h"
+
+namespace choron {
+namespace {
+
+Collider boundary(ColliderId id, const Vec4& normal, double offset) {
+    Mat4 rotation = rotation_from_w_to(normal).array().round();
+    rotation.col(1).swap(rotation.col(3));
+    rotation.col(3) *= -1.0;
+    return Collider::half_space(id, {.rotation = rotation, .position = offset * normal});
+}
+
+/// Adds up to five of one pin's vertices, each the furthest from the span of those before.
+void add_supports(const Piece& piece, int pin, std::vector<int>& supports) {
+    std::vector<int> places;
+    for (int i = 0; i < std::ssize(piece.pinned); ++i) {
+        if (piece.pinned[i].pin == pin) places.push_back(i);
+    }
+    if (places.empty()) return;
+    Points arms(4, std::ssize(places));
+    for (int i = 0; i < arms.cols(); ++i)
+        arms.col(i) = piece.solid->mesh.vertices.col(piece.pinned[places[i]].vertex);
+    int furthest = 0;
+    (arms.colwise() - Vec4(arms.rowwise().mean())).colwise().squaredNorm().maxCoeff(&furthest);
+    arms.colwise() -= Vec4(arms.col(furthest));
+    supports.push_back(places[furthest]);
+    for (int i = 0; i < 4; ++i) {
+        if (arms.colwise().norm().maxCoeff(&furthest) < kSlop * piece.solid->cell_size) break;
+        const Vec4 axis = arms.col(furthest).normalized();
+        arms -= axis * (axis.transpose() * arms).eval();
+        supports.push_back(places[furthest]);
+    }
+}
+
+bool is_of(const Proxy& proxy, const Body& body, const Piece& piece) {
+    return proxy.id == ColliderId{body.id, piece.id} &&
+           &proxy.shape->solid() == piece.solid.get() &&
+           proxy.shape->is_soft() == (body.kind == Kind::kSoft);
+}
+
+}  // namespace
+
+std::vector<Collider> boundaries_of(const Settings& settings) {
+    std::vector<Collider> all;
+    if (settings.floor)
+        all.push_back(boundary({ColliderId::kFloor}, Vec4::UnitY(), *settings.floor));
+    if (!settings.walls) return all;
+    for (int axis = 0; axis < 4; ++axis) {
+        if (axis != 1 || !settings.floor) {
+            all.push_back(boundary({ColliderId::kWalls, 2 * axis}, Vec4::Unit(axis),
+                                   settings.walls->min[axis]));
+        }
+        all.push_back(boundary({ColliderId::kWalls, 2 * axis + 1}, -Vec4::Unit(axis),
+                               -settings.walls->max[axis]));
+    }
+    return all;
+}
+
+const Inertia& Proxy::inertia() {
+    if (!known_inertia ||
+        !std::ranges::equal(densities, body->materials, {}, {}, &Material::density)) {
+        densities.resize(body->materials.size());
+        std::ranges::transform(body->materials, densities.begin(), &Material::density);
+        known_inertia = std::make_unique<Inertia>(*piece->solid, body->materials);
+    }
+    return *known_inertia;
+}
+
+const std::vector<int>& Proxy::pin_supports() {
+    const auto key = [](const PinnedVertex& held) { return std::pair(held.vertex, held.pin); };
+    if (std::ranges::equal(pinned, piece->pinned, {}, {}, key)) return supports;
+    pinned.resize(piece->pinned.size());
+    std::ranges::transform(piece->pinned, pinned.begin(), key);
+    supports.clear();
+    for (int pin = 0; pin < std::ssize(body->pins); ++pin) add_supports(*piece, pin, supports);
+    return supports;
+}
+
+void CollisionWorld::follow(State& state) {
+    std::size_t count = 0;
+    bool is_same = true;
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            is_same = is_same && count < proxies.size() && is_of(proxies[count], body, piece);
+            if (is_same)
+                std::tie(proxies[count].body, proxies[count].piece) = std::pair(&body, &piece);
+            ++count;
+        }
+    }
+    if (is_same && count == proxies.size()) return;
+
+    std::map<ColliderId, Proxy> old;
+    for (Proxy& proxy : std::exchange(proxies, {})) old[proxy.id] = std::move(proxy);
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) {
+            auto known = old.extract({body.id, piece.id});
+            Proxy& proxy = proxies.emplace_back(known && is_of(known.mapped(), body, piece)
+                                                    ? std::move(known.mapped())
+                                                    : Proxy{.id = {body.id, piece.id}});
+            std::tie(proxy.body, proxy.piece) = std::pair(&body, &piece);
+        }
+    }
+    parallel_for(proxies.size(), [&](std::size_t i) {
+        Proxy& proxy = proxies[i];
+        if (proxy.shape) return;
+        if (proxy.body->kind == Kind::kRigid) proxy.inertia();
+        proxy.shape =
+            std::make_shared<CollisionShape>(proxy.piece->solid, proxy.body->kind == Kind::kSoft);
+    });
+    broad_phase = BroadPhase(static_cast<int>(proxies.size()));
+}
+
+Collider CollisionWorld::collider_of(int proxy, const RigidPose& pose) const {
+    const Proxy& own = proxies[proxy];
+    if (own.body->is_half_space) return Collider::half_space(own.id, pose);
+    return Collider::rigid(own.id, *own.shape, pose);
+}
+
+void CollisionWorld::sweep(const State& state,
+                           std::span<const std::unique_ptr<SoftSurface>> surfaces,
+                           const Vec4& indenter_velocity) {
+    const Settings& settings = state.settings;
+    const double h = settings.time_step;
+    const double fall = settings.gravity.norm() * h * h;
+    colliders.clear();
+    unbounded.clear();
+    auto surface = surfaces.begin();
+    for (int i = 0; i < std::ssize(proxies); ++i) {
+        const Proxy& proxy = proxies[i];
+        const std::optional<RigidPose>& pose = proxy.piece->pose;
+        Collider& collider = colliders.emplace_back(pose ? collider_of(i, *pose)
+                                                         : Collider::soft(proxy.id, **surface++));
+        collider.is_dynamic = proxy.body->kind != Kind::kStatic;
+        if (proxy.body->is_half_space && settings.contact) unbounded.push_back(i);
+    }
+    for (const Collider& collider : boundaries_of(settings)) {
+        unbounded.push_back(static_cast<int>(colliders.size()));
+        colliders.push_back(collider);
+    }
+    if (state.indenter) {
+        Ball ball = state.indenter->ball();
+        ball.centre -= h * indenter_velocity;
+        unbounded.push_back(static_cast<int>(colliders.size()));
+        colliders.push_back(Collider::ball({ColliderId::kIndenter}, ball, indenter_velocity));
+    }
+
+    // A soft piece by itself needs no box, and that would cost a pass over its surface.
+    const bool is_alone = proxies.size() == 1 && !state.indenter;
+    for (int i = 0; i < std::ssize(colliders); ++i) {
+        Collider& collider = colliders[i];
+        if (is_alone && collider.surface != nullptr) continue;
+        collider.sweep(h, collider.is_dynamic ? fall : 0.0);
+        if (!is_proxy(i) || collider.type == Collider::kHalfSpace) continue;
+        broad_phase.move(i, collider.box,
+                         kFatMargin * collider.radius + collider.shift.norm() / 2.0);
+    }
+    if (settings.contact) broad_phase.update();
+}
+
+}  // namespace choron

@@ -1,0 +1,342 @@
+#include "world/group.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/disjoint_sets.h"
+#include "base/parallel.h"
+#include "bodies/tolerances.h"
+#include "world/constraints.h"
+
+namespace choron {
+namespace {
+
+/// A group may take as many substeps as make this many for all its members and their pairs, up to
+/// the second number.
+constexpr int kSubstepBudget = 320;
+constexpr int kMostSubsteps = 32;
+
+/// Where more pieces than this are awake, they share what so many would get.
+constexpr int kCrowd = 64;
+
+/// A blow can start another at once. A substep follows so many.
+constexpr int kMostImpacts = 4;
+
+/// A constraint's source is a pair's number, or else this less a hold's.
+constexpr int kFirstHold = -1;
+
+}  // namespace
+
+void Group::add_member(int proxy, SoftStep* soft) {
+    Proxy& own = collision_.proxies[proxy];
+    RigidStep* const rigid = soft != nullptr
+                                 ? nullptr
+                                 : &rigid_steps_.emplace_back(*own.body, *own.piece, own.inertia(),
+                                                              state_.settings.gravity);
+    members_.push_back({proxy, soft != nullptr ? static_cast<SolverBody*>(soft) : rigid, rigid,
+                        collision_.colliders[proxy].box});
+    has_soft_members_ |= soft != nullptr;
+    for (const int other : collision_.unbounded) add_neighbours(proxy, other, nullptr);
+    if (soft != nullptr && state_.settings.contact) add_neighbours(proxy, proxy, nullptr);
+}
+
+void Group::add_neighbours(int first, int second, Vec4* axis) {
+    neighbours_.push_back({first, second, axis});
+}
+
+const Group::Member* Group::member_of(int collider) const {
+    return seats_[collider].group == number_ ? &members_[seats_[collider].member] : nullptr;
+}
+
+const Collider& Group::collider(int index) {
+    const Collider& usual = collision_.colliders[index];
+    if (seats_[index].group == number_ || (usual.velocity.isZero(0.0) && usual.spin.isZero(0.0)))
+        return usual;
+    const auto [entry, is_new] = moving_obstacles_.try_emplace(index, usual);
+    if (!is_new) return entry->second;
+    const double time = state_.settings.time_step - time_left_;
+    if (collision_.is_proxy(index)) {
+        const RigidPose pose = collision_.proxies[index].piece->pose.value_or(RigidPose());
+        entry->second = collision_.collider_of(index, pose.coasted(time));
+    } else {
+        entry->second.centre += time * usual.velocity;
+    }
+    entry->second.sweep(time_step_, 0.0);
+    return entry->second;
+}
+
+void Group::step(int awake) {
+    clock_.restart();
+    const std::size_t pairs = neighbours_.size() - members_.size() * collision_.unbounded.size();
+    const int affordable = kSubstepBudget * kCrowd / std::max(kCrowd, awake) /
+                           static_cast<int>(members_.size() + pairs);
+    is_crowded_ = awake > kCrowd;
+    is_thorough_ = affordable >= 2;
+    int budget = has_soft_members_ ? 1 : std::clamp(affordable, 1, kMostSubsteps);
+    for (time_left_ = state_.settings.time_step; time_left_ > 0.0; --budget)
+        time_left_ -= substep(budget);
+    show_impacts();
+    update_sleep();
+    clock_.end(StepStage::kFinish);
+}
+
+// A substep ends at the next impact, so that a bounce leaves from the surface; or before a piece
+// has turned so far that its contacts are no longer right.
+double Group::substep(int budget) {
+    const bool can_wait = budget > 1;
+    const auto start = [&](double time_step) {
+        begin(time_step);
+        collide();
+        form_islands();
+    };
+    start(turn_limit(budget));
+    for (int i = 0; i < (can_wait ? kMostImpacts : 1) && resolve_impacts(can_wait); ++i) {
+        if (can_wait) start(turn_limit(budget));
+    }
+    if (can_wait && time_left_ < (budget - 1) * time_step_ * (1.0 + 1e-9)) {
+        double time = time_step_;
+        for (const Island& island : islands_) time = std::min(time, island.time_to_impact());
+        if (time < time_step_) shorten(std::max(time, 1e-6 * time_step_));
+    }
+    solve();
+
+    double turn = 0.0;
+    for (const Member& member : members_) {
+        if (can_wait && collision_.colliders[member.proxy].type != Collider::kBall &&
+            !member.rigid->is_ballistic)
+            turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
+    }
+    if (const double shorter =
+            std::max(time_step_ * kLargestSubstepTurn / turn, time_left_ / budget);
+        shorter < time_step_ / 2.0) {
+        shorten(shorter);
+        solve();
+    }
+    finish();
+    return time_step_;
+}
+
+double Group::turn_limit(int budget) {
+    if (budget <= 1) return time_left_;
+    begin(time_left_);
+    find_new_neighbours();
+    double rate = 0.0;
+    for (const auto& [first, second, axis] : neighbours_) {
+        const Collider& a = collider(first);
+        const Collider& b = collider(second);
+        const double own = std::max(a.turn_rate, b.turn_rate);
+        if (own > rate && own * time_left_ > kLargestSubstepTurn && may_touch(a, b)) rate = own;
+    }
+    const double count =
+        std::clamp<double>(std::ceil(rate * time_left_ / kLargestSubstepTurn), 1.0, budget);
+    return time_left_ / count;
+}
+
+void Group::begin(double time_step) {
+    time_step_ = time_step;
+    moving_obstacles_.clear();
+    pairs_.clear();
+    pair_colliders_.clear();
+    is_paired_.clear();
+    for (Member& member : members_) {
+        member.stray = 0.0;
+        member.is_new = true;
+        if (member.rigid == nullptr) continue;
+        member.rigid->begin(time_step);
+        sweep(member);
+    }
+    make_holds();
+}
+
+/// The contacts that were found for a longer substep serve this one too.
+void Group::shorten(double time_step) {
+    time_step_ = time_step;
+    for (Member& member : members_) {
+        member.rigid->begin(time_step);
+        sweep(member);
+    }
+    make_holds();
+    form_islands();
+}
+
+void Group::make_holds() {
+    holds_.clear();
+    for (const Member& member : members_) {
+        Proxy& proxy = collision_.proxies[member.proxy];
+        for (auto& [id, grab] : state_.grabs) {
+            if (proxy.id == ColliderId{grab.body, grab.piece})
+                holds_.push_back(
+                    {grab_constraint(grab, *member.body, state_.settings, time_step_), &grab});
+        }
+        if (member.rigid == nullptr || proxy.piece->pinned.empty()) continue;
+        for (const int place : proxy.pin_supports()) {
+            const PinnedVertex& held = proxy.piece->pinned[place];
+            holds_.push_back(
+                {pin_constraint(held, *member.rigid, state_, time_step_, time_left_ - time_step_),
+                 nullptr, held.vertex});
+        }
+    }
+}
+
+void Group::form_islands() {
+    DisjointSets joined(static_cast<int>(members_.size()));
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        const auto [first, second] = pair_colliders_[i];
+        if (!pairs_[i].points.empty() && member_of(second) != nullptr)
+            joined.join(seats_[first].member, seats_[second].member);
+    }
+    DisjointSets::Labels labels = joined.labels();
+    island_of_ = std::move(labels.of_item);
+    islands_.assign(labels.count, Island(state_.settings, time_step_, is_crowded_));
+    std::vector<std::size_t> sizes(labels.count);
+    for (std::size_t i = 0; i < pairs_.size(); ++i)
+        sizes[island_of_[seats_[pair_colliders_[i][0]].member]] += pairs_[i].points.size();
+    for (std::size_t i = 0; i < islands_.size(); ++i) islands_[i].constraints.reserve(sizes[i]);
+
+    auto hold = holds_.begin();
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        Island& island = islands_[island_of_[i]];
+        island.add(*members_[i].body);
+        for (; hold != holds_.end() && hold->constraint.anchors[0].body == members_[i].body; ++hold)
+            island.constraints.emplace_back(hold->constraint).id = {
+                kFirstHold - static_cast<int>(hold - holds_.begin())};
+    }
+    watching_pairs_.assign(has_soft_members_ ? islands_.size() : 0, {});
+    for (int i = 0; i < std::ssize(pairs_); ++i) {
+        add_constraints(i, 0);
+        if (pairs_[i].first->surface != nullptr && pairs_[i].second->type == Collider::kHalfSpace)
+            watching_pairs_[island_of_[seats_[pair_colliders_[i][0]].member]].push_back(i);
+    }
+    for (Island& island : islands_) island.begin();
+}
+
+void Group::add_constraints(int pair, std::size_t from) {
+    const std::vector<ContactPoint>& points = pairs_[pair].points;
+    if (from == points.size()) return;
+    std::array<const Body*, 2> owners{};
+    std::array<SolverBody*, 2> bodies{};
+    for (const int side : {0, 1}) {
+        const int index = pair_colliders_[pair][side];
+        if (collision_.is_proxy(index)) owners[side] = collision_.proxies[index].body;
+        if (const Member* member = member_of(index)) bodies[side] = member->body;
+    }
+    const ContactTerms terms(pairs_[pair], owners, bodies, state_.settings);
+    Island& island = islands_[island_of_[seats_[pair_colliders_[pair][0]].member]];
+    for (std::size_t i = from; i < points.size(); ++i)
+        island.constraints.emplace_back(terms.constraint(pairs_[pair], points[i])).id = {
+            pair, static_cast<int>(i)};
+}
+
+void Group::keep_forces() {
+    for (const Island& island : islands_) {
+        for (const Constraint& own : island.constraints) {
+            const auto [source, index] = own.id;
+            (source >= 0 ? pairs_[source].points[index].force
+                         : holds_[kFirstHold - source].constraint.force) = own.force;
+        }
+    }
+}
+
+bool Group::resolve_impacts(bool can_wait) {
+    bool has_struck = false;
+    for (Island& island : islands_) {
+        if (!island.resolve_impacts(can_wait)) continue;
+        has_struck = true;
+        for (const Constraint& own : island.constraints) {
+            if (!can_wait || !own.has_struck) continue;
+            const ContactPair& pair = pairs_[own.id.source];
+            const ContactPoint& point = pair.points[own.id.index];
+            impacts_.emplace_back(
+                &own.anchors[0].body->piece(),
+                CachedContact{pair.second->id, point.features, point.positions[0], point.normal});
+        }
+    }
+    clock_.end(StepStage::kSolve);
+    return has_struck;
+}
+
+void Group::solve() {
+    for (unsigned i = 0; iterate(static_cast<int>(i)); ++i) {
+        clock_.end(StepStage::kSolve);
+        if (i == 0 || i == (has_soft_members_ ? 2U : 1U) || (i > 8 && std::has_single_bit(i)))
+            look_again();
+    }
+}
+
+/// Returns false if no island had a use for it.
+bool Group::iterate(int iteration) {
+    std::vector<std::size_t> busy;
+    for (std::size_t i = 0; i < islands_.size(); ++i) {
+        if (islands_[i].wants(iteration)) busy.push_back(i);
+    }
+    parallel_for(busy.size(), [&](std::size_t i) {
+        Island& island = islands_[busy[i]];
+        island.find_directions();
+        // A half-space is cheap to search, so soft pieces do so in every iteration.
+        const SolverBody* last = nullptr;
+        Points aimed;
+        Box bounds;
+        for (const int pair : has_soft_members_ ? std::span<const int>(watching_pairs_[busy[i]])
+                                                : std::span<const int>()) {
+            const SolverBody* own = member_of(pair_colliders_[pair][0])->body;
+            if (std::exchange(last, own) != own) {
+                aimed = static_cast<const SoftStep*>(own)->aimed_positions();
+                bounds = Box::around(aimed);
+            }
+            const std::size_t known = pairs_[pair].points.size();
+            pairs_[pair].collide_half_space(aimed, bounds, time_step_);
+            add_constraints(pair, known);
+        }
+        island.advance();
+    });
+    return !busy.empty();
+}
+
+/// The search of a mesh is told how deep the last step left it.
+void Group::keep_overlaps() {
+    for (const Island& island : islands_) {
+        for (const Constraint& own : island.constraints) {
+            if (own.id.source < 0 || !own.pushes()) continue;
+            const ContactPair& pair = pairs_[own.id.source];
+            if (pair.second->type == Collider::kHalfSpace ||
+                (pair.first->type == Collider::kConvex && pair.second->type == Collider::kConvex))
+                continue;
+            double& overlap = pairs_[own.id.source].points[own.id.index].overlap;
+            overlap = std::max(0.0, overlap - own.normal.dot(island.error_of(own)));
+        }
+    }
+}
+
+void Group::finish() {
+    parallel_for(islands_.size(), [&](std::size_t i) { islands_[i].separate(); });
+    clock_.end(StepStage::kSolve);
+    keep_forces();
+    keep_overlaps();
+
+    // Under a flat sheet the forces converge slowly, and a slight rise hardly strains it.
+    const auto finish_member = [&](std::size_t i) {
+        const Member& member = members_[i];
+        Piece& piece = member.body->piece();
+        if (member.rigid != nullptr || !piece.solid->is_sheet()) return member.body->finish();
+        Points x = static_cast<SoftStep*>(member.body)->positions();
+        for (const int pair : watching_pairs_[island_of_[i]]) {
+            if (pair_colliders_[pair][0] == member.proxy) pairs_[pair].lift_out(x, time_step_);
+        }
+        member.body->finish();
+        if (!member.body->diverged()) piece.x = std::move(x);
+    };
+    if (has_soft_members_) {
+        parallel_for(members_.size(), finish_member);
+    } else {
+        for (std::size_t i = 0; i < members_.size(); ++i) finish_member(i);
+    }
+    remember();
+    clock_.end(StepStage::kFinish);
+}
+
+bool Group::has_diverged() const {
+    return std::ranges::any_of(members_, [](const Member& own) { return own.body->diverged(); });
+}
+
+}  // namespace choron

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "collision/contact_pair.h"
+#include "dynamics/island.h"
+#include "world/collision_world.h"
+#include "world/stages.h"
+
+namespace choron {
+
+/// Awake pieces that may touch each other during a step. They take the same substeps, in each of
+/// which their contacts sort them into islands, and they fall asleep together.
+///
+/// Groups are stepped side by side. Each writes only to its members and their colliders.
+class Group {
+public:
+    /// Where a collider stands in this step.
+    struct Seat {
+        static constexpr int kNone = -1;
+
+        int group = kNone;  ///< none for an obstacle or a sleeper
+        int member = 0;
+    };
+
+    Group(State& state, CollisionWorld& collision, std::span<const Seat> seats, int number)
+        : state_(state), collision_(collision), seats_(seats), number_(number) {}
+
+    /// `soft` is null for a rigid piece.
+    void add_member(int proxy, SoftStep* soft);
+
+    /// Two colliders whose boxes meet. The first is a member.
+    void add_neighbours(int first, int second, Vec4* axis);
+
+    /// So many pieces are awake in the whole world.
+    void step(int awake);
+
+    bool has_diverged() const;
+    const StageTimes& stage_ms() const { return clock_.ms; }
+
+private:
+    struct Member {
+        int proxy;
+        SolverBody* body;
+        RigidStep* rigid;    ///< the same, unless it is soft
+        Box searched;        ///< its neighbours are known for as long as it stays in here
+        double stray = 0.0;  ///< how far forces have been seen to take it off its line
+        bool is_new = true;  ///< its pairs are yet to be collided along its present way
+        bool has_left_broad_phase = false;
+    };
+
+    struct Neighbours {
+        int first;
+        int second;
+        Vec4* axis;
+    };
+
+    /// A constraint that no pair makes, and where its force is kept.
+    struct Hold {
+        Constraint constraint;
+        Grab* grab = nullptr;
+        int pinned_vertex = 0;
+    };
+
+    const Member* member_of(int collider) const;
+    const Collider& collider(int index);
+
+    double substep(int budget);
+    double turn_limit(int budget);
+    void begin(double time_step);
+    void shorten(double time_step);
+    void sweep(Member& member);
+    void find_new_neighbours();
+    void add_unknown_neighbours(std::vector<std::pair<int, int>> found);
+    void make_pairs(std::span<const char> is_folded);
+    void collide();
+    void make_holds();
+    void form_islands();
+    void add_constraints(int pair, std::size_t from);
+    void keep_forces();
+    bool resolve_impacts(bool can_wait);
+    void solve();
+    bool iterate(int iteration);
+    void look_again();
+    void keep_overlaps();
+    void finish();
+    static void remember_points(const ContactPair& pair, const Member& member);
+    void remember();
+    void show_impacts();
+    void update_sleep();
+
+    State& state_;
+    CollisionWorld& collision_;
+    std::span<const Seat> seats_;
+    int number_;
+    StageClock clock_;
+
+    std::vector<Member> members_;
+    std::deque<RigidStep> rigid_steps_;
+    bool has_soft_members_ = false;
+    bool is_crowded_ = false;
+    bool is_thorough_ = false;  ///< it is small enough to search again for the least stray
+    std::vector<Neighbours> neighbours_;
+
+    std::vector<std::pair<Piece*, CachedContact>> impacts_;
+
+    double time_left_ = 0.0;
+    double time_step_ = 0.0;                    ///< of this substep
+    std::map<int, Collider> moving_obstacles_;  ///< as they are in it
+    std::vector<ContactPair> pairs_;
+    std::vector<std::array<int, 2>> pair_colliders_;
+    std::vector<bool> is_paired_;  ///< for each of `neighbours_`
+    std::vector<Hold> holds_;
+    std::vector<Island> islands_;
+    std::vector<int> island_of_;  ///< each member
+    std::vector<std::vector<int>>
+        watching_pairs_;  ///< each member's with half-spaces, if it is soft
+};
+
+}  // namespace choron

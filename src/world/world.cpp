@@ -1,0 +1,168 @@
+#include "world/world.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "bodies/sleep.h"
+#include "cutting/tearing.h"
+#include "cutting/tools.h"
+#include "world/grouping.h"
+
+namespace choron {
+namespace {
+
+void move_pins_and_hands(State& state) {
+    for (Body& body : state.bodies) {
+        for (std::size_t i = 0; i < body.pins.size(); ++i) {
+            Pin& pin = body.pins[i];
+            if (!pin.moves_in(state.step)) continue;
+            pin.time_moved += state.settings.time_step;
+            if (body.kind != Kind::kRigid || (pin.velocity.isZero(0.0) && pin.spin.isZero(0.0)))
+                continue;
+            for (Piece& piece : body.pieces) {
+                if (!piece.pinned.empty()) wake(piece);
+            }
+        }
+    }
+    for (auto& [id, grab] : state.grabs) {
+        Body& holder = *state.find_body(grab.body);
+        grab.advance();
+        grab.twist(holder, state.settings.time_step);
+        wake(*std::ranges::find(holder.pieces, grab.piece, &Piece::id));
+    }
+}
+
+/// Returns its velocity.
+Vec4 move_indenter(State& state) {
+    if (!state.indenter) return Vec4::Zero();
+    const double before = state.indenter->depth();
+    if (state.indenter->advance())
+        return (state.indenter->depth() - before) / state.settings.time_step *
+               state.indenter->direction;
+    state.indenter.reset();
+    release_contacts(state, ColliderId::kIndenter);
+    return Vec4::Zero();
+}
+
+void measure_indenter_force(State& state) {
+    if (!state.indenter) return;
+    Vec4 sum = Vec4::Zero();
+    for (const Body& body : state.bodies) {
+        for (const Piece& piece : body.pieces) {
+            for (const CachedContact& contact : piece.cache.contacts_with({ColliderId::kIndenter}))
+                sum += contact.force;
+        }
+    }
+    state.indenter->force = sum.dot(state.indenter->direction);
+}
+
+void let_go_of_finished_grabs(State& state) {
+    std::erase_if(state.grabs, [](const auto& entry) {
+        return entry.second.lets_go_at_goal && entry.second.steps_to_goal == 0;
+    });
+}
+
+/// A static piece turns about its centre of mass. One that is still counts as asleep, once its
+/// neighbours have had a step to notice it.
+void move_obstacle(Proxy& proxy, double time_step) {
+    std::optional<RigidPose>& pose = proxy.piece->pose;
+    if (!pose) return;
+    proxy.piece->cache.is_asleep = pose->is_still();
+    if (!pose->is_still()) pose = pose->coasted(time_step);
+}
+
+}  // namespace
+
+void check_solver_limits(const State& state) {
+    if (state.settings.solver != Solver::kNewton) return;
+    for (const Body& body : state.bodies) {
+        for (const Piece& piece : body.pieces) {
+            if (body.kind != Kind::kSoft || piece.x.cols() <= NewtonSystem::kMostVertices) continue;
+            throw Error(
+                fmt::format("the newton solver takes pieces of up to {} vertices, and {} has {}",
+                            NewtonSystem::kMostVertices, body.name, piece.x.cols()));
+        }
+    }
+}
+
+World::World(State initial)
+    : state(std::move(initial)), collision_(std::make_unique<CollisionWorld>()) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+void World::prepare() {
+    systems_.follow(state);
+    collision_->follow(state);
+}
+
+void World::step() {
+    StageClock clock;
+    check_solver_limits(state);
+    move_scalpels(state);
+    tear(state);
+    prepare();
+    systems_.tick(state.step);
+    move_pins_and_hands(state);
+    const Vec4 indenter_velocity = move_indenter(state);
+    clock.end(StepStage::kCut);
+
+    const auto is_awake = [](const Proxy& proxy) { return is_active(*proxy.piece); };
+    if (!indenter_velocity.isZero(0.0) || std::ranges::any_of(collision_->proxies, is_awake))
+        move_pieces(clock, indenter_velocity);
+
+    measure_indenter_force(state);
+    let_go_of_finished_grabs(state);
+    ++state.step;
+    state.time += state.settings.time_step;
+    clock.end(StepStage::kFinish);
+    std::ranges::transform(stage_ms_, clock.ms, stage_ms_.begin(), std::plus());
+}
+
+void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
+    std::vector<std::unique_ptr<SoftStep>> soft;
+    std::vector<const CollisionShape*> shapes;
+    for (Proxy& proxy : collision_->proxies) {
+        std::optional<RigidPose>& pose = proxy.piece->pose;
+        if (!pose) {
+            soft.push_back(SoftStep::make(state.settings, *proxy.body, *proxy.piece,
+                                          systems_.of(*proxy.body, *proxy.piece)));
+            shapes.push_back(proxy.shape.get());
+        } else if (proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0)) {
+            pose = pose->about(proxy.inertia().centre());
+        }
+    }
+    std::vector<std::unique_ptr<SoftSurface>> surfaces(soft.size());
+    parallel_for(soft.size(), [&](std::size_t i) {
+        soft[i]->predict();
+        surfaces[i] =
+            std::make_unique<SoftSurface>(*shapes[i], soft[i]->piece(), soft[i]->positions());
+    });
+    clock.end(StepStage::kPredict);
+
+    collision_->sweep(state, surfaces, indenter_velocity);
+    Grouping grouping(state, *collision_, soft);
+    std::deque<Group>& groups = grouping.groups();
+    clock.end(StepStage::kSearch);
+
+    const auto awake =
+        static_cast<int>(std::ranges::count(collision_->colliders, true, &Collider::is_dynamic));
+    parallel_for(groups.size(), [&](std::size_t i) { groups[i].step(awake); });
+    StageTimes shares{};
+    for (const Group& group : groups)
+        std::ranges::transform(shares, group.stage_ms(), shares.begin(), std::plus());
+    clock.end(shares);
+
+    for (Proxy& proxy : collision_->proxies) {
+        if (proxy.body->kind == Kind::kStatic) move_obstacle(proxy, state.settings.time_step);
+    }
+    if (std::ranges::any_of(groups, &Group::has_diverged)) ++state.recoveries;
+    if (std::ranges::any_of(soft, &SoftStep::gave_up)) ++unconverged_steps_;
+}
+
+}  // namespace choron
