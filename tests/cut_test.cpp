@@ -119,7 +119,7 @@ TEST_F(Cutting, CutsThatGrazeVerticesAndFacetsLeaveNoSpecks) {
                                                   {Vec4::Ones(), 1.0, {23.0 / 24.0, 1.0 / 24.0}},
                                                   {Vec4::UnitW(), 0.1, {0.6, 0.4}},
                                                   {Vec4::UnitX(), 0.499, {0.999, 0.001}},
-                                                  {Vec4::Ones(), 1.998, {1.0, 0.0}}}) {
+                                                  {Vec4::Ones(), 1.998, {1.0}}}) {
         start(box_of(4));
         for (int repeat = 0; repeat < 2; ++repeat) {
             EXPECT_THAT(after(cut_along(normal, offset)).piece_volumes,
@@ -158,7 +158,7 @@ TEST_F(Cutting, APartialCutOpensIntoAGashAndASecondFinishesIt) {
     EXPECT_LT(run(simulation, 60).bounds.min.y(), sag - 0.05);
     EXPECT_GT(simulation.world.factor_log().latest.size(), 1);
 
-    const TriangleMesh section = slice(state().snapshot(), Frame());
+    const TriangleMesh section = slice(take_snapshot(state()), Frame());
     EXPECT_TRUE(is_closed(section));
     const Ray down_the_gash{{-0.03, 2.0, 0.01}, -Vec3::UnitY()};
     EXPECT_LT(down_the_gash.at(first_hit(section, down_the_gash).value_or(0.0)).y(), 0.2);
@@ -256,8 +256,9 @@ TEST_F(Cutting, APickOnACutFaceTakesThatSide) {
         cut.part = 1.0;
         after(cut);
         run(simulation, 30);
-        const auto hit = pick(state().snapshot(), Frame(), {{0.1, 0.1, 0.2}, side * Vec3::UnitX()})
-                             .value_or(Pick{0, Vec4::Ones(), Vec4::Zero()});
+        const auto hit =
+            pick(take_snapshot(state()), Frame(), {{0.1, 0.1, 0.2}, side * Vec3::UnitX()})
+                .value_or(Pick{0, Vec4::Ones(), Vec4::Zero()});
         execute(BeginGrab{0, 0, hit.rest_point + hit.inwards}, state());
         EXPECT_LT((state().grabs.at(0).hand - hit.position).norm(), 1e-5);
     }
@@ -365,7 +366,7 @@ TEST_F(Cutting, NoToolActsOnAStaticBody) {
         SCOPED_TRACE(tool.index());
         start(box_of(1) + "pin = { min = [-9, -9, -9, -9], max = [-0.4, 9, 9, 9] }");
         after(SetKind{0, Kind::kStatic, 0.0});
-        first_piece(simulation).v.row(0).setOnes();
+        first_piece(simulation).pose = RigidPose{.velocity = Vec4::UnitX()};
         after(tool);
         const BodyMeasures moved = run(simulation, 30);
         EXPECT_LT((moved.centre - Vec4(0.5, 0, 0, 0)).norm(), 1e-9);

@@ -58,9 +58,10 @@ TEST_F(DamagedRecording, AFlippedBitIsNoticedInEveryByte) {
         flipped[place] ^= static_cast<char>(1 << place % 8);
         std::string warning;
         const std::string error = error_of([&] { warning = open(flipped).warning; });
-        ASSERT_THAT(
-            error + warning,
-            AllOf(HasSubstr("a.chrec: "), testing::AnyOf(HasSubstr("damaged"), HasSubstr("newer"))))
+        ASSERT_THAT(error + warning,
+                    AllOf(HasSubstr("a.chrec: "),
+                          testing::AnyOf(HasSubstr("damaged"), HasSubstr("newer"),
+                                         HasSubstr("version 4 was never released"))))
             << place;
     }
 }
@@ -81,7 +82,7 @@ TEST_F(DamagedRecording, ANewerVersionOrAnotherKindOfFileIsRefusedByName) {
     const Outcome newer = scratch.choron("info a.chrec");
     EXPECT_EQ(newer.status, 1);
     EXPECT_EQ(newer.err,
-              "a.chrec: recording version 12 needs a newer Choron; this one reads version 5\n");
+              "a.chrec: recording version 12 needs a newer Choron; this one reads version 6\n");
     EXPECT_THAT(scratch.choron("info b.chrec").err,
                 StartsWith("b.chrec: this is not a Choron recording"));
     EXPECT_THAT(scratch.choron("info c.chrec").err, StartsWith("c.chrec: cannot read the file"));
