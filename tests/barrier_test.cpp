@@ -108,7 +108,7 @@ protected:
         for (std::size_t sight = 0; sight < kSightNames.size(); ++sight) {
             for (const Stereo stereo : {Stereo::kOff, Stereo::kSideBySide}) {
                 const Display display{.sight = static_cast<Sight>(sight), .stereo = stereo};
-                const Snapshot snapshot = scene.start.snapshot(display.inner_quantity());
+                const Snapshot snapshot = take_snapshot(scene.start, display.inner_quantity());
                 renderer.draw({.snapshot = snapshot, .display = display, .shade = &snapshot},
                               {16, 16});
                 renderer.slicer().read_back();

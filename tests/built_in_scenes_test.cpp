@@ -24,7 +24,7 @@ TEST_P(BuiltInScene, RunsCleanly) {
     state.settings.contact = false;
     EXPECT_LT(max_penetration(state), 1e-3) << "it is in the floor or a wall";
 
-    const TriangleMesh section = slice(state.snapshot(), scene.view.frame());
+    const TriangleMesh section = slice(take_snapshot(state), scene.view.frame());
     const bool is_sheet = first_piece(simulation).solid->is_sheet();
     EXPECT_NE(is_closed(section), is_sheet);
     const double least = GetParam() == "knot" ? 0.01 : 0.1;

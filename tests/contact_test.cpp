@@ -43,8 +43,8 @@ TEST(Contact, BodiesThatMeetOnlyEdgeAgainstTriangleCollide) {
         for (int step = 0; step < 40; ++step) {
             simulation.step();
             for (const Body& own : simulation.world.state.bodies) {
-                for (const Touch& touch : own.pieces[0].touches) {
-                    ASSERT_GE(touch.features.second, 0);
+                for (const CachedContact& contact : own.pieces[0].cache.contacts) {
+                    ASSERT_GE(contact.features.second, 0);
                     ++edges;
                 }
             }
@@ -283,7 +283,7 @@ TEST(Contact, ABodyDoesNotPassThroughItself) {
 
     Simulation solid(small_wringing(""));
     EXPECT_LT(deepest_in_run(solid, 112), 0.05 * mean_edge_length(solid.world.state));
-    EXPECT_FALSE(first_piece(solid).touches.empty());
+    EXPECT_FALSE(first_piece(solid).cache.contacts.empty());
 }
 
 TEST(Contact, NewtonsMethodBearsOutTheRealTimeWringing) {
@@ -294,7 +294,7 @@ TEST(Contact, NewtonsMethodBearsOutTheRealTimeWringing) {
     const Points before = first_piece(fast).x;
     run(fast, 5);
     run(exact, 5);
-    ASSERT_FALSE(first_piece(exact).touches.empty());
+    ASSERT_FALSE(first_piece(exact).cache.contacts.empty());
     const double moved = (first_piece(exact).x - before).norm();
     const double gap = (first_piece(exact).x - first_piece(fast).x).norm();
     fmt::print("they differ by {:.3f} of the motion; {} steps did not converge\n", gap / moved,

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/parallel.h"
-#include "physics/cutting/tearing.h"
+#include "cutting/tearing.h"
 #include "support/cuts.h"
 
 namespace choron::test {
@@ -113,7 +113,7 @@ void soak(std::string_view shape, int rounds, bool has_contact = false) {
         expect_valid(changed.bodies.front());
         const Frame through_place = Hyperplane::through(place, random.direction()).frame();
         EXPECT_TRUE(body.pieces.front().solid->is_sheet() ||
-                    is_closed(slice(changed.snapshot(), through_place)));
+                    is_closed(slice(take_snapshot(changed), through_place)));
         EXPECT_LT(simulation.world.residual(), 1e-5);
         simulation.step();
     }

@@ -12,7 +12,7 @@ namespace choron::test {
 namespace {
 
 Snapshot::Piece piece_of(std::string_view shape, std::optional<Quantity> inside = std::nullopt) {
-    return one_body(kFreeSpace, shape).start.snapshot(inside).pieces.front();
+    return take_snapshot(one_body(kFreeSpace, shape).start, inside).pieces.front();
 }
 
 /// An edge is a chain of segments from corner to corner, so corners have two ends for each.
@@ -72,7 +72,7 @@ TEST(Cutaway, ACutElementShowsOnlyWhatIsLeftOfIt) {
     State state = one_body(kFreeSpace, kSmallBox).start;
     execute(Cut{{.plane = {Vec4::UnitX(), 0.1}}}, state);
     std::vector<double> volumes;
-    for (const Snapshot::Piece& piece : state.snapshot(Quantity::kPiece).pieces)
+    for (const Snapshot::Piece& piece : take_snapshot(state, Quantity::kPiece).pieces)
         volumes.push_back(
             volume_of(cut_away(piece, {.position = {0, 0, 0, 0.07}}, Vec3::UnitZ(), 0.0)));
     EXPECT_THAT(volumes, testing::UnorderedElementsAre(testing::DoubleNear(0.6, 1e-6),
@@ -84,7 +84,8 @@ TEST(Cutaway, ItsValuesAreTheStretchAndTheSpeed) {
     state.bodies[0].pieces[0].x.row(2) *= 1.2;
     for (const auto& [quantity, value] :
          {std::pair(Quantity::kStrain, 0.2), {Quantity::kSpeed, 5.0}}) {
-        const auto cells = cut_away(state.snapshot(quantity).pieces[0], {}, Vec3::UnitZ(), 0.5);
+        const auto cells =
+            cut_away(take_snapshot(state, quantity).pieces[0], {}, Vec3::UnitZ(), 0.5);
         ASSERT_FALSE(cells.empty());
         for (const CellSection& cell : cells) EXPECT_NEAR(cell.value, value, 1e-9);
     }

@@ -39,7 +39,8 @@ public:
     }
 
     Points change_at(int step) const {
-        return at(step).bodies[0].pieces[0].x - states[step].bodies[0].pieces[0].x;
+        return at(step).bodies[0].pieces[0].positions() -
+               states[step].bodies[0].pieces[0].positions();
     }
 
     /// The most by which a handle is missed, in metres or in metres a second.
@@ -48,8 +49,8 @@ public:
         for (const Handle& handle : edits.plan.handles) {
             const Body body = at(handle.step).bodies[handle.body];
             const Spot spot = Spot::of(body, handle.rest_point);
-            const Vec4 x = spot.point.at(body.pieces[spot.piece].x);
-            const Vec4 v = spot.point.at(body.pieces[spot.piece].v);
+            const Vec4 x = spot.point.at(body.pieces[spot.piece].positions());
+            const Vec4 v = spot.point.at(body.pieces[spot.piece].velocities());
             most = std::max({most, (handle.position.value_or(x) - x).norm(),
                              (handle.velocity.value_or(v) - v).norm()});
         }
@@ -234,7 +235,7 @@ TEST(Edit, ItCarriesOnIntoThePiecesOfALaterCutButAHandleAfterOneMovesItsOwnPiece
             const auto place = [&](int step) {
                 const Body body = clip.at(step).bodies[0];
                 const Spot spot = Spot::of(body, point);
-                return spot.point.at(body.pieces[spot.piece].x);
+                return spot.point.at(body.pieces[spot.piece].positions());
             };
             EXPECT_GT((place(21) - point).norm(), 0.05);
             EXPECT_LT((place(21) - 2.0 * place(20) + place(19)).norm(), 0.003)
@@ -342,8 +343,8 @@ TEST_F(EditCommand, ALoopBringsAFallingRigidBodyBackAndLeavesAPinnedOne) {
     ASSERT_EQ(edit("loop = true").status, 0);
     const Piece start = footage("b.chrec")->moment(0).state.bodies[0].pieces[0];
     const Piece end = footage("b.chrec")->moment(40).state.bodies[0].pieces[0];
-    EXPECT_LT((end.x - start.x).norm(), 1e-9);
-    EXPECT_LT((end.v - start.v).colwise().norm().maxCoeff(), 0.02);
+    EXPECT_LT((end.positions() - start.positions()).norm(), 1e-9);
+    EXPECT_LT((end.velocities() - start.velocities()).colwise().norm().maxCoeff(), 0.02);
     EXPECT_NEAR(measure(footage("b.chrec")->moment(20).state.bodies[0]).volume, 1.0, 1e-3);
 }
 

@@ -1,7 +1,7 @@
 #include "base/simd.h"
+#include "dynamics/elasticity/reference_elasticity.h"
+#include "dynamics/elasticity/simd_elasticity.h"
 #include "geometry/shapes.h"
-#include "physics/elasticity/reference_elasticity.h"
-#include "physics/elasticity/simd_elasticity.h"
 #include "support/scenes.h"
 
 namespace choron::test {

@@ -30,7 +30,7 @@ TEST_F(ComputeSlicer, HyperplanesThroughVerticesLeaveNoHolesOrDoubles) {
 TEST_F(ComputeSlicer, AgreesWithItsTwinOn200HyperplanesThroughATwistedBlock) {
     Simulation simulation(load_scene("twisting-block"));
     const Vec4 centre = run(simulation, 120).centre;
-    const Snapshot snapshot = simulation.world.state.snapshot();
+    const Snapshot snapshot = take_snapshot(simulation.world.state);
     Random random;
     for (int trial = 0; trial < 200; ++trial) {
         const Vec4 normal = random.direction();

@@ -64,7 +64,7 @@ TEST(Keyframes, TheCameraGoesRoundItsTargetTheShortWay) {
 }
 
 TEST(Keyframes, ASweepCrossesTheBodiesAndAFullTurnComesBack) {
-    const Snapshot box = with_keyframes("").start.snapshot();
+    const Snapshot box = take_snapshot(with_keyframes("").start);
     const Keyframe from = Keyframe::of(1.0, {plane_rotation(kXW, radians(45))});
     const auto seen = [&](const Keyframes& keys, double time) {
         return volume(slice(box, view_at(keys, time).frame()));

@@ -23,7 +23,7 @@ Image picture_of(double scale, double offset, std::string_view look = "pattern =
             scale, look));
     const Camera camera{scale * Vec3(0, 1, 4.5), scale * Vec3(0, 1, 0),
                         degrees(2 * std::atan(0.5))};
-    return capture(scene.start.snapshot(), {.offset = scale * offset, .camera = camera}, kSize);
+    return capture(take_snapshot(scene.start), {.offset = scale * offset, .camera = camera}, kSize);
 }
 
 Image::Pixel pixel_at(const Image& image, int x, int y) {
@@ -71,7 +71,7 @@ TEST(Picture, EdgesAreAntialiased) {
         "floor = false", fmt::format("{}rotation = [{{ plane = 'xy', degrees = 10 }}]\nlook = {{ "
                                      "pattern = 'plain', colour = '#ff0000' }}",
                                      kSmallBox));
-    const Image image = capture(scene.start.snapshot(), {.camera = Camera{{0, 0, 4}}}, kSize);
+    const Image image = capture(take_snapshot(scene.start), {.camera = Camera{{0, 0, 4}}}, kSize);
     const int inside = pixel_at(image, 100, 100)[1];
     const int outside = pixel_at(image, 5, 100)[1];
     const auto is_mixed = [&](Image::Pixel p) {

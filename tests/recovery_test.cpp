@@ -1,7 +1,7 @@
 // Inversion, crushing and divergence.
 
-#include "physics/elasticity/reference_elasticity.h"
-#include "physics/solver/projective_step.h"
+#include "dynamics/elasticity/reference_elasticity.h"
+#include "dynamics/projective_step.h"
 #include "support/scenes.h"
 
 namespace choron::test {
@@ -34,8 +34,10 @@ TEST(Recovery, AStiffBodyUnfoldsFromASinglePoint) {
 /// Takes one step by hand, and checks the objective after each iteration, in double precision.
 void step_downhill(State& state, PieceSystem& system) {
     Body& body = state.bodies.front();
-    ProjectiveStep step(state, body, body.pieces.front(), system);
+    ProjectiveStep step(state.settings, body, body.pieces.front(), system);
     step.predict();
+    std::vector<Constraint> none;
+    step.join(&none);
     ReferenceElasticity exact(*body.pieces.front().solid, body.materials);
     const auto objective = [&] {
         Points gradient;
@@ -46,8 +48,8 @@ void step_downhill(State& state, PieceSystem& system) {
         const double before = objective();
         const double rounding = precision * (std::sqrt(before * system.total_weight()) +
                                              precision * system.total_weight());
-        step.aim();
-        step.advance();
+        step.find_direction();
+        step.advance_alone();
         ASSERT_LE(objective(), before + rounding);
     }
     step.finish();

@@ -1,7 +1,8 @@
 #include <cmath>
 
+#include "bodies/inertia.h"
+#include "bodies/sleep.h"
 #include "math/rotation.h"
-#include "physics/rigid_shape.h"
 #include "recording/footage.h"
 #include "recording/recording_file.h"
 #include "scene/save.h"
@@ -14,44 +15,36 @@ namespace {
 constexpr std::string_view kOneCell = "{ type = 'box', cells = [1, 1, 1, 1] }";
 constexpr std::string_view kBrick = "{ type = 'box', size = [1, 2, 3, 4], cells = [1, 1, 1, 1] }";
 
-RigidShape shape_of(const Body& own, int piece = 0) {
-    return {own.pieces.at(piece).solid, own.materials};
+Inertia inertia_of(const Body& own, int piece = 0) {
+    return {*own.pieces.at(piece).solid, own.materials};
 }
 
 TEST(Rigid, InertiaHasItsClosedFormHoweverCoarseTheMeshAndWhenItIsCut) {
     State state = scene_of(kFreeSpace, body("rigid", Vec4::Zero(), "", kBrick)).start;
-    const auto expect_box = [](const RigidShape& shape, const Vec4& size) {
+    const auto expect_box = [](const Inertia& shape, const Vec4& size) {
         const double mass = 1000 * size.prod();
         const Mat4 expected = (mass / 12.0 * size.cwiseAbs2()).asDiagonal();
         EXPECT_NEAR(shape.mass(), mass, 1e-9 * mass);
         EXPECT_TRUE(shape.second_moment(Mat4::Identity()).isApprox(expected, 1e-9));
     };
-    expect_box(shape_of(state.bodies[0]), {1, 2, 3, 4});
+    expect_box(inertia_of(state.bodies[0]), {1, 2, 3, 4});
     execute(Cut{{.plane = {Vec4::UnitW(), 0.7}}}, state);
-    expect_box(shape_of(state.bodies[0], 0), {1, 2, 3, 2.7});
-    expect_box(shape_of(state.bodies[0], 1), {1, 2, 3, 1.3});
+    expect_box(inertia_of(state.bodies[0], 0), {1, 2, 3, 2.7});
+    expect_box(inertia_of(state.bodies[0], 1), {1, 2, 3, 1.3});
 }
 
 TEST(Rigid, AMillionStepsLeaveItsRotationOrthogonal) {
     const Body start =
         scene_of(kFreeSpace, body("rigid", Vec4::Zero(), "", kOneCell)).start.bodies[0];
-    const RigidShape shape = shape_of(start);
+    const Inertia shape = inertia_of(start);
     for (const double zw : {0.37, 1.0, -1.0}) {
-        Piece piece = start.pieces[0];
         const Bivector spin = Bivector::Unit(kXY) + zw * Bivector::Unit(kZW);
-        shape.place({Mat4::Identity(), Vec4::Zero(), Vec4::Zero(), spin}, piece);
-        for (int step = 0; step < 1'000'000; ++step) {
-            RigidPose pose = shape.pose_of(piece);
-            const Bivector momentum = shape.angular_momentum(pose);
-            pose.rotation = shape.tumbled(pose.rotation, momentum, 1.0 / 60);
-            pose.spin = shape.spin(pose.rotation, momentum);
-            shape.place(pose, piece);
-        }
-        const Pentachoron& element = piece.solid->mesh.elements[0];
-        const Mat4 R = edge_matrix(piece.x, element) * piece.solid->inverse_edges(0);
+        RigidPose pose{.spin = spin};
+        for (int step = 0; step < 1'000'000; ++step) pose = shape.drifted(pose, 1.0 / 60);
+        const Mat4& R = pose.rotation;
         EXPECT_TRUE((R.transpose() * R).isIdentity(1e-12));
         EXPECT_NEAR(R.determinant(), 1.0, 1e-12);
-        EXPECT_TRUE(shape.pose_of(piece).spin.isApprox(spin, 1e-5));
+        EXPECT_TRUE(pose.spin.isApprox(spin, 1e-5));
     }
 }
 
@@ -67,7 +60,7 @@ TEST(Rigid, ATumblingBoxKeepsItsAngularMomentumAndEnergy) {
         ASSERT_TRUE(now.angular_momentum.isApprox(start.angular_momentum, 1e-9));
         ASSERT_NEAR(now.kinetic_energy, start.kinetic_energy, 1e-8 * start.kinetic_energy);
         const Body& own = simulation.world.state.bodies[0];
-        slowest = std::min(slowest, shape_of(own).pose_of(own.pieces[0]).rotation(1, 1));
+        slowest = std::min(slowest, own.pieces[0].pose.value_or(RigidPose()).rotation(1, 1));
     }
     EXPECT_LT(slowest, -0.5);
 }
@@ -108,7 +101,7 @@ TEST(Rigid, FiveTesseractsStandForAMinuteAsleepOrNot) {
     for (const bool is_kept_awake : {false, true}) {
         Simulation simulation(scene_of("", bodies));
         for (int step = 0; step < 3600; ++step) {
-            if (is_kept_awake) first_piece(simulation).still_steps = 0;
+            if (is_kept_awake) wake(first_piece(simulation));
             simulation.step();
         }
         const BodyMeasures top = nth(simulation, 4);
@@ -204,12 +197,13 @@ void expect_stored_kinds(const State& state) {
     EXPECT_TRUE(state.bodies[2].is_half_space);
 
     // The rigid box still stands on the soft one, with the half-space bearing both.
-    Vec4 borne = Vec4::Zero();
-    for (const Touch& touch : state.bodies[1].pieces.at(0).touches) {
-        if (touch.other.body == 2) borne += touch.force;
-    }
-    EXPECT_NEAR(borne.y(), 2000 * 9.81, 0.02 * 2000 * 9.81);
     Simulation simulation(Scene{}, state);
+    simulation.step();
+    Vec4 borne = Vec4::Zero();
+    for (const CachedContact& contact :
+         simulation.world.state.bodies[1].pieces.at(0).cache.contacts_with({2}))
+        borne += contact.force;
+    EXPECT_NEAR(borne.y(), 2000 * 9.81, 0.02 * 2000 * 9.81);
     EXPECT_NEAR(run(simulation, 30).centre.y(), 1.5, 0.01);
 }
 

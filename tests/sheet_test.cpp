@@ -1,5 +1,5 @@
-#include "physics/elasticity/bending.h"
-#include "physics/solver/piece_system.h"
+#include "dynamics/elasticity/bending.h"
+#include "dynamics/piece_system.h"
 #include "scene/report.h"
 #include "support/cuts.h"
 
@@ -12,7 +12,7 @@ constexpr std::string_view kSheet =
 TEST(Sheet, ReportsItsThreeDimensionalMeasureAndSlicesToACloth) {
     World world(one_body("", fmt::format("{}stretch = [1.5, 1, 1, 1]", kSheet)).start);
     const Report report = make_report(
-        world, {}, slice(world.state.snapshot(), Hyperplane{Vec4::UnitW(), 0.1}.frame()));
+        world, {}, slice(take_snapshot(world.state), Hyperplane{Vec4::UnitW(), 0.1}.frame()));
     const BodyMeasures& sheet = report.bodies.front().measures;
     EXPECT_EQ(sheet.elements, 6 * 8 * 4 * 2);
     EXPECT_EQ(sheet.vertices, 9 * 5 * 3);
@@ -105,7 +105,7 @@ TEST(Sheet, CanBeLiftedFromTheFloorByAPinch) {
     execute(BeginGrab{0, 0, {0.9, 0, 0, 0}}, state);
     execute(MoveGrab{0, {0, 3, 0, 0}, 60}, state);
     EXPECT_GT(run(simulation, 120).bounds.min.y(), 0.3);
-    EXPECT_LT((state.grabs.at(0).handful.at(first_piece(simulation).x) - Vec4(0, 3, 0, 0)).norm(),
+    EXPECT_LT((state.grabs.at(0).weights.at(first_piece(simulation).x) - Vec4(0, 3, 0, 0)).norm(),
               0.02);
 }
 

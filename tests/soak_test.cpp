@@ -62,7 +62,7 @@ public:
         recorder_.add(Moment::of(*simulation_));
         for (const Body& body : state().bodies) {
             for (const Piece& piece : body.pieces)
-                ASSERT_TRUE(piece.x.allFinite() && piece.v.allFinite());
+                ASSERT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
         }
     }
 
@@ -123,7 +123,7 @@ private:
     void tear() {
         const auto [body, piece] = any_of(pieces());
         const Vec4 way = random_.direction();
-        const Vec4 middle = piece->x.rowwise().mean();
+        const Vec4 middle = piece->positions().rowwise().mean();
         Material weak = body->materials.front();
         weak.tear_stretch = 1.2;
         weak.young = 2e4;
@@ -141,7 +141,7 @@ private:
 
     void add() {
         Body body = any_of(toys_).start.bodies.front();
-        body.pieces.front().x.colwise() += Vec4(random_.direction() + 2.0 * Vec4::UnitY());
+        body.pieces.front().shift(random_.direction() + 2.0 * Vec4::UnitY());
         send(AddBody{std::move(body)});
     }
 
@@ -200,7 +200,7 @@ private:
     }
 
     Vec4 body_point() {
-        const Points& x = any_of(pieces()).second->x;
+        const Points x = any_of(pieces()).second->positions();
         return 0.5 * (x.col(below(x.cols())) + x.col(below(x.cols())));
     }
 

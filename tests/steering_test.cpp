@@ -7,7 +7,7 @@ namespace choron::test {
 namespace {
 
 Viewpoint plain_viewpoint() {
-    return {{.camera = Camera()}, one_body("", kOnePentachoron).start.snapshot()};
+    return {{.camera = Camera()}, take_snapshot(one_body("", kOnePentachoron).start)};
 }
 
 /// Where a point appears, and how far it is off the slice.

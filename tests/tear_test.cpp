@@ -63,14 +63,14 @@ TEST(Tearing, ACrackStartsAtANotch) {
 }
 
 TEST(Tearing, TheStrainColourIsOneAtTheLimitHoweverTheBodyIsTurned) {
-    const Snapshot snapshot =
+    const Snapshot snapshot = take_snapshot(
         one_body(
             kFreeSpace,
             fmt::format(
                 "{}stretch = [1.1, 1.6, 0.7, 1]\nrotation = [{{ plane = 'yw', degrees = 40 }}]\n"
                 "material.tear_stretch = 1.8\nlook.pattern = 'strain'",
                 kSmallBox))
-            .start.snapshot();
+            .start);
     EXPECT_NEAR(snapshot.pieces.front().strain.minCoeff(), 0.75, 1e-9);
     EXPECT_NEAR(snapshot.pieces.front().strain.maxCoeff(), 0.75, 1e-9);
 }

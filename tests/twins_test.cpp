@@ -85,7 +85,7 @@ TEST(Twins, ACopiedStateRunsOnToTheSameBits) {
                                            kSmallBox));
     Simulation unbroken(scene);
     run(unbroken, 20);
-    ASSERT_FALSE(first_piece(unbroken).contact_forces.empty());
+    ASSERT_FALSE(first_piece(unbroken).cache.contacts.empty());
     scene.start = unbroken.world.state;
     Simulation resumed(scene);
 

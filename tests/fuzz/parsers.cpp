@@ -6,13 +6,13 @@
 #include "archive/body_file.h"
 #include "editing/edit_file.h"
 #include "formats/mesh_file.h"
-#include "physics/measures.h"
 #include "recording/footage.h"
 #include "recording/recording_file.h"
 #include "scene/import.h"
 #include "scene/material_file.h"
 #include "scene/reading/scene_reader.h"
 #include "support/program.h"
+#include "world/measures.h"
 
 #ifdef CHORON_HAS_GRAPHICS
 #include "app/preferences.h"
@@ -56,7 +56,7 @@ void use_body(const Body& body) {
     const State alone{.bodies = {body}};
     measure(body);
     max_penetration(alone);
-    slice(alone.snapshot(), Frame());
+    slice(take_snapshot(alone), Frame());
 }
 
 void use_bodies(const Path& path) {

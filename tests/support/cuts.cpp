@@ -62,7 +62,7 @@ void expect_valid(const Body& body) {
     for (const Piece& piece : body.pieces) {
         const Solid& solid = *piece.solid;
         const SurfaceMesh& surface = solid.skin->rest;
-        EXPECT_TRUE(piece.x.allFinite() && piece.v.allFinite());
+        EXPECT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
         EXPECT_EQ(connected_pieces(solid.mesh).size(), 1);
         EXPECT_TRUE(walls_join_neighbours(solid));
         EXPECT_GT(lumped_masses(solid, body.materials).minCoeff(), 0.0);

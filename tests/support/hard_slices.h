@@ -14,7 +14,7 @@ namespace choron::test {
 using Slicer = std::function<TriangleMesh(const Snapshot&, const Frame&)>;
 
 inline Snapshot snapshot_of(std::string_view body) {
-    return one_body("", body).start.snapshot();
+    return take_snapshot(one_body("", body).start);
 }
 
 inline Snapshot tesseract(double edge, int cells) {

@@ -14,7 +14,7 @@ double compare_pieces(const Piece& played, const Piece& live) {
                          a.skin->rest.vertices == b.skin->rest.vertices &&
                          played.pinned.size() == live.pinned.size();
     EXPECT_TRUE(is_same) << "piece " << live.id;
-    return is_same ? (played.x - live.x).colwise().norm().maxCoeff() : 1e9;
+    return is_same ? (played.positions() - live.positions()).colwise().norm().maxCoeff() : 1e9;
 }
 
 }  // namespace

@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "physics/measures.h"
 #include "scene/load.h"
 #include "scene/simulation.h"
+#include "world/measures.h"
 
 namespace choron::test {
 

@@ -1,8 +1,8 @@
 #include <map>
 #include <set>
 
+#include "collision/swept_mesh.h"
 #include "geometry/nearest_point.h"
-#include "physics/contact/overlap.h"
 #include "support/bodies.h"
 #include "support/cuts.h"
 
@@ -17,17 +17,19 @@ constexpr std::array<std::string_view, 4> kProbedShapes{
 /// A shape in a seeded place, on a seeded way, and a little warped.
 struct Tossed {
     Tossed(std::string_view shape, Random& random)
-        : piece(scene_of("", body("soft", Vec4::Zero(), "", shape)).start.bodies[0].pieces[0]) {
+        : piece(scene_of("", body("soft", Vec4::Zero(), "", shape)).start.bodies[0].pieces[0]),
+          mesh(*piece.solid, true) {
         piece.x += 0.02 * random.points(piece.x.cols());
         Frame{random.rotation(), 0.3 * random.direction()}.move(piece.x);
         Points to = piece.x + 0.01 * random.points(piece.x.cols());
         to.colwise() += 0.05 * random.direction();
-        swept = std::make_unique<SweptHull>(*piece.solid, piece.x, to);
-        swept->wrap();
+        swept = std::make_unique<SweptMesh>(SweptMesh::soft(mesh, piece.x, to));
+        swept->refit();
     }
 
     Piece piece;
-    std::unique_ptr<SweptHull> swept;
+    CollisionMesh mesh;
+    std::unique_ptr<SweptMesh> swept;
 };
 
 TEST(Hierarchy, FindsExactlyTheBoxesThatBruteForceDoes) {
@@ -36,13 +38,13 @@ TEST(Hierarchy, FindsExactlyTheBoxesThatBruteForceDoes) {
     for (int seed = 0; seed < 16; ++seed) {
         const Tossed a(kProbedShapes[seed % 4], random);
         const Tossed b(kProbedShapes[seed / 4], random);
-        for (const Tetrahedron& own : a.swept->hull.tetrahedra) {
+        for (const Tetrahedron& own : a.swept->mesh.tetrahedra) {
             const Bounds box = a.swept->bounds_of(own) + a.swept->offset_to(*b.swept);
             std::vector<int> found;
             b.swept->for_each_meeting(box, [&](int t) { found.push_back(t); });
             std::vector<int> expected;
-            for (int t = 0; t < std::ssize(b.swept->hull.tetrahedra); ++t) {
-                if (b.swept->bounds_of(b.swept->hull.tetrahedra[t]).meets(box))
+            for (int t = 0; t < std::ssize(b.swept->mesh.tetrahedra); ++t) {
+                if (b.swept->bounds_of(b.swept->mesh.tetrahedra[t]).meets(box))
                     expected.push_back(t);
             }
             ASSERT_EQ(found, expected);
@@ -52,16 +54,16 @@ TEST(Hierarchy, FindsExactlyTheBoxesThatBruteForceDoes) {
     EXPECT_GT(pairs, 10'000);
 }
 
-/// The leaves of the second hull that hold a tetrahedron near a point, at some moment of the step.
-std::set<int> leaves_near(const SweptHull& first, int point, const SweptHull& second, double room) {
+/// The leaves of the second mesh that hold a tetrahedron near a point, at some moment of the step.
+std::set<int> leaves_near(const SweptMesh& first, int point, const SweptMesh& second, double room) {
     std::set<int> leaves;
     for (const double moment : {0.0, 0.5, 1.0}) {
         const Vec4 place = first.start.col(point) + moment * first.shift.col(point);
         const Points x = second.start + moment * second.shift;
-        for (int leaf = 0; leaf < std::ssize(second.hull.nodes); ++leaf) {
-            const auto [from, to, second_child, is_keen] = second.hull.nodes[leaf];
+        for (int leaf = 0; leaf < std::ssize(second.mesh.nodes); ++leaf) {
+            const auto [from, to, second_child, is_keen] = second.mesh.nodes[leaf];
             for (int t = from; t < to && second_child == 0; ++t) {
-                if (distance_to(x, second.hull.tetrahedra[t], place) < room) leaves.insert(leaf);
+                if (distance_to(x, second.mesh.tetrahedra[t], place) < room) leaves.insert(leaf);
             }
         }
     }
@@ -75,8 +77,8 @@ TEST(Hierarchy, ItsSlabsLoseNoPairThatIsTrulyNear) {
         const Tossed a(kProbedShapes[seed % 4], random);
         const Tossed b(kProbedShapes[seed / 8], random);
         std::vector<int> near;
-        for (int leaf = 0; leaf < std::ssize(a.swept->hull.nodes); ++leaf) {
-            for (const Hull::Probe& probe : a.swept->hull.probes[leaf]) {
+        for (int leaf = 0; leaf < std::ssize(a.swept->mesh.nodes); ++leaf) {
+            for (const CollisionMesh::Probe& probe : a.swept->mesh.probes[leaf]) {
                 a.swept->find_near_leaves(leaf, *b.swept, 0.05, 5.0F, near);
                 const std::set<int> expected = leaves_near(*a.swept, probe.point, *b.swept, 0.05);
                 ASSERT_THAT(near, testing::IsSupersetOf(expected));
@@ -93,7 +95,7 @@ TEST(Hierarchy, OverASurfaceWithNoAreaEndsAtSingleTetrahedra) {
     Skin collapsed = *solid.skin;
     collapsed.rest.vertices.setZero();
     solid.skin = std::make_shared<Skin>(collapsed);
-    EXPECT_EQ(Hull(solid).nodes.size(), 2 * collapsed.rest.elements.size() - 1);
+    EXPECT_EQ(CollisionMesh(solid, true).nodes.size(), 2 * collapsed.rest.elements.size() - 1);
 }
 
 /// What a cut leaves of the unit tesseract.
@@ -105,18 +107,18 @@ std::vector<Piece> pieces_after(const Cut& cut) {
     return state.bodies[0].pieces;
 }
 
-TEST(CutFace, ItsHullIsCoarserButClosedAndHasTheSameVolumeAndArea) {
+TEST(CutFace, ItsCollisionMeshIsCoarserButClosedAndHasTheSameVolumeAndArea) {
     const std::vector<Piece> halves = pieces_after(cut_along({1.0, 0.3, 0.2, 0.1}, 0.0));
     ASSERT_EQ(halves.size(), 2);
     for (const Piece& half : halves) {
-        const Hull& hull = half.solid->hull();
+        const CollisionMesh mesh(*half.solid, true);
         const Points& x = half.solid->skin->rest.vertices;
-        EXPECT_LT(hull.tetrahedra.size(), 0.7 * half.solid->surface.tetrahedra.size());
+        EXPECT_LT(mesh.tetrahedra.size(), 0.7 * half.solid->surface.tetrahedra.size());
 
         std::map<Triangle, int> sides;
         double enclosed = 0.0;
         double area = 0.0;
-        for (const Tetrahedron& t : hull.tetrahedra) {
+        for (const Tetrahedron& t : mesh.tetrahedra) {
             enclosed += area_normal(x, t).dot(x.col(t[0])) / 4.0;
             area += area_normal(x, t).norm();
             for (int corner = 0; corner < 4; ++corner) {
@@ -131,7 +133,7 @@ TEST(CutFace, ItsHullIsCoarserButClosedAndHasTheSameVolumeAndArea) {
     }
 }
 
-TEST(CutFace, ThePointsOfOneLipOfAGashStayOutOfTheOthersHull) {
+TEST(CutFace, ThePointsOfOneLipOfAGashStayOutOfTheOthersMesh) {
     const Vec4 normal = Vec4(1.0, 0.3, 0.2, 0.1).normalized();
     const std::vector<Piece> pieces = pieces_after(gash(normal, {0.0, 0.2, 0.0, 0.0}, 0.5));
     ASSERT_EQ(pieces.size(), 1);
@@ -146,37 +148,27 @@ TEST(CutFace, ThePointsOfOneLipOfAGashStayOutOfTheOthersHull) {
     };
     for (const double side : {1.0, -1.0}) {
         const std::set<int> fine = points_facing(solid.surface.tetrahedra, side * normal);
-        const std::set<int> coarse = points_facing(solid.hull().tetrahedra, side * normal);
+        const std::set<int> coarse =
+            points_facing(CollisionMesh(solid, true).tetrahedra, side * normal);
         EXPECT_TRUE(std::ranges::includes(fine, coarse));
         EXPECT_GT(coarse.size(), 20);
         EXPECT_LT(coarse.size(), fine.size() / 2);
     }
 }
 
-TEST(Overlap, APointsDepthInABoxHasItsClosedForm) {
-    const Piece piece = scene_of("", body("soft", Vec4::Zero())).start.bodies[0].pieces[0];
-    SweptHull box(*piece.solid, piece.x, piece.x);
-    box.wrap();
-    Random random;
-    for (int i = 0; i < 200; ++i) {
-        // Half of them lie on the grid's seams.
-        const Vec4 any = 0.7 * random.points(1);
-        const Vec4 point = i % 2 == 0 ? any : Vec4((5.0 * any).array().round() / 5.0);
-        EXPECT_NEAR(depth_in(box, point), std::max(0.0, 0.5 - point.cwiseAbs().maxCoeff()), 1e-9);
+TEST(RigidMesh, AFlatSidedShapeKeepsOnlyWhatItNeedsHoweverFineItIs) {
+    for (const int cells : {1, 3, 6}) {
+        const std::string shape =
+            fmt::format("{{ type = 'box', cells = [{0}, {0}, {0}, {0}] }}", cells);
+        const Piece piece =
+            scene_of("", body("rigid", Vec4::Zero(), "", shape)).start.bodies[0].pieces[0];
+        const CollisionMesh mesh(*piece.solid, false);
+        EXPECT_LE(mesh.rest.cols(), 32) << cells;
+        double enclosed = 0.0;
+        for (const Tetrahedron& t : mesh.tetrahedra)
+            enclosed += area_normal(mesh.rest, t).dot(mesh.rest.col(t[0])) / 4.0;
+        EXPECT_NEAR(enclosed, 1.0, 1e-9);
     }
-}
-
-TEST(Overlap, TheReportGivesTheDepthOfOneBodyInAnother) {
-    for (const std::string_view kind : {"soft", "rigid"}) {
-        const std::string small =
-            body(kind, {0.6, 0.1, 0, 0}, "", "{ type = 'box', size = [0.4, 0.4, 0.4, 0.4] }");
-        const std::string both = body(kind, Vec4::Zero()) + small;
-        EXPECT_NEAR(max_penetration(scene_of(kFreeSpace, both).start), 0.1, 1e-9);
-        EXPECT_EQ(max_penetration(scene_of("floor = false\ncontact = false", both).start), 0.0);
-    }
-    const std::string balls = body("rigid", Vec4::Zero(), "", "{ type = 'ball' }") +
-                              body("static", {0, 0, 0.6, 0.45}, "", "{ type = 'ball' }");
-    EXPECT_NEAR(max_penetration(scene_of(kFreeSpace, balls).start), 0.25, 1e-9);
 }
 
 }  // namespace
