@@ -20,11 +20,12 @@ Camera square_on() {
 }
 
 Snapshot red(std::string_view body) {
-    return one_body(kFreeSpace,
-                    fmt::format(
-                        "{}\nlook = {{ pattern = 'plain', colour = '#ff0000', finish = 'rubber' }}",
+    return take_snapshot(
+        one_body(
+            kFreeSpace,
+            fmt::format("{}\nlook = {{ pattern = 'plain', colour = '#ff0000', finish = 'rubber' }}",
                         body))
-        .start.snapshot();
+            .start);
 }
 
 Eigen::Vector3i colour_at(const Image& image, const Vec2& point) {
@@ -178,6 +179,43 @@ TEST(Views, ColoursThatMeanSomethingStayApartForColourBlindPeople) {
     for (const auto& colours :
          {labels, ramp, bodies, {to_vector(kBelowTint), to_vector(kAboveTint)}})
         EXPECT_GT(least_difference(colours), 15.0) << colours.size();
+}
+
+TEST(Views, TheFarWallsShowFaintlyWhereTheSliceMeetsThem) {
+    const OffscreenContext context;
+    const auto darkening = [](double w, const Vec2& point) {
+        const Snapshot walled{.walls = Box{Vec4(-1, -1, -1, w), Vec4(1, 1, 1, w + 2)}};
+        const auto colour = [&](const Snapshot& shown) {
+            return colour_at(capture(shown, {.camera = square_on()}, {64, 64}), point);
+        };
+        return (colour({}) - colour(walled)).maxCoeff();
+    };
+    EXPECT_GT(darkening(-1.0, {0.3, 0.3}), 4);
+    EXPECT_LT(darkening(-1.0, {0.3, 0.3}), 40);
+    EXPECT_EQ(darkening(-1.0, {0.7, 0.3}), 0) << "beside the pen";
+    EXPECT_EQ(darkening(0.5, {0.3, 0.3}), 0) << "the pen is off the slice";
+}
+
+TEST(Views, TheOverlayMarksContactsAndTheirNormalsAndGreysWhatSleeps) {
+    const OffscreenContext context;
+    Snapshot snapshot = red(kSmallBox);
+    snapshot.pieces.front().is_asleep = true;
+    snapshot.contacts = {{Vec4(1, 0, 0, 5), Vec4::UnitY()}, {Vec4(-1, 0, 0, -5), Vec4::UnitY()}};
+    const auto colour = [&](bool contacts, const Vec2& point) {
+        return colour_at(
+            capture(snapshot, {.camera = square_on()}, {480, 480}, {}, {.contacts = contacts}),
+            point);
+    };
+    const auto redness = [&](bool contacts, const Vec2& point) {
+        const Eigen::Vector3i seen = colour(contacts, point);
+        return seen[0] - seen[2];
+    };
+    EXPECT_GT(redness(true, {0.5, 0.0}), 150) << "orange above the slice";
+    EXPECT_LT(redness(true, {-0.5, 0.0}), -150) << "blue below it";
+    EXPECT_GT(redness(true, {0.5, 0.25}), 100) << "the normal";
+    EXPECT_EQ(colour(true, {0.5, -0.25}), colour(false, {0.5, -0.25}));
+    EXPECT_LT(redness(false, {0.5, 0.0}), 20);
+    EXPECT_LT(redness(true, Vec2::Zero()), redness(false, Vec2::Zero()) / 4);
 }
 
 TEST(GraphicsCommands, RenderDrawsEachViewAsTheSceneWould) {
