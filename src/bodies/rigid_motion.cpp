@@ -73,8 +73,7 @@ RigidResponse::RigidResponse(const RigidModes& modes, const RigidModes::Moments&
     compliance = rigid_mobility(mass, second_moment);
 }
 
-Frame RigidResponse::motion() const {
-    const Vec10 q = compliance * load;
+Frame RigidResponse::motion(const Vec10& q) const {
     // In one plane the best turn is the arctangent of the linear answer.
     const Bivector turn = q.tail<6>().normalized() * std::atan(q.tail<6>().norm());
     return Frame::about(centre, exp_rotation(turn), q.head<4>());

@@ -66,8 +66,8 @@ struct RigidResponse {
     RigidResponse() = default;
     RigidResponse(const RigidModes& modes, const RigidModes::Moments& pull, double time_step);
 
-    /// The motion, about the centre, that brings the pull into balance.
-    Frame motion() const;
+    /// The motion about the centre that a linear answer, such as compliance times load, stands for.
+    Frame motion(const Vec10& q) const;
 
     Vec4 centre;
     Vec10 load;

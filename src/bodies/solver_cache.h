@@ -14,6 +14,7 @@ struct Features {
     static constexpr int kSurface = -1;  ///< the point is against the other's surface
     static constexpr int kBuried = -2;   ///< it is deep inside, and the normal is the way out
     static constexpr int kOfBall = -3;   ///< a ball is against a tetrahedron that has the point
+    static constexpr int kTwin = -4;     ///< it is against its twin on the other lip of a gash
 
     int side = 0;  ///< the collider that has the edge or the point
     int first = 0;
@@ -47,7 +48,9 @@ struct SolverCache {
     /// In the order of `other` and then `features`. Only one of a pair's two pieces has them.
     std::vector<CachedContact> contacts;
 
-    int still_steps = 0;  ///< for which a rigid piece has been at rest
+    int still_steps = 0;  ///< for which it has been at rest
+    /// How far a soft piece has gone in those: the mean of its moves, and their first moments.
+    Eigen::Matrix<double, 4, 5> creep = Eigen::Matrix<double, 4, 5>::Zero();
     bool is_asleep = false;
 
     int beat = 0;  ///< counts steps round and round, for searches that are made only now and then

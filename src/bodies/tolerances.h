@@ -85,6 +85,10 @@ inline constexpr double kMostStiffening = 1e4;
 /// its sweeps stall.
 inline constexpr double kLargestMassRatio = 6.0;
 
+/// A soft piece is pressed hard if its forces, were they not opposed, would send it further than
+/// this share of its size in a step. Its own inertia then no longer steadies it.
+inline constexpr double kHardPress = 0.25;
+
 // Impacts and overlaps
 
 /// A blow that is slower than so many steps' fall does not bounce, or nothing would come to rest.
@@ -103,7 +107,11 @@ inline constexpr double kPartingRate = 0.25;
 /// Rigid pieces are moved apart and given no speed, by this share of the overlap in each step.
 inline constexpr double kSeparatedShare = 0.3;
 
-/// None of them goes more than so many times as far as the deepest overlap asks.
+/// A soft piece keeps the speed with which it is put right, so a larger share than this would make
+/// a heap tremble.
+inline constexpr double kSoftSeparatedShare = 0.2;
+
+/// No rigid piece goes more than so many times as far as the deepest overlap asks.
 inline constexpr double kLongestLever = 5.0;
 
 // Sleep
@@ -112,6 +120,15 @@ inline constexpr double kLongestLever = 5.0;
 /// faster than this share of a step's fall. So a great body that starts to topple is not.
 inline constexpr double kRestingSpeed = 1e-3;
 inline constexpr double kRestingFall = 0.2;
+
+/// A soft piece goes by its root mean square speed. By itself it must be this much slower still, so
+/// that it is not stopped while it creeps.
+inline constexpr double kLoneRestingShare = 1e-3;
+
+/// One that touches a mesh trembles as contacts come and go. It may be so many times as fast, if
+/// what that adds up to is slower than this share.
+inline constexpr double kTrembling = 10.0;
+inline constexpr double kRestingCreep = 0.3;
 
 /// Neighbours sleep once they have all been at rest for so many steps: longer than the turning
 /// point of a swing lasts.
@@ -133,6 +150,10 @@ inline constexpr double kDeeperBy = 1e-3;
 /// less than this share of the scale. Bent faces that are coarser overlap visibly.
 inline constexpr double kCutFaceSpacing = 0.68;
 inline constexpr double kCutFaceTolerance = 0.03;
+
+/// Twins on the lips of a gash stand for the surfaces round them until they have slid by this share
+/// of a cell.
+inline constexpr double kLongestSlide = 0.5;
 
 /// A ridge is bent if its angle times its length is this share of the scale. Leaving out the
 /// others lets surfaces overlap by a few hundredths of that.

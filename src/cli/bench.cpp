@@ -74,6 +74,7 @@ void bench(const std::string& group, bool json) {
     if (wants("edit")) std::ranges::copy(bench_edit(), std::back_inserter(cases));
     if (wants("import")) std::ranges::copy(bench_import(), std::back_inserter(cases));
     if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
+    if (group == "dice") cases = bench_dice();
     if (group == "scenes") cases = bench_scenes();
     if (group == "sheets") cases = bench_sheets();
     if (wants("slice")) {

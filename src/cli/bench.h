@@ -55,6 +55,7 @@ std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_materials();
 std::vector<BenchCase> bench_contact();
 std::vector<BenchCase> bench_cut();
+std::vector<BenchCase> bench_dice();
 std::vector<BenchCase> bench_edit();
 std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();

@@ -8,6 +8,7 @@
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "base/timing.h"
+#include "bodies/sleep.h"
 #include "cli/bench.h"
 #include "cli/progress.h"
 #include "cutting/operation.h"
@@ -42,7 +43,7 @@ int count_vertices(const State& state) {
 
 /// Parts a grid along the layer of vertices x = 0, round the few that are nearest to its middle.
 State parted_round(State state, int centres) {
-    operate(state, state.bodies.front(), [&](Piece& piece) {
+    operate(state, state.bodies, [&](Piece& piece) {
         const Solid& solid = *piece.solid;
         const Points& rest = solid.mesh.vertices;
         std::vector<int> chosen = indices(rest.cols());
@@ -135,6 +136,7 @@ BenchCase scalpel_stroke(const std::string& name, const Scene& uncut, const Scal
         Simulation baseline(uncut);
         for (std::vector<double>& of_step : ratios) {
             const double ms = cutting.step();
+            wake_all(baseline.world.state);
             of_step.push_back(ms / uncut_ms.emplace_back(baseline.step()));
         }
         pieces = cutting.world.state.bodies.front().pieces.size();
@@ -183,10 +185,10 @@ BenchCase after_ten_cuts() {
         execute(Cut{blade}, cut->world.state);
         for (int step = 0; step < 5; ++step) cut->step();
     }
-    const auto fresh = std::make_shared<Simulation>(Scene{.start = cut->world.state});
+    const auto uncut = std::make_shared<Simulation>(block());
     BenchCase result =
-        compare("cut/after", 31, [=] { return cut->step(); }, [=] { return fresh->step(); });
-    result.note = fmt::format("a step of {} pieces after ten cuts, against a fresh copy",
+        compare("cut/after", 31, [=] { return cut->step(); }, [=] { return uncut->step(); });
+    result.note = fmt::format("a step of {} pieces after ten cuts, against the uncut block",
                               cut->world.state.bodies.front().pieces.size());
     return result;
 }

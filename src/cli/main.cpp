@@ -343,9 +343,9 @@ private:
                                         [this] { bench(name_, json_); });
         command
             .add_option("GROUP", name_,
-                        "Runs only this group; scenes and sheets are slow, and run only if named")
+                        "Runs only this group; dice, scenes and sheets run only if named")
             ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "contact", "edit",
-                                   "import", "scenes", "sheets"}));
+                                   "import", "dice", "scenes", "sheets"}));
         add_json_flag(command);
     }
 

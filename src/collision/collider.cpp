@@ -65,14 +65,14 @@ Collider Collider::soft(ColliderId id, SoftSurface& surface) {
 }
 
 void Collider::sweep(double time, double its_stray) {
+    stray = its_stray;
     if (surface != nullptr) {
-        box = surface->bounds().grown(kMeshMargin * shape->solid().contact_scale);
+        box = surface->bounds().grown(std::max(stray, kMeshMargin * shape->solid().contact_scale));
         centre = box.centre();
         return;
     }
     shift = time * velocity;
     turn = time * spin;
-    stray = its_stray;
     if (type == kHalfSpace) return;
 
     const double turning = std::min(2.0, time * turn_rate) * radius;

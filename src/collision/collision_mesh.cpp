@@ -229,7 +229,9 @@ private:
             return 0.0;
         const Tetrahedron& own = mesh_.tetrahedra[t];
         const Vec4 wing = x_.col(own[corner]) - x_.col(own[(corner + 1) % 4]);
-        const bool is_valley = !solid_.is_sheet() && normals_.col(other).dot(wing) > 0.0;
+        const bool is_end_of_gash = chord > 2.0 - kFlatAngle;
+        const bool is_valley =
+            !solid_.is_sheet() && (is_end_of_gash || normals_.col(other).dot(wing) > 0.0);
         return (is_valley ? -2.0 : 2.0) * std::asin(std::min(1.0, chord / 2.0));
     }
 

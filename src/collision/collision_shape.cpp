@@ -90,6 +90,11 @@ const CollisionMesh& CollisionShape::mesh() const {
     return *mesh_;
 }
 
+const std::vector<TwinPoints>& CollisionShape::twin_points() const {
+    std::call_once(has_twin_points_, [&] { twin_points_ = find_twin_points(*solid_); });
+    return twin_points_;
+}
+
 const SweptMesh& CollisionShape::at_rest() const {
     std::call_once(has_rest_frame_, [&] {
         const Points& rest = mesh().rest;

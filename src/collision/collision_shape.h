@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "collision/convex_polytope.h"
+#include "collision/lips.h"
 #include "collision/point_tree.h"
 #include "collision/swept_mesh.h"
 
@@ -40,11 +41,16 @@ public:
     /// A rigid one's mesh in its rest frame, where it is refitted once and for all.
     const SweptMesh& at_rest() const;
 
+    /// Of a soft one's gashes. They are found when they are first asked for.
+    const std::vector<TwinPoints>& twin_points() const;
+
 private:
     std::shared_ptr<const Solid> solid_;
     std::unique_ptr<const ConvexHull> hull_;
     mutable std::once_flag has_mesh_;
     mutable std::unique_ptr<CollisionMesh> mesh_;
+    mutable std::once_flag has_twin_points_;
+    mutable std::vector<TwinPoints> twin_points_;
     mutable std::once_flag has_rest_frame_;
     mutable std::unique_ptr<SweptMesh> at_rest_;
 };

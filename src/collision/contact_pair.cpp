@@ -50,6 +50,9 @@ void warm_start_by_place(ContactPair& pair) {
 
 void ContactPair::collide(double time_step) {
     if (is_soft()) {
+        if (first == second && !first->surface->is_searched()) {
+            return add_lip_manifold(*this, time_step);
+        }
         if (second->type != Collider::kHalfSpace) {
             add_mesh_manifold(*this, time_step);
         } else if (!has_collided) {

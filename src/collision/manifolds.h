@@ -19,6 +19,9 @@ void add_half_space_manifold(ContactPair& pair, double time_step);
 /// A soft piece and a half-space: the points that pushed in the last step, with those forces.
 void resume_half_space_manifold(ContactPair& pair, double time_step);
 
+/// A soft piece and itself, where only the lips of its gashes can touch.
+void add_lip_manifold(ContactPair& pair, double time_step);
+
 /// A mesh, and another or a ball. A convex collider serves as a mesh here.
 void add_mesh_manifold(ContactPair& pair, double time_step);
 

@@ -49,12 +49,6 @@ private:
     std::array<std::map<int, double>, 2> to_beat_;
 };
 
-/// Such points, as at the end of a gash, could be kept apart only by a lever of huge force.
-bool share_a_vertex(const Blend& a, const Blend& b) {
-    return std::ranges::find_first_of(a.terms, b.terms, {}, &BlendTerm::vertex,
-                                      &BlendTerm::vertex) != a.terms.end();
-}
-
 /// Reduces each set of points that have much the same normal.
 void reduce_by_normal(std::vector<ContactPoint>& points, double slop) {
     std::vector<ContactPoint> left = std::exchange(points, {});
@@ -89,6 +83,7 @@ public:
         if (is_sheet(0) || is_sheet(1)) thickness_ = kSheetThickness * margin_;
         margin_ += thickness_;
         place_meshes();
+        find_shelf();
     }
 
     void run() {
@@ -143,6 +138,46 @@ private:
         meshes_[smaller] = &placed;
     }
 
+    /// A soft piece that keeps above one facet of a polytope can touch it only along that facet's
+    /// normal. So it slides over the seam between two flush slabs.
+    void find_shelf() {
+        const int side = surface(0) != nullptr ? 1 : 0;
+        const Collider& host = *colliders_[side];
+        if (!pair_.is_soft() || host.type != Collider::kConvex || !host.shape->hull().polytope ||
+            is_sheet(1 - side))
+            return;
+        const SweptMesh& guest = *meshes_[1 - side];
+        const double graze = kNearMiss * margin_;
+        double best = -graze - 2.0 * colliders_[1 - side]->stray;
+        const Vec4 shift = frame_.rotation.transpose() *
+                           (host.shift_at(colliders_[1 - side]->centre) - frame_shift_ -
+                            frame_turn_ * colliders_[1 - side]->centre);
+        for (const Hyperplane& facet : host.shape->hull().polytope->facets) {
+            const Vec4 normal = host.rotation * facet.normal;
+            const Hyperplane plane =
+                Hyperplane::through(host.centre + facet.offset * normal, normal);
+            const Vec4 up = frame_.rotation.transpose() * normal;
+            const double base = plane.offset - normal.dot(frame_ * Vec4(Vec4::Zero()));
+            if (up.dot(guest.origin) < base) continue;
+            const Eigen::RowVectorXd heights = (up.transpose() * guest.start).array() - base;
+            const double lowest =
+                (heights + up.transpose() * guest.shift).minCoeff() - up.dot(shift);
+            if (heights.minCoeff() < -graze || lowest < best) continue;
+            best = lowest;
+            shelf_ = plane;
+        }
+    }
+
+    void put_on_shelf(ContactPoint& point) const {
+        const int soft = surface(0) != nullptr ? 0 : 1;
+        const Vec4 normal = soft == 0 ? shelf_->normal : Vec4(-shelf_->normal);
+        if (point.normal.dot(normal) > kSameContact) return;
+        point.normal = normal;
+        point.gap = std::max(0.0, shelf_->signed_distance(point.positions[soft]));
+        point.positions[1 - soft] = point.positions[soft];
+        point.force.setZero();
+    }
+
     SweptMesh rigid_mesh(const Collider& own) const {
         const CollisionMesh& mesh = own.shape->mesh();
         const Points arms = own.rotation * (mesh.rest.colwise() - own.shape->hull().centre);
@@ -152,13 +187,17 @@ private:
         return swept;
     }
 
-    /// A rigid side's sweep leaves out its fall, and what forces will do to it.
+    /// A rigid side's sweep leaves out its fall, and what forces will do to it. A soft one's has
+    /// the fall, which it may turn out not to take.
     double lookahead() const {
-        double sum = 0.0;
+        double rigid = 0.0;
+        double soft = 0.0;
         for (const Collider* own : colliders_) {
-            if (own->surface == nullptr && own->is_dynamic) sum += own->margin;
+            if (!own->is_dynamic) continue;
+            if (own->surface == nullptr) rigid += own->margin;
+            if (own->surface != nullptr) soft = std::max(soft, own->stray);
         }
-        return sum;
+        return std::max(rigid, 2.0 * soft - margin_);
     }
 
     std::vector<Proximity> ball_proximities(int side) const {
@@ -193,7 +232,8 @@ private:
         std::vector<Proximity> found;
         if (pair_.has_collided) {
             found = find_round_strays(own, other, range);
-        } else if (!cached_.empty() && is_quiet()) {
+        } else if (!cached_.empty() && cached_.front().features.second != Features::kTwin &&
+                   is_quiet()) {
             found = find_again(own, other, range, pushed);
         } else {
             found = find_proximities(own, other, range);
@@ -337,9 +377,10 @@ private:
         const double stride =
             kPartingRate * size_ * time_step_ / (pair_.is_soft() ? 1.0 : kSeparatedShare);
         if (near.features.second == Features::kBuried) return near.gap + stride;
+        const double asked = (pair_.is_soft() ? kSoftSeparatedShare : 1.0) * overlap;
         const bool is_in_thickness = thickness_ > 0.0 && near.gap > -thickness_;
-        return std::min(thickness_, near.gap + (is_in_thickness ? 0.05 * thickness_
-                                                                : std::min(stride, overlap)));
+        return std::min(thickness_,
+                        near.gap + (is_in_thickness ? 0.05 * thickness_ : std::min(stride, asked)));
     }
 
     /// A gap below zero may only be how two jagged surfaces look along its normal. Rigid solids are
@@ -378,12 +419,13 @@ private:
             if (!has_points(near.sides[side ^ seeker])) complete_side(point, side);
         }
         if (!yields(point, 0) && !yields(point, 1)) return;
-        if (is_self() && share_a_vertex(point.blends[0], point.blends[1])) return;
+        if (is_self() && share_a_vertex({point.blends[0].terms}, {point.blends[1].terms})) return;
 
         const double overlap = sure_overlap(near, point, last);
         point.gap = near.gap - least_gap(near, overlap);
         point.overlap = overlap + std::min(0.0, point.gap);
         if (last != nullptr && pair_.is_soft()) point.force = last->force;
+        if (shelf_) put_on_shelf(point);
         pair_.points.push_back(std::move(point));
     }
 
@@ -398,6 +440,7 @@ private:
     Frame frame_;  ///< of the search; its point x goes by frame_turn_ x + frame_shift_ in the step
     Mat4 frame_turn_ = Mat4::Zero();
     Vec4 frame_shift_ = Vec4::Zero();
+    std::optional<Hyperplane> shelf_;
     std::optional<SweptMesh> placed_;
     std::array<const SweptMesh*, 2> meshes_{};  ///< null for a ball
 };

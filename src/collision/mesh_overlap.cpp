@@ -33,13 +33,6 @@ void for_each_sample(const SweptMesh& own, const SweptMesh& other, const Visit& 
     });
 }
 
-/// Whether a point of one surface is still in both when it is drawn back. A sheet is drawn both
-/// ways.
-bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, const Vec4& back) {
-    return other.winding(point - back) > 0 &&
-           (own.solid.is_sheet() ? other.winding(point + back) : own.winding(point - back)) > 0;
-}
-
 struct Exit {
     int tetrahedron = -1;
     double distance = std::numeric_limits<double>::infinity();
@@ -61,6 +54,15 @@ Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& count
         });
     }
     return nearest;
+}
+
+/// Whether a point of one surface is still in both when it is drawn back, and their overlap is
+/// about that thick there. A rim's normal may lead along a thin one. A sheet is drawn both ways.
+bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, const Vec4& back) {
+    if (other.winding(point - back) <= 0) return false;
+    if (own.solid.is_sheet()) return other.winding(point + back) > 0;
+    const double own_depth = depth_in(own, point - back);
+    return own_depth > 0.0 && own_depth + depth_in(other, point - back) > 0.9 * back.norm();
 }
 
 /// For a point of a surface, with this normal, if it is buried in its own piece. The way out is

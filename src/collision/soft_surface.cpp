@@ -94,17 +94,29 @@ SweptMesh SoftSurface::seen_from(const Frame& frame, const Mat4& turn, const Vec
 
 // An affine copy of a shape touches itself no more than the shape does. One that flies apart would
 // have every part near every other, and one that is tangled must pass through itself to recover.
-bool SoftSurface::may_touch_itself() {
+bool SoftSurface::needs_search() const {
     const Solid& solid = *piece_.solid;
-    deformation_ = distance_from_affine(piece_.x, end_);
-    if (deformation_ < piece_.cache.leeway || !(deformation_ < 0.25 * solid.size)) return false;
+    const auto has_slid = [&](const TwinPoints& twins) {
+        const LipGap lips(solid, twins, piece_.x);
+        return lips.gap < 0.0 && lips.slide > kLongestSlide * solid.cell_size;
+    };
+    if (!(deformation_ < 0.25 * solid.size) ||
+        (deformation_ < piece_.cache.leeway &&
+         std::ranges::none_of(shape_.twin_points(), has_slid)))
+        return false;
     return distance_from_affine(solid.mesh.vertices, end_) >
                std::max(shape_.mesh().slack, 0.1 * kMeshMargin * solid.contact_scale) &&
            !is_tangled(solid, piece_.x);
 }
 
-double SoftSurface::next_leeway(bool has_searched, bool has_found, bool presses) const {
-    if (!has_searched) return std::max(0.0, piece_.cache.leeway - deformation_);
+bool SoftSurface::may_touch_itself() {
+    deformation_ = distance_from_affine(piece_.x, end_);
+    is_searched_ = is_searched_ || needs_search();
+    return is_searched_ || !shape_.twin_points().empty();
+}
+
+double SoftSurface::next_leeway(bool has_found, bool presses) const {
+    if (!is_searched_) return std::max(0.0, piece_.cache.leeway - deformation_);
     return presses ? 0.0 : (has_found ? 0.3 : 1.0) * kMeshMargin * piece_.solid->contact_scale;
 }
 

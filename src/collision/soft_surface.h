@@ -23,6 +23,7 @@ public:
 
     const CollisionShape& shape() const { return shape_; }
     const Piece& piece() const { return piece_; }
+    const Points& end() const { return end_; }
     bool is_pinned(BlendView point) const { return is_pinned_[main_vertex(point)]; }
 
     /// The speed of its fastest vertex, as the step began.
@@ -37,13 +38,16 @@ public:
     /// The same, not yet refitted, as seen from a rigid frame that moves by the steps given.
     SweptMesh seen_from(const Frame& frame, const Mat4& turn, const Vec4& shift) const;
 
-    /// Spends the piece's leeway on this step.
+    /// Decides whether it must be searched against itself. If not, a gash's lips may still touch.
     bool may_touch_itself();
+    bool is_searched() const { return is_searched_; }
 
-    /// What is left of that. A search renews it, unless the piece presses on itself.
-    double next_leeway(bool has_searched, bool has_found, bool presses) const;
+    /// What is left of the piece's leeway. A search renews it, unless the piece presses on itself.
+    double next_leeway(bool has_found, bool presses) const;
 
 private:
+    bool needs_search() const;
+
     const CollisionShape& shape_;
     const Piece& piece_;
     Points end_;
@@ -51,6 +55,7 @@ private:
     std::vector<bool> is_pinned_;
     double speed_;
     double deformation_ = 0.0;  ///< the furthest that a vertex strays from the piece's motion
+    bool is_searched_ = false;
     std::mutex mutex_;
     std::unique_ptr<SweptMesh> swept_;
 };

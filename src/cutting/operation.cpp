@@ -1,11 +1,14 @@
 #include "cutting/operation.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
 
 #include "base/indices.h"
+#include "base/notices.h"
 #include "base/parallel.h"
 #include "bodies/caged.h"
 #include "bodies/sleep.h"
@@ -139,6 +142,13 @@ void pass_on_grabs(State& state, const Body& body, const Piece& old,
     }
 }
 
+/// Other than between twins.
+bool presses_on_itself(const Piece& piece, const Body& body) {
+    return std::ranges::any_of(
+        piece.cache.contacts_with({body.id, piece.id}),
+        [](const CachedContact& contact) { return contact.features.second != Features::kTwin; });
+}
+
 void replace_pieces(State& state, Body& body, std::map<PieceId, std::vector<Piece>> heirs) {
     release_contacts(state,
                      [&](ColliderId id) { return id.body == body.id && heirs.contains(id.piece); });
@@ -170,42 +180,79 @@ CutResult cut_without_dust(const Matter& matter, Section section, double dust) {
     return {};
 }
 
-}  // namespace
+/// What an operation leaves of a piece. Nothing has been changed yet.
+struct Outcome {
+    Piece* old;
+    std::vector<Fragment> fragments;
+    Vec4 parting;
+    bool goes_on;
+    bool has_changed;
+};
 
-bool operate(State& state, Body& body, const std::function<Operation(Piece&)>& plan) {
-    if (body.kind == Kind::kStatic) return false;
-    bool has_parted_anything = false;
-    double body_volume = 0.0;
-    for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
+/// Empty if the piece stays as it is.
+std::optional<Outcome> try_out(const Operation& operation, Piece& piece, double dust) {
+    CutResult result = cut_without_dust(piece.solid->finest(), operation.section,
+                                        operation.drops_below ? 0.0 : dust);
+    const auto is_dropped = [&](const Fragment& part) {
+        return operation.drops_below &&
+               (part.side < 0 || (result.has_parted_anything && part.matter.volume() < dust));
+    };
+    const bool has_changed =
+        std::erase_if(result.fragments, is_dropped) > 0 || result.has_parted_anything;
+    if (!has_changed && (result.fragments.empty() || !operation.goes_on)) return std::nullopt;
+    return Outcome{&piece, std::move(result.fragments), operation.parting, operation.goes_on,
+                   has_changed};
+}
+
+void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
     std::map<PieceId, std::vector<Piece>> heirs;
-    for (Piece& old : body.pieces) {
-        const Operation operation = plan(old);
-        const double dust = kLeastPieceShare * body_volume;
-        CutResult outcome = cut_without_dust(old.solid->finest(), operation.section,
-                                             operation.drops_below ? 0.0 : dust);
-        std::vector<Fragment>& fragments = outcome.fragments;
-        const auto is_dropped = [&](const Fragment& part) {
-            return operation.drops_below &&
-                   (part.side < 0 || (outcome.has_parted_anything && part.matter.volume() < dust));
-        };
-        const bool has_changed =
-            std::erase_if(fragments, is_dropped) > 0 || outcome.has_parted_anything;
-        if (!has_changed && (fragments.empty() || !operation.goes_on)) continue;
-        has_parted_anything |= has_changed;
-
-        const bool is_folded =
-            old.solid->is_sheet() || !old.cache.contacts_with({body.id, old.id}).empty();
+    for (Outcome& outcome : outcomes) {
+        const Piece& old = *outcome.old;
+        std::vector<Fragment> fragments = std::move(outcome.fragments);
+        const bool is_folded = old.solid->is_sheet() || presses_on_itself(old, body);
         name_twins(fragments, old, body);
         std::vector<Piece> pieces = make_pieces(old, fragments, body);
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
-        // Searching between the lips would need a new collision mesh in every step of a stroke.
-        if (operation.goes_on && pieces.size() == 1 && !is_folded)
+        // Twins hold the lips apart, which spares a collision mesh in every step of a stroke.
+        if (outcome.goes_on && pieces.size() == 1 && !is_folded)
             pieces.front().cache.leeway = kMeshMargin * pieces.front().solid->contact_scale;
-        part(pieces, fragments, body, operation.parting);
-        if (has_changed) pass_on_grabs(state, body, old, pieces);
+        part(pieces, fragments, body, outcome.parting);
+        if (outcome.has_changed) pass_on_grabs(state, body, old, pieces);
         heirs[old.id] = std::move(pieces);
     }
     if (!heirs.empty()) replace_pieces(state, body, std::move(heirs));
+}
+
+}  // namespace
+
+TooManyPieces::TooManyPieces()
+    : Error(fmt::format("the cut was not made: a world holds up to {} pieces", kMostPieces)) {}
+
+void warn_of(const TooManyPieces& refusal, const State& state) {
+    Listener::warn({fmt::format("step {}", state.step)}, refusal.what());
+}
+
+bool operate(State& state, std::span<Body> bodies, const std::function<Operation(Piece&)>& plan) {
+    std::ptrdiff_t count = 0;
+    for (const Body& body : state.bodies) count += std::ssize(body.pieces);
+    bool has_parted_anything = false;
+    std::vector<std::vector<Outcome>> outcomes(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (bodies[i].kind == Kind::kStatic) continue;
+        double volume = 0.0;
+        for (const Piece& piece : bodies[i].pieces) volume += piece.solid->rest_volume;
+        for (Piece& piece : bodies[i].pieces) {
+            std::optional<Outcome> outcome = try_out(plan(piece), piece, kLeastPieceShare * volume);
+            if (!outcome) continue;
+            const std::ptrdiff_t more = std::ssize(outcome->fragments) - 1;
+            count += more;
+            if (more > 0 && count > kMostPieces) throw TooManyPieces();
+            has_parted_anything |= outcome->has_changed;
+            outcomes[i].push_back(std::move(*outcome));
+        }
+    }
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        carry_out(std::move(outcomes[i]), state, bodies[i]);
     return has_parted_anything;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bodies/sleep.h"
 #include "bodies/strain.h"
 #include "cutting/operation.h"
 #include "math/decompositions.h"
@@ -133,8 +134,9 @@ void tear(State& state) {
         for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
 
         if (body.kind != Kind::kSoft) continue;
-        operate(state, body, [&](Piece& piece) -> Operation {
-            if (piece.solid->rest_volume < kLeastTearingShare * body_volume) return {};
+        const auto plan = [&](Piece& piece) -> Operation {
+            if (!is_active(piece) || piece.solid->rest_volume < kLeastTearingShare * body_volume)
+                return {};
             Tearing tearing(piece, body.materials);
             if (!tearing.is_pulled_hard()) return {};
             Section section = tearing.run_on();
@@ -145,7 +147,12 @@ void tear(State& state) {
                     state.step + steps_to_cross(*piece.solid, material, state.settings.time_step);
             }
             return {.section = std::move(section), .goes_on = true};
-        });
+        };
+        try {
+            operate(state, {&body, 1}, plan);
+        } catch (const TooManyPieces&) {
+            return;  // the crack waits
+        }
     }
 }
 

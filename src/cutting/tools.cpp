@@ -13,12 +13,6 @@
 namespace choron {
 namespace {
 
-bool operate_on_all(State& state, const std::function<Operation(Piece&)>& plan) {
-    bool has_parted_anything = false;
-    for (Body& body : state.bodies) has_parted_anything |= operate(state, body, plan);
-    return has_parted_anything;
-}
-
 /// How far each vertex of the finest matter is outside the ball, which is grown to take one in if
 /// it fell between them.
 Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
@@ -39,7 +33,7 @@ Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
 }  // namespace
 
 bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
-    return operate_on_all(state, [&](Piece& piece) {
+    return operate(state, state.bodies, [&](Piece& piece) {
         Incision single_move;
         Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
         if (incision.cut == 0) incision.cut = ++piece.cuts;
@@ -58,7 +52,7 @@ void end_stroke(State& state, StrokeId stroke) {
 }
 
 bool erase(State& state, const Ball& ball) {
-    return operate_on_all(state, [&](Piece& piece) {
+    return operate(state, state.bodies, [&](Piece& piece) {
         const Solid& solid = piece.solid->finest();
         Section section{++piece.cuts, distances_outside(piece, ball)};
         for (double& level : section.levels) level = snapped(solid, level);
@@ -122,8 +116,13 @@ void move_scalpels(State& state) {
     for (auto& entry : state.scalpels) {
         const StrokeId stroke = entry.first;
         Scalpel& scalpel = entry.second;
-        for (const Blade& move : scalpel.next_moves()) {
-            undoably(state, stroke, [&] { return cut_with(state, move, scalpel.part, stroke); });
+        try {
+            for (const Blade& move : scalpel.next_moves())
+                undoably(state, stroke,
+                         [&] { return cut_with(state, move, scalpel.part, stroke); });
+        } catch (const TooManyPieces& refusal) {
+            warn_of(refusal, state);
+            scalpel.steps_taken = scalpel.steps - 1;
         }
         if (++scalpel.steps_taken == scalpel.steps) end_stroke(state, stroke);
     }

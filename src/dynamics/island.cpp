@@ -156,7 +156,17 @@ void Island::deform(std::span<const RigidModel> bodies, std::span<const Constrai
     std::vector<char> has_moved(soft_.size());
     parallel_for(soft_.size(),
                  [&](std::size_t i) { has_moved[i] = soft_[i]->take_move(length) ? 1 : 0; });
-    if (std::ranges::count(has_moved, 1) == 0 && rigid_.empty()) {
+    const bool is_stalled = std::ranges::count(has_moved, 1) == 0 && rigid_.empty();
+    std::vector<double> pressures(members_.size());
+    for (const ConstraintRow& row : rows) {
+        for (const int seat : row.bodies) {
+            if (seat != ConstraintRow::kNoBody) pressures[seat] += row.force.norm();
+        }
+    }
+    for (SoftStep* member : soft_)
+        member->expect((is_stalled ? 0.0 : length) * bodies[member->seat].motion,
+                       pressures[member->seat]);
+    if (is_stalled) {
         for (SoftStep* member : soft_) member->commit_forces(0.0);
         if (members_.size() > 1)
             parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->move_rigidly(); });
@@ -225,27 +235,56 @@ double Island::dual_step_length(std::span<const ConstraintRow> rows) const {
     return measured <= expected ? 1.0 : (known + expected) / (known + measured);
 }
 
-// The exact answer gains no energy, but one that is short of it may. Slowing all the members alike
-// keeps the contacts from closing.
-void Island::limit_energy() {
-    const auto does_work = [](const Constraint& own) {
-        return own.is_equality() || !own.drift.isZero(0.0);
-    };
-    if (std::ranges::any_of(constraints, does_work)) return;
-    double before = 0.0;
-    double after = 0.0;
-    double fall = 0.0;
+Island::RigidEnergies Island::rigid_energies() const {
+    RigidEnergies sum{};
     for (const RigidStep* member : rigid_) {
         const Vec10 kicked = member->kicked_velocity();
         const Vec10 momentum = member->momentum(kicked);
-        before += member->velocity().dot(member->momentum(member->velocity()));
-        after += kicked.dot(momentum);
-        fall += time_step_ * settings_->gravity.dot(momentum.head<4>());
+        sum.before += member->velocity().dot(member->momentum(member->velocity()));
+        sum.after += kicked.dot(momentum);
+        sum.fall += time_step_ * settings_->gravity.dot(momentum.head<4>());
     }
+    return sum;
+}
+
+bool Island::does_work(const Constraint& constraint) {
+    return constraint.is_equality() || !constraint.drift.isZero(0.0);
+}
+
+// The exact answer gains no energy, but one that is short of it may. Slowing all the members alike
+// keeps the contacts from closing.
+void Island::limit_energy() {
+    if (std::ranges::any_of(constraints, does_work)) return;
+    const auto [before, after, fall] = rigid_energies();
     if (after - 2.0 * fall <= (1.0 + 1e-9) * before) return;
     const double share = (fall + std::sqrt(fall * fall + after * before)) / after;
     for (RigidStep* member : rigid_)
         member->correction -= (1.0 - share) * time_step_ * member->kicked_velocity();
+}
+
+// A warm start lags behind a load that changes, and in a stack of thin, stiff pieces a few
+// iterations do not make that up. The stack would then bounce ever higher. An island that touches
+// nothing fixed is left alone, so that it keeps its momentum.
+void Island::limit_soft_energy() {
+    const auto is_grounded = [](const Constraint& own) {
+        return own.anchors[1].body == nullptr && own.pushes();
+    };
+    const auto is_pinned = [](const SolverBody* own) { return !own->piece().pinned.empty(); };
+    if (soft_.empty() || members_.size() < 2 || std::ranges::any_of(constraints, does_work) ||
+        std::ranges::none_of(constraints, is_grounded) || std::ranges::any_of(members_, is_pinned))
+        return;
+    std::vector<SoftStep::EnergyChange> changes(soft_.size());
+    parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
+    const auto [before, after, fall] = rigid_energies();
+    double gain = (after - before) / 2.0 - fall;
+    double kinetic = 0.0;
+    for (const SoftStep::EnergyChange& own : changes) {
+        gain += own.gain;
+        kinetic += own.kinetic;
+    }
+    if (!(gain > 0.0)) return;
+    for (SoftStep* member : soft_)
+        member->slow_down(std::sqrt(std::max(0.0, 1.0 - gain / kinetic)));
 }
 
 void Island::separate() {

@@ -40,6 +40,9 @@ public:
     /// Moves rigid pieces out of deep overlaps. Call it after the last iteration.
     void separate();
 
+    /// Takes from a heap's soft pieces the speed that would be a gain of energy. Call it then too.
+    void limit_soft_energy();
+
     /// A constraint's error, were the substep to end now.
     Vec4 error_of(const Constraint& constraint) const;
 
@@ -58,6 +61,14 @@ private:
     double slowest_bounce(const Constraint& constraint) const;
 
     bool flies_freely() const;
+    /// Twice the rigid members' kinetic energy before the kick and after, and gravity's work.
+    struct RigidEnergies {
+        double before;
+        double after;
+        double fall;
+    };
+    RigidEnergies rigid_energies() const;
+    static bool does_work(const Constraint& constraint);
     void limit_energy();
     /// Moves an island that has soft members towards the answer that their models gave.
     void deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows);

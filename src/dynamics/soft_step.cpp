@@ -97,7 +97,8 @@ void SoftStep::propose_force(const Anchor& anchor, const Vec4& change) {
     proposed_work_ += anchor.local_compliance * change.squaredNorm();
 }
 
-// The model is made as soft for the next iteration as the piece turns out to be.
+// For the next iteration the model goes half way to being as soft as the piece turns out to be. A
+// slab is stiff when it is squeezed and soft when it is bent, so going all the way would dither.
 SoftStep::Response SoftStep::respond(const Vec10& load) {
     const double work = std::exchange(proposed_work_, 0.0);
     Response response{load.dot(response_.compliance * load), softness_ * work, 0.0};
@@ -105,7 +106,7 @@ SoftStep::Response SoftStep::respond(const Vec10& load) {
     Points forces = proposed_;
     balance(forces);
     response.measured = deform_under(std::move(forces));
-    softness_ = std::clamp(response.measured / work, 0.5, 1e3);
+    softness_ = std::sqrt(softness_ * std::clamp(response.measured / work, 0.5, 1e3));
     return response;
 }
 
@@ -135,9 +136,32 @@ void SoftStep::adopt(Trial trial) {
     elastic_gradient_ = std::move(trial.gradient);
 }
 
-void SoftStep::finish() {
-    const Points v = final_velocities();
+double SoftStep::kinetic_energy() const {
+    return 0.5 * inverse_h2_ * (x_ - piece_.x).colwise().squaredNorm().dot(system_.masses());
+}
 
+SoftStep::EnergyChange SoftStep::energy_change() {
+    const Eigen::VectorXd& masses = system_.masses();
+    const double stiffening = 1.0 + body_.materials.front().stiffness_damping / settings_.time_step;
+    Points gradient;
+    const double before = system_.elastic_energy(piece_.x, gradient);
+    const double after = viscosity_ ? system_.elastic_energy(x_, gradient) : elastic_energy_;
+    const double rounding =
+        system_.precision() * std::sqrt(system_.total_weight() * std::abs(after));
+    const Points move = x_ - piece_.x;
+    const double kinetic = kinetic_energy();
+    return {kinetic, kinetic - 0.5 * piece_.v.colwise().squaredNorm().dot(masses) -
+                         settings_.gravity.dot(move.lazyProduct(masses)) +
+                         (after - before - rounding) / stiffening};
+}
+
+void SoftStep::finish() {
+    const Points v = speed_share_ * final_velocities();
+
+    mean_speed_ = std::sqrt(2.0 * kinetic_energy() / system_.mass());
+    const auto [sum, products] =
+        RigidModes(x_, system_.masses()).moments((x_ - piece_.x) * system_.masses().asDiagonal());
+    mean_move_ << sum / system_.mass(), products / (system_.mass() * piece_.solid->size / 4.0);
     const double fastest = v.cwiseAbs().maxCoeff();
     diverged_ = !std::isfinite(inertial_energy(x_) + elastic_energy_) || !v.allFinite() ||
                 fastest * settings_.time_step > kWildMove * piece_.solid->size;
@@ -172,9 +196,23 @@ RigidResponse SoftStep::rigid_response(const Points& x) const {
     return {modes, modes.moments(pull), settings_.time_step};
 }
 
+// Forces that squeeze a light piece would turn it further for any slight turn that it has, and
+// would magnify their own error.
+void SoftStep::expect(const Vec10& motion, double pressure) {
+    if (inertial_compliance() * pressure > kHardPress * piece_.solid->size)
+        expected_motion_ = motion;
+}
+
 void SoftStep::move_rigidly() {
     if (system_.is_clamped()) return;
-    const Frame motion = rigid_response(x_).motion();
+    const RigidResponse response = rigid_response(x_);
+    Vec10 q = response.compliance * response.load;
+    if (const std::optional<Vec10> expected = std::exchange(expected_motion_, {})) {
+        q.tail<6>() = expected->tail<6>();
+        const double doubt = expected->head<4>().norm() + kSlop * piece_.solid->size;
+        if ((q - *expected).norm() > doubt) q = *expected;
+    }
+    const Frame motion = response.motion(q);
     motion.move(x_);
     Frame{motion.rotation}.move(elastic_gradient_);
     hold_pinned(x_);

@@ -69,10 +69,30 @@ public:
     /// Makes this part of the proposed changes.
     void commit_forces(double part);
 
+    /// Tells it what its model did, and the sum of the sizes of the forces on it.
+    void expect(const Vec10& motion, double pressure);
+
     /// Moves as a whole to where the forces are in balance.
     virtual void move_rigidly();
 
+    /// The kinetic energy that it would end with now, and the gain of all its energy, less
+    /// rounding.
+    struct EnergyChange {
+        double kinetic;
+        double gain;
+    };
+    EnergyChange energy_change();
+
+    /// It ends with only this share of its velocity.
+    void slow_down(double share) { speed_share_ = share; }
+
     void finish() override;
+
+    /// The root mean square of its matter's speed over the finished step.
+    double mean_speed() const { return mean_speed_; }
+
+    /// The mean of its moves in that step, and their first moments over its size.
+    const Eigen::Matrix<double, 4, 5>& mean_move() const { return mean_move_; }
 
     /// Whether it was meant to converge, and has not.
     virtual bool gave_up() const { return false; }
@@ -117,6 +137,7 @@ protected:
 
 private:
     RigidResponse rigid_response(const Points& x) const;
+    double kinetic_energy() const;
     void start_viscosity();
     Points final_velocities() const;
 
@@ -127,6 +148,10 @@ private:
     Points aimed_;
     RigidResponse response_;  ///< there
     double softness_ = 2.0;   ///< how much more its points give than their local compliances say
+    std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
+    double speed_share_ = 1.0;
+    double mean_speed_ = 0.0;
+    Eigen::Matrix<double, 4, 5> mean_move_;
     Points proposed_;
     double proposed_work_ = 0.0;  ///< by those
 };

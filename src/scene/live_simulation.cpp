@@ -4,7 +4,8 @@
 #include <chrono>
 #include <utility>
 
-#include "base/error.h"
+#include "base/notices.h"
+#include "cutting/operation.h"
 
 namespace choron {
 
@@ -110,7 +111,18 @@ void LiveSimulation::obey(const Orders& orders) {
         stage_ms_ = {};
         observer_(simulation_);
     }
-    for (const Command& command : orders.commands) execute(command, simulation_.world.state);
+    const Listener listener([](std::string_view, double) {},
+                            [this](const std::string& warning) {
+                                const std::scoped_lock lock(mutex_);
+                                failure_ = warning;
+                            });
+    for (const Command& command : orders.commands) {
+        try {
+            execute(command, simulation_.world.state);
+        } catch (const TooManyPieces& refusal) {
+            warn_of(refusal, simulation_.world.state);
+        }
+    }
     for (int i = 0; i < orders.steps; ++i) {
         const StageTimes before = simulation_.world.stage_ms();
         const double ms = simulation_.step();

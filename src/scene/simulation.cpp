@@ -1,6 +1,7 @@
 #include "scene/simulation.h"
 
 #include "base/timing.h"
+#include "cutting/operation.h"
 
 namespace choron {
 
@@ -9,7 +10,11 @@ double Simulation::step() {
     const Stopwatch stopwatch;
     for (const Event& event : scene_->events_from(world.state.step)) {
         if (event.step != world.state.step) break;
-        execute(event.command, world.state);
+        try {
+            execute(event.command, world.state);
+        } catch (const TooManyPieces& refusal) {
+            warn_of(refusal, world.state);
+        }
     }
     world.add_command_time(stopwatch.ms());
     world.step();

@@ -131,12 +131,11 @@ void CollisionWorld::sweep(const State& state,
     const double fall = settings.gravity.norm() * h * h;
     colliders.clear();
     unbounded.clear();
-    auto surface = surfaces.begin();
     for (int i = 0; i < std::ssize(proxies); ++i) {
         const Proxy& proxy = proxies[i];
         const std::optional<RigidPose>& pose = proxy.piece->pose;
         Collider& collider = colliders.emplace_back(pose ? collider_of(i, *pose)
-                                                         : Collider::soft(proxy.id, **surface++));
+                                                         : Collider::soft(proxy.id, *surfaces[i]));
         collider.is_dynamic = proxy.body->kind != Kind::kStatic;
         if (proxy.body->is_half_space && settings.contact) unbounded.push_back(i);
     }

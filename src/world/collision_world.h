@@ -44,7 +44,7 @@ public:
     void follow(State& state);
 
     /// Sets a collider on its way through the step: one for each proxy, then the boundaries, and
-    /// then any indenter. `surfaces` has the soft pieces', in order.
+    /// then any indenter. `surfaces` has a place for each proxy.
     void sweep(const State& state, std::span<const std::unique_ptr<SoftSurface>> surfaces,
                const Vec4& indenter_velocity);
 

@@ -28,13 +28,14 @@ constexpr int kFirstHold = -1;
 
 }  // namespace
 
-void Group::add_member(int proxy, SoftStep* soft) {
+void Group::add_member(int proxy, SoftStep* soft, int neighbourhood) {
     Proxy& own = collision_.proxies[proxy];
     RigidStep* const rigid = soft != nullptr
                                  ? nullptr
                                  : &rigid_steps_.emplace_back(*own.body, *own.piece, own.inertia(),
                                                               state_.settings.gravity);
-    members_.push_back({proxy, soft != nullptr ? static_cast<SolverBody*>(soft) : rigid, rigid,
+    members_.push_back({proxy, neighbourhood,
+                        soft != nullptr ? static_cast<SolverBody*>(soft) : rigid, rigid,
                         collision_.colliders[proxy].box});
     has_soft_members_ |= soft != nullptr;
     for (const int other : collision_.unbounded) add_neighbours(proxy, other, nullptr);
@@ -309,7 +310,10 @@ void Group::keep_overlaps() {
 }
 
 void Group::finish() {
-    parallel_for(islands_.size(), [&](std::size_t i) { islands_[i].separate(); });
+    parallel_for(islands_.size(), [&](std::size_t i) {
+        islands_[i].separate();
+        islands_[i].limit_soft_energy();
+    });
     clock_.end(StepStage::kSolve);
     keep_forces();
     keep_overlaps();

@@ -12,7 +12,7 @@
 namespace choron {
 
 /// Awake pieces that may touch each other during a step. They take the same substeps, in each of
-/// which their contacts sort them into islands, and they fall asleep together.
+/// which their contacts sort them into islands.
 ///
 /// Groups are stepped side by side. Each writes only to its members and their colliders.
 class Group {
@@ -28,8 +28,8 @@ public:
     Group(State& state, CollisionWorld& collision, std::span<const Seat> seats, int number)
         : state_(state), collision_(collision), seats_(seats), number_(number) {}
 
-    /// `soft` is null for a rigid piece.
-    void add_member(int proxy, SoftStep* soft);
+    /// `soft` is null for a rigid piece. The members of one neighbourhood fall asleep together.
+    void add_member(int proxy, SoftStep* soft, int neighbourhood);
 
     /// Two colliders whose boxes meet. The first is a member.
     void add_neighbours(int first, int second, Vec4* axis);
@@ -43,6 +43,7 @@ public:
 private:
     struct Member {
         int proxy;
+        int neighbourhood;
         SolverBody* body;
         RigidStep* rigid;    ///< the same, unless it is soft
         Box searched;        ///< its neighbours are known for as long as it stays in here
@@ -89,6 +90,7 @@ private:
     static void remember_points(const ContactPair& pair, const Member& member);
     void remember();
     void show_impacts();
+    bool rests(const Member& member, bool touches_mesh) const;
     void update_sleep();
 
     State& state_;

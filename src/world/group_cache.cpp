@@ -1,6 +1,7 @@
 // What a group hands on to the next step: warm starts, and sleep.
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "bodies/tolerances.h"
@@ -59,9 +60,9 @@ void Group::remember() {
         sort_contacts(cache);
         const Collider& own = collision_.colliders[member.proxy];
         if (own.surface == nullptr) continue;
-        cache.leeway = own.surface->next_leeway(
-            with_itself[i] != nullptr, with_itself[i] != nullptr && !with_itself[i]->points.empty(),
-            !cache.contacts_with(own.id).empty());
+        cache.leeway =
+            own.surface->next_leeway(with_itself[i] != nullptr && !with_itself[i]->points.empty(),
+                                     !cache.contacts_with(own.id).empty());
     }
 }
 
@@ -74,26 +75,47 @@ void Group::show_impacts() {
     for (const auto& [piece, contact] : impacts_) sort_contacts(piece->cache);
 }
 
-void Group::update_sleep() {
+bool Group::rests(const Member& member, bool touches_mesh) const {
     const Settings& settings = state_.settings;
-    const double fastest = kRestingFall * settings.time_step * settings.gravity.norm();
-    bool all_rest = !has_soft_members_;
-    for (const Member& member : members_) {
-        SolverCache& cache = member.body->piece().cache;
-        cache.beat = (cache.beat % kOverlapInterval + 1) % kOverlapInterval;
-        if (member.rigid == nullptr) continue;
+    const double slowest = std::min(kRestingFall * settings.time_step * settings.gravity.norm(),
+                                    kRestingSpeed * member.body->body().rest_box.size().norm());
+    if (member.rigid != nullptr) {
         const RigidPose& pose = member.rigid->pose();
-        const double speed = pose.velocity.norm() + pose.spin.norm() * member.rigid->radius();
-        const bool rests =
-            speed <= std::min(fastest, kRestingSpeed * member.body->body().rest_box.size().norm());
-        cache.still_steps = rests ? std::min(kStepsToSleep - 1, cache.still_steps) + 1 : 0;
-        all_rest = all_rest && cache.still_steps == kStepsToSleep;
+        return pose.velocity.norm() + pose.spin.norm() * member.rigid->radius() <= slowest;
     }
-    if (!all_rest) return;
+    const auto& soft = static_cast<const SoftStep&>(*member.body);
+    SolverCache& cache = soft.piece().cache;
+    if (cache.still_steps == 0) cache.creep.setZero();
+    cache.creep += soft.mean_move();
+    const double creep = cache.creep.norm() / (kStepsToSleep * settings.time_step);
+    return state_.step >= soft.piece().calm_until &&
+           (touches_mesh
+                ? soft.mean_speed() <= kTrembling * slowest && creep <= kRestingCreep * slowest
+                : soft.mean_speed() <= kLoneRestingShare * slowest);
+}
+
+void Group::update_sleep() {
+    std::vector<bool> touches_mesh(members_.size());
+    for (std::size_t i = 0; i < pairs_.size() && has_soft_members_; ++i) {
+        if (pairs_[i].points.empty() || pairs_[i].second->type >= Collider::kBall) continue;
+        for (const int index : pair_colliders_[i]) {
+            if (member_of(index) != nullptr) touches_mesh[seats_[index].member] = true;
+        }
+    }
+    std::set<int> restless;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        SolverCache& cache = members_[i].body->piece().cache;
+        cache.beat = (cache.beat % kOverlapInterval + 1) % kOverlapInterval;
+        const int longer = std::min(kStepsToSleep - 1, cache.still_steps) + 1;
+        cache.still_steps = rests(members_[i], touches_mesh[i]) ? longer : 0;
+        if (cache.still_steps < kStepsToSleep) restless.insert(members_[i].neighbourhood);
+    }
     for (const Member& member : members_) {
+        if (restless.contains(member.neighbourhood)) continue;
         Piece& piece = member.body->piece();
-        const RigidPose& pose = member.rigid->pose();
-        piece.pose = RigidPose{pose.pivot, pose.rotation, pose.position};
+        if (const std::optional<RigidPose> pose = piece.pose)
+            piece.pose = RigidPose{pose->pivot, pose->rotation, pose->position};
+        piece.v.setZero();
         piece.cache.is_asleep = true;
     }
 }

@@ -62,9 +62,7 @@ private:
         }
         const int piece = a.is_dynamic ? first : second;
         const int obstacle = first + second - piece;
-        if (!colliders_[piece].is_dynamic || colliders_[piece].surface != nullptr ||
-            is_active_[obstacle] == 0 || !may_touch(a, b))
-            return;
+        if (!colliders_[piece].is_dynamic || is_active_[obstacle] == 0 || !may_touch(a, b)) return;
         activate(piece);
         wake(*collision_.proxies[piece].piece);
     }
@@ -84,20 +82,32 @@ private:
 
 }  // namespace
 
+bool wake_soft_neighbours(CollisionWorld& collision, bool has_contact) {
+    const auto count_sleepers = [&] {
+        return std::ranges::count_if(collision.proxies, [](const Proxy& proxy) {
+            return !proxy.piece->pose && !is_active(*proxy.piece);
+        });
+    };
+    const auto before = count_sleepers();
+    if (before == 0) return false;
+    const Neighbourhoods neighbourhoods(collision, has_contact);
+    return count_sleepers() < before;
+}
+
 Grouping::Grouping(State& state, CollisionWorld& collision,
                    std::span<const std::unique_ptr<SoftStep>> soft)
     : seats_(collision.colliders.size()) {
     std::vector<Collider>& colliders = collision.colliders;
     Neighbourhoods neighbourhoods(collision, state.settings.contact);
+    const std::vector<int> neighbourhood_of = neighbourhoods.sets().labels().of_item;
     for (int i = 0, last_soft = -1; collision.is_proxy(i); ++i) {
-        if (colliders[i].surface == nullptr) continue;
+        if (soft[i] == nullptr) continue;
         if (last_soft >= 0) neighbourhoods.sets().join(last_soft, i);
         last_soft = i;
     }
 
     const DisjointSets::Labels labels = neighbourhoods.sets().labels();
     std::vector<Group::Seat> next_seats(labels.count);
-    auto next_soft = soft.begin();
     for (int i = 0; collision.is_proxy(i); ++i) {
         colliders[i].is_dynamic = neighbourhoods.is_awake(i);
         if (!colliders[i].is_dynamic) continue;
@@ -108,8 +118,7 @@ Grouping::Grouping(State& state, CollisionWorld& collision,
             groups_.emplace_back(state, collision, seats_, next.group);
         }
         seats_[i] = {next.group, next.member++};
-        groups_[next.group].add_member(
-            i, colliders[i].surface != nullptr ? (next_soft++)->get() : nullptr);
+        groups_[next.group].add_member(i, soft[i].get(), neighbourhood_of[i]);
     }
     if (!state.settings.contact) return;
 

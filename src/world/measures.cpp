@@ -99,7 +99,7 @@ BodyMeasures measure(const Body& body) {
         add_shape(piece, x, total);
         add_motion(piece, body, total);
         total.bounds = total.bounds.joined(bounds_of(piece, x));
-        total.asleep += body.kind == Kind::kRigid && !is_active(piece) ? 1 : 0;
+        total.asleep += body.kind != Kind::kStatic && !is_active(piece) ? 1 : 0;
         if (body.kind != Kind::kSoft) continue;
         Points gradient;
         total.elastic_energy +=

@@ -22,7 +22,7 @@ void move_pins_and_hands(State& state) {
             Pin& pin = body.pins[i];
             if (!pin.moves_in(state.step)) continue;
             pin.time_moved += state.settings.time_step;
-            if (body.kind != Kind::kRigid || (pin.velocity.isZero(0.0) && pin.spin.isZero(0.0)))
+            if (body.kind == Kind::kStatic || (pin.velocity.isZero(0.0) && pin.spin.isZero(0.0)))
                 continue;
             for (Piece& piece : body.pieces) {
                 if (!piece.pinned.empty()) wake(piece);
@@ -124,28 +124,41 @@ void World::step() {
     std::ranges::transform(stage_ms_, clock.ms, stage_ms_.begin(), std::plus());
 }
 
+void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
+                    std::span<std::unique_ptr<SoftSurface>> surfaces) {
+    std::vector<std::size_t> due;
+    for (std::size_t i = 0; i < soft.size(); ++i) {
+        const Proxy& proxy = collision_->proxies[i];
+        if (proxy.piece->pose || soft[i] != nullptr) continue;
+        if (is_active(*proxy.piece)) {
+            soft[i] = SoftStep::make(state.settings, *proxy.body, *proxy.piece,
+                                     systems_.of(*proxy.body, *proxy.piece));
+        }
+        if (soft[i] != nullptr || surfaces[i] == nullptr) due.push_back(i);
+    }
+    parallel_for(due.size(), [&](std::size_t place) {
+        const std::size_t i = due[place];
+        const Proxy& proxy = collision_->proxies[i];
+        if (soft[i] != nullptr) soft[i]->predict();
+        surfaces[i] = std::make_unique<SoftSurface>(
+            *proxy.shape, *proxy.piece, soft[i] != nullptr ? soft[i]->positions() : proxy.piece->x);
+    });
+}
+
 void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
-    std::vector<std::unique_ptr<SoftStep>> soft;
-    std::vector<const CollisionShape*> shapes;
     for (Proxy& proxy : collision_->proxies) {
         std::optional<RigidPose>& pose = proxy.piece->pose;
-        if (!pose) {
-            soft.push_back(SoftStep::make(state.settings, *proxy.body, *proxy.piece,
-                                          systems_.of(*proxy.body, *proxy.piece)));
-            shapes.push_back(proxy.shape.get());
-        } else if (proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0)) {
+        if (pose && proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0))
             pose = pose->about(proxy.inertia().centre());
-        }
     }
+    std::vector<std::unique_ptr<SoftStep>> soft(collision_->proxies.size());
     std::vector<std::unique_ptr<SoftSurface>> surfaces(soft.size());
-    parallel_for(soft.size(), [&](std::size_t i) {
-        soft[i]->predict();
-        surfaces[i] =
-            std::make_unique<SoftSurface>(*shapes[i], soft[i]->piece(), soft[i]->positions());
-    });
-    clock.end(StepStage::kPredict);
-
-    collision_->sweep(state, surfaces, indenter_velocity);
+    for (bool has_woken_any = true; has_woken_any;) {
+        predict(soft, surfaces);
+        clock.end(StepStage::kPredict);
+        collision_->sweep(state, surfaces, indenter_velocity);
+        has_woken_any = wake_soft_neighbours(*collision_, state.settings.contact);
+    }
     Grouping grouping(state, *collision_, soft);
     std::deque<Group>& groups = grouping.groups();
     clock.end(StepStage::kSearch);
@@ -162,7 +175,8 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
         if (proxy.body->kind == Kind::kStatic) move_obstacle(proxy, state.settings.time_step);
     }
     if (std::ranges::any_of(groups, &Group::has_diverged)) ++state.recoveries;
-    if (std::ranges::any_of(soft, &SoftStep::gave_up)) ++unconverged_steps_;
+    if (std::ranges::any_of(soft, [](const auto& own) { return own && own->gave_up(); }))
+        ++unconverged_steps_;
 }
 
 }  // namespace choron

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "bodies/state.h"
 #include "dynamics/system_cache.h"
@@ -9,6 +10,8 @@
 namespace choron {
 
 class CollisionWorld;
+class SoftStep;
+class SoftSurface;
 
 /// Throws if a piece is too large for the state's solver.
 void check_solver_limits(const State& state);
@@ -53,6 +56,11 @@ public:
     State state;
 
 private:
+    /// Starts the step of each soft piece that is awake and has none, and gives all a surface. Both
+    /// lists have a place for each proxy.
+    void predict(std::span<std::unique_ptr<SoftStep>> soft,
+                 std::span<std::unique_ptr<SoftSurface>> surfaces);
+
     /// Steps the pieces that are awake.
     void move_pieces(StageClock& clock, const Vec4& indenter_velocity);
 
