@@ -85,6 +85,10 @@ inline constexpr double kMostStiffening = 1e4;
 /// its sweeps stall.
 inline constexpr double kLargestMassRatio = 6.0;
 
+/// Contacts on the same vertices can ask for what no motion gives. This share of each one's local
+/// compliance is its own, which keeps their forces finite.
+inline constexpr double kUnsharedGive = 0.1;
+
 /// A soft piece is pressed hard if its forces, were they not opposed, would send it further than
 /// this share of its size in a step. Its own inertia then no longer steadies it.
 inline constexpr double kHardPress = 0.25;
@@ -150,6 +154,9 @@ inline constexpr double kDeeperBy = 1e-3;
 /// less than this share of the scale. Bent faces that are coarser overlap visibly.
 inline constexpr double kCutFaceSpacing = 0.68;
 inline constexpr double kCutFaceTolerance = 0.03;
+
+/// A vertex that is more cells than this from a cut face hardly moves it, and needs no contact.
+inline constexpr double kFarthestFootprint = 1.01;
 
 /// Twins on the lips of a gash stand for the surfaces round them until they have slid by this share
 /// of a cell.

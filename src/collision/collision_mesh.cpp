@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 #include <unordered_set>
 
 #include "base/indices.h"
 #include "bodies/tolerances.h"
+#include "collision/cut_face.h"
 #include "geometry/coarsening.h"
 
 namespace choron {
@@ -59,14 +61,10 @@ void add_nodes(const Places& places, double flat, std::span<int> order, int firs
 }
 
 /// A cut leaves some seventy tetrahedra in each cell of its face, where a grid has six.
-CoarseSurface without_spare_points(const Solid& solid) {
+CoarseSurface without_spare_points(const Solid& solid, std::span<const PointRole> roles) {
     const Surface& surface = solid.surface;
-    std::vector<bool> is_spare(surface.points.size());
-    for (int t = 0; t < std::ssize(surface.tetrahedra) && !solid.is_sheet(); ++t) {
-        if (surface.sources[t].cut == 0) continue;
-        for (const int point : surface.tetrahedra[t])
-            is_spare[point] = surface.points[point].terms.size() > 1;
-    }
+    std::vector<bool> is_spare(roles.size());
+    for (std::size_t i = 0; i < roles.size(); ++i) is_spare[i] = roles[i] == PointRole::kSpare;
     if (std::ranges::count(is_spare, true) == 0)
         return {surface.tetrahedra, indices(surface.tetrahedra.size())};
     return coarsened(solid.skin->rest, is_spare,
@@ -90,6 +88,21 @@ CoarseSurface flattened(const Solid& solid) {
         surface.elements = next.tetrahedra;
     }
     return coarse;
+}
+
+/// The places in `seeds` of the largest tetrahedron that each cut has left.
+std::vector<int> largest_of_each_cut(const Solid& solid, std::span<const int> seeds) {
+    const SurfaceMesh& fine = solid.skin->rest;
+    std::map<int, std::pair<double, int>> by_cut;
+    for (int t = 0; t < std::ssize(seeds); ++t) {
+        const int cut = solid.surface.sources[seeds[t]].cut;
+        if (cut == 0) continue;
+        const double area = area_normal(fine.vertices, fine.elements[seeds[t]]).norm();
+        by_cut[cut] = std::max(by_cut[cut], {area, t});
+    }
+    std::vector<int> largest;
+    for (const auto& [cut, own] : by_cut) largest.push_back(own.second);
+    return largest;
 }
 
 /// Finds a mesh's features, once it has its tetrahedra.
@@ -151,7 +164,8 @@ public:
         mesh_.edges = sharpest_first(owned);
     }
 
-    void find_probes() {
+    /// `roles` is empty for a rigid mesh.
+    void find_probes(std::span<const PointRole> roles) {
         std::vector<int> corners;
         std::vector<int> others;
         for (int point = 0; point < x_.cols(); ++point) {
@@ -161,12 +175,15 @@ public:
         const auto add = [&](int point, bool sticks_out) {
             owned.push_back({leaf_of_[stars_[point].front()], {point, sticks_out}});
         };
+        const auto is_needed = [&](int point) {
+            return mesh_.is_soft && (is_vertex(point) || roles[point] == PointRole::kFootprint);
+        };
         for (const int point : corners) {
-            if (is_first_in_its_place(point) || !mesh_.is_crowded) add(point, true);
+            if (is_first_in_its_place(point) || is_needed(point) || !mesh_.is_crowded)
+                add(point, true);
         }
         for (const int point : others) {
-            if (is_first_in_its_place(point) || (mesh_.is_soft && is_vertex(point)))
-                add(point, false);
+            if (is_first_in_its_place(point) || is_needed(point)) add(point, false);
         }
         mesh_.probes = sorted_into(owned, mesh_.nodes.size());
     }
@@ -300,7 +317,8 @@ private:
 CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
     : solid(its_solid), is_soft(is_a_soft_one), scale(solid.contact_scale) {
     const SurfaceMesh& fine = solid.skin->rest;
-    const CoarseSurface coarse = is_soft ? without_spare_points(solid) : flattened(solid);
+    const std::vector<PointRole> roles = is_soft ? point_roles(solid) : std::vector<PointRole>();
+    const CoarseSurface coarse = is_soft ? without_spare_points(solid, roles) : flattened(solid);
     const int count = static_cast<int>(coarse.tetrahedra.size());
     const double area = volume(fine);
     const double cells = area / std::pow(solid.cell_size, 3);
@@ -324,6 +342,7 @@ CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
             seeds.push_back(fine.elements[seed]);
             elements.push_back(solid.surface.sources[seed].element);
         }
+        cut_faces = largest_of_each_cut(solid, pick_out(coarse.seeds, order));
     } else {
         drop_unused_vertices(own);
     }
@@ -333,7 +352,9 @@ CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
     MeshSurvey survey(solid, *this);
     if (survey.find_ridges()) slack = scale;
     survey.find_edges();
-    survey.find_probes();
+    corners = points.items;
+    sort_unique(corners);
+    survey.find_probes(roles);
 
     rest_bounds.resize(nodes.size());
     for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {

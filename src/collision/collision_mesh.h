@@ -84,6 +84,7 @@ struct CollisionMesh {
     /// A soft one's tetrahedra take their normals from those of the surface that they grew from.
     std::vector<Tetrahedron> seeds;
     std::vector<int> elements;  ///< the `Surface::Source::element` of each seed
+    std::vector<int> cut_faces;  ///< a tetrahedron on each of a soft one's
 
     std::vector<Node> nodes;
     std::vector<Bounds> rest_bounds;  ///< of the nodes
@@ -95,6 +96,7 @@ struct CollisionMesh {
     Lists<Ridge> ridges;
     Lists<Probe> probes;
 
+    std::vector<int> corners;  ///< all the points that its tetrahedra have
     Lists<int> neighbours;  ///< of each point
 };
 

@@ -1,11 +1,10 @@
 #include "collision/lips.h"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
-#include <utility>
 
 #include "bodies/tolerances.h"
+#include "collision/cut_face.h"
 #include "collision/manifolds.h"
 
 namespace choron {
@@ -44,29 +43,24 @@ std::vector<LipPoint> lip_points(const Solid& solid) {
 
 }  // namespace
 
-// Of the twins that ride mostly on one pair of vertices, those that are nearest to them are kept.
 std::vector<TwinPoints> find_twin_points(const Solid& solid) {
     const std::vector<LipPoint> all = lip_points(solid);
-    std::map<std::pair<int, int>, std::pair<double, TwinPoints>> by_vertices;
+    std::vector<PointRole> roles;
+    std::vector<TwinPoints> twins;
     for (auto first = all.begin(); first != all.end(); ++first) {
         for (auto second = first + 1; second != all.end() && second->place == first->place;
              ++second) {
-            const BlendView a = solid.surface.points[first->point];
-            const BlendView b = solid.surface.points[second->point];
-            if (first->normal.normalized().dot(second->normal.normalized()) > -kSameWall ||
-                share_a_vertex(a, b))
+            if (roles.empty()) roles = point_roles(solid);
+            if ((roles[first->point] == PointRole::kSpare &&
+                 roles[second->point] == PointRole::kSpare) ||
+                first->normal.normalized().dot(second->normal.normalized()) > -kSameWall ||
+                share_a_vertex(solid.surface.points[first->point],
+                               solid.surface.points[second->point]))
                 continue;
-            const double weight = std::ranges::max(a.terms, {}, &BlendTerm::weight).weight;
-            auto& [best, twins] = by_vertices[std::minmax({main_vertex(a), main_vertex(b)})];
-            if (weight <= best) continue;
-            best = weight;
-            twins = {{first->point, second->point}, second->tetrahedron};
+            twins.push_back({{first->point, second->point}, second->tetrahedron});
         }
     }
-    std::vector<TwinPoints> kept;
-    kept.reserve(by_vertices.size());
-    for (const auto& [vertices, own] : by_vertices) kept.push_back(own.second);
-    return kept;
+    return twins;
 }
 
 LipGap::LipGap(const Solid& solid, const TwinPoints& twins, const Points& x) {

@@ -91,6 +91,10 @@ public:
             const int side = meshes_[0] == nullptr ? 0 : 1;
             return admit(side, ball_proximities(side));
         }
+        if (pair_.is_soft() && cached_.empty() && pair_.points.empty() && !is_self() &&
+            ((!pair_.has_collided && is_quiet()) ||
+             meshes_[0]->stays_apart_from(*meshes_[1], margin_ + lookahead())))
+            return;
         admit(0, mesh_proximities(0));
         if (!is_self()) admit(1, mesh_proximities(1));
         if (!pair_.is_soft()) reduce_by_normal(pair_.points, pair_.slop());
@@ -225,15 +229,10 @@ private:
         const SearchRange range{margin_, std::min(margin_ + depth, 5.0 * margin_), lookahead()};
         const SweptMesh& own = *meshes_[side];
         const SweptMesh& other = *meshes_[1 - side];
-        if (pair_.is_soft() && cached_.empty() && pair_.points.empty() &&
-            own.stays_apart_from(other, margin_ + range.lookahead)) {
-            return {};
-        }
         std::vector<Proximity> found;
         if (pair_.has_collided) {
             found = find_round_strays(own, other, range);
-        } else if (!cached_.empty() && cached_.front().features.second != Features::kTwin &&
-                   is_quiet()) {
+        } else if (is_quiet()) {
             found = find_again(own, other, range, pushed);
         } else {
             found = find_proximities(own, other, range);
@@ -255,13 +254,18 @@ private:
 
     /// Whether so little happens that the contacts which pushed will do for this step.
     bool is_quiet() const {
+        if (pair_.cache->beat % kSearchInterval == 0) return false;
+        const auto rests = [](const Collider* own) {
+            return own->surface != nullptr && own->surface->piece().cache.still_steps > 0;
+        };
+        if (!is_self() && std::ranges::all_of(colliders_, rests)) return true;
+        if (cached_.empty() || cached_.front().features.second == Features::kTwin) return false;
         double speed = 0.0;
         for (const Collider* own : colliders_) {
             speed += own->surface != nullptr ? own->surface->speed()
                                              : own->velocity.norm() + own->turn_rate * own->radius;
         }
-        return pair_.cache->beat % kSearchInterval != 0 &&
-               kSearchInterval * speed * time_step_ < (pair_.is_soft() ? margin_ : pair_.slop());
+        return kSearchInterval * speed * time_step_ < (pair_.is_soft() ? margin_ : pair_.slop());
     }
 
     /// A normal of the pair, as one of a side's search; and back.

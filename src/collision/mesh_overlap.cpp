@@ -66,7 +66,8 @@ bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, 
 }
 
 /// For a point of a surface, with this normal, if it is buried in its own piece. The way out is
-/// through a part that faces it. A point at the end of a gash is on such a part already.
+/// through a part that faces it, and the overlap must be about that thick. A point at the end of a
+/// gash is on such a part already.
 std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Vec4& normal) {
     const Vec4 outward = normal.normalized();
     if (swept.winding(point - 1e-4 * swept.mesh.scale * outward) <= 1) return std::nullopt;
@@ -79,7 +80,10 @@ std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Ve
         return area_normal(swept.start, corners).normalized().dot(arm) < highest &&
                !swept.is_crushed(t);
     });
-    return exit.tetrahedron < 0 ? std::nullopt : std::optional(exit);
+    if (exit.tetrahedron < 0) return std::nullopt;
+    const Vec4 middle = point - 0.5 * exit.distance * outward;
+    const bool is_thick = swept.winding(middle) > 1 && depth_in(swept, middle) > exit.distance / 8.0;
+    return is_thick ? std::optional(exit) : std::nullopt;
 }
 
 }  // namespace

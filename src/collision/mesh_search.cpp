@@ -55,7 +55,8 @@ public:
     std::vector<Proximity> run_round_strays() {
         if (!a_.mesh.is_crowded && !b_.mesh.is_crowded) return run();
         const auto try_if_new = [&](int point) {
-            if (a_.is_stray(point) || b_.has_stray_in(a_.bounds_of(point) + there_))
+            if (a_.is_stray(point) ||
+                (!is_clear(point) && b_.has_stray_in(a_.bounds_of(point) + there_)))
                 try_point(point);
         };
         for (const CollisionMesh::Probe& probe : a_.mesh.probes.items) try_if_new(probe.point);
@@ -66,6 +67,10 @@ public:
 private:
     /// Round the part of the first side that can come near the second.
     Bounds within_reach() const { return b_.bounds() + Bounds{-there_.max, -there_.min}; }
+
+    bool is_clear(int point) const {
+        return b_.is_cleared_by(a_.start.col(point), a_.shift.col(point), ahead_);
+    }
 
     /// A hard blow could push these out through the surface.
     template <class Visit>
@@ -102,7 +107,7 @@ private:
 
     void try_probes(int leaf) {
         for (const auto [point, is_corner] : a_.mesh.probes[leaf]) {
-            if (!is_corner && !a_.mesh.is_soft) continue;
+            if ((!is_corner && !a_.mesh.is_soft) || is_clear(point)) continue;
             const Bounds box = a_.bounds_of(point) + there_;
             const auto visit = [&, own = point](int t) { add_face(own, t); };
             for (const int other : near_) b_.for_each_meeting(other, box, visit);
@@ -111,6 +116,7 @@ private:
     }
 
     void try_point(int point) {
+        if (!is_self_ && is_clear(point)) return;
         const Bounds box = a_.bounds_of(point) + there_;
         const auto visit = [&](int t) { add_face(point, t); };
         if (!is_self_) {

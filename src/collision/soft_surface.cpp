@@ -48,7 +48,7 @@ SoftSurface::SoftSurface(const CollisionShape& shape, const Piece& piece, Points
 
 bool SoftSurface::redirect(Points end, double fall) {
     const Solid& solid = *piece_.solid;
-    const double allowed = 0.8 * kMeshMargin * solid.contact_scale + fall;
+    const double allowed = 0.8 * std::max(kMeshMargin * solid.contact_scale, fall) + fall;
     const Points change = end - end_;
     if (!end.allFinite() || change.colwise().squaredNorm().maxCoeff() < allowed * allowed)
         return false;

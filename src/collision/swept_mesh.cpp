@@ -82,8 +82,9 @@ void SweptMesh::refit() {
             node_normals_[i].add({normal, normal});
         }
         const Vec4 axis = (node_normals_[i].min + node_normals_[i].max).cast<double>();
-        slabs_[i] = slab_of(static_cast<int>(i), axis.normalized());
+        slabs_[i] = slab_of(mesh.points[static_cast<int>(i)], axis.normalized());
     }
+    for (const int t : mesh.cut_faces) cut_slabs_.push_back(slab_of(mesh.corners, normals.col(t)));
 }
 
 bool SweptMesh::has_stray_in(const Bounds& box) const {
@@ -94,10 +95,10 @@ bool SweptMesh::has_stray_in(const Bounds& box) const {
     return is_found;
 }
 
-SweptMesh::Slab SweptMesh::slab_of(int leaf, const Vec4& axis) const {
+SweptMesh::Slab SweptMesh::slab_of(std::span<const int> points, const Vec4& axis) const {
     const Eigen::Array2d far = Eigen::Array2d::Constant(std::numeric_limits<double>::infinity());
     Slab slab{axis, far, -far};
-    for (const int point : mesh.points[leaf]) {
+    for (const int point : points) {
         const double height = axis.dot(start.col(point));
         const Eigen::Array2d heights(height, height + axis.dot(shift.col(point)));
         slab.low = slab.low.min(heights);

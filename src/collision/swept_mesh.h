@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "collision/collision_mesh.h"
@@ -35,6 +36,15 @@ public:
     /// Whether some hyperplane keeps the two further apart than `room` all the way. It tries only a
     /// few.
     bool stays_apart_from(const SweptMesh& other, double room) const;
+
+    /// Whether a point stays further than `room` outside one of its cut faces. Boxes are loose round
+    /// those, and the fragments in a heap are bounded by little else.
+    bool is_cleared_by(const Vec4& point, const Vec4& its_shift, double room) const {
+        return std::ranges::any_of(cut_slabs_, [&](const Slab& slab) {
+            const double height = slab.axis.dot(point) - room;
+            return height > slab.high[0] && height + slab.axis.dot(its_shift) > slab.high[1];
+        });
+    }
 
     const Bounds& bounds() const { return node_bounds_.front(); }
     const Bounds& bounds_of(int point) const { return point_bounds_[point]; }
@@ -124,7 +134,7 @@ private:
         Eigen::Array2d low;
         Eigen::Array2d high;
     };
-    Slab slab_of(int leaf, const Vec4& axis) const;
+    Slab slab_of(std::span<const int> points, const Vec4& axis) const;
     bool stays_clear(int leaf, const Slab& slab, double room) const;
 
     template <class Enters, class Visit>
@@ -144,6 +154,7 @@ private:
     std::vector<Bounds> node_bounds_;
     std::vector<Bounds> node_normals_;
     std::vector<Slab> slabs_;
+    std::vector<Slab> cut_slabs_;  ///< round all of it, along the normal of each cut face
 };
 
 }  // namespace choron

@@ -19,6 +19,9 @@ constexpr int kUpdateBudget = 400;
 constexpr int kLeastSweeps = 12;
 constexpr int kMostSweeps = 24;
 
+/// In each iteration of soft pieces. With two, a heavy one sinks into a light one.
+constexpr int kSoftSweeps = 4;
+
 /// Sweeps carry a load through about so many layers in a step.
 constexpr int kShallow = 12;
 
@@ -57,6 +60,10 @@ bool is_ill_conditioned(std::span<const RigidModel> models, std::span<const Cons
 void solve_constraints(std::span<RigidModel> models, std::span<ConstraintRow> rows,
                        SolverEffort effort) {
     if (rows.empty()) return;
+    if (!models.front().vertex_compliances.empty()) {
+        relax(models, rows, kSoftSweeps);
+        return;
+    }
     const std::vector<std::array<int, 2>> pairs = rigid_pairs(rows);
     const auto couplings =
         std::ranges::count_if(pairs, [](auto pair) { return pair[1] != ConstraintRow::kNoBody; });

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bodies/rigid_motion.h"
+#include "geometry/blend.h"
 
 namespace choron {
 
@@ -18,6 +19,10 @@ struct RigidModel {
     double radius;      ///< which makes a turn a length
     double tolerance;   ///< of that answer
     double fall = 0.0;  ///< how far it would go under its weight, if a load may add to its inertia
+
+    /// Each vertex of a soft piece also gives by itself, `softness` times as far as this says.
+    std::span<const double> vertex_compliances{};
+    double softness = 0.0;
 };
 
 /// A constraint on such models.
@@ -35,6 +40,13 @@ struct ConstraintRow {
     double rigid_compliance;  ///< h^2 / m, summed over its rigid ends
     double slop;
     int manifold;
+
+    /// Rows whose ends ride on the same vertices feel each other's forces there.
+    struct SoftEnd {
+        int model = kNoBody;
+        BlendView point{};
+    };
+    std::array<SoftEnd, 2> soft_ends{};
 };
 
 struct SolverEffort {

@@ -47,6 +47,14 @@ struct MovingBody {
     /// Q, where r^T Q r is the trace of the compliance that turning gives the point at r.
     Mat4 spread = Mat4::Zero();
     double boost = 1.0;  ///< of its inertia
+    Vec4* dents = nullptr;
+};
+
+/// One vertex under a row's soft end. The weight is negative on the second side.
+struct Tie {
+    Vec4* dent;  ///< how far the changes of force have moved that vertex
+    double weight;
+    double give;  ///< the weight times its compliance
 };
 
 /// A row that has pushed, with what its updates need.
@@ -65,6 +73,9 @@ struct LiveRow {
     double slip_stiffness;
     double inverse_slop;
     int row;
+    int first_tie;
+    int last_tie;
+    double tied_compliance;
 };
 
 struct Relaxation {
@@ -72,6 +83,8 @@ struct Relaxation {
     std::vector<LiveRow> live;
     std::vector<int> idle;
     std::vector<double> loads;
+    std::vector<Tie> ties;
+    std::vector<Vec4> dents;
 };
 
 class GaussSeidel {
@@ -82,10 +95,19 @@ public:
           bodies_(work.bodies),
           live_(work.live),
           idle_(work.idle),
-          loads_(work.loads) {
+          loads_(work.loads),
+          ties_(work.ties) {
         bodies_.resize(models.size() + 1);
         bodies_.back() = {};
         for (std::size_t i = 0; i < models.size(); ++i) set_up(models[i], bodies_[i]);
+        std::size_t vertices = 0;
+        for (const RigidModel& model : models) vertices += model.vertex_compliances.size();
+        work.dents.assign(vertices, Vec4::Zero());
+        for (std::size_t i = 0, first = 0; i < models.size(); ++i) {
+            bodies_[i].dents = work.dents.data() + first;
+            first += models[i].vertex_compliances.size();
+        }
+        ties_.clear();
         live_.clear();
         idle_.clear();
         for (int i = 0; i < std::ssize(rows); ++i) {
@@ -147,22 +169,38 @@ private:
     LiveRow& bring_to_life(int index) {
         const ConstraintRow& row = rows_[index];
         const double push = row.force.dot(row.normal);
+        const int first_tie = static_cast<int>(ties_.size());
+        double tied = 0.0;
+        for (const int side : {0, 1}) {
+            const auto [model, point] = row.soft_ends[side];
+            for (const auto [vertex, share] : point.terms) {
+                const double weight = side == 0 ? share : -share;
+                const double give =
+                    weight * models_[model].softness * models_[model].vertex_compliances[vertex];
+                ties_.push_back({bodies_[model].dents + vertex, weight, give});
+                tied += weight * give;
+            }
+        }
+        const double own = row.local_compliance - (1.0 - kUnsharedGive) * tied;
         return live_.emplace_back(LiveRow{.first = &body_of(row, 0),
                                           .second = &body_of(row, 1),
                                           .arms = row.arms,
-                                          .error = row.error - row.local_compliance * row.force,
+                                          .error = row.error - own * row.force,
                                           .normal = row.normal,
                                           .friction_force = row.force - push * row.normal,
                                           .push = push,
                                           .friction = row.normal.isZero(0.0) ? -1.0 : row.friction,
-                                          .compliance = row.compliance + row.local_compliance,
+                                          .compliance = row.compliance + own,
                                           .inverse_slop = 1.0 / row.slop,
-                                          .row = index});
+                                          .row = index,
+                                          .first_tie = first_tie,
+                                          .last_tie = static_cast<int>(ties_.size()),
+                                          .tied_compliance = tied});
     }
 
     // Across the normal one number serves all directions. It is under 2 / (largest eigenvalue).
     static void find_stiffness(LiveRow& row) {
-        const double own = row.compliance + row.first->inverse_mass + row.second->inverse_mass;
+        const double own = row.compliance + row.tied_compliance + row.first->inverse_mass + row.second->inverse_mass;
         Vec4 response = Vec4::Zero();
         double trace = 0.0;
         for (const int side : {0, 1}) {
@@ -206,9 +244,11 @@ private:
     }
 
     /// Returns the square of its correction, in slops.
-    [[gnu::always_inline]] static double update(LiveRow& row) {
-        const Vec4 error =
+    [[gnu::always_inline]] double update(LiveRow& row) const {
+        const std::span ties(ties_.data() + row.first_tie, ties_.data() + row.last_tie);
+        Vec4 error =
             row.error + row.first->motion_at(row.arms[0]) - row.second->motion_at(row.arms[1]);
+        for (const Tie& tie : ties) error += tie.weight * *tie.dent;
         const double height = row.normal.dot(error);
         const double push =
             std::max(0.0, row.push - row.normal_stiffness * (height + row.compliance * row.push));
@@ -229,6 +269,7 @@ private:
         row.friction_force = friction_force;
         row.first->push(row.arms[0], change);
         if (row.second->inverse_mass > 0.0) row.second->push(row.arms[1], -change);
+        for (const Tie& tie : ties) *tie.dent += tie.give * change;
         const double scale = row.inverse_slop / row.normal_stiffness;
         return scale * scale * change.squaredNorm();
     }
@@ -237,8 +278,13 @@ private:
         double worst = 0.0;
         std::erase_if(idle_, [&](int index) {
             const ConstraintRow& row = rows_[index];
-            const Vec4 error = row.error + body_of(row, 0).motion_at(row.arms[0]) -
-                               body_of(row, 1).motion_at(row.arms[1]);
+            Vec4 error = row.error + body_of(row, 0).motion_at(row.arms[0]) -
+                         body_of(row, 1).motion_at(row.arms[1]);
+            for (const int side : {0, 1}) {
+                const auto [model, point] = row.soft_ends[side];
+                for (const auto [vertex, weight] : point.terms)
+                    error += (side == 0 ? weight : -weight) * bodies_[model].dents[vertex];
+            }
             if (row.normal.dot(error) >= 0.0) return false;
             LiveRow& own = bring_to_life(index);
             find_stiffness(own);
@@ -254,6 +300,7 @@ private:
     std::vector<LiveRow>& live_;
     std::vector<int>& idle_;
     std::vector<double>& loads_;
+    std::vector<Tie>& ties_;
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
     for (SoftStep* member : soft_)
         member->join(std::ranges::any_of(constraints, has_two_ends) ? nullptr : &constraints);
+    for (SoftStep* member : soft_) member->couple(rigid_.empty());
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
     for (const Constraint& constraint : constraints) {
         for (const int side : {0, 1}) {
@@ -216,7 +217,7 @@ double Island::dual_step_length(std::span<const ConstraintRow> rows) const {
             const Vec4 force = side == 0 ? change : Vec4(-change);
             loads[anchor.body->seat] += wrench(rows[i].arms[side], force);
             if (anchor.body->is_soft())
-                static_cast<SoftStep*>(anchor.body)->propose_force(anchor, force);
+                static_cast<SoftStep*>(anchor.body)->propose_force(anchor, force, !constraints[i].is_equality());
         }
     }
     std::vector<SoftStep::Response> responses(soft_.size());

@@ -62,6 +62,9 @@ public:
 
     /// How far a point gives under a unit force while all vertices round it stay still.
     double local_compliance(BlendView point) const;
+    std::span<const double> vertex_compliances() const {
+        return {inverse_diagonal_.data(), static_cast<std::size_t>(inverse_diagonal_.size())};
+    }
 
     /// Replaces forces by the displacements A^-1 forces. Pinned vertices get none.
     void solve(Points& forces);

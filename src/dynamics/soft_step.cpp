@@ -81,7 +81,10 @@ RigidModel SoftStep::model() {
             response.load - constrained.resultant(),
             response.compliance * response.load,
             piece_.solid->size / 2.0,
-            kSoftSolverTolerance * piece_.solid->size};
+            kSoftSolverTolerance * piece_.solid->size,
+            0.0,
+            is_coupled_ ? system_.vertex_compliances() : std::span<const double>(),
+            softness_};
 }
 
 void SoftStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const {
@@ -89,18 +92,22 @@ void SoftStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) co
     row.arms[side] = aimed - response_.centre;
     row.error += (side == 0 ? 1.0 : -1.0) * (aimed - anchor.position);
     row.local_compliance += softness_ * anchor.local_compliance;
+    if (is_coupled_ && !row.normal.isZero(0.0)) row.soft_ends[side] = {seat, anchor.point};
 }
 
-void SoftStep::propose_force(const Anchor& anchor, const Vec4& change) {
+void SoftStep::propose_force(const Anchor& anchor, const Vec4& change, bool is_contact) {
     if (proposed_.size() == 0) proposed_.setZero(4, x_.cols());
     anchor.point.spread(change, proposed_);
-    proposed_work_ += anchor.local_compliance * change.squaredNorm();
+    proposed_work_ += (is_coupled_ && is_contact ? kUnsharedGive : 1.0) * anchor.local_compliance * change.squaredNorm();
 }
 
 // For the next iteration the model goes half way to being as soft as the piece turns out to be. A
 // slab is stiff when it is squeezed and soft when it is bent, so going all the way would dither.
 SoftStep::Response SoftStep::respond(const Vec10& load) {
-    const double work = std::exchange(proposed_work_, 0.0);
+    double work = std::exchange(proposed_work_, 0.0);
+    const std::span<const double> compliances = system_.vertex_compliances();
+    for (int i = 0; i < proposed_.cols() && is_coupled_; ++i)
+        work += compliances[i] * proposed_.col(i).squaredNorm();
     Response response{load.dot(response_.compliance * load), softness_ * work, 0.0};
     if (!(work > 0.0)) return response;
     Points forces = proposed_;

@@ -35,6 +35,10 @@ public:
     /// Joins a new island, with no forces on it. If they tie it only to the world, it is given the
     /// constraints.
     virtual void join(std::vector<Constraint>* constraints);
+
+    /// Says whether its model has a compliance for each vertex, and not only for each anchor.
+    void couple(bool is_coupled) { is_coupled_ = is_coupled; }
+
     void add_force(BlendView point, const Vec4& force) { point.spread(force, forces_); }
 
     /// Whether it has a use for this iteration, which is the stages up to `move_rigidly`.
@@ -53,7 +57,7 @@ public:
     void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const override;
 
     /// Takes note of a change of force that may be made.
-    void propose_force(const Anchor& anchor, const Vec4& change);
+    void propose_force(const Anchor& anchor, const Vec4& change, bool is_contact);
 
     /// The work of the proposed changes over the motion that they would cause.
     struct Response {
@@ -145,6 +149,7 @@ private:
     Points pinned_targets_;
     std::optional<Viscosity> viscosity_;
 
+    bool is_coupled_ = false;
     Points aimed_;
     RigidResponse response_;  ///< there
     double softness_ = 2.0;   ///< how much more its points give than their local compliances say

@@ -125,7 +125,8 @@ double TrueSurface::depth(const Vec4& point, double least) {
 }
 
 // A point is buried if the surface winds twice round the matter just behind it. Its way out is
-// through a part that faces it, and is not crushed. At the end of a gash it is on one already.
+// through a part that faces it, and is not crushed. At the end of a gash it is on one already, and
+// may be sent to a far one. So the overlap must also be thick half way there.
 double TrueSurface::depth_in_itself(double least) {
     if (is_sheet() || piece_.pose) return least;
     Points normals = Points::Zero(4, points_.cols());
@@ -137,7 +138,7 @@ double TrueSurface::depth_in_itself(double least) {
         const Vec4 point = points_.col(i);
         const Vec4 outward = normals.col(i).normalized();
         if (winding(point - 1e-4 * solid_.contact_scale * outward) <= 1) continue;
-        const double exit = distance(point, [&](int t) {
+        double exit = distance(point, [&](int t) {
             const Tetrahedron& corners = tetrahedra()[t];
             const Vec4 normal = area_normal(points_, corners).normalized();
             const double cosine = normal.dot(outward);
@@ -146,7 +147,13 @@ double TrueSurface::depth_in_itself(double least) {
             return cosine < 0.2 && normal.dot(point - points_.col(corners[0])) < highest &&
                    (solid_.detail || solid_.volume_of(e, piece_.x) >= 0.05 * solid_.volume_of(e));
         });
-        if (std::isfinite(exit)) least = std::max(least, exit);
+        if (!std::isfinite(exit)) continue;
+        const auto is_that_thick = [&] {
+            const Vec4 middle = point - 0.5 * exit * outward;
+            return winding(middle) > 1 && distance(middle, [](int) { return true; }) > exit / 8.0;
+        };
+        while (exit > least && !is_that_thick()) exit /= 2.0;
+        least = std::max(least, exit);
     }
     return least;
 }
