@@ -5,17 +5,20 @@
 in vec3 position;
 in vec3 normal;
 in vec4 rest;  // from -1 to 1 along the body's longest side; for kStrain, x is the strain
+flat in mat3x4 look;
+flat in vec2 whole;  // as in body.vert
 
-uniform vec4 placement;  // as in body.vert
 uniform vec4 floor_plane;
-uniform int pattern;  // as in snapshot/look.h
-uniform int finish;   // likewise
-uniform vec3 colour;  // sRGB, like the accent
-uniform vec3 accent;
-uniform float half_depth;  // the body's, in rest.w
-uniform float highlight;
-uniform float pallor;  // so that edges show against it
-uniform bool is_sheet;
+
+vec3 colour = look[0].rgb;  // sRGB, like the accent
+vec3 accent = look[1].rgb;
+int pattern = int(look[0].w);  // as in bodies/look.h
+int finish = int(look[1].w);   // likewise
+float half_depth = look[2].x;  // the body's, in rest.w
+float highlight = look[2].y;
+float pallor = look[2].z;  // so that edges show against it
+bool is_sheet = look[2].w > 0.0;
+float is_cut = whole.y;
 
 out vec4 pixel;
 
@@ -106,6 +109,10 @@ vec3 albedo() {
     vec3 paint = mix(colour, accent, amount);
     float lines = grid_lines(2.5 * rest + 0.5, 0.045);
     if (pattern == kGrid) paint = mix(paint, vec3(1.0), 0.42 * lines);
+
+    // The inside is paler than the skin, unless that is pale already.
+    vec3 inside = dot(colour, vec3(0.3, 0.6, 0.1)) < 0.8 ? vec3(1.0, 0.95, 0.84) : 0.3 * colour;
+    paint = mix(paint, inside, 0.42 * is_cut);
     return pow(paint, vec3(2.2));
 }
 
@@ -113,6 +120,7 @@ void main() {
     vec3 to_eye = normalize(eye - position);
     vec3 n = normalize(normal + 1e-4 * to_eye);
     Finish own = kFinishes[max(finish, 1) - 1];
+    own.gloss *= 1.0 - 0.8 * is_cut;  // a flat face would flash white all over
     vec3 paint = mix(albedo(), vec3(0.72), pallor) * mottling();
     if (finish == kStone) paint = mix(paint, vec3(dot(paint, vec3(0.33)) + 0.06), 0.22);
     if (!gl_FrontFacing) {
@@ -127,7 +135,7 @@ void main() {
 
     // Light that has gone in and come out again is deeper in colour, and reaches round into shade.
     // Less of it gets out near the floor, which also hides part of the sky.
-    float open = 1.0 - 0.55 * exp(-dot(floor_plane, vec4(position, 1.0)) / (0.3 * placement.w));
+    float open = 1.0 - 0.55 * exp(-dot(floor_plane, vec4(position, 1.0)) / (0.3 * whole.x));
     vec3 direct = paint * kSunlight * max(facing_sun, 0.0) * lit;
     vec3 scattered = mix(0.12 * paint, paint * paint * (0.34 + 0.12 * facing_sun), own.translucency);
     vec3 diffuse = mix(0.85, 0.70, own.translucency) * direct + open * (0.80 * paint * ambient(n) + scattered);

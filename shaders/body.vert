@@ -6,15 +6,18 @@
 layout(location = 0) in vec3 corner_position;
 layout(location = 1) in vec4 corner_normal;
 layout(location = 2) in vec4 corner_rest;
+layout(location = 3) in vec4 placement;  // the piece's centre, and its radius
+layout(location = 4) in mat3x4 piece_look;
 
-uniform vec4 placement;  // the piece's centre, and its radius
 uniform mat4 to_clip;
 uniform vec4 floor_plane;
 
 out vec3 position;
 out vec3 normal;
 out vec4 rest;
-out float smoothness;  // 0 on a crease, and otherwise 1
+out float smoothness;  // 0 on a crease or a cut, and otherwise 1
+flat out mat3x4 look;
+flat out vec2 whole;  // the piece's radius, and 1 on a cut face
 
 void main() {
     smoothness = step(kOnCrease + 0.01, corner_normal.w);
@@ -22,6 +25,8 @@ void main() {
     position = placement.xyz + placement.w * rounded;
     normal = corner_normal.xyz;
     rest = corner_rest;
+    look = piece_look;
+    whole = vec2(placement.w, abs(corner_normal.w - kOnCut) < 0.002);
     gl_Position = to_clip * vec4(position, 1.0);
     gl_ClipDistance[0] = dot(floor_plane, vec4(position, 1.0)) + 1e-4;
 }

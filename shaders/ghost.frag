@@ -5,16 +5,16 @@
 in vec3 position;
 in vec3 normal;
 in vec4 rest;  // w is the depth, if each corner has its own
+flat in mat3x4 look;
 
 uniform vec3 eye;
-uniform float depth;
-uniform bool has_own_depths;
-uniform float opacity;
 
 out vec4 pixel;
 
 void main() {
+    float opacity = look[0].x;
+    float depth = look[0].z > 0.0 ? rest.w : look[0].y;
     vec3 to_eye = normalize(eye - position);
     float grazing = 1.0 - abs(dot(normalize(normal + 1e-4 * to_eye), to_eye));
-    pixel = vec4(side_tint(has_own_depths ? rest.w : depth), opacity * (0.45 + 1.6 * grazing * grazing));
+    pixel = vec4(side_tint(depth), opacity * (0.45 + 1.6 * grazing * grazing));
 }

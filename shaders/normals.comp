@@ -4,10 +4,8 @@
 
 layout(std430, binding = 2) writeonly buffer Normals { vec4 normals[]; };
 
-// The tetrahedra round vertex v are stars[stars[v]] to stars[stars[v + 1] - 1].
+// Within a piece, the tetrahedra round vertex v are stars[stars[v]] to stars[stars[v + 1] - 1].
 layout(std430, binding = 3) readonly buffer Stars { int stars[]; };
-
-uniform int count;
 
 // The twin of cross() in math/types.h.
 vec4 cross4(vec4 a, vec4 b, vec4 c) {
@@ -16,15 +14,15 @@ vec4 cross4(vec4 a, vec4 b, vec4 c) {
 }
 
 void main() {
-    int vertex = invocation();
-    if (vertex >= count) return;
+    int vertex = take_job();
+    if (vertex < 0) return;
 
     vec4 sum = vec4(0.0);
-    for (int i = stars[vertex]; i < stars[vertex + 1]; ++i) {
-        ivec4 corners = tetrahedra[stars[i]];
+    for (int i = stars[job.first_star + vertex]; i < stars[job.first_star + vertex + 1]; ++i) {
+        ivec4 corners = job.first_vertex + tetrahedra[job.first_tetrahedron + stars[job.first_star + i]];
         vec4 origin = positions[corners.x];
         sum += cross4(positions[corners.y] - origin, positions[corners.z] - origin,
                       positions[corners.w] - origin);
     }
-    normals[vertex] = sum / max(length(sum), 1e-18);
+    normals[job.first_vertex + vertex] = sum / max(length(sum), 1e-18);
 }

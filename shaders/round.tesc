@@ -7,11 +7,15 @@ in vec3 position[];
 in vec3 normal[];
 in vec4 rest[];
 in float smoothness[];
+flat in mat3x4 look[];
+flat in vec2 whole[];
 
 out vec3 end_position[];
 out vec3 end_normal[];
 out vec4 end_rest[];
 out vec3 arch[];  // of the opposite edge: four times how far its middle is to move
+patch out mat3x4 patch_look;
+patch out vec2 patch_whole;
 
 // Of the edge opposite a corner.
 vec3 turn_along(int corner) {
@@ -35,6 +39,8 @@ void main() {
     arch[gl_InvocationID] = 0.25 * step(1.5, parts_of(gl_InvocationID)) * bend * (normal[a] + normal[b]);
 
     if (gl_InvocationID == 0) {
+        patch_look = look[0];
+        patch_whole = whole[0];
         gl_TessLevelOuter[0] = parts_of(0);
         gl_TessLevelOuter[1] = parts_of(1);
         gl_TessLevelOuter[2] = parts_of(2);

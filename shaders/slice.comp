@@ -13,13 +13,10 @@ struct Corner {
 layout(std430, binding = 2) readonly buffer Normals { vec4 normals[]; };
 layout(std430, binding = 3) readonly buffer Rest { vec4 rest[]; };
 layout(std430, binding = 4) writeonly buffer Corners { Corner corners[]; };
-layout(std430, binding = 5) buffer DrawCommand { uint corner_count; };
-layout(std430, binding = 6) readonly buffer Smoothness { float is_smooth[]; };
+layout(std430, binding = 5) buffer DrawCommands { uint commands[]; };  // four a piece, from its count
+layout(std430, binding = 6) readonly buffer Smoothness { float smoothness[]; };  // 1; 0 on a crease; -1 on a cut
 
-uniform int count;
-uniform int capacity;    // of corners[], in whole triangles' corners
-uniform mat4 to_slice;   // the rotation from the world's axes to the slice's
-uniform float centre_w;  // how far the piece's centre is above the slice
+uniform mat4 to_slice;  // the rotation from the world's axes to the slice's
 
 // For each mask of corners below: 4 bits for the number of cut edges, then for each of those
 // 2 bits for its lower corner and 2 for its upper.
@@ -31,7 +28,7 @@ const float kRounding = 1e-6;
 vec4 in_slice(int vertex) {
     vec4 x = positions[vertex];
     precise vec4 p = to_slice[0] * x.x + to_slice[1] * x.y + to_slice[2] * x.z + to_slice[3] * x.w;
-    p.w += centre_w;
+    p.w += job.centre_w;
     if (abs(p.w) <= kRounding) p.w = 0.0;
     return p;
 }
@@ -53,25 +50,27 @@ Corner crossing(ivec4 tetrahedron, int edge) {
     // further out, and further still within a slice that only grazes it. Creases stay straight.
     float bend = dot(positions[above] - positions[below], normals[above] - normals[below]);
     float bulge = 0.5 * t * (1.0 - t) * bend * steepness / max(steepness * steepness, 0.1);
-    bool is_on_crease = is_smooth[above] == 0.0 && (is_smooth[below] == 0.0 || t == 0.0);
-    float stored = is_on_crease ? kOnCrease : max(bulge / kMostBulge, -0.98);
+    bool is_on_crease = smoothness[above] == 0.0 && (smoothness[below] == 0.0 || t == 0.0);
+    float stored = smoothness[above] < 0.0 ? kOnCut : is_on_crease ? kOnCrease : max(bulge / kMostBulge, -0.98);
     return Corner(position, packSnorm4x8(vec4(normal, stored)), mix(rest[above], rest[below], t));
 }
 
 void append(Corner a, Corner b, Corner c) {
-    uint first = atomicAdd(corner_count, 3u);
-    if (first >= uint(capacity)) {
-        atomicMin(corner_count, uint(capacity));
+    uint first = atomicAdd(commands[4 * job.piece], 3u);
+    if (first >= uint(job.corner_capacity)) {
+        atomicMin(commands[4 * job.piece], uint(job.corner_capacity));
         return;
     }
+    first += uint(job.first_corner);
     corners[first] = a;
     corners[first + 1u] = b;
     corners[first + 2u] = c;
 }
 
 void main() {
-    if (invocation() >= count) return;
-    ivec4 tetrahedron = tetrahedra[invocation()];
+    int place = take_job();
+    if (place < 0) return;
+    ivec4 tetrahedron = job.first_vertex + tetrahedra[job.first_tetrahedron + place];
 
     int mask = 0;
     for (int i = 0; i < 4; ++i) mask |= in_slice(tetrahedron[i]).w < 0.0 ? 1 << i : 0;

@@ -148,7 +148,12 @@ GpuCheck check_normals() {
     const Specimen specimen;
     GpuSlicer slicer;
     GpuCheck check{.tolerance = 1.0 / 127.0};
-    check.gpu_ms = median_ms([&] { slicer.upload(specimen.snapshot); });
+    Snapshot moving = specimen.snapshot;
+    check.gpu_ms = median_ms([&] {
+        moving.pieces.front().positions.row(0).array() += 1.0;
+        slicer.upload(moving);
+    });
+    slicer.upload(specimen.snapshot);
     check.cpu_ms = median_ms([&] { vertex_normals(specimen.piece); });
     slicer.slice(specimen.frame);
     check.error =

@@ -83,7 +83,7 @@ struct CollisionMesh {
 
     /// A soft one's tetrahedra take their normals from those of the surface that they grew from.
     std::vector<Tetrahedron> seeds;
-    std::vector<int> elements;  ///< the `Surface::Source::element` of each seed
+    std::vector<int> elements;   ///< the `Surface::Source::element` of each seed
     std::vector<int> cut_faces;  ///< a tetrahedron on each of a soft one's
 
     std::vector<Node> nodes;
@@ -97,7 +97,7 @@ struct CollisionMesh {
     Lists<Probe> probes;
 
     std::vector<int> corners;  ///< all the points that its tetrahedra have
-    Lists<int> neighbours;  ///< of each point
+    Lists<int> neighbours;     ///< of each point
 };
 
 }  // namespace choron

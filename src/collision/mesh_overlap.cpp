@@ -82,7 +82,8 @@ std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Ve
     });
     if (exit.tetrahedron < 0) return std::nullopt;
     const Vec4 middle = point - 0.5 * exit.distance * outward;
-    const bool is_thick = swept.winding(middle) > 1 && depth_in(swept, middle) > exit.distance / 8.0;
+    const bool is_thick =
+        swept.winding(middle) > 1 && depth_in(swept, middle) > exit.distance / 8.0;
     return is_thick ? std::optional(exit) : std::nullopt;
 }
 

@@ -37,8 +37,8 @@ public:
     /// few.
     bool stays_apart_from(const SweptMesh& other, double room) const;
 
-    /// Whether a point stays further than `room` outside one of its cut faces. Boxes are loose round
-    /// those, and the fragments in a heap are bounded by little else.
+    /// Whether a point stays further than `room` outside one of its cut faces. Boxes are loose
+    /// round those, and the fragments in a heap are bounded by little else.
     bool is_cleared_by(const Vec4& point, const Vec4& its_shift, double room) const {
         return std::ranges::any_of(cut_slabs_, [&](const Slab& slab) {
             const double height = slab.axis.dot(point) - room;

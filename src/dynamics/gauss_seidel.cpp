@@ -200,7 +200,8 @@ private:
 
     // Across the normal one number serves all directions. It is under 2 / (largest eigenvalue).
     static void find_stiffness(LiveRow& row) {
-        const double own = row.compliance + row.tied_compliance + row.first->inverse_mass + row.second->inverse_mass;
+        const double own = row.compliance + row.tied_compliance + row.first->inverse_mass +
+                           row.second->inverse_mass;
         Vec4 response = Vec4::Zero();
         double trace = 0.0;
         for (const int side : {0, 1}) {

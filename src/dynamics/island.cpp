@@ -217,7 +217,8 @@ double Island::dual_step_length(std::span<const ConstraintRow> rows) const {
             const Vec4 force = side == 0 ? change : Vec4(-change);
             loads[anchor.body->seat] += wrench(rows[i].arms[side], force);
             if (anchor.body->is_soft())
-                static_cast<SoftStep*>(anchor.body)->propose_force(anchor, force, !constraints[i].is_equality());
+                static_cast<SoftStep*>(anchor.body)
+                    ->propose_force(anchor, force, !constraints[i].is_equality());
         }
     }
     std::vector<SoftStep::Response> responses(soft_.size());

@@ -98,7 +98,8 @@ void SoftStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) co
 void SoftStep::propose_force(const Anchor& anchor, const Vec4& change, bool is_contact) {
     if (proposed_.size() == 0) proposed_.setZero(4, x_.cols());
     anchor.point.spread(change, proposed_);
-    proposed_work_ += (is_coupled_ && is_contact ? kUnsharedGive : 1.0) * anchor.local_compliance * change.squaredNorm();
+    proposed_work_ += (is_coupled_ && is_contact ? kUnsharedGive : 1.0) * anchor.local_compliance *
+                      change.squaredNorm();
 }
 
 // For the next iteration the model goes half way to being as soft as the piece turns out to be. A

@@ -24,8 +24,7 @@ ContactShadow::ContactShadow() {
     }
 }
 
-void ContactShadow::cast(const Stage& stage,
-                         const std::function<void(const Program&)>& draw_bodies) const {
+void ContactShadow::cast(const Stage& stage, const std::function<void()>& draw_bodies) const {
     glBindFramebuffer(GL_FRAMEBUFFER, maps_[0].framebuffer.name());
     glViewport(0, 0, kMapSize, kMapSize);
     glClearColor(0.0F, 0.0F, 0.0F, 0.0F);
@@ -36,7 +35,7 @@ void ContactShadow::cast(const Stage& stage,
         stage.set_for_floor(cast_program_);
         glEnable(GL_BLEND);
         glBlendEquation(GL_MAX);
-        draw_bodies(cast_program_);
+        draw_bodies();
         glBlendEquation(GL_FUNC_ADD);
         glDisable(GL_BLEND);
 

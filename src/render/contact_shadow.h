@@ -15,7 +15,7 @@ public:
     ContactShadow();
 
     /// Leaves the map bound for backdrop.frag.
-    void cast(const Stage& stage, const std::function<void(const Program&)>& draw_bodies) const;
+    void cast(const Stage& stage, const std::function<void()>& draw_bodies) const;
 
 private:
     struct Map {

@@ -15,15 +15,19 @@ CornerLayout::CornerLayout() {
     glVertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, offsetof(Corner, position));
     glVertexAttribFormat(1, 4, GL_BYTE, GL_TRUE, offsetof(Corner, normal));
     glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Corner, paint));
-    for (GLuint attribute = 0; attribute < 3; ++attribute) {
-        glVertexAttribBinding(attribute, 0);
+    for (GLuint column = 0; column < 4; ++column)
+        glVertexAttribFormat(3 + column, 4, GL_FLOAT, GL_FALSE, column * sizeof(Eigen::Vector4f));
+    glVertexBindingDivisor(1, 1);
+    for (GLuint attribute = 0; attribute < 7; ++attribute) {
+        glVertexAttribBinding(attribute, attribute < 3 ? 0 : 1);
         glEnableVertexAttribArray(attribute);
     }
 }
 
-void CornerLayout::bind(const Buffer& corners) const {
+void CornerLayout::bind(const Buffer& corners, const Buffer& instances) const {
     glBindVertexArray(array_.name());
     glBindVertexBuffer(0, corners.name(), 0, sizeof(Corner));
+    glBindVertexBuffer(1, instances.name(), 0, sizeof(Instance));
 }
 
 void TriangleBatch::fill(const std::vector<Corner>& corners) {
@@ -31,10 +35,10 @@ void TriangleBatch::fill(const std::vector<Corner>& corners) {
     count_ = static_cast<GLsizei>(corners.size());
 }
 
-void TriangleBatch::draw() const {
+void TriangleBatch::draw(const Buffer& instances, std::size_t instance) const {
     if (count_ == 0) return;
-    layout_.bind(corners_);
-    glDrawArrays(GL_TRIANGLES, 0, count_);
+    layout_.bind(corners_, instances);
+    glDrawArraysInstancedBaseInstance(GL_TRIANGLES, 0, count_, 1, static_cast<GLuint>(instance));
 }
 
 }  // namespace choron

@@ -18,12 +18,18 @@ struct Corner {
     std::array<float, 4> paint;         ///< what its colour is made from
 };
 
-/// Feeds a buffer of corners to body.vert.
+/// What body.vert is told of a whole piece.
+struct Instance {
+    Eigen::Vector4f placement = Eigen::Vector4f::UnitW();  ///< its centre on the stage, and radius
+    Eigen::Matrix<float, 4, 3> look = Eigen::Matrix<float, 4, 3>::Zero();  ///< for the fragments
+};
+
+/// Feeds a buffer of corners, and one of instances, to body.vert.
 class CornerLayout {
 public:
     CornerLayout();
 
-    void bind(const Buffer& corners) const;
+    void bind(const Buffer& corners, const Buffer& instances) const;
 
 private:
     VertexArray array_;
@@ -33,7 +39,7 @@ private:
 class TriangleBatch {
 public:
     void fill(const std::vector<Corner>& corners);
-    void draw() const;
+    void draw(const Buffer& instances, std::size_t instance = 0) const;
 
 private:
     CornerLayout layout_;

@@ -22,7 +22,7 @@ void set_side_tints(const Program& program, double tint_depth) {
 }
 
 void GhostPainter::paint(const Snapshot& snapshot, const Stage& stage, GpuSlicer& slicer) const {
-    begin(stage, 1e-9);
+    std::vector<Shell> shells;
     for (std::size_t piece = 0; piece < snapshot.pieces.size(); ++piece) {
         const Eigen::RowVectorXd depths = stage.points(snapshot.pieces[piece].positions).row(3);
         const double span = depths.maxCoeff() - depths.minCoeff();
@@ -35,28 +35,55 @@ void GhostPainter::paint(const Snapshot& snapshot, const Stage& stage, GpuSlicer
             for (const double part : {1.0 / 6.0, 0.5, 5.0 / 6.0}) {
                 const double distance = std::lerp(near, far, part);
                 const double fade = 0.15 + 0.85 / (1.0 + distance / kHalfFaded);
-                paint(Shell{piece, side * distance, kGhostOpacity * share * fade}, stage, slicer);
+                shells.push_back({piece, side * distance, kGhostOpacity * share * fade});
             }
         }
     }
+    paint(shells, 1e-9, stage, slicer);
 }
 
-const Program& GhostPainter::begin(const Stage& stage, double tint_depth) const {
-    program_.use();
+void GhostPainter::begin(const Stage& stage, double tint_depth) const {
     stage.set_for_camera(program_);
     set_side_tints(program_, tint_depth);
-    return program_;
 }
 
-void GhostPainter::paint(const Shell& shell, const Stage& stage, GpuSlicer& slicer) const {
-    const auto section = slicer.slice(shell.piece, stage.frame_at(shell.depth));
-    if (!section) return;
+// A piece has room for one slice, so each round takes one shell of every piece.
+void GhostPainter::paint(std::span<const Shell> shells, double tint_depth, const Stage& stage,
+                         GpuSlicer& slicer) const {
+    std::vector<std::vector<Shell>> of_piece;
+    for (const Shell& shell : shells) {
+        of_piece.resize(std::max(of_piece.size(), shell.piece + 1));
+        of_piece[shell.piece].push_back(shell);
+    }
+    begin(stage, tint_depth);
+    for (std::size_t round = 0;; ++round) {
+        std::vector<GpuSlicer::Level> levels;
+        for (const std::vector<Shell>& own : of_piece) {
+            if (round < own.size())
+                levels.push_back({own[round].piece, stage.unit() * own[round].depth});
+        }
+        if (levels.empty()) return;
+        std::vector<Instance> instances(of_piece.size());
+        for (const GpuSlicer::Section& section : slicer.slice(stage.frame(), levels)) {
+            const Shell& shell = of_piece[section.piece][round];
+            Instance& instance = instances[section.piece];
+            instance.placement = (shell.scale * stage.placement(section)).cast<float>();
+            instance.look.col(0) = Vec4(shell.opacity, shell.depth, 0.0, 0.0).cast<float>();
+        }
+        instances_.fill(instances);
+        program_.use();
+        slicer.draw(instances_);
+    }
+}
+
+void GhostPainter::paint(const TriangleBatch& triangles, double opacity, double tint_depth,
+                         const Stage& stage) const {
+    std::array<Instance, 1> instance;
+    instance[0].look.col(0) = Vec4(opacity, 0.0, 1.0, 0.0).cast<float>();
+    instances_.fill(instance);
+    begin(stage, tint_depth);
     program_.use();
-    program_.set("has_own_depths", 0);
-    program_.set("depth", shell.depth);
-    program_.set("opacity", shell.opacity);
-    program_.set("placement", Vec4(shell.scale * stage.placement(*section)));
-    slicer.draw(*section);
+    triangles.draw(instances_);
 }
 
 }  // namespace choron

@@ -24,12 +24,19 @@ public:
         double scale = 1.0;
     };
 
-    /// These two let others draw in the same way.
-    const Program& begin(const Stage& stage, double tint_depth) const;
-    void paint(const Shell& shell, const Stage& stage, GpuSlicer& slicer) const;
+    /// Shells have their side's whole tint from `tint_depth` on.
+    void paint(std::span<const Shell> shells, double tint_depth, const Stage& stage,
+               GpuSlicer& slicer) const;
+
+    /// The same for triangles on the stage, whose corners have their depths as their paint's w.
+    void paint(const TriangleBatch& triangles, double opacity, double tint_depth,
+               const Stage& stage) const;
 
 private:
+    void begin(const Stage& stage, double tint_depth) const;
+
     Program program_{"body.vert", "ghost.frag"};
+    Buffer instances_;
 };
 
 }  // namespace choron

@@ -52,10 +52,19 @@ public:
         allocate(array.size() * sizeof(*array.data()), array.data());
     }
 
-    template <class T>
-    void read(std::span<T> into) const {
+    /// Replaces what it holds from `offset` bytes on.
+    template <class Array>
+    void write(std::size_t offset, const Array& array) const {
         glBindBuffer(GL_SHADER_STORAGE_BUFFER, name());
-        glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, into.size_bytes(), into.data());
+        glBufferSubData(GL_SHADER_STORAGE_BUFFER, static_cast<GLintptr>(offset),
+                        array.size() * sizeof(*array.data()), array.data());
+    }
+
+    template <class T>
+    void read(std::span<T> into, std::size_t first = 0) const {
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name());
+        glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, first * sizeof(T), into.size_bytes(),
+                           into.data());
     }
 
     void bind_storage(GLuint binding) const {

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "render/corners.h"
-#include "render/program.h"
-#include "snapshot/snapshot.h"
+#include "render/gpu_skins.h"
 
 namespace choron {
 
@@ -15,11 +13,8 @@ namespace choron {
 class GpuSlicer {
 public:
     GpuSlicer();
-    ~GpuSlicer();
-    GpuSlicer(const GpuSlicer&) = delete;
-    GpuSlicer& operator=(const GpuSlicer&) = delete;
 
-    /// Sends positions, and the topology of those pieces that it has not seen.
+    /// Sends what has changed since the last snapshot.
     void upload(const Snapshot& snapshot);
 
     /// Slices what was last uploaded by the space w = 0 of `frame`.
@@ -40,25 +35,32 @@ public:
     /// Of the pieces that the hyperplane may meet.
     const std::vector<Section>& sections() const { return sections_; }
 
-    /// Slices one piece again, in place of its last slice. `sections` stays as it is.
-    std::optional<Section> slice(std::size_t index, const Frame& frame);
+    /// A piece, and the w at which it is to be sliced.
+    struct Level {
+        std::size_t piece;
+        double w;
+    };
 
-    /// Draws with the program in use, which takes the inputs of shaders/body.vert.
-    void draw(const Section& section, GLenum primitive = GL_TRIANGLES) const;
+    /// Slices only these, in place of the last slice. None may come twice, and `sections` stays as
+    /// it is.
+    std::vector<Section> slice(const Frame& frame, std::span<const Level> levels);
+
+    /// Draws the last slice with the program in use, which takes the inputs of shaders/body.vert.
+    /// `instances` has an `Instance` for each piece of the snapshot.
+    void draw(const Buffer& instances, GLenum primitive = GL_TRIANGLES) const;
 
     /// These copy the slice back, in an order that is the same each time. They wait for the GPU.
     std::vector<Corner> read_corners(const Section& section) const;
     TriangleMesh read_back() const;
 
 private:
-    struct GpuPiece;
-
-    std::optional<Section> start_slicing(std::size_t index, const Frame& to_slice);
-
-    Program normals_program_{"normals.comp"};
+    GpuSkins skins_;
     Program slice_program_{"slice.comp"};
     CornerLayout corner_layout_;
-    std::vector<std::unique_ptr<GpuPiece>> pieces_;
+    Buffer corners_;
+    int corner_room_ = 0;
+    std::vector<int> first_corners_{0};  ///< of each piece, and then the end of the last
+    Buffer draw_commands_;               ///< one for each piece
     std::vector<Section> sections_;
 };
 

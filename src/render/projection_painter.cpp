@@ -18,12 +18,12 @@ bool is_in_sight(Projection projection, double w) {
     return projection == Projection::kOrthographic || w < 0.85 * kFourthEye;
 }
 
-void paint_shells(std::size_t piece, const Eigen::RowVectorXd& depths, Projection projection,
-                  const Stage& stage, const GhostPainter& ghosts, GpuSlicer& slicer) {
+void add_shells(std::size_t piece, const Eigen::RowVectorXd& depths, Projection projection,
+                std::vector<GhostPainter::Shell>& shells) {
     for (int i = 0; i < kShells; ++i) {
         const double w = std::lerp(depths.minCoeff(), depths.maxCoeff(), (i + 0.5) / kShells);
         if (is_in_sight(projection, w))
-            ghosts.paint({piece, w, kShellOpacity, enlargement(projection, w)}, stage, slicer);
+            shells.push_back({piece, w, kShellOpacity, enlargement(projection, w)});
     }
 }
 
@@ -36,14 +36,14 @@ double enlargement(Projection projection, double w) {
 void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, const Stage& stage,
                               const GhostPainter& ghosts, GpuSlicer& slicer) {
     update_outlines(snapshot);
-    const Program& ghost_program = ghosts.begin(stage, WirePainter::kTintDepth);
+    std::vector<GhostPainter::Shell> shells;
     std::vector<Corner> corners;
     std::vector<Eigen::Vector4f> ends;
     for (std::size_t index = 0; index < snapshot.pieces.size(); ++index) {
         const Snapshot::Piece& piece = snapshot.pieces[index];
         const Outline& outline = outlines_.at(piece.skin->revision);
         Points x = stage.points(piece.positions);
-        if (outline.is_curved) paint_shells(index, x.row(3), projection, stage, ghosts, slicer);
+        if (outline.is_curved) add_shells(index, x.row(3), projection, shells);
 
         for (auto point : x.colwise()) point.head<3>() *= enlargement(projection, point.w());
         const auto is_seen = [&](int vertex) { return is_in_sight(projection, x(3, vertex)); };
@@ -59,12 +59,9 @@ void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, c
         }
     }
 
-    ghost_program.use();
-    ghost_program.set("has_own_depths", 1);
-    ghost_program.set("opacity", kRidgeOpacity);
-    ghost_program.set("placement", Vec4(Vec4::UnitW()));
+    ghosts.paint(shells, WirePainter::kTintDepth, stage, slicer);
     ridges_.fill(corners);
-    ridges_.draw();
+    ghosts.paint(ridges_, kRidgeOpacity, WirePainter::kTintDepth, stage);
     wires_.paint(ends, 1.0, stage);
 }
 

@@ -59,6 +59,24 @@ bool has_cutaway(const Subject& subject) {
            });
 }
 
+/// As body.frag reads it.
+Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const Subject& subject,
+                                   bool is_cutaway) {
+    const Look& look = piece.look;
+    const Vec4 size = piece.pattern_box.size();
+    const double pallor = subject.display.sight == Sight::kProjection ? 0.62 : 0.0;
+    Eigen::Matrix<double, 4, 3> columns;
+    columns.col(0) << to_vector(look.colour),
+        is_cutaway ? kPaintedPattern : static_cast<int>(look.pattern);
+    columns.col(1) << to_vector(look.accent),
+        static_cast<int>(is_cutaway ? Finish::kRubber : look.finish);
+    columns.col(2) << size.w() / size.maxCoeff(),
+        std::ranges::count(subject.highlighted, piece.body) > 0 ? 1.0 : 0.0,
+        subject.display.contacts && piece.is_asleep ? 0.92 : pallor,
+        piece.skin->is_sheet ? 1.0 : 0.0;
+    return columns.cast<float>();
+}
+
 }  // namespace
 
 Renderer::Renderer(Quality quality)
@@ -110,7 +128,14 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     }
     Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot);
     stage.aim_sun(sections, shadow_map_.size());
-    contact_shadow_.cast(stage, [&](const Program& program) { draw_sections(stage, program); });
+    std::vector<Instance> instances(subject.snapshot.pieces.size());
+    for (const GpuSlicer::Section& section : sections) {
+        instances[section.piece] = {
+            stage.placement(section).cast<float>(),
+            look_of(subject.snapshot.pieces[section.piece], subject, !cutaways_.empty())};
+    }
+    instances_.fill(instances);
+    contact_shadow_.cast(stage, [&] { draw_sections(); });
 
     const RestoreState restore;
     glEnable(GL_DEPTH_TEST);
@@ -119,12 +144,12 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     shadow_map_.begin();
     shadow_program_.use();
     stage.set_for_sun(shadow_program_);
-    draw_sections(stage, shadow_program_);
+    draw_sections();
 
     const InPane in_pane(pane, canvas);
     glClear(GL_DEPTH_BUFFER_BIT);
     shadow_map_.bind_textures();
-    draw_bodies(stage, subject);
+    draw_bodies(stage);
     glDisable(GL_CLIP_DISTANCE0);
 
     backdrop_program_.use();
@@ -136,39 +161,18 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     draw_off_slice(stage, subject);
 }
 
-void Renderer::draw_sections(const Stage& stage, const Program& program,
-                             const std::function<void(const GpuSlicer::Section&)>& prepare) const {
-    for (std::size_t i = 0; i < slicer_.sections().size(); ++i) {
-        const GpuSlicer::Section& section = slicer_.sections()[i];
-        program.set("placement", stage.placement(section));
-        if (prepare) prepare(section);
-        const bool is_rounded = rounding_program_ && &program == &*rounding_program_;
-        cutaways_.empty() ? slicer_.draw(section, is_rounded ? GL_PATCHES : GL_TRIANGLES)
-                          : cutaways_[i].draw();
-    }
+void Renderer::draw_sections(GLenum primitive) const {
+    if (cutaways_.empty()) return slicer_.draw(instances_, primitive);
+    for (std::size_t i = 0; i < cutaways_.size(); ++i)
+        cutaways_[i].draw(instances_, slicer_.sections()[i].piece);
 }
 
-void Renderer::draw_bodies(const Stage& stage, const Subject& subject) const {
-    const Program& program =
-        rounding_program_ && cutaways_.empty() ? *rounding_program_ : body_program_;
+void Renderer::draw_bodies(const Stage& stage) const {
+    const bool is_rounded = rounding_program_ && cutaways_.empty();
+    const Program& program = is_rounded ? *rounding_program_ : body_program_;
     program.use();
     stage.set_for_camera(program);
-    const double pallor = subject.display.sight == Sight::kProjection ? 0.62 : 0.0;
-    draw_sections(stage, program, [&](const GpuSlicer::Section& section) {
-        const Snapshot::Piece& piece = subject.snapshot.pieces[section.piece];
-        const Look& look = piece.look;
-        const Vec4 size = piece.pattern_box.size();
-        const bool is_whole = cutaways_.empty();
-        program.set("pattern", is_whole ? static_cast<int>(look.pattern) : kPaintedPattern);
-        program.set("pallor", subject.display.contacts && piece.is_asleep ? 0.92 : pallor);
-        program.set("finish", static_cast<int>(is_whole ? look.finish : Finish::kRubber));
-        program.set("colour", to_vector(look.colour));
-        program.set("accent", to_vector(look.accent));
-        program.set("half_depth", size.w() / size.maxCoeff());
-        program.set("is_sheet", piece.skin->is_sheet ? 1 : 0);
-        program.set("highlight",
-                    std::ranges::count(subject.highlighted, piece.body) > 0 ? 1.0 : 0.0);
-    });
+    draw_sections(is_rounded ? GL_PATCHES : GL_TRIANGLES);
 }
 
 void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
@@ -179,9 +183,11 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.0F, 1000.0F);
     if (subject.shade != nullptr && shade_slicer_) {
-        ghosts_.begin(stage, 1.0);
+        std::vector<GhostPainter::Shell> shells;
+        shells.reserve(subject.shade->pieces.size());
         for (std::size_t piece = 0; piece < subject.shade->pieces.size(); ++piece)
-            ghosts_.paint(GhostPainter::Shell{piece, 0.0, kShadeOpacity}, stage, *shade_slicer_);
+            shells.push_back({piece, 0.0, kShadeOpacity});
+        ghosts_.paint(shells, 1.0, stage, *shade_slicer_);
     }
     if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
     if (display.sight == Sight::kProjection)

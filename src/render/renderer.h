@@ -45,9 +45,8 @@ public:
 
 private:
     void draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas);
-    void draw_sections(const Stage& stage, const Program& program,
-                       const std::function<void(const GpuSlicer::Section&)>& prepare = {}) const;
-    void draw_bodies(const Stage& stage, const Subject& subject) const;
+    void draw_sections(GLenum primitive = GL_TRIANGLES) const;
+    void draw_bodies(const Stage& stage) const;
     void draw_off_slice(const Stage& stage, const Subject& subject);
     void draw_contacts(const Stage& stage, const Snapshot& snapshot) const;
     void annotate(const Subject& subject, const std::vector<Pane>& panes);
@@ -56,6 +55,7 @@ private:
     GpuSlicer slicer_;
     std::optional<GpuSlicer> shade_slicer_;
     std::vector<TriangleBatch> cutaways_;  ///< none, or one for each of the slicer's sections
+    Buffer instances_;
     ShadowMap shadow_map_;
     ContactShadow contact_shadow_;
     Program shadow_program_;

@@ -26,8 +26,8 @@ public:
     /// From the world to the stage, where w is the distance from the slice in the same unit.
     Points points(Points x) const;
 
-    /// The frame of the parallel slice at this w on the stage.
-    Frame frame_at(double w) const { return frame_ * Frame{.position = unit_ * w * Vec4::UnitW()}; }
+    /// The length in the world that is 1 on the stage.
+    double unit() const { return unit_; }
 
     bool has_floor() const { return floor_plane_ != Vec4::UnitW(); }
 
