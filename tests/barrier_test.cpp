@@ -83,11 +83,12 @@ private:
         }
         dispatch_.real(x, y, z);
     }};
-    GlHook<glDrawArraysIndirect> draw_{[this](GLenum mode, const void* offset) {
-        use(gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING), GL_COMMAND_BARRIER_BIT);
-        use(gl_integer(GL_VERTEX_BINDING_BUFFER, 0), GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
-        draw_.real(mode, offset);
-    }};
+    GlHook<glMultiDrawArraysIndirect> draw_{
+        [this](GLenum mode, const void* offset, GLsizei count, GLsizei stride) {
+            use(gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING), GL_COMMAND_BARRIER_BIT);
+            use(gl_integer(GL_VERTEX_BINDING_BUFFER, 0), GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
+            draw_.real(mode, offset, count, stride);
+        }};
     GlHook<glGetBufferSubData> read_{[this](GLenum target, GLintptr at, GLsizeiptr size, void* to) {
         use(gl_integer(GL_SHADER_STORAGE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
         read_.real(target, at, size, to);
