@@ -135,6 +135,12 @@ public:
             worst = std::sqrt(worst);
             if (is_full && worst < kSolverTolerance) break;
         }
+        // Where soft pieces are left short of the answer, the floor has the last word.
+        for (int pass = 0; pass < 2 && !ties_.empty(); ++pass) {
+            for (LiveRow& row : live_) {
+                if (rows_[row.row].soft_ends[1].point.terms.empty()) update(row);
+            }
+        }
         for (const LiveRow& row : live_)
             rows_[row.row].force = row.push * row.normal + row.friction_force;
         for (std::size_t i = 0; i < models_.size(); ++i)

@@ -23,7 +23,10 @@ void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
     for (SoftStep* member : soft_)
         member->join(std::ranges::any_of(constraints, has_two_ends) ? nullptr : &constraints);
-    for (SoftStep* member : soft_) member->couple(rigid_.empty());
+    // Only sweeps can solve coupled models, and a few of those let two hands shake a piece apart.
+    const bool is_coupled =
+        rigid_.empty() && std::ranges::none_of(constraints, &Constraint::is_equality);
+    for (SoftStep* member : soft_) member->couple(is_coupled);
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
     for (const Constraint& constraint : constraints) {
         for (const int side : {0, 1}) {
@@ -217,8 +220,7 @@ double Island::dual_step_length(std::span<const ConstraintRow> rows) const {
             const Vec4 force = side == 0 ? change : Vec4(-change);
             loads[anchor.body->seat] += wrench(rows[i].arms[side], force);
             if (anchor.body->is_soft())
-                static_cast<SoftStep*>(anchor.body)
-                    ->propose_force(anchor, force, !constraints[i].is_equality());
+                static_cast<SoftStep*>(anchor.body)->propose_force(anchor, force);
         }
     }
     std::vector<SoftStep::Response> responses(soft_.size());

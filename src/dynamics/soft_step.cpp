@@ -92,14 +92,14 @@ void SoftStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) co
     row.arms[side] = aimed - response_.centre;
     row.error += (side == 0 ? 1.0 : -1.0) * (aimed - anchor.position);
     row.local_compliance += softness_ * anchor.local_compliance;
-    if (is_coupled_ && !row.normal.isZero(0.0)) row.soft_ends[side] = {seat, anchor.point};
+    if (is_coupled_) row.soft_ends[side] = {seat, anchor.point};
 }
 
-void SoftStep::propose_force(const Anchor& anchor, const Vec4& change, bool is_contact) {
+void SoftStep::propose_force(const Anchor& anchor, const Vec4& change) {
     if (proposed_.size() == 0) proposed_.setZero(4, x_.cols());
     anchor.point.spread(change, proposed_);
-    proposed_work_ += (is_coupled_ && is_contact ? kUnsharedGive : 1.0) * anchor.local_compliance *
-                      change.squaredNorm();
+    proposed_work_ +=
+        (is_coupled_ ? kUnsharedGive : 1.0) * anchor.local_compliance * change.squaredNorm();
 }
 
 // For the next iteration the model goes half way to being as soft as the piece turns out to be. A

@@ -57,7 +57,7 @@ public:
     void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const override;
 
     /// Takes note of a change of force that may be made.
-    void propose_force(const Anchor& anchor, const Vec4& change, bool is_contact);
+    void propose_force(const Anchor& anchor, const Vec4& change);
 
     /// The work of the proposed changes over the motion that they would cause.
     struct Response {
