@@ -282,7 +282,7 @@ TEST(Contact, ABodyDoesNotPassThroughItself) {
     ASSERT_GT(max_penetration(ghost.world.state), 0.02);
 
     Simulation solid(small_wringing(""));
-    EXPECT_LT(deepest_in_run(solid, 112), 0.05 * mean_edge_length(solid.world.state));
+    EXPECT_LT(deepest_in_run(solid, 130), 0.05 * mean_edge_length(solid.world.state));
     EXPECT_FALSE(first_piece(solid).cache.contacts.empty());
 }
 
@@ -300,7 +300,7 @@ TEST(Contact, NewtonsMethodBearsOutTheRealTimeWringing) {
     fmt::print("they differ by {:.3f} of the motion; {} steps did not converge\n", gap / moved,
                exact.world.unconverged_steps());
     EXPECT_LT(gap, 0.1 * moved);
-    EXPECT_LT(max_penetration(exact.world.state), 0.05 * mean_edge_length(exact.world.state));
+    EXPECT_LT(max_penetration(exact.world.state), 1e-3);
 }
 
 TEST(Contact, UnderNewtonsMethodAStackSinksByItsClosedForm) {

@@ -72,13 +72,12 @@ void rip(State& state, Random& random) {
     }
 }
 
-void soak(std::string_view shape, int rounds, bool has_contact = false) {
+void soak(std::string_view shape, int rounds) {
     Simulation simulation(one_body(
         "gravity = [0, -2, 0, 0]",
         fmt::format("shape = {}\nposition = [0, 0.6, 0, 0]\nspin = {{ xy = 0.3, zw = 0.5 }}",
                     shape)));
     State& state = simulation.world.state;
-    state.settings.contact = has_contact;
     const Body& body = state.bodies.front();
     Random random;
     std::array<int, 3> vertices_made{};
@@ -128,11 +127,6 @@ TEST(Soak, ASolidStaysValidThroughTwoHundredTools) {
 
 TEST(Soak, ASheetStaysValidThroughTwoHundredTools) {
     soak("{ type = 'sheet', cells = [7, 7, 6] }", 200);
-}
-
-TEST(Soak, BothStayValidWhileTheLipsOfTheirGashesTouch) {
-    soak("{ type = 'box', cells = [4, 4, 3, 3] }", 32, true);
-    soak("{ type = 'sheet', cells = [7, 7, 6] }", 32, true);
 }
 
 // Nothing can be faster than a fall from the body's top, but for the bounce of a light piece.

@@ -17,8 +17,8 @@ namespace choron::test {
 namespace {
 
 /// A crowded world is slow, and so would get few commands.
-constexpr std::size_t kMostPieces = 10;
-constexpr int kMostElements = 4000;
+constexpr std::size_t kMostPieces = 40;
+constexpr int kMostElements = 10000;
 
 constexpr std::string_view kPen =
     "[world]\nwalls = { min = [-2, -1, -2, -2], max = [2, 5, 2, 2] }\n";
@@ -240,6 +240,7 @@ TEST(Soak, RandomCommandsLeaveNoNaNAndTakeBoundedMemory) {
         ASSERT_LT(peak, kMostMegabytes);
     }
     EXPECT_EQ(soaker.done.size(), 13) << "a kind of command was never given";
+    EXPECT_EQ(soaker.recoveries, 0);
     fmt::print("Commands: {}\nRecoveries: {}\nThe heap's peak in each tenth, MB: {:.0f}\n",
                soaker.done, soaker.recoveries, fmt::join(peaks, " "));
 }
