@@ -36,7 +36,8 @@ gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(contact_tests
   built_in_scenes_test.cpp collision_mesh_test.cpp contact_test.cpp convex_test.cpp display_test.cpp
-  penetration_test.cpp rigid_contact_test.cpp rigid_random_test.cpp rigid_test.cpp sleep_test.cpp
+  penetration_test.cpp piece_limit_test.cpp rigid_contact_test.cpp rigid_random_test.cpp
+  rigid_test.cpp sleep_test.cpp soft_contact_test.cpp soft_random_test.cpp
   stored_contact_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
@@ -85,8 +86,9 @@ if(CHORON_GRAPHICS)
   target_link_libraries(choron_parsers PRIVATE choron_app)
   target_compile_definitions(choron_parsers PRIVATE CHORON_HAS_GRAPHICS)
 
-  choron_test_program(graphics_tests barrier_test.cpp doctor_test.cpp driver_test.cpp film_test.cpp
-    gpu_slicer_test.cpp picture_test.cpp samples_test.cpp views_test.cpp support/gl_errors.cpp)
+  choron_test_program(graphics_tests barrier_test.cpp batching_test.cpp doctor_test.cpp
+    driver_test.cpp film_test.cpp gpu_slicer_test.cpp picture_test.cpp samples_test.cpp
+    views_test.cpp support/gl_errors.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 

@@ -5,8 +5,8 @@
 #include "base/files.h"
 #include "render/capture.h"
 #include "render/context.h"
+#include "support/cuts.h"
 #include "support/program.h"
-#include "support/scenes.h"
 
 namespace choron::test {
 namespace {
@@ -55,6 +55,32 @@ TEST(Picture, ABodyDarkensTheFloorBelowItAndNothingAbove) {
     }
     EXPECT_GT(shadowed, 30);
     EXPECT_LT(shadowed, 100);
+}
+
+// The same cube shows either its own front, or the face of a cut in the same place.
+TEST(Picture, ACutFaceHasAnotherToneThanTheSkinAndNoPatches) {
+    const OffscreenContext context;
+    for (const char* const colour : {"#d02010", "#102060", "#fafafa"}) {
+        const auto picture = [&](bool is_cut) {
+            State state =
+                one_body("", fmt::format("shape = {{ type = 'box', size = [1, 1, {}, 1] }}\n"
+                                         "position = [0, 1, {}, 0]\n"
+                                         "look = {{ pattern = 'plain', colour = '{}' }}",
+                                         is_cut ? 1.3 : 1.0, is_cut ? 0.15 : 0.0, colour))
+                    .start;
+            if (is_cut) {
+                execute(cut_along(Vec4::UnitZ(), 0.5), state);
+                state.bodies[0].pieces.pop_back();
+            }
+            return capture(take_snapshot(state), {.camera = Camera{{0, 1, 4.5}, {0, 1, 0}, 53}},
+                           kSize);
+        };
+        const Image cut = picture(true);
+        EXPECT_GT(std::abs(pixel_at(cut, 100, 100)[1] - pixel_at(picture(false), 100, 100)[1]), 20)
+            << colour;
+        for (int x = 80; x < 120; ++x)
+            EXPECT_NEAR(pixel_at(cut, x, x)[1], pixel_at(cut, x + 1, x + 1)[1], 2) << colour;
+    }
 }
 
 TEST(Picture, AGradientShowsWhereInWTheSliceIs) {

@@ -1,4 +1,5 @@
 #include "support/bodies.h"
+#include "support/cuts.h"
 
 namespace choron::test {
 namespace {
@@ -86,9 +87,68 @@ TEST_F(Sleepers, NewSettingsWakeAll) {
 }
 
 TEST(Sleep, NothingFreezesThatDriftsHoweverSlowly) {
-    const BodyMeasures end =
-        run(scene_of(kFreeSpace, body("rigid", Vec4::Zero(), "velocity = [1e-6, 0, 0, 0]")), 120);
-    EXPECT_NEAR(end.centre.x(), 2e-6, 1e-12);
+    for (const char* const kind : {"rigid", "soft"}) {
+        const BodyMeasures end =
+            run(scene_of(kFreeSpace, body(kind, Vec4::Zero(), "velocity = [1e-6, 0, 0, 0]")), 120);
+        EXPECT_NEAR(end.centre.x(), 2e-6, 1e-12) << kind;
+    }
+}
+
+/// The same stacks, but soft.
+class SoftSleepers : public Sleepers {
+protected:
+    void SetUp() override {
+        std::string bodies;
+        for (const double x : {0.0, 3.0}) {
+            for (const double y : {0.5, 1.5})
+                bodies += body("soft", {x, y, 0, 0}, "material.young = 1e6");
+        }
+        simulation = Simulation(scene_of("damping = 4", bodies));
+        run(simulation, 200);
+        ASSERT_THAT(asleep(), ElementsAre(1, 1, 1, 1));
+    }
+};
+
+TEST_F(SoftSleepers, KeepTheirBitsUntilACutWakesItsOwnStack) {
+    const std::uint64_t hash = simulation.world.state.hash();
+    run(simulation, 10);
+    EXPECT_EQ(simulation.world.state.hash(), hash);
+    EXPECT_THAT(asleep_after(Cut{{.plane = {Vec4::UnitX(), 0.1}}}), ElementsAre(0, 0, 1, 1));
+}
+
+TEST_F(SoftSleepers, AHandLiftsOne) {
+    EXPECT_THAT(asleep_after(Drag{{3, 1.9, 0, 0}, {3, 3, 0, 0}, 30}), ElementsAre(1, 1, 0, 0));
+    run(simulation, 28);
+    EXPECT_GT(nth(simulation, 3).centre.y(), 2.0);
+}
+
+TEST_F(SoftSleepers, ABlowWakesThemInTimeToTakeIt) {
+    const Body thrown =
+        scene_of("", body("rigid", {6, 1.5, 0, 0}, "velocity = [-20, 0, 0, 0]")).start.bodies[0];
+    EXPECT_THAT(asleep_after(AddBody{thrown}, 10), ElementsAre(1, 1, 0, 0, 0));
+    EXPECT_LT(nth(simulation, 3).momentum.x(), -nth(simulation, 3).mass);
+    EXPECT_LT(max_penetration(simulation.world.state), 0.02);
+}
+
+TEST_F(SoftSleepers, WhatRestedOnSomethingThatGoesFalls) {
+    asleep_after(RemoveBody{2}, 120);
+    EXPECT_NEAR(nth(simulation, 2).centre.y(), 0.5, 0.01);
+}
+
+TEST(Sleep, AHeapOfSoftPiecesSleepsWhereItSettled) {
+    Simulation simulation(
+        scene_of("damping = 8\nwalls = { min = [-1, 0, -1, -1], max = [1, 9, 1, 1] }",
+                 body("soft", {0, 0.5, 0, 0}, "material.young = 3e5", "{ type = 'box' }")));
+    for (const Cut& cut :
+         {cut_along({1, 0.04, -0.08, -0.12}, 0.07), cut_along({-0.17, 0.7, 0.62, 0.32}, 0.36),
+          cut_along({0.16, 0.9, -0.07, 0.39}, 0.65)}) {
+        execute(cut, simulation.world.state);
+        run(simulation, 5);
+    }
+    const BodyMeasures end = run(simulation, 600);
+    EXPECT_EQ(end.asleep, std::ssize(simulation.world.state.bodies[0].pieces));
+    EXPECT_GT(end.asleep, 5);
+    EXPECT_LT(max_penetration(simulation.world.state), 0.02);
 }
 
 }  // namespace

@@ -55,5 +55,31 @@ TEST(View, TurnsAboutItsPivot) {
     EXPECT_TRUE((view.frame() * Vec4(1, 2, 3, 0)).isApprox(view.pivot + 0.5 * view.normal()));
 }
 
+TEST(Picking, FindsWhatSlicingEverythingDoes) {
+    const Snapshot snapshot = take_snapshot(load_scene("shapes").start);
+    const Box bounds = snapshot.bounds();
+    Random random;
+    int hits = 0;
+    for (int turn = 0; turn < 4; ++turn) {
+        const Frame frame =
+            Hyperplane::through(bounds.centre(),
+                                (Vec4::UnitW() + 0.1 * turn * random.direction()).normalized())
+                .frame();
+        const TriangleMesh all = slice(snapshot, frame);
+        for (int trial = 0; trial < 50; ++trial) {
+            const Vec3 eye = 6.0 * random.direction().head<3>();
+            const Vec3 target = all.vertices[trial * all.vertices.size() / 50];
+            const Ray ray{eye, (target + 0.1 * random.direction().head<3>() - eye).normalized()};
+            const std::optional<double> expected = first_hit(all, ray);
+            const std::optional<Pick> found = pick(snapshot, frame, ray);
+            ASSERT_EQ(found.has_value(), expected.has_value());
+            if (!found || !expected) continue;
+            EXPECT_LT((found->position - frame * in_slice(ray.at(*expected))).norm(), 1e-9);
+            ++hits;
+        }
+    }
+    EXPECT_GT(hits, 100);
+}
+
 }  // namespace
 }  // namespace choron::test

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <vector>
 
+#include "geometry/grid.h"
 #include "support/scenes.h"
 
 namespace choron::test {
@@ -55,6 +57,46 @@ inline double overlapping_share(const State& state, int samples = 400) {
         }
     }
     return shared / total;
+}
+
+/// The share of all solid matter that other matter has the place of, be that of the same piece. It
+/// counts how often the drawn surfaces wind round each stretch of a slanting grid of lines.
+inline double doubly_wound_share(const State& state, double spacing) {
+    const Mat4 turn = Random().rotation() / spacing;
+    std::map<std::array<int, 3>, std::map<double, int>> crossings;
+    for (const Snapshot::Piece& piece : take_snapshot(state).pieces) {
+        if (piece.skin->is_sheet) continue;
+        const Points x = (turn * piece.positions).array() + 0.371;
+        for (const Tetrahedron& corners : piece.skin->rest.elements) {
+            const Box box = Box::around(x(Eigen::all, corners));
+            const Eigen::Matrix<double, 4, 3> edges = edge_matrix(x, corners);
+            const Eigen::Matrix3d inverse = edges.topRows<3>().inverse();
+            Grid::Index low = box.min.array().ceil().cast<int>();
+            Grid::Index high = box.max.array().floor().cast<int>();
+            low.w() = high.w() = 0;
+            if ((low.array() > high.array()).any() || !inverse.allFinite()) continue;
+            for_each_index(low, high, [&](const Grid::Index& line) {
+                const Vec3 weights = inverse * (line.cast<double>() - x.col(corners[0])).head<3>();
+                if (weights.minCoeff() < 0.0 || weights.sum() > 1.0) return;
+                crossings[{line[0], line[1], line[2]}]
+                         [x(3, corners[0]) + edges.row(3).dot(weights)] +=
+                    area_normal(x, corners).w() < 0.0 ? 1 : -1;
+            });
+        }
+    }
+    double total = 0.0;
+    double surplus = 0.0;
+    for (const auto& [line, along] : crossings) {
+        int winding = 0;
+        double last = 0.0;
+        for (const auto [place, change] : along) {
+            total += std::max(0, winding) * (place - last);
+            surplus += std::max(0, winding - 1) * (place - last);
+            winding += change;
+            last = place;
+        }
+    }
+    return total > 0.0 ? surplus / total : 0.0;
 }
 
 }  // namespace choron::test
