@@ -43,7 +43,7 @@ void BlockSystem::find_tree() {
     std::vector<int> last_arc(count, -1);
     std::vector<std::pair<int, int>> arcs;  // a coupling, and the body's arc before
     off_tree_.clear();
-    for (const auto [weakness, i] : order) {
+    for (const auto& [weakness, i] : order) {
         const Coupling& own = couplings[i];
         if (sets.are_joined(own.row, own.column)) {
             off_tree_.push_back(i);

@@ -194,6 +194,7 @@ private:
                                           .error = row.error - own * row.force,
                                           .normal = row.normal,
                                           .friction_force = row.force - push * row.normal,
+                                          .slip_by_push = Vec4::Zero(),
                                           .push = push,
                                           .friction = row.normal.isZero(0.0) ? -1.0 : row.friction,
                                           .compliance = row.compliance + own,

@@ -89,7 +89,7 @@ inline double doubly_wound_share(const State& state, double spacing) {
     for (const auto& [line, along] : crossings) {
         int winding = 0;
         double last = 0.0;
-        for (const auto [place, change] : along) {
+        for (const auto& [place, change] : along) {
             total += std::max(0, winding) * (place - last);
             surplus += std::max(0, winding - 1) * (place - last);
             winding += change;
