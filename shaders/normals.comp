@@ -17,12 +17,13 @@ void main() {
     int vertex = take_job();
     if (vertex < 0) return;
 
+    Job own = jobs[job];
     vec4 sum = vec4(0.0);
-    for (int i = stars[job.first_star + vertex]; i < stars[job.first_star + vertex + 1]; ++i) {
-        ivec4 corners = job.first_vertex + tetrahedra[job.first_tetrahedron + stars[job.first_star + i]];
+    for (int i = stars[own.first_star + vertex]; i < stars[own.first_star + vertex + 1]; ++i) {
+        ivec4 corners = own.first_vertex + tetrahedra[own.first_tetrahedron + stars[own.first_star + i]];
         vec4 origin = positions[corners.x];
         sum += cross4(positions[corners.y] - origin, positions[corners.z] - origin,
                       positions[corners.w] - origin);
     }
-    normals[job.first_vertex + vertex] = sum / max(length(sum), 1e-18);
+    normals[own.first_vertex + vertex] = sum / max(length(sum), 1e-18);
 }

@@ -24,11 +24,13 @@ uniform int cases[16];
 
 const float kRounding = 1e-6;
 
+float centre_w;  // the job's
+
 // `precise` makes neighbours agree to the bit, whatever the compiler would like to fuse.
 vec4 in_slice(int vertex) {
     vec4 x = positions[vertex];
     precise vec4 p = to_slice[0] * x.x + to_slice[1] * x.y + to_slice[2] * x.z + to_slice[3] * x.w;
-    p.w += job.centre_w;
+    p.w += centre_w;
     if (abs(p.w) <= kRounding) p.w = 0.0;
     return p;
 }
@@ -56,12 +58,14 @@ Corner crossing(ivec4 tetrahedron, int edge) {
 }
 
 void append(Corner a, Corner b, Corner c) {
-    uint first = atomicAdd(commands[4 * job.piece], 3u);
-    if (first >= uint(job.corner_capacity)) {
-        atomicMin(commands[4 * job.piece], uint(job.corner_capacity));
+    int count = 4 * jobs[job].piece;
+    uint capacity = uint(jobs[job].corner_capacity);
+    uint first = atomicAdd(commands[count], 3u);
+    if (first >= capacity) {
+        atomicMin(commands[count], capacity);
         return;
     }
-    first += uint(job.first_corner);
+    first += uint(jobs[job].first_corner);
     corners[first] = a;
     corners[first + 1u] = b;
     corners[first + 2u] = c;
@@ -70,7 +74,8 @@ void append(Corner a, Corner b, Corner c) {
 void main() {
     int place = take_job();
     if (place < 0) return;
-    ivec4 tetrahedron = job.first_vertex + tetrahedra[job.first_tetrahedron + place];
+    centre_w = jobs[job].centre_w;
+    ivec4 tetrahedron = jobs[job].first_vertex + tetrahedra[jobs[job].first_tetrahedron + place];
 
     int mask = 0;
     for (int i = 0; i < 4; ++i) mask |= in_slice(tetrahedron[i]).w < 0.0 ? 1 << i : 0;

@@ -10,7 +10,7 @@ layout(std430, binding = 1) readonly buffer Positions { vec4 positions[]; };
 
 // One piece's part of a dispatch.
 struct Job {
-    int end;  // of its invocations
+    int first_invocation;
     int first_tetrahedron;
     int first_vertex;
     int first_star;
@@ -23,8 +23,9 @@ struct Job {
 layout(std430, binding = 7) readonly buffer Jobs { Job jobs[]; };
 
 uniform int job_count;
+uniform int invocation_count;
 
-Job job;
+int job;
 
 // Sets `job`, and returns this invocation's place in it, or -1 if it has none.
 int take_job() {
@@ -33,9 +34,9 @@ int take_job() {
                          gl_GlobalInvocationID.x);
     int low = 0;
     for (int high = job_count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        if (invocation < jobs[middle].end) high = middle; else low = middle + 1;
+        int middle = (low + high + 1) / 2;
+        if (invocation < jobs[middle].first_invocation) high = middle - 1; else low = middle;
     }
-    job = jobs[low];
-    return invocation < job.end ? invocation - (low == 0 ? 0 : jobs[low - 1].end) : -1;
+    job = low;
+    return invocation < invocation_count ? invocation - jobs[job].first_invocation : -1;
 }

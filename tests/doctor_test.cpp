@@ -42,7 +42,7 @@ TEST(Doctor, NamesWhatThereIsAndFindsThatEveryPathAgrees) {
 }
 
 TEST(Doctor, FindsASliceThatIsAThousandthOff) {
-    EXPECT_THAT(failures_with({{"p.w += job.centre_w;\n    ", "p.w += job.centre_w+1e-3;"}}),
+    EXPECT_THAT(failures_with({{"p.w += centre_w;\n    ", "p.w += centre_w+1e-3;"}}),
                 testing::Contains("slice"));
 }
 

@@ -149,7 +149,7 @@ void GpuSkins::dispatch(const Program& program, std::vector<Job> jobs) const {
     constexpr GLuint kGroupSize = 64;
     constexpr GLuint kMostGroups = 65'535;
     int invocations = 0;
-    for (Job& job : jobs) job.invocations = invocations += job.invocations;
+    for (Job& job : jobs) invocations += std::exchange(job.invocations, invocations);
     if (invocations == 0) return;
     jobs_.fill(jobs);
     tetrahedra_.bind_storage(0);
@@ -157,6 +157,7 @@ void GpuSkins::dispatch(const Program& program, std::vector<Job> jobs) const {
     normals_.bind_storage(2);
     jobs_.bind_storage(7);
     program.set("job_count", static_cast<int>(jobs.size()));
+    program.set("invocation_count", invocations);
     program.use();
 
     // It sees what earlier shaders stored, and stores nothing until earlier commands have read

@@ -24,7 +24,7 @@ public:
 
     /// One piece's part of a dispatch, as surface.glsl reads it.
     struct Job {
-        int invocations;  ///< its own, or on the GPU those of all up to its end
+        int invocations;  ///< its own, or on the GPU those of all before it
         Offsets offsets;
         int piece = 0;
         int first_corner = 0;
