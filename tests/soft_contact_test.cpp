@@ -108,6 +108,17 @@ TEST(SoftContact, ABoxBearsManyTimesItsMass) {
     }
 }
 
+TEST(SoftContact, FleshThatAHeavySheetCrushesGainsNoEnergy) {
+    for (const double height : {3.0, 4.1, 5.2}) {
+        Simulation simulation(scene_of(
+            "", body("soft", {0, 0.2, 0, 0}, "material = 'flesh'",
+                     "{ type = 'box', size = [1, 0.4, 0.6, 0.6], cells = [4, 2, 2, 2] }") +
+                    body("soft", {0.1, height, -0.1, 0.05}, "",
+                         "{ type = 'sheet', size = [1.3, 1.3, 1.3], cells = [4, 4, 4] }")));
+        EXPECT_LT(energy_gain(simulation, 90), 1.02) << height;
+    }
+}
+
 TEST(SoftContact, StiffSlabsGainNoEnergy) {
     for (const int slabs : {7, 16}) {
         Simulation simulation(

@@ -19,8 +19,10 @@ constexpr int kUpdateBudget = 400;
 constexpr int kLeastSweeps = 12;
 constexpr int kMostSweeps = 24;
 
-/// In each iteration of soft pieces. With two, a heavy one sinks into a light one.
+/// In each iteration of soft pieces. Where a heavy one would sink into a light one, they get as
+/// many as make this many updates.
 constexpr int kSoftSweeps = 4;
+constexpr int kSoftUpdateBudget = 4000;
 
 /// Sweeps carry a load through about so many layers in a step.
 constexpr int kShallow = 12;
@@ -35,13 +37,17 @@ std::vector<std::array<int, 2>> rigid_pairs(std::span<const ConstraintRow> rows)
     return pairs;
 }
 
+bool masses_differ(std::span<const RigidModel> models) {
+    const auto [lightest, heaviest] = std::ranges::minmax_element(models, {}, &RigidModel::mass);
+    return heaviest->mass > kLargestMassRatio * lightest->mass;
+}
+
 /// Whether sweeps stall on it: on masses that are far apart, on pins, or on a tall stack.
 bool is_ill_conditioned(std::span<const RigidModel> models, std::span<const ConstraintRow> rows,
                         std::span<const std::array<int, 2>> pairs) {
-    const auto [lightest, heaviest] = std::ranges::minmax_element(models, {}, &RigidModel::mass);
-    if (heaviest->mass > kLargestMassRatio * lightest->mass ||
-        std::ranges::any_of(rows,
-                            [](const ConstraintRow& row) { return row.normal.isZero(0.0); })) {
+    if (masses_differ(models) || std::ranges::any_of(rows, [](const ConstraintRow& row) {
+            return row.normal.isZero(0.0);
+        })) {
         return true;
     }
     if (models.size() <= kShallow) return false;
@@ -61,7 +67,10 @@ void solve_constraints(std::span<RigidModel> models, std::span<ConstraintRow> ro
                        SolverEffort effort) {
     if (rows.empty()) return;
     if (!models.front().vertex_compliances.empty()) {
-        relax(models, rows, kSoftSweeps);
+        const int affordable = kSoftUpdateBudget / static_cast<int>(rows.size());
+        relax(
+            models, rows,
+            masses_differ(models) ? std::clamp(affordable, kSoftSweeps, kMostSweeps) : kSoftSweeps);
         return;
     }
     const std::vector<std::array<int, 2>> pairs = rigid_pairs(rows);

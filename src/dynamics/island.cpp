@@ -261,9 +261,7 @@ void Island::limit_energy() {
     if (std::ranges::any_of(constraints, does_work)) return;
     const auto [before, after, fall] = rigid_energies();
     if (after - 2.0 * fall <= (1.0 + 1e-9) * before) return;
-    const double share = (fall + std::sqrt(fall * fall + after * before)) / after;
-    for (RigidStep* member : rigid_)
-        member->correction -= (1.0 - share) * time_step_ * member->kicked_velocity();
+    slow_down((fall + std::sqrt(fall * fall + after * before)) / after);
 }
 
 // A warm start lags behind a load that changes, and in a stack of thin, stiff pieces a few
@@ -277,18 +275,30 @@ void Island::limit_soft_energy() {
     if (soft_.empty() || members_.size() < 2 || std::ranges::any_of(constraints, does_work) ||
         std::ranges::none_of(constraints, is_grounded) || std::ranges::any_of(members_, is_pinned))
         return;
-    std::vector<SoftStep::EnergyChange> changes(soft_.size());
-    parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
-    const auto [before, after, fall] = rigid_energies();
-    double gain = (after - before) / 2.0 - fall;
-    double kinetic = 0.0;
-    for (const SoftStep::EnergyChange& own : changes) {
-        gain += own.gain;
-        kinetic += own.kinetic;
+    const auto total_change = [&] {
+        std::vector<SoftStep::EnergyChange> changes(soft_.size());
+        parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
+        const auto [before, after, fall] = rigid_energies();
+        SoftStep::EnergyChange sum{after / 2.0, (after - before) / 2.0 - fall};
+        for (const auto [kinetic, gain, leeway] : changes)
+            sum = {sum.kinetic + kinetic, sum.gain + gain, sum.leeway + leeway};
+        return sum;
+    };
+    // No slowing makes up for strain, as when a material that stiffens is crushed.
+    constexpr int kMostHalvings = 6;
+    SoftStep::EnergyChange change = total_change();
+    for (int i = 0; i < kMostHalvings && change.gain - change.kinetic > change.leeway; ++i) {
+        parallel_for(soft_.size(), [&](std::size_t own) { soft_[own]->halve_move(); });
+        change = total_change();
     }
-    if (!(gain > 0.0)) return;
-    for (SoftStep* member : soft_)
-        member->slow_down(std::sqrt(std::max(0.0, 1.0 - gain / kinetic)));
+    if (!(change.gain > 0.0)) return;
+    slow_down(std::sqrt(std::max(0.0, 1.0 - change.gain / change.kinetic)));
+}
+
+void Island::slow_down(double share) {
+    for (SoftStep* member : soft_) member->slow_down(share);
+    for (RigidStep* member : rigid_)
+        member->correction -= (1.0 - share) * time_step_ * member->kicked_velocity();
 }
 
 void Island::separate() {

@@ -40,7 +40,8 @@ public:
     /// Moves rigid pieces out of deep overlaps. Call it after the last iteration.
     void separate();
 
-    /// Takes from a heap's soft pieces the speed that would be a gain of energy. Call it then too.
+    /// Takes from a heap with soft pieces the speed that would be a gain of energy. Call it then
+    /// too.
     void limit_soft_energy();
 
     /// A constraint's error, were the substep to end now.
@@ -70,6 +71,7 @@ private:
     RigidEnergies rigid_energies() const;
     static bool does_work(const Constraint& constraint);
     void limit_energy();
+    void slow_down(double share);
     /// Moves an island that has soft members towards the answer that their models gave.
     void deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows);
     double dual_step_length(std::span<const ConstraintRow> rows) const;

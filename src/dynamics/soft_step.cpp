@@ -15,6 +15,11 @@ namespace {
 /// A step has diverged if it moves a vertex by this many times its piece's size.
 constexpr double kWildMove = 1e6;
 
+/// A step that is short of converging may store this share more energy than the piece had, and
+/// that of so much strain besides.
+constexpr double kTameGain = 0.1;
+constexpr double kTameStrain = 0.01;
+
 }  // namespace
 
 std::unique_ptr<SoftStep> SoftStep::make(const Settings& settings, Body& body, Piece& piece,
@@ -158,9 +163,12 @@ SoftStep::EnergyChange SoftStep::energy_change() {
         system_.precision() * std::sqrt(system_.total_weight() * std::abs(after));
     const Points move = x_ - piece_.x;
     const double kinetic = kinetic_energy();
-    return {kinetic, kinetic - 0.5 * piece_.v.colwise().squaredNorm().dot(masses) -
-                         settings_.gravity.dot(move.lazyProduct(masses)) +
-                         (after - before - rounding) / stiffening};
+    const double old_kinetic = 0.5 * piece_.v.colwise().squaredNorm().dot(masses);
+    return {kinetic,
+            kinetic - old_kinetic - settings_.gravity.dot(move.lazyProduct(masses)) +
+                (after - before - rounding) / stiffening,
+            kTameGain * (old_kinetic + std::abs(before) / stiffening) +
+                kTameStrain * kTameStrain * system_.total_weight()};
 }
 
 void SoftStep::finish() {

@@ -79,13 +79,15 @@ public:
     /// Moves as a whole to where the forces are in balance.
     virtual void move_rigidly();
 
-    /// The kinetic energy that it would end with now, and the gain of all its energy, less
-    /// rounding.
     struct EnergyChange {
-        double kinetic;
-        double gain;
+        double kinetic = 0.0;  ///< that it would end with now
+        double gain = 0.0;     ///< of all its energy, less rounding
+        double leeway = 0.0;   ///< a gain that is no sign of an explosion
     };
     EnergyChange energy_change();
+
+    /// Goes back half way to where the step began.
+    void halve_move() { adopt(try_at(0.5 * (piece_.x + x_))); }
 
     /// It ends with only this share of its velocity.
     void slow_down(double share) { speed_share_ = share; }

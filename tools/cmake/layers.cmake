@@ -6,6 +6,10 @@ function(choron_compile_options target level)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
     -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${CHORON_WERROR}>:-Werror>
     $<$<CONFIG:Release>:${level}>)
+  # A layer is one unit, in which GCC would soon stop inlining even Eigen's smallest functions.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT level STREQUAL "-O1")
+    target_compile_options(${target} PRIVATE --param=inline-unit-growth=300)
+  endif()
   target_link_libraries(${target} PRIVATE Eigen3::Eigen fmt::fmt Threads::Threads)
 
   get_target_property(goes_without ${target} DISABLE_PRECOMPILE_HEADERS)

@@ -138,17 +138,19 @@ bool FaceLattice::has_changed(Face face, int since) const {
     return false;
 }
 
+// Each corner of a polygon is the head of one of its edges, so their tails need no look.
 unsigned FaceLattice::sides_reached(Face face, const Level& level) const {
-    const Node& own = node(face);
-    if (own.dimension == 1) {
-        const double head = level.at(points_[apex(sides_[own.first_side])]);
-        const double tail = level.at(points_[apex(sides_[own.first_side + 1])]);
-        return (std::min(head, tail) < 0.0 ? kBelow : 0) |
-               (std::max(head, tail) > 0.0 ? kAbove : 0);
-    }
+    const auto side_of_head = [&](Face edge) {
+        const Face head = sides_[node(edge).first_side + (edge < 0 ? 1 : 0)];
+        const double height = level.at(points_[apex(head)]);
+        return (height < 0.0 ? kBelow : 0) | (height > 0.0 ? kAbove : 0);
+    };
+    const int dimension = node(face).dimension;
+    if (dimension == 1) return side_of_head(face) | side_of_head(-face);
     unsigned reached = 0;
     for_each_side(face, [&](Face side) {
-        if (reached != (kBelow | kAbove)) reached |= sides_reached(side, level);
+        if (reached != (kBelow | kAbove))
+            reached |= dimension == 2 ? side_of_head(side) : sides_reached(side, level);
     });
     return reached;
 }
