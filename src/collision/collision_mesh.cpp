@@ -101,6 +101,7 @@ std::vector<int> largest_of_each_cut(const Solid& solid, std::span<const int> se
         by_cut[cut] = std::max(by_cut[cut], {area, t});
     }
     std::vector<int> largest;
+    largest.reserve(by_cut.size());
     for (const auto& [cut, own] : by_cut) largest.push_back(own.second);
     return largest;
 }

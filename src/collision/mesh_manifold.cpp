@@ -172,12 +172,12 @@ private:
         }
     }
 
-    void put_on_shelf(ContactPoint& point) const {
+    void put_on_shelf(ContactPoint& point, const Hyperplane& shelf) const {
         const int soft = surface(0) != nullptr ? 0 : 1;
-        const Vec4 normal = soft == 0 ? shelf_->normal : Vec4(-shelf_->normal);
+        const Vec4 normal = soft == 0 ? shelf.normal : Vec4(-shelf.normal);
         if (point.normal.dot(normal) > kSameContact) return;
         point.normal = normal;
-        point.gap = std::max(0.0, shelf_->signed_distance(point.positions[soft]));
+        point.gap = std::max(0.0, shelf.signed_distance(point.positions[soft]));
         point.positions[1 - soft] = point.positions[soft];
         point.force.setZero();
     }
@@ -429,7 +429,7 @@ private:
         point.gap = near.gap - least_gap(near, overlap);
         point.overlap = overlap + std::min(0.0, point.gap);
         if (last != nullptr && pair_.is_soft()) point.force = last->force;
-        if (shelf_) put_on_shelf(point);
+        if (shelf_) put_on_shelf(point, *shelf_);
         pair_.points.push_back(std::move(point));
     }
 

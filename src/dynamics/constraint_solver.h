@@ -21,7 +21,7 @@ struct RigidModel {
     double fall = 0.0;  ///< how far it would go under its weight, if a load may add to its inertia
 
     /// Each vertex of a soft piece also gives by itself, `softness` times as far as this says.
-    std::span<const double> vertex_compliances{};
+    std::span<const double> vertex_compliances;
     double softness = 0.0;
 };
 

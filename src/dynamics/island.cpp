@@ -155,12 +155,8 @@ void Island::advance() {
     limit_energy();
 }
 
-void Island::deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows) {
-    const double length = dual_step_length(rows);
-    std::vector<char> has_moved(soft_.size());
-    parallel_for(soft_.size(),
-                 [&](std::size_t i) { has_moved[i] = soft_[i]->take_move(length) ? 1 : 0; });
-    const bool is_stalled = std::ranges::count(has_moved, 1) == 0 && rigid_.empty();
+void Island::tell_expected_motions(std::span<const RigidModel> bodies,
+                                   std::span<const ConstraintRow> rows, double part) {
     std::vector<double> pressures(members_.size());
     for (const ConstraintRow& row : rows) {
         for (const int seat : row.bodies) {
@@ -168,8 +164,16 @@ void Island::deform(std::span<const RigidModel> bodies, std::span<const Constrai
         }
     }
     for (SoftStep* member : soft_)
-        member->expect((is_stalled ? 0.0 : length) * bodies[member->seat].motion,
-                       pressures[member->seat]);
+        member->expect(part * bodies[member->seat].motion, pressures[member->seat]);
+}
+
+void Island::deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows) {
+    const double length = dual_step_length(rows);
+    std::vector<char> has_moved(soft_.size());
+    parallel_for(soft_.size(),
+                 [&](std::size_t i) { has_moved[i] = soft_[i]->take_move(length) ? 1 : 0; });
+    const bool is_stalled = std::ranges::count(has_moved, 1) == 0 && rigid_.empty();
+    tell_expected_motions(bodies, rows, is_stalled ? 0.0 : length);
     if (is_stalled) {
         for (SoftStep* member : soft_) member->commit_forces(0.0);
         if (members_.size() > 1)

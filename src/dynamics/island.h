@@ -72,6 +72,8 @@ private:
     static bool does_work(const Constraint& constraint);
     void limit_energy();
     void slow_down(double share);
+    void tell_expected_motions(std::span<const RigidModel> bodies,
+                               std::span<const ConstraintRow> rows, double part);
     /// Moves an island that has soft members towards the answer that their models gave.
     void deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows);
     double dual_step_length(std::span<const ConstraintRow> rows) const;

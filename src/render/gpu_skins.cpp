@@ -92,7 +92,10 @@ void GpuSkins::slice(const Program& program, std::vector<Job> jobs) const {
 // Copies of a body share its skin.
 void GpuSkins::keep_known_pieces(const Snapshot& snapshot) {
     std::multimap<Revision, Piece> known;
-    for (Piece& piece : pieces_) known.emplace(Revision{piece.revision}, std::move(piece));
+    for (Piece& piece : pieces_) {
+        const Revision revision = piece.revision;
+        known.emplace(revision, std::move(piece));
+    }
     pieces_.clear();
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         const auto [old, end] = known.equal_range(piece.skin->revision);

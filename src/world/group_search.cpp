@@ -42,8 +42,8 @@ void Group::find_new_neighbours() {
     for (const Member* own : escaped) {
         const auto add = [&](int other, const Box& box) {
             if (other == own->proxy || !box.meets(own->searched)) return;
-            const bool is_reversed = member_of(other) != nullptr && other < own->proxy;
-            found.emplace_back(is_reversed ? other : own->proxy, is_reversed ? own->proxy : other);
+            auto& [first, second] = found.emplace_back(own->proxy, other);
+            if (member_of(other) != nullptr && other < own->proxy) std::swap(first, second);
         };
         for (const Member* other : outside) add(other->proxy, other->searched);
         collision_.broad_phase.for_each_meeting(own->searched, [&](int other) {
