@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <deque>
 
@@ -81,7 +82,7 @@ double depth_in(TrueSurface& own, TrueSurface& other, double deepest) {
         if (from >= to) continue;
         const Vec4 along = x.col(b) - x.col(a);
         const double length = (to - from) * along.norm() / other.box().size().norm();
-        const int samples = 1 + 2 * std::min(4, static_cast<int>(10.0 * length));
+        const int samples = 1 + 2 * static_cast<int>(std::fmin(4.0, 10.0 * length));
         for (int i = 0; i < samples; ++i)
             deepest =
                 other.depth(x.col(a) + std::lerp(from, to, (i + 0.5) / samples) * along, deepest);
