@@ -129,6 +129,11 @@ TEST(Soak, ASheetStaysValidThroughTwoHundredTools) {
     soak("{ type = 'sheet', cells = [7, 7, 6] }", 200);
 }
 
+TEST(Soak, BothStayValidWhileTheLipsOfTheirGashesTouch) {
+    soak("{ type = 'box', cells = [4, 4, 3, 3] }", 32);
+    soak("{ type = 'sheet', cells = [7, 7, 6] }", 32);
+}
+
 // Nothing can be faster than a fall from the body's top, but for the bounce of a light piece.
 TEST(Soak, TwentyCutsLeaveABodyOnTheFloorStable) {
     Simulation simulation(
