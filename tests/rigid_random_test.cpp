@@ -1,8 +1,8 @@
 #include <cmath>
-#include <cstdlib>
 
 #include "support/bodies.h"
 #include "support/overlap.h"
+#include "support/setting.h"
 
 namespace choron::test {
 namespace {
@@ -79,12 +79,6 @@ std::string random_drop(unsigned seed) {
                        bodies);
 }
 
-/// `CHORON_RIGID_SEEDS` asks for more.
-int seed_count() {
-    const char* text = std::getenv("CHORON_RIGID_SEEDS");
-    return text != nullptr ? std::stoi(text) : 24;
-}
-
 class RandomDrop : public testing::TestWithParam<int> {};
 
 TEST_P(RandomDrop, GainsNoEnergyStaysInItsPenAndDoesNotOverlap) {
@@ -114,7 +108,7 @@ TEST_P(RandomDrop, GainsNoEnergyStaysInItsPenAndDoesNotOverlap) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomDrop, testing::Range(0, seed_count()));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomDrop, testing::Range(0, setting("CHORON_RIGID_SEEDS", 24)));
 
 TEST(OverlappingShare, OfTwoBoxesHasItsClosedForm) {
     const Scene scene = scene_of("", body("rigid", Vec4::Zero()) + body("soft", {0.5, 0.2, 0, 0}));

@@ -6,12 +6,12 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "scene/save.h"
 #include "support/cuts.h"
 #include "support/recordings.h"
+#include "support/setting.h"
 
 namespace choron::test {
 namespace {
@@ -31,11 +31,6 @@ constexpr std::array<std::string_view, 6> kToys{
     "shape = { type = 'box', cells = [1, 1, 1, 1] }\nkind = 'rigid'",
     "shape = { type = 'sheet', size = [1, 1, 1], cells = [2, 2, 2] }",
     "shape = { type = 'ball', radius = 0.5, elements = 400 }\nmaterial = 'neo-hookean'"};
-
-int setting(const char* name, int usual) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::stoi(text) : usual;
-}
 
 /// It is 0 under a sanitizer, which has a heap of its own, and a check for leaks.
 double heap_megabytes() {

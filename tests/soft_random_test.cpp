@@ -1,9 +1,9 @@
 #include <cmath>
-#include <cstdlib>
 
 #include "support/bodies.h"
 #include "support/cuts.h"
 #include "support/overlap.h"
+#include "support/setting.h"
 
 namespace choron::test {
 namespace {
@@ -64,12 +64,6 @@ std::string random_kitchen(unsigned seed) {
     return text;
 }
 
-/// `CHORON_CUT_SEEDS` asks for more.
-int kitchen_count() {
-    const char* text = std::getenv("CHORON_CUT_SEEDS");
-    return text != nullptr ? std::stoi(text) : 6;
-}
-
 class RandomCuts : public testing::TestWithParam<int> {};
 
 TEST_P(RandomCuts, GainNoEnergyStayInTheirPenAndDoNotOverlap) {
@@ -94,7 +88,7 @@ TEST_P(RandomCuts, GainNoEnergyStayInTheirPenAndDoNotOverlap) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomCuts, testing::Range(0, kitchen_count()));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCuts, testing::Range(0, setting("CHORON_CUT_SEEDS", 6)));
 
 TEST(DoublyWoundShare, OfTwoCutBoxesHasItsClosedForm) {
     State state = scene_of("", body("rigid", Vec4::Zero()) + body("soft", {0.5, 0.2, 0, 0})).start;
