@@ -9,6 +9,10 @@
 
 #include "scene/scene.h"
 
+namespace choron {
+class Simulation;
+}
+
 namespace choron::cli {
 
 /// Milliseconds and a relative error, after each iteration.
@@ -50,6 +54,16 @@ Scene twisted_block(int cells, Model model = Model::kArap);
 
 /// The step that follows the scene's start, on one thread, against the reference solver's.
 BenchCase against_reference(const std::string& name, const Scene& scene, int rounds);
+
+/// The times of a simulation's next steps, and the block's median beside them.
+struct StepTimes {
+    std::vector<double> ms;
+    double block_ms;
+};
+
+/// The block takes a turn once in `interval` steps, so that both meet the same load.
+StepTimes time_beside_block(const std::string& name, Simulation& simulation, int steps,
+                            const Trial& block, int interval);
 
 std::vector<BenchCase> bench_step();
 std::vector<BenchCase> bench_materials();

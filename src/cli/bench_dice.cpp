@@ -11,7 +11,6 @@
 #include "base/parallel.h"
 #include "base/timing.h"
 #include "cli/bench.h"
-#include "cli/progress.h"
 #include "formats/mesh_file.h"
 #include "geometry/shapes.h"
 #include "scene/load.h"
@@ -23,7 +22,6 @@ namespace {
 constexpr std::string_view kPen = "walls = { min = [-1, 0, -1, -1], max = [1, 9, 1, 1] }\n";
 constexpr std::string_view kMelon = "{ type = 'ball', radius = 0.6, elements = 14000 }";
 
-/// The block takes a turn this often, so that both meet the same load.
 constexpr int kStepsInTurn = 10;
 
 Scene standing(std::string_view world, std::string_view shape, double height) {
@@ -69,41 +67,37 @@ private:
     std::mt19937 random_{1};
 };
 
-/// The times of a run's steps, and the block's median beside them.
+/// One run of a scene, and the cases that can be read from it.
 class TimedRun {
 public:
     TimedRun(std::string name, const Scene& scene, int steps, const Trial& block)
         : name_(std::move(name)) {
         Simulation simulation(scene);
-        std::vector<double> block_ms;
-        Progress progress(name_, steps);
-        for (int step = 0; step < steps; ++step) {
-            progress.show(step);
-            ms_.push_back(simulation.step());
-            if (step % kStepsInTurn == 0) block_ms.push_back(block());
-        }
-        block_ms_ = quantile(block_ms, 0.5);
+        times_ = time_beside_block(name_, simulation, steps, block, kStepsInTurn);
         pieces_ = simulation.world.state.bodies.front().pieces.size();
     }
 
     BenchCase mean(std::string_view what) const {
-        return result("", std::reduce(ms_.begin(), ms_.end()) / static_cast<double>(ms_.size()),
-                      fmt::format("the mean step {}", what));
+        return result(
+            "",
+            std::reduce(times_.ms.begin(), times_.ms.end()) / static_cast<double>(times_.ms.size()),
+            fmt::format("the mean step {}", what));
     }
     BenchCase median(std::string_view what) const {
-        return result("", quantile(ms_, 0.5), fmt::format("the median step {}", what));
+        return result("", quantile(times_.ms, 0.5), fmt::format("the median step {}", what));
     }
-    BenchCase worst() const { return result("-worst", std::ranges::max(ms_), "its worst step"); }
+    BenchCase worst() const {
+        return result("-worst", std::ranges::max(times_.ms), "its worst step");
+    }
 
 private:
     BenchCase result(std::string_view suffix, double ms, std::string_view note) const {
-        return {fmt::format("dice/{}{}", name_, suffix), ms, block_ms_,
+        return {fmt::format("dice/{}{}", name_, suffix), ms, times_.block_ms,
                 fmt::format("{}; {} pieces", note, pieces_)};
     }
 
     std::string name_;
-    std::vector<double> ms_;
-    double block_ms_;
+    StepTimes times_;
     std::size_t pieces_;
 };
 

@@ -23,24 +23,31 @@ BenchCase scene_against_block(const std::string& name, const Trial& block) {
     int elements = 0;
     for (const Body& body : simulation.world.state.bodies) elements += measure(body).elements;
 
-    std::vector<double> own_ms;
-    std::vector<double> block_ms;
-    Progress progress(name, kUsualSteps);
-    for (int step = 0; step < kUsualSteps; ++step) {
-        progress.show(step);
-        own_ms.push_back(simulation.step());
-        if (step % kStepsBetweenBlocks == 0) block_ms.push_back(block());
-    }
+    const StepTimes times =
+        time_beside_block(name, simulation, kUsualSteps, block, kStepsBetweenBlocks);
 
     std::string note = fmt::format("{} elements; start {:.0f}", elements, start_ms);
     for (std::size_t i = 0; i < kStageNames.size(); ++i) {
         note += fmt::format(", {} {:.1f}", kStageNames[i],
                             simulation.world.stage_ms()[i] / kUsualSteps);
     }
-    return {"scenes/" + name, quantile(own_ms, 0.5), quantile(block_ms, 0.5), note};
+    return {"scenes/" + name, quantile(times.ms, 0.5), times.block_ms, note};
 }
 
 }  // namespace
+
+StepTimes time_beside_block(const std::string& name, Simulation& simulation, int steps,
+                            const Trial& block, int interval) {
+    std::vector<double> own_ms;
+    std::vector<double> block_ms;
+    Progress progress(name, steps);
+    for (int step = 0; step < steps; ++step) {
+        progress.show(step);
+        own_ms.push_back(simulation.step());
+        if (step % interval == 0) block_ms.push_back(block());
+    }
+    return {own_ms, quantile(block_ms, 0.5)};
+}
 
 std::vector<BenchCase> bench_scenes() {
     const Trial block = step_trial(twisted_block(6), Solver::kProjective, 1, 2);
