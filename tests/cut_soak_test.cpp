@@ -38,7 +38,7 @@ Vec4 somewhere_in(const Body& body, Random& random) {
         for (int e = 0; e < piece.solid->mesh.element_count(); ++e) {
             left -= piece.solid->volume_of(e);
             if (left > 0.0) continue;
-            const Vec5 weights = piece.solid->filling(e).corners;
+            const Vec5 weights = piece.solid->fraction(e).corners;
             return piece.x(Eigen::all, piece.solid->mesh.elements[e]) * weights / weights.sum();
         }
     }

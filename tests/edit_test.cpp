@@ -363,7 +363,7 @@ TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {
         1e-4);
 
     const Body body = Footage::of(edited)->moment(10).state.bodies[0];
-    const Blend corner = Spot::of(body, Vec4::Constant(0.5)).point;
+    const EmbeddedPoint corner = Spot::of(body, Vec4::Constant(0.5)).point;
     EXPECT_LT((corner.at(body.pieces[0].x) - Vec4(0.5, 0.75, 0.5, 0.625)).norm(), 1e-4);
     EXPECT_LT((corner.at(body.pieces[0].v) - Vec4::UnitZ()).norm(), 1e-3);
 }

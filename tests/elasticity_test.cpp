@@ -9,7 +9,7 @@ namespace {
 
 class BothElasticities : public ::testing::Test {
 protected:
-    Solid solid{Matter(ball_mesh(1.0, 5000)), 0.0};
+    Solid solid{CutMesh(ball_mesh(1.0, 5000)), 0.0};
     std::vector<Material> materials{{.young = 3.0, .poisson = 0.0}};
     ReferenceElasticity reference{solid, materials};
     SimdElasticity simd{solid, materials};
@@ -72,8 +72,8 @@ TEST_F(BothElasticities, AgreeInEveryModelAndWhereTwoAreMixed) {
 
 TEST_F(BothElasticities, WeighEachElementByItsShareAndItsMaterial) {
     materials.push_back({.young = 12.0, .poisson = 0.0});
-    for (Matter::Tag& tag : solid.tags) tag.material = 1;
-    solid.fillings.front().stiffness = 0.5;
+    for (CutMesh::Tag& tag : solid.tags) tag.material = 1;
+    solid.fractions.front().stiffness = 0.5;
     const Points x = 2.0 * solid.mesh.vertices;
     const double expected = 6.0 * 0.5 * volume(solid.mesh) * 4.0;
     EXPECT_NEAR(ReferenceElasticity(solid, materials).evaluate(x, gradient), expected, 1e-9);

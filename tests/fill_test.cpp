@@ -5,9 +5,9 @@
 namespace choron::test {
 namespace {
 
-using Filling = Importing;
+using CellFraction = Importing;
 
-TEST_F(Filling, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
+TEST_F(CellFraction, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
     TriMesh ring = torus_surface(1.0, 0.4, 12);
     const double expected = volume_within(ring);
     for (Random random; Triangle & triangle : ring.elements) {
@@ -17,7 +17,7 @@ TEST_F(Filling, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Filling, WeldsLooseTrianglesThatNearlyMeet) {
+TEST_F(CellFraction, WeldsLooseTrianglesThatNearlyMeet) {
     const TriMesh ell = surface_of(ell_model());
     TriMesh loose{Points(4, 0)};
     for (Random random; const Triangle& triangle : ell.elements) {
@@ -28,7 +28,7 @@ TEST_F(Filling, WeldsLooseTrianglesThatNearlyMeet) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Filling, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
+TEST_F(CellFraction, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
     const TriMesh large = sphere_surface(1.0, 4);
     const TriMesh small = sphere_surface(0.5, 4);
     const double unit = volume_within(small);
@@ -37,7 +37,7 @@ TEST_F(Filling, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
     EXPECT_EQ(load_scene(scratch / "a.obj").start.bodies[0].pieces.size(), 2);
 }
 
-TEST_F(Filling, APolygonMayBeConcave) {
+TEST_F(CellFraction, APolygonMayBeConcave) {
     std::string prism;
     for (const int z : {0, 1})
         prism +=
@@ -48,7 +48,7 @@ TEST_F(Filling, APolygonMayBeConcave) {
     EXPECT_NEAR(volume_of("a.obj", prism), 3.0, 1e-9);
 }
 
-TEST_F(Filling, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
+TEST_F(CellFraction, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
     TriMesh ball = sphere_surface(1.0, 6);
     const double expected = volume_within(ball);
     const auto open_above = [&](double height) {
@@ -61,7 +61,7 @@ TEST_F(Filling, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
     EXPECT_THAT(refusal_of("a.obj", open_above(0.0)), HasSubstr("too much to close"));
 }
 
-TEST_F(Filling, OverlappingPartsAreRefusedUnlessTheyAreMerged) {
+TEST_F(CellFraction, OverlappingPartsAreRefusedUnlessTheyAreMerged) {
     const TriMesh cube = surface_of(cubes_at({{0, 0, 0}}));
     const std::string text = obj_of(joined(cube, cube, {0.5, 0.4, 0.3, 0}));
     EXPECT_THAT(refusal_of("a.obj", text), HasSubstr("a.obj: the solid intersects itself"));
@@ -69,13 +69,13 @@ TEST_F(Filling, OverlappingPartsAreRefusedUnlessTheyAreMerged) {
     EXPECT_NEAR(volume(merged.mesh), 2.0 - 0.5 * 0.6 * 0.7, 1e-6);
 }
 
-TEST_F(Filling, AVolumeMeshThatIsFoldedIsRefused) {
+TEST_F(CellFraction, AVolumeMeshThatIsFoldedIsRefused) {
     TetMesh model = ell_model();
     model.vertices.col(0) << 1.5, 0.8, 0.5, 0.0;
     EXPECT_THAT(refusal_of("a.mesh", medit_of(model)), HasSubstr("intersects itself"));
 }
 
-TEST_F(Filling, AVeryFineSurfaceIsSimplifiedWithAWarning) {
+TEST_F(CellFraction, AVeryFineSurfaceIsSimplifiedWithAWarning) {
     const TriMesh ring = torus_surface(1.0, 0.4, 150);
     EXPECT_NEAR(volume_of("a.obj", obj_of(ring)) / volume_within(ring), 1.0, 1e-3);
     EXPECT_THAT(warnings, HasSubstr("its 90000 triangles were simplified to 7"));

@@ -68,17 +68,17 @@ TEST(SavedScene, ACutBodyWhoseFacesLieOutsideItsElementsIsRefused) {
         BodyFile::write(scratch / "a.chbody", state.bodies);
         return error_of([&] { BodyFile(scratch / "a.chbody").read(0); });
     };
-    const auto rename_vertices = [](Matter& matter) {
-        for (Ancestry& vertex : matter.ancestry) ++vertex.origin;
+    const auto rename_vertices = [](CutMesh& cut_mesh) {
+        for (Ancestry& vertex : cut_mesh.ancestry) ++vertex.origin;
     };
-    const auto move_a_point = [](Matter& matter) {
-        std::get<0>(matter.lattice.tables()).edit(0).origins[0] += 1000;
+    const auto move_a_point = [](CutMesh& cut_mesh) {
+        std::get<0>(cut_mesh.lattice.tables()).edit(0).origins[0] += 1000;
     };
-    const auto swap_two_roots = [](Matter& matter) {
-        SharedVector<int>& roots = std::get<3>(matter.lattice.tables());
+    const auto swap_two_roots = [](CutMesh& cut_mesh) {
+        SharedVector<int>& roots = std::get<3>(cut_mesh.lattice.tables());
         std::swap(roots.edit(0), roots.edit(roots.size() - 1));
     };
-    EXPECT_EQ(error_after([](Matter&) {}), "no error");
+    EXPECT_EQ(error_after([](CutMesh&) {}), "no error");
     EXPECT_THAT(error_after(rename_vertices), HasSubstr("a.chbody: "));
     EXPECT_THAT(error_after(move_a_point), HasSubstr("a.chbody: "));
     EXPECT_THAT(error_after(swap_two_roots), HasSubstr("a.chbody: "));

@@ -4,21 +4,21 @@
 
 namespace choron {
 
-/// What of a solid is not a table of its `Matter` as it stands.
+/// What of a solid is not a table of its `CutMesh` as it stands.
 struct SolidRest {
     std::vector<Vec4> vertices;
-    std::vector<int> blend_sizes;
-    std::vector<BlendTerm> blend_terms;
+    std::vector<int> point_sizes;
+    std::vector<VertexWeight> point_terms;
     double crease_angle = 0.0;
     bool is_sheet = false;
 
-    /// A cage has these. Its blends are then the riders, from which its surface follows.
+    /// A cage has these. Its points are then the embedded vertices, from which its surface follows.
     std::shared_ptr<const Solid> detail;
     Grid grid;
 };
 
 /// Whether a solid can be made of what has been read. Checksums catch damage, so this is for files
 /// that were written wrongly.
-bool is_sound(const Matter& matter, const SolidRest& rest);
+bool is_sound(const CutMesh& cut_mesh, const SolidRest& rest);
 
 }  // namespace choron

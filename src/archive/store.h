@@ -10,7 +10,7 @@
 namespace choron {
 
 void store(Archive& archive, std::shared_ptr<const Solid>& solid);
-void store(Archive& archive, BlendTerm& term);
+void store(Archive& archive, VertexWeight& term);
 void store(Archive& archive, Material& material);
 void store(Archive& archive, SolverCache& cache);
 void store(Archive& archive, Body& body);

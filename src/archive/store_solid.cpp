@@ -10,7 +10,7 @@
 
 namespace choron {
 
-void store(Archive& archive, BlendTerm& term) {
+void store(Archive& archive, VertexWeight& term) {
     archive(term.vertex, term.weight);
 }
 
@@ -18,16 +18,16 @@ static void store(Archive& archive, Ancestry& vertex) {
     archive(vertex.id, vertex.parent, vertex.origin, vertex.is_inside);
 }
 
-static void store(Archive& archive, Matter::Tag& tag) {
-    archive(tag.volume, tag.filling, tag.material, tag.mark);
+static void store(Archive& archive, CutMesh::Tag& tag) {
+    archive(tag.volume, tag.fraction, tag.material, tag.mark);
 }
 
-static void store(Archive& archive, Filling& filling) {
-    archive(filling.corners, filling.stiffness, filling.corners_inside);
+static void store(Archive& archive, CellFraction& fraction) {
+    archive(fraction.corners, fraction.stiffness, fraction.corners_inside);
 }
 
-static void store(Archive& archive, Wall& wall) {
-    archive(wall.inner, wall.outer, wall.face, wall.cut, wall.share, wall.corner);
+static void store(Archive& archive, Facet& facet) {
+    archive(facet.inner, facet.outer, facet.face, facet.cut, facet.share, facet.corner);
 }
 
 static void store(Archive& archive, Surface::Source& source) {
@@ -69,16 +69,16 @@ constexpr std::size_t kSteadyTables = 6;
 using Tables = std::vector<std::string>;
 
 template <class Visit>
-void for_each_table(Matter& matter, SolidRest& rest, Visit visit) {
+void for_each_table(CutMesh& cut_mesh, SolidRest& rest, Visit visit) {
     std::apply([&](auto&... table) { (visit(table), ...); },
-               std::tie(rest.vertices, matter.mesh.elements, matter.ancestry, matter.tags,
-                        matter.fillings, matter.walls, rest.blend_sizes, rest.blend_terms,
-                        matter.surface.tetrahedra, matter.surface.sources));
+               std::tie(rest.vertices, cut_mesh.mesh.elements, cut_mesh.ancestry, cut_mesh.tags,
+                        cut_mesh.fractions, cut_mesh.facets, rest.point_sizes, rest.point_terms,
+                        cut_mesh.surface.tetrahedra, cut_mesh.surface.sources));
 }
 
-void store_all_but_tables(Archive& archive, Matter& matter, SolidRest& rest) {
-    archive(rest.is_sheet, rest.crease_angle, matter.cell_size);
-    std::apply(std::ref(archive), matter.lattice.tables());
+void store_all_but_tables(Archive& archive, CutMesh& cut_mesh, SolidRest& rest) {
+    archive(rest.is_sheet, rest.crease_angle, cut_mesh.cell_size);
+    std::apply(std::ref(archive), cut_mesh.lattice.tables());
     bool is_cage = rest.detail != nullptr;
     archive(is_cage);
     if (is_cage) archive(rest.detail, rest.grid.origin, rest.grid.spacing);
@@ -121,8 +121,8 @@ void read_rows(Archive& archive, std::string bytes, std::vector<Row>& rows) {
     for (Row& row : rows) archive(row);
 }
 
-std::pair<double, int> lineage_of(const Matter& matter) {
-    return {matter.cell_size, matter.ancestry.front().id};
+std::pair<double, int> lineage_of(const CutMesh& cut_mesh) {
+    return {cut_mesh.cell_size, cut_mesh.ancestry.front().id};
 }
 
 void write_tables(Archive& archive, const Tables& tables, Shelf::Base base) {
@@ -161,59 +161,59 @@ Tables read_tables(Archive& archive) {
     return tables;
 }
 
-BlockPtr pack_matter(const Matter& solid, SolidRest rest, Shelf& shelf) {
+BlockPtr pack_cut_mesh(const CutMesh& solid, SolidRest rest, Shelf& shelf) {
     for (const auto vertex : solid.mesh.vertices.colwise()) rest.vertices.emplace_back(vertex);
     for (int i = 0; i < solid.surface.points.size(); ++i) {
         const auto terms = solid.surface.points[i].terms;
-        rest.blend_sizes.push_back(static_cast<int>(terms.size()));
-        rest.blend_terms.insert(rest.blend_terms.end(), terms.begin(), terms.end());
+        rest.point_sizes.push_back(static_cast<int>(terms.size()));
+        rest.point_terms.insert(rest.point_terms.end(), terms.begin(), terms.end());
     }
-    auto& matter = const_cast<Matter&>(solid);
+    auto& cut_mesh = const_cast<CutMesh&>(solid);
     Tables tables;
-    for_each_table(matter, rest,
+    for_each_table(cut_mesh, rest,
                    [&](const auto& rows) { tables.push_back(differences_of(rows, shelf)); });
 
     Archive archive(shelf);
     Shelf::Base& base = shelf.bases[lineage_of(solid)];
     write_tables(archive, tables, std::exchange(base, {}));
-    store_all_but_tables(archive, matter, rest);
+    store_all_but_tables(archive, cut_mesh, rest);
     base = {archive.pack(), std::move(tables)};
     return base.block;
 }
 
 BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
     SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
-    if (!solid.detail) return pack_matter(solid, std::move(rest), shelf);
+    if (!solid.detail) return pack_cut_mesh(solid, std::move(rest), shelf);
     rest.detail = solid.detail->solid;
     rest.grid = solid.detail->grid;
-    Matter cage = static_cast<const Matter&>(solid);
-    cage.surface = {solid.detail->riders};
-    return pack_matter(cage, std::move(rest), shelf);
+    CutMesh cage = static_cast<const CutMesh&>(solid);
+    cage.surface = {solid.detail->embedding};
+    return pack_cut_mesh(cage, std::move(rest), shelf);
 }
 
 std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
     Archive archive(shelf, *block);
     Tables tables = read_tables(archive);
-    Matter matter;
+    CutMesh cut_mesh;
     SolidRest rest;
-    store_all_but_tables(archive, matter, rest);
+    store_all_but_tables(archive, cut_mesh, rest);
     std::size_t next = 0;
-    for_each_table(matter, rest, [&](auto& rows) {
+    for_each_table(cut_mesh, rest, [&](auto& rows) {
         archive.require(next < tables.size());
         read_rows(archive, tables[next++], rows);
     });
-    matter.corner_count = rest.is_sheet ? 4 : 5;
-    matter.mesh.vertices = to_points(rest.vertices);
-    archive.require(is_sound(matter, rest));
-    std::span<const BlendTerm> terms = rest.blend_terms;
-    for (const int size : rest.blend_sizes) {
-        matter.surface.points.add(terms.first(size));
+    cut_mesh.corner_count = rest.is_sheet ? 4 : 5;
+    cut_mesh.mesh.vertices = to_points(rest.vertices);
+    archive.require(is_sound(cut_mesh, rest));
+    std::span<const VertexWeight> terms = rest.point_terms;
+    for (const int size : rest.point_sizes) {
+        cut_mesh.surface.points.add(terms.first(size));
         terms = terms.subspan(size);
     }
-    shelf.bases[lineage_of(matter)] = {block, std::move(tables)};
-    if (!rest.detail) return std::make_shared<Solid>(std::move(matter), rest.crease_angle);
-    Solid::Detail detail{rest.detail, rest.grid, std::move(matter.surface.points)};
-    return std::make_shared<Solid>(std::move(matter), std::move(detail));
+    shelf.bases[lineage_of(cut_mesh)] = {block, std::move(tables)};
+    if (!rest.detail) return std::make_shared<Solid>(std::move(cut_mesh), rest.crease_angle);
+    Solid::Detail detail{rest.detail, rest.grid, std::move(cut_mesh.surface.points)};
+    return std::make_shared<Solid>(std::move(cut_mesh), std::move(detail));
 }
 
 }  // namespace

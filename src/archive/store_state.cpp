@@ -28,7 +28,7 @@ bool is_consistent(const Piece& piece, const Body& body) {
     const auto is_sound_pin = [&](const PinnedVertex& held) {
         return is_within(held.vertex, vertices) && is_within(held.pin, std::ssize(body.pins));
     };
-    const auto is_sound_tag = [&](const Matter::Tag& tag) {
+    const auto is_sound_tag = [&](const CutMesh::Tag& tag) {
         return is_within(tag.material, std::ssize(body.materials));
     };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
@@ -46,7 +46,7 @@ bool is_consistent(const Grab& grab, State& state) {
     if (body == nullptr) return false;
     const auto piece = std::ranges::find(body->pieces, grab.piece, &Piece::id);
     return piece != body->pieces.end() && body->kind != Kind::kStatic &&
-           std::ranges::all_of(grab.weights.terms, [&](const BlendTerm& term) {
+           std::ranges::all_of(grab.weights.terms, [&](const VertexWeight& term) {
                return is_within(term.vertex, piece->solid->mesh.vertex_count());
            });
 }

@@ -99,14 +99,14 @@ struct Body {
 
 /// An element's weight in the solver's matrix, which for ARAP is 2 mu V.
 inline double element_weight(const Solid& solid, const std::vector<Material>& materials, int e) {
-    const Matter::Tag& tag = solid.tags[e];
-    return materials[tag.material].stiffness() * solid.filling(e).stiffness * tag.volume;
+    const CutMesh::Tag& tag = solid.tags[e];
+    return materials[tag.material].stiffness() * solid.fraction(e).stiffness * tag.volume;
 }
 
 /// What an element gives to each of its corners: a fifth of its mass, unless it has been cut.
 inline Vec5 corner_masses(const Solid& solid, const std::vector<Material>& materials, int e) {
-    const Matter::Tag& tag = solid.tags[e];
-    return materials[tag.material].density * tag.volume * solid.filling(e).corners;
+    const CutMesh::Tag& tag = solid.tags[e];
+    return materials[tag.material].density * tag.volume * solid.fraction(e).corners;
 }
 
 Eigen::VectorXd lumped_masses(const Solid& solid, const std::vector<Material>& materials);

@@ -10,22 +10,22 @@
 namespace choron {
 namespace {
 
-std::array<double, 4> rest_point_of(const Matter& matter, int vertex) {
-    const auto x = matter.mesh.vertices.col(vertex);
+std::array<double, 4> rest_point_of(const CutMesh& cut_mesh, int vertex) {
+    const auto x = cut_mesh.mesh.vertices.col(vertex);
     return {x[0], x[1], x[2], x[3]};
 }
 
 /// Puts the cage's vertices in this order.
 void reorder(Cage& cage, const std::vector<int>& order) {
-    Matter& matter = cage.matter;
+    CutMesh& cut_mesh = cage.cut_mesh;
     std::vector<int> new_numbers(order.size());
     for (int vertex = 0; vertex < std::ssize(order); ++vertex) new_numbers[order[vertex]] = vertex;
-    matter.mesh.vertices = Points(matter.mesh.vertices(Eigen::all, order));
-    matter.ancestry = pick_out(matter.ancestry, order);
-    for (Pentachoron& element : matter.mesh.elements) {
+    cut_mesh.mesh.vertices = Points(cut_mesh.mesh.vertices(Eigen::all, order));
+    cut_mesh.ancestry = pick_out(cut_mesh.ancestry, order);
+    for (Pentachoron& element : cut_mesh.mesh.elements) {
         for (int& vertex : element) vertex = new_numbers[vertex];
     }
-    cage.riders.renumber_vertices(new_numbers);
+    cage.embedding.renumber_vertices(new_numbers);
 }
 
 }  // namespace
@@ -33,10 +33,10 @@ void reorder(Cage& cage, const std::vector<int>& order) {
 std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, const Grid& grid,
                                          Body& body) {
     Cage cage = cage_round(*fine, grid);
-    cage.matter.shift_ids(0, body.next_vertex_id);
-    body.next_vertex_id += cage.matter.mesh.vertex_count();
-    return std::make_shared<Solid>(std::move(cage.matter),
-                                   Solid::Detail{std::move(fine), grid, std::move(cage.riders)});
+    cage.cut_mesh.shift_ids(0, body.next_vertex_id);
+    body.next_vertex_id += cage.cut_mesh.mesh.vertex_count();
+    return std::make_shared<Solid>(std::move(cage.cut_mesh),
+                                   Solid::Detail{std::move(fine), grid, std::move(cage.embedding)});
 }
 
 CageHeirs::CageHeirs(const Piece& old, Body& body)
@@ -50,21 +50,21 @@ CageHeirs::CageHeirs(const Piece& old, Body& body)
 std::vector<int> CageHeirs::find_sources(const Cage& cage,
                                          std::span<const int> fine_sources) const {
     const Solid& old = *old_.solid;
-    const BlendList& old_riders = old.detail->riders;
+    const Embedding& old_embedding = old.detail->embedding;
     std::vector<int> sources(cage.witnesses.size());
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
-        const Vec4 witness = old_riders[fine_sources[cage.witnesses[vertex]]].at(old_x_);
-        const auto [first, last] = by_rest_point_.equal_range(rest_point_of(cage.matter, vertex));
+        const Vec4 witness = old_embedding[fine_sources[cage.witnesses[vertex]]].at(old_x_);
+        const auto [first, last] = by_rest_point_.equal_range(rest_point_of(cage.cut_mesh, vertex));
         if (first == last) throw Error("a body's detail lies outside its cage");
         sources[vertex] = std::ranges::min_element(first, last, {}, [&](const auto& twin) {
                               return (old_x_.col(twin.second) - witness).norm();
                           })->second;
     }
-    for (int rider = 0; rider < cage.riders.size(); ++rider) {
-        for (const BlendTerm& now : cage.riders[rider].terms) {
-            for (const BlendTerm& before : old_riders[fine_sources[rider]].terms) {
+    for (int rider = 0; rider < cage.embedding.size(); ++rider) {
+        for (const VertexWeight& now : cage.embedding[rider].terms) {
+            for (const VertexWeight& before : old_embedding[fine_sources[rider]].terms) {
                 if (old.mesh.vertices.col(before.vertex) ==
-                    cage.matter.mesh.vertices.col(now.vertex))
+                    cage.cut_mesh.mesh.vertices.col(now.vertex))
                     sources[now.vertex] = before.vertex;
             }
         }
@@ -78,22 +78,23 @@ CageHeirs::Heir CageHeirs::cage(std::shared_ptr<const Solid> fine,
     Cage cage = cage_round(*fine, grid);
     const std::vector<int> sources = find_sources(cage, fine_sources);
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
-        Ancestry& own = cage.matter.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
+        Ancestry& own = cage.cut_mesh.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
         if (has_heir_[sources[vertex]]) own.parent = std::exchange(own.id, body_.next_vertex_id++);
         has_heir_[sources[vertex]] = true;
     }
     std::vector<int> order = indices(sources.size());
-    std::ranges::sort(order, {}, [&](int vertex) { return cage.matter.ancestry[vertex].id; });
+    std::ranges::sort(order, {}, [&](int vertex) { return cage.cut_mesh.ancestry[vertex].id; });
     reorder(cage, order);
-    return {std::make_shared<Solid>(std::move(cage.matter),
-                                    Solid::Detail{std::move(fine), grid, std::move(cage.riders)}),
-            pick_out(sources, order)};
+    return {
+        std::make_shared<Solid>(std::move(cage.cut_mesh),
+                                Solid::Detail{std::move(fine), grid, std::move(cage.embedding)}),
+        pick_out(sources, order)};
 }
 
 NearestPoint locate_in(const Solid& solid, const Points& x, const Vec4& target) {
     NearestPoint found = locate(solid.finest(), solid.at_finest(x), target);
     if (!solid.detail || found.element < 0) return found;
-    found.point = carried({found.point.terms}, solid.detail->riders);
+    found.point = carried({found.point.terms}, solid.detail->embedding);
     const int vertex = main_vertex({found.point.terms});
     found.element = 0;
     while (corner_of(solid.mesh.elements[found.element], vertex) < 0) ++found.element;
@@ -109,7 +110,7 @@ std::vector<int> vertices_holding(const Solid& solid, const std::function<bool(i
             vertices.push_back(vertex);
             continue;
         }
-        for (const BlendTerm& term : solid.detail->riders[vertex].terms)
+        for (const VertexWeight& term : solid.detail->embedding[vertex].terms)
             vertices.push_back(term.vertex);
     }
     sort_unique(vertices);

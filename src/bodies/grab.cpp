@@ -43,9 +43,10 @@ std::vector<bool> within_reach(const Solid& solid, int held, const Eigen::Vector
 }
 
 /// In 4D a pull on one point lifts no body: it draws out a needle, which only grows longer on a
-/// finer mesh. So the point is written as a blend of all the vertices within reach, by moving
-/// least squares. Under any affine motion, that blend is exactly the point.
-Blend weights_round(const Solid& solid, const Eigen::VectorXd& masses, const NearestPoint& held) {
+/// finer mesh. So the point is written as a weighted mean of all the vertices within reach, by
+/// moving least squares. Under any affine motion, that mean is exactly the point.
+EmbeddedPoint weights_round(const Solid& solid, const Eigen::VectorXd& masses,
+                            const NearestPoint& held) {
     const Points& rest = solid.mesh.vertices;
     const Vec4 centre = held.point.at(rest);
     const Eigen::VectorXd distances = (rest.colwise() - centre).colwise().norm();
@@ -57,7 +58,7 @@ Blend weights_round(const Solid& solid, const Eigen::VectorXd& masses, const Nea
         return (Vec5() << 1.0, (rest.col(vertex) - centre) / reach).finished();
     };
 
-    Blend weights;
+    EmbeddedPoint weights;
     Mat5 moments = Mat5::Zero();
     const double heaviest = masses.maxCoeff();
     const std::vector<bool> is_reached = within_reach(solid, held.element, distances, reach);

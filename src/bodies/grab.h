@@ -13,7 +13,7 @@ struct Grab {
     BodyId body = 0;
     PieceId piece = 0;
     Vec4 rest_point = Vec4::Zero();
-    Blend weights;              ///< the vertices that share the force on a soft piece
+    EmbeddedPoint weights;      ///< the vertices that share the force on a soft piece
     Vec4 force = Vec4::Zero();  ///< at the last step
 
     Vec4 hand = Vec4::Zero();

@@ -25,13 +25,13 @@ Mat4 mean_square(const Corners& corners) {
 
 /// The same over an element's cell. One that has been cut is taken for a smaller copy of it.
 Mat4 mean_square(const Solid& solid, int e, const Vec4& centre) {
-    const Filling& filling = solid.filling(e);
-    const Vec4 own_centre =
-        solid.mesh.vertices(Eigen::all, solid.mesh.elements[e]) * filling.corners / filling.share();
+    const CellFraction& fraction = solid.fraction(e);
+    const Vec4 own_centre = solid.mesh.vertices(Eigen::all, solid.mesh.elements[e]) *
+                            fraction.corners / fraction.share();
     Points corners = solid.mesh.vertices(Eigen::all, solid.corners(e));
     corners.colwise() -= Vec4(corners.rowwise().mean());
     const Vec4 arm = own_centre - centre;
-    return std::sqrt(filling.share()) * mean_square(corners) + arm * arm.transpose();
+    return std::sqrt(fraction.share()) * mean_square(corners) + arm * arm.transpose();
 }
 
 // A solid is the signed sum of the cones from its centre over its surface, whatever cuts have done

@@ -28,8 +28,8 @@ std::optional<Ball> ball_of(const Solid& solid) {
 
 }  // namespace
 
-Solid::Solid(Matter matter, double crease_angle)
-    : Matter(std::move(matter)),
+Solid::Solid(CutMesh cut_mesh, double crease_angle)
+    : CutMesh(std::move(cut_mesh)),
       rest_volume(volume()),
       size(Box::around(mesh.vertices).size().norm()) {
     Skin at_rest{
@@ -51,8 +51,8 @@ Solid::Solid(Matter matter, double crease_angle)
     }
 }
 
-Solid::Solid(Matter cage, Detail fine)
-    : Matter(std::move(cage)),
+Solid::Solid(CutMesh cage, Detail fine)
+    : CutMesh(std::move(cage)),
       detail(std::make_shared<Detail>(std::move(fine))),
       skin(finest().skin),
       rest_volume(finest().rest_volume),
@@ -60,7 +60,7 @@ Solid::Solid(Matter cage, Detail fine)
       contact_scale(contact_scale_of(*this)),
       rest_bounds(finest().rest_bounds),
       ball(finest().ball) {
-    surface = carried(finest().surface, detail->riders);
+    surface = carried(finest().surface, detail->embedding);
 }
 
 Box Solid::bounds(const Points& x) const {

@@ -12,29 +12,29 @@ namespace choron {
 
 /// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
 /// share it.
-struct Solid : Matter {
+struct Solid : CutMesh {
     /// The fine matter that rides in a solid which is a cage.
     struct Detail {
         std::shared_ptr<const Solid> solid;
         Grid grid;
-        BlendList riders;
+        Embedding embedding;
     };
 
-    Solid(Matter matter, double crease_angle);
+    Solid(CutMesh cut_mesh, double crease_angle);
 
     /// Its surface is that of its detail, whose elements the surface's sources name.
-    Solid(Matter cage, Detail fine);
+    Solid(CutMesh cage, Detail fine);
 
     /// The matter that tools work on: its detail if it has any, or else its own.
     const Solid& finest() const { return detail ? *detail->solid : *this; }
 
     /// What is given at its vertices, such as their positions, at those of `finest`.
-    Points at_finest(const Points& x) const { return detail ? detail->riders.at(x) : x; }
+    Points at_finest(const Points& x) const { return detail ? detail->embedding.at(x) : x; }
 
     /// The points that obstacles hold back: the surface's, and then the inner vertices, which a
     /// hard landing could otherwise push out through it.
     int contact_point_count() const { return surface.points.size() + inner_points.size(); }
-    BlendView contact_point(int i) const {
+    EmbeddedView contact_point(int i) const {
         return i < surface.points.size() ? surface.points[i]
                                          : inner_points[i - surface.points.size()];
     }
@@ -44,7 +44,7 @@ struct Solid : Matter {
 
     std::shared_ptr<const Detail> detail;
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
-    BlendList inner_points;
+    Embedding inner_points;
     double rest_volume;
     double size;  ///< the diagonal of its mesh's bounding box
 

@@ -25,10 +25,10 @@ std::vector<Mat4> vertex_strains(const Piece& piece) {
         strains[vertex] /= weights[vertex];
     if (!solid.detail) return strains;
 
-    const BlendList& riders = solid.detail->riders;
-    std::vector<Mat4> fine(riders.size(), Mat4::Zero());
-    for (int i = 0; i < riders.size(); ++i) {
-        for (const auto [vertex, weight] : riders[i].terms) fine[i] += weight * strains[vertex];
+    const Embedding& embedding = solid.detail->embedding;
+    std::vector<Mat4> fine(embedding.size(), Mat4::Zero());
+    for (int i = 0; i < embedding.size(); ++i) {
+        for (const auto [vertex, weight] : embedding[i].terms) fine[i] += weight * strains[vertex];
     }
     return fine;
 }

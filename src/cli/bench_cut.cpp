@@ -52,12 +52,12 @@ State parted_round(State state, int centres) {
                           [&](int vertex) { return std::pair(rest.col(vertex).norm(), vertex); });
         chosen.resize(centres);
 
-        Section section{++piece.cuts, rest.row(0)};
-        section.elements = crossed_elements(solid, section);
-        std::erase_if(section.elements, [&](int e) {
+        LevelSet level_set{++piece.cuts, rest.row(0)};
+        level_set.elements = crossed_elements(solid, level_set);
+        std::erase_if(level_set.elements, [&](int e) {
             return std::ranges::find_first_of(chosen, solid.corners(e)) == chosen.end();
         });
-        return Operation{.section = std::move(section)};
+        return Operation{.level_set = std::move(level_set)};
     });
     return state;
 }

@@ -91,7 +91,7 @@ std::vector<Proximity> find_proximities(const SweptBall& first, const SweptMesh&
     });
 
     const auto place_of = [&](const Proximity& own) {
-        return BlendView{own.sides[1]}.at(second.start);
+        return EmbeddedView{own.sides[1]}.at(second.start);
     };
     const auto distance_of = [&](const Proximity& own) {
         return (place_of(own) - first.centre).norm();

@@ -18,9 +18,9 @@ struct ContactPoint {
     double gap;
 
     Features features;
-    Vec4 force = Vec4::Zero();    ///< on the first
-    double overlap = 0.0;         ///< between meshes: what is left of one once the gap is made up
-    std::array<Blend, 2> blends;  ///< for a soft side, its point in terms of its vertices
+    Vec4 force = Vec4::Zero();  ///< on the first
+    double overlap = 0.0;       ///< between meshes: what is left of one once the gap is made up
+    std::array<EmbeddedPoint, 2> embedded;  ///< for a soft side, its point in terms of its vertices
 };
 
 /// Two colliders that are near each other during one step, and their manifold. A soft piece may be

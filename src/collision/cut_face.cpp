@@ -22,7 +22,7 @@ std::vector<PointRole> point_roles(const Solid& solid) {
     for (int point = 0; point < std::ssize(roles); ++point) {
         if (roles[point] == PointRole::kUncut) continue;
         const Vec4 place = solid.skin->rest.vertices.col(point);
-        for (const BlendTerm& term : surface.points[point].terms) {
+        for (const VertexWeight& term : surface.points[point].terms) {
             const double distance = (solid.mesh.vertices.col(term.vertex) - place).norm();
             nearest[term.vertex] = std::min(nearest[term.vertex], {distance, point});
         }

@@ -32,9 +32,9 @@ public:
     /// How far a point with such vertices is above where it must be. One that starts inside need
     /// only rise slowly.
     double clearance(int point, const Eigen::VectorXd& heights) const {
-        const BlendView blend = solid_.contact_point(point);
-        const double start = start_.signed_distance(blend.at(piece_.x));
-        return of(blend, heights) - std::min(0.0, start + rise_);
+        const EmbeddedView embedded = solid_.contact_point(point);
+        const double start = start_.signed_distance(embedded.at(piece_.x));
+        return of(embedded, heights) - std::min(0.0, start + rise_);
     }
 
     /// Makes sure that the pair watches all the points that could have come down to such vertices.
@@ -46,24 +46,24 @@ public:
         pair.watched_height = 2.0 * needed + 0.01 * solid_.cell_size;
         pair.watched.clear();
         for (int i = 0; i < solid_.contact_point_count(); ++i) {
-            const BlendView point = solid_.contact_point(i);
+            const EmbeddedView point = solid_.contact_point(i);
             if (of(point, before) <= pair.watched_height && !surface_.is_pinned(point))
                 pair.watched.push_back(i);
         }
     }
 
     ContactPoint contact(int point) const {
-        const BlendView blend = solid_.contact_point(point);
-        const Vec4 position = blend.at(piece_.x);
+        const EmbeddedView embedded = solid_.contact_point(point);
+        const Vec4 position = embedded.at(piece_.x);
         return {.positions = {position, position},
                 .normal = start_.normal,
                 .gap = std::max(start_.signed_distance(position), -rise_),
                 .features = {.first = point},
-                .blends = {Blend{{blend.terms.begin(), blend.terms.end()}}}};
+                .embedded = {EmbeddedPoint{{embedded.terms.begin(), embedded.terms.end()}}}};
     }
 
 private:
-    static double of(BlendView point, const Eigen::VectorXd& heights) {
+    static double of(EmbeddedView point, const Eigen::VectorXd& heights) {
         double sum = 0.0;
         for (const auto [vertex, weight] : point.terms) sum += weight * heights[vertex];
         return sum;
@@ -171,7 +171,7 @@ void ContactPair::lift_out(Points& x, double time_step) {
     heights.watch(*this, of_vertices);
     for (const int point : watched) {
         const double depth = std::max(0.0, -heights.clearance(point, of_vertices));
-        for (const BlendTerm& term : first->shape->solid().contact_point(point).terms) {
+        for (const VertexWeight& term : first->shape->solid().contact_point(point).terms) {
             if (first->surface->is_pinned({{&term, 1}})) continue;
             x.col(term.vertex) += depth * second->normal();
             of_vertices[term.vertex] += depth;

@@ -64,7 +64,7 @@ std::vector<TwinPoints> find_twin_points(const Solid& solid) {
 }
 
 LipGap::LipGap(const Solid& solid, const TwinPoints& twins, const Points& x) {
-    const BlendList& points = solid.surface.points;
+    const Embedding& points = solid.surface.points;
     const Tetrahedron& corners = solid.surface.tetrahedra[twins.tetrahedron];
     const Vec4 base = points[corners[0]].at(x);
     const auto edge = [&](int corner) -> Vec4 { return points[corners[corner]].at(x) - base; };
@@ -83,8 +83,8 @@ void add_lip_manifold(ContactPair& pair, double time_step) {
     for (const ContactPoint& known : pair.points) is_known[known.features.first] = true;
 
     for (const TwinPoints& twins : surface.shape().twin_points()) {
-        const BlendView a = solid.surface.points[twins.points[0]];
-        const BlendView b = solid.surface.points[twins.points[1]];
+        const EmbeddedView a = solid.surface.points[twins.points[0]];
+        const EmbeddedView b = solid.surface.points[twins.points[1]];
         if (is_known[twins.points[0]] || (surface.is_pinned(a) && surface.is_pinned(b))) continue;
         const auto [normal, gap, slide] = LipGap(solid, twins, x);
         const double end_gap = normal.dot(a.at(surface.end()) - b.at(surface.end()));
@@ -96,8 +96,8 @@ void add_lip_manifold(ContactPair& pair, double time_step) {
                          .normal = normal,
                          .gap = std::max(gap, -kPartingRate * solid.size * time_step),
                          .features = {0, twins.points[0], Features::kTwin},
-                         .blends = {Blend{{a.terms.begin(), a.terms.end()}},
-                                    Blend{{b.terms.begin(), b.terms.end()}}}});
+                         .embedded = {EmbeddedPoint{{a.terms.begin(), a.terms.end()}},
+                                      EmbeddedPoint{{b.terms.begin(), b.terms.end()}}}});
         for (const CachedContact& old :
              std::ranges::equal_range(pair.cache->contacts_with(pair.first->id), point.features, {},
                                       &CachedContact::features))

@@ -19,9 +19,9 @@ struct TwinPoints {
 std::vector<TwinPoints> find_twin_points(const Solid& solid);
 
 /// Such points, as at the end of a gash, could be kept apart only by a lever of huge force.
-inline bool share_a_vertex(BlendView a, BlendView b) {
-    return std::ranges::find_first_of(a.terms, b.terms, {}, &BlendTerm::vertex,
-                                      &BlendTerm::vertex) != a.terms.end();
+inline bool share_a_vertex(EmbeddedView a, EmbeddedView b) {
+    return std::ranges::find_first_of(a.terms, b.terms, {}, &VertexWeight::vertex,
+                                      &VertexWeight::vertex) != a.terms.end();
 }
 
 /// How twins stand when the vertices are at x.

@@ -20,7 +20,7 @@ double shared_length(double a, double b) {
 }
 
 bool has_points(const Proximity::Side& side) {
-    return std::ranges::any_of(side, [](const BlendTerm& term) { return term.weight != 0.0; });
+    return std::ranges::any_of(side, [](const VertexWeight& term) { return term.weight != 0.0; });
 }
 
 /// Contact reduction for a soft surface, which has far more proximities than ways to move. Of those
@@ -340,12 +340,12 @@ private:
 
     /// Sets one side of a point to a blend of its mesh's points.
     void set_side(ContactPoint& point, int side, const Proximity::Side& terms) const {
-        point.positions[side] = frame_ * BlendView{terms}.at(meshes_[side]->start);
+        point.positions[side] = frame_ * EmbeddedView{terms}.at(meshes_[side]->start);
         if (surface(side) == nullptr) return;
-        point.blends[side].terms.reserve(5);
+        point.embedded[side].terms.reserve(5);
         for (const auto [index, share] : terms) {
             if (share != 0.0)
-                mix_in(point.blends[side], share,
+                mix_in(point.embedded[side], share,
                        colliders_[side]->shape->solid().contact_point(index));
         }
     }
@@ -366,13 +366,14 @@ private:
     }
 
     Vec4 velocity_of(const ContactPoint& point, int side) const {
-        return surface(side) != nullptr ? point.blends[side].at(surface(side)->piece().v)
+        return surface(side) != nullptr ? point.embedded[side].at(surface(side)->piece().v)
                                         : colliders_[side]->velocity_at(point.positions[side]);
     }
 
     bool yields(const ContactPoint& point, int side) const {
         return colliders_[side]->is_dynamic &&
-               (surface(side) == nullptr || !surface(side)->is_pinned({point.blends[side].terms}));
+               (surface(side) == nullptr ||
+                !surface(side)->is_pinned({point.embedded[side].terms}));
     }
 
     /// How near they may be at the end of the step. Rigid pieces are moved apart by only a share of
@@ -423,7 +424,8 @@ private:
             if (!has_points(near.sides[side ^ seeker])) complete_side(point, side);
         }
         if (!yields(point, 0) && !yields(point, 1)) return;
-        if (is_self() && share_a_vertex({point.blends[0].terms}, {point.blends[1].terms})) return;
+        if (is_self() && share_a_vertex({point.embedded[0].terms}, {point.embedded[1].terms}))
+            return;
 
         const double overlap = sure_overlap(near, point, last);
         point.gap = near.gap - least_gap(near, overlap);

@@ -16,7 +16,7 @@ constexpr int kCoarseSurface = 600;
 
 constexpr std::size_t kMostBuriedPoints = 48;
 
-/// Visits blends of a mesh's points that are near another, each with its share of the surface's
+/// Visits points of a mesh that are near another, each with its share of the surface's
 /// area normal.
 template <class Visit>
 void for_each_sample(const SweptMesh& own, const SweptMesh& other, const Visit& visit) {
@@ -99,7 +99,7 @@ std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& sec
         const SweptMesh& other = side == 0 ? second : first;
         if (other.solid.is_sheet()) continue;
         for_each_sample(own, other, [&](const auto& terms, const Vec4& normal) {
-            if (!is_buried(own, other, BlendView{terms}.at(own.start),
+            if (!is_buried(own, other, EmbeddedView{terms}.at(own.start),
                            retreat * normal.normalized()))
                 return;
             buried.push_back({.features = {0, static_cast<int>(buried.size()), Features::kBuried}});
@@ -133,7 +133,7 @@ std::vector<Proximity> find_overlap(const SweptMesh& swept) {
         Proximity& own = found.emplace_back(Proximity{.features = {.first = point}});
         own.sides[0][0] = {point, 1.0};
         for (int i = 0; i < 4; ++i) own.sides[1][i] = {corners[i], weights[i]};
-        own.normal = (BlendView{own.sides[1]}.at(swept.start) - place).normalized();
+        own.normal = (EmbeddedView{own.sides[1]}.at(swept.start) - place).normalized();
         own.gap = own.end_gap = -exit->distance;
     }
     return found;

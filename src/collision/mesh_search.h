@@ -10,8 +10,8 @@ namespace choron {
 
 /// A place where two surfaces touch during a step, or come near it.
 struct Proximity {
-    /// A blend of a mesh's points. Unused terms have no weight, and a ball has none at all.
-    using Side = std::array<BlendTerm, 4>;
+    /// A weighted mean of a mesh's points. Unused terms have no weight, and a ball has none at all.
+    using Side = std::array<VertexWeight, 4>;
 
     std::array<Side, 2> sides{};
 

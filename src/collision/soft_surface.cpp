@@ -68,7 +68,7 @@ bool SoftSurface::redirect(Points end, double fall) {
 Box SoftSurface::bounds() const {
     if (piece_.solid->detail) return Box::around(piece_.x).joined(Box::around(end_));
     Box box;
-    const BlendList& points = piece_.solid->surface.points;
+    const Embedding& points = piece_.solid->surface.points;
     for (int point = 0; point < points.size(); ++point) {
         box.add(points[point].at(piece_.x));
         box.add(points[point].at(end_));

@@ -24,7 +24,7 @@ public:
     const CollisionShape& shape() const { return shape_; }
     const Piece& piece() const { return piece_; }
     const Points& end() const { return end_; }
-    bool is_pinned(BlendView point) const { return is_pinned_[main_vertex(point)]; }
+    bool is_pinned(EmbeddedView point) const { return is_pinned_[main_vertex(point)]; }
 
     /// The speed of its fastest vertex, as the step began.
     double speed() const { return speed_; }

@@ -18,7 +18,7 @@ SweptMesh SweptMesh::soft(const CollisionMesh& mesh, const Points& from, const P
     const int count = mesh.solid.contact_point_count();
     SweptMesh swept(mesh, Points(4, count), Points(4, count));
     for (int i = 0; i < count; ++i) {
-        const BlendView point = mesh.solid.contact_point(i);
+        const EmbeddedView point = mesh.solid.contact_point(i);
         swept.start.col(i) = point.at(from);
         swept.shift.col(i) = point.at(to) - swept.start.col(i);
     }

@@ -28,15 +28,15 @@ bool touches_zero(const Levels& levels) {
 }
 
 /// Drops those of the blade's ends that lie clear of what is seen of the matter.
-void lengthen(Blade& blade, const Hyperplane& seen_in, const Matter& matter, const Points& x) {
-    const Points points = matter.surface.points.at(x);
+void lengthen(Blade& blade, const Hyperplane& seen_in, const CutMesh& cut_mesh, const Points& x) {
+    const Points points = cut_mesh.surface.points.at(x);
     const Eigen::VectorXd levels =
         (blade.plane.normal.transpose() * points).array() - blade.plane.offset;
     const Eigen::VectorXd depths = (seen_in.normal.transpose() * points).array() - seen_in.offset;
     bool is_seen = false;
     bool is_seen_before_start = false;
     bool is_seen_after_end = false;
-    for (const Tetrahedron& tetrahedron : matter.surface.tetrahedra) {
+    for (const Tetrahedron& tetrahedron : cut_mesh.surface.tetrahedra) {
         const Vec4 own_levels = levels(tetrahedron);
         if (!touches_zero(own_levels) || !touches_zero(Vec4(depths(tetrahedron)))) continue;
         const Vec4 middle = points(Eigen::all, tetrahedron) * middle_of_section(own_levels);
@@ -48,7 +48,7 @@ void lengthen(Blade& blade, const Hyperplane& seen_in, const Matter& matter, con
     if (is_seen && !is_seen_after_end) blade.end.reset();
 }
 
-void record(Incision::Trace& trace, const Matter& matter, const Vec4& x, const Blade& blade) {
+void record(Incision::Trace& trace, const CutMesh& cut_mesh, const Vec4& x, const Blade& blade) {
     const double level = blade.plane.signed_distance(x);
     const double since_start = blade.start ? blade.start->signed_distance(x) : kEndless;
     const double ahead = blade.end ? blade.end->signed_distance(x) : -kEndless;
@@ -57,7 +57,7 @@ void record(Incision::Trace& trace, const Matter& matter, const Vec4& x, const B
         trace.ahead = std::min(trace.ahead, ahead);
         return;
     }
-    if (!trace.is_settled) trace.level = snapped(matter, level);
+    if (!trace.is_settled) trace.level = snapped(cut_mesh, level);
     trace.distance = distance;
     trace.ahead = ahead;
     trace.since_start = std::max(trace.since_start, since_start);
@@ -86,24 +86,25 @@ bool has_been_swept(const Pentachoron& element, const std::vector<Incision::Trac
 
 }  // namespace
 
-Section advance_incision(Incision& incision, const Matter& matter, const Points& x, Blade blade) {
+LevelSet advance_incision(Incision& incision, const CutMesh& cut_mesh, const Points& x,
+                          Blade blade) {
     std::vector<Incision::Trace>& traces = incision.traces;
     if (const std::optional<Hyperplane> seen_in = blade.seen_in)
-        lengthen(blade, *seen_in, matter, x);
+        lengthen(blade, *seen_in, cut_mesh, x);
     traces.resize(x.cols());
-    Section section{.cut = incision.cut, .levels = Eigen::VectorXd(x.cols())};
+    LevelSet level_set{.cut = incision.cut, .levels = Eigen::VectorXd(x.cols())};
     for (int vertex = 0; vertex < x.cols(); ++vertex) {
-        record(traces[vertex], matter, x.col(vertex), blade);
-        section.levels[vertex] = traces[vertex].level;
+        record(traces[vertex], cut_mesh, x.col(vertex), blade);
+        level_set.levels[vertex] = traces[vertex].level;
     }
-    section.elements = crossed_elements(matter, section);
-    std::erase_if(section.elements, [&](int e) {
-        return !has_been_swept(matter.mesh.elements[e], traces, x, blade);
+    level_set.elements = crossed_elements(cut_mesh, level_set);
+    std::erase_if(level_set.elements, [&](int e) {
+        return !has_been_swept(cut_mesh.mesh.elements[e], traces, x, blade);
     });
-    for (const int e : section.elements) {
-        for (const int vertex : matter.corners(e)) traces[vertex].is_settled = true;
+    for (const int e : level_set.elements) {
+        for (const int vertex : cut_mesh.corners(e)) traces[vertex].is_settled = true;
     }
-    return section;
+    return level_set;
 }
 
 }  // namespace choron

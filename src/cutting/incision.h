@@ -7,6 +7,7 @@
 namespace choron {
 
 /// Takes in a blade's next move, and returns the elements that are now to be cut.
-Section advance_incision(Incision& incision, const Matter& matter, const Points& x, Blade blade);
+LevelSet advance_incision(Incision& incision, const CutMesh& cut_mesh, const Points& x,
+                          Blade blade);
 
 }  // namespace choron

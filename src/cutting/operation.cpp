@@ -87,9 +87,9 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
 std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body) {
     std::vector<CageHeirs::Heir> heirs(fragments.size());
     parallel_for(heirs.size(), [&](std::size_t i) {
-        heirs[i] = {
-            std::make_shared<Solid>(std::move(fragments[i].matter), old.solid->skin->crease_angle),
-            fragments[i].sources};
+        heirs[i] = {std::make_shared<Solid>(std::move(fragments[i].cut_mesh),
+                                            old.solid->skin->crease_angle),
+                    fragments[i].sources};
     });
     if (old.solid->detail) {
         CageHeirs cages(old, body);
@@ -107,8 +107,9 @@ void name_twins(std::vector<Fragment>& fragments, const Piece& old, Body& body) 
     const int first = old.solid->finest().ancestry.back().id + 1;
     const int shift = body.next_vertex_id - first;
     for (Fragment& fragment : fragments) {
-        fragment.matter.shift_ids(first, shift);
-        body.next_vertex_id = std::max(body.next_vertex_id, fragment.matter.ancestry.back().id + 1);
+        fragment.cut_mesh.shift_ids(first, shift);
+        body.next_vertex_id =
+            std::max(body.next_vertex_id, fragment.cut_mesh.ancestry.back().id + 1);
     }
 }
 
@@ -163,19 +164,19 @@ void replace_pieces(State& state, Body& body, std::map<PieceId, std::vector<Piec
 
 /// Where a cut would free less volume than `dust`, that is left hanging on its neighbour: the cut
 /// is made again, and passes over the elements that the speck was in.
-CutResult cut_without_dust(const Matter& matter, Section section, double dust) {
-    while (!section.elements.empty()) {
-        CutResult result = cut(matter, section);
-        std::vector<bool> is_dusty(matter.ancestry.size());
+CutResult cut_without_dust(const CutMesh& cut_mesh, LevelSet level_set, double dust) {
+    while (!level_set.elements.empty()) {
+        CutResult result = cut(cut_mesh, level_set);
+        std::vector<bool> is_dusty(cut_mesh.ancestry.size());
         for (const Fragment& fragment : result.fragments) {
-            if (result.fragments.size() == 1 || fragment.matter.volume() >= dust) continue;
+            if (result.fragments.size() == 1 || fragment.cut_mesh.volume() >= dust) continue;
             for (const int vertex : fragment.sources) is_dusty[vertex] = true;
         }
         const auto is_in_dust = [&](int e) {
-            return std::ranges::all_of(matter.corners(e), [&](int v) { return is_dusty[v]; });
+            return std::ranges::all_of(cut_mesh.corners(e), [&](int v) { return is_dusty[v]; });
         };
         if (std::ranges::count(is_dusty, true) == 0) return result;
-        if (std::erase_if(section.elements, is_in_dust) == 0) break;
+        if (std::erase_if(level_set.elements, is_in_dust) == 0) break;
     }
     return {};
 }
@@ -191,11 +192,11 @@ struct Outcome {
 
 /// Empty if the piece stays as it is.
 std::optional<Outcome> try_out(const Operation& operation, Piece& piece, double dust) {
-    CutResult result = cut_without_dust(piece.solid->finest(), operation.section,
+    CutResult result = cut_without_dust(piece.solid->finest(), operation.level_set,
                                         operation.drops_below ? 0.0 : dust);
     const auto is_dropped = [&](const Fragment& part) {
         return operation.drops_below &&
-               (part.side < 0 || (result.has_parted_anything && part.matter.volume() < dust));
+               (part.side < 0 || (result.has_parted_anything && part.cut_mesh.volume() < dust));
     };
     const bool has_changed =
         std::erase_if(result.fragments, is_dropped) > 0 || result.has_parted_anything;

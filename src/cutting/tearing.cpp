@@ -46,7 +46,7 @@ public:
     bool is_pulled_hard() const { return (loads_.array() > kRunningStrain).any(); }
 
     /// The elements next to the crack's tip that are still pulled hard.
-    Section run_on() const {
+    LevelSet run_on() const {
         if (!piece_.crack) return {};
         std::vector<bool> is_tip(loads_.size());
         for (int e = 0; e < solid_.mesh.element_count(); ++e) {
@@ -54,11 +54,11 @@ public:
             for (const int vertex : solid_.corners(e))
                 is_tip[vertex] = loads_[vertex] > kRunningStrain;
         }
-        return section_round(*piece_.crack, is_tip);
+        return level_set_round(*piece_.crack, is_tip);
     }
 
     /// Starts a new crack, if any point is stretched enough.
-    Section open() {
+    LevelSet open() {
         const int vertex = weakest_vertex();
         if (vertex < 0) return {};
         const Crack crack{++piece_.cuts, solid_.mesh.vertices.col(vertex),
@@ -66,7 +66,7 @@ public:
         piece_.crack = crack;
         std::vector<bool> is_tip(loads_.size());
         is_tip[vertex] = true;
-        return section_round(crack, is_tip);
+        return level_set_round(crack, is_tip);
     }
 
 private:
@@ -93,22 +93,22 @@ private:
                                 [&](int vertex) { return (rest.col(vertex) - middle).norm(); });
     }
 
-    Section section_round(const Crack& crack, const std::vector<bool>& is_tip) const {
-        Section section{crack.cut, Eigen::VectorXd(loads_.size())};
+    LevelSet level_set_round(const Crack& crack, const std::vector<bool>& is_tip) const {
+        LevelSet level_set{crack.cut, Eigen::VectorXd(loads_.size())};
         const double cell = solid_.cell_size;
-        for (int vertex = 0; vertex < section.levels.size(); ++vertex) {
+        for (int vertex = 0; vertex < level_set.levels.size(); ++vertex) {
             const Vec4 arm = solid_.mesh.vertices.col(vertex) - crack.origin;
             const double height = crack.normal.dot(arm);
             const double wander = kRoughness * cell * ripple((arm - height * crack.normal) / cell);
-            section.levels[vertex] = snapped(solid_, height + wander);
+            level_set.levels[vertex] = snapped(solid_, height + wander);
         }
-        section.elements = crossed_elements(solid_, section);
-        std::erase_if(section.elements, [&](int e) {
+        level_set.elements = crossed_elements(solid_, level_set);
+        std::erase_if(level_set.elements, [&](int e) {
             return !tears(materials_[solid_.tags[e].material]) ||
                    std::ranges::none_of(solid_.corners(e),
                                         [&](int vertex) { return is_tip[vertex]; });
         });
-        return section;
+        return level_set;
     }
 
     Piece& piece_;
@@ -139,14 +139,14 @@ void tear(State& state) {
                 return {};
             Tearing tearing(piece, body.materials);
             if (!tearing.is_pulled_hard()) return {};
-            Section section = tearing.run_on();
-            if (section.elements.empty() && state.step >= piece.calm_until)
-                section = tearing.open();
-            if (!section.elements.empty()) {
+            LevelSet level_set = tearing.run_on();
+            if (level_set.elements.empty() && state.step >= piece.calm_until)
+                level_set = tearing.open();
+            if (!level_set.elements.empty()) {
                 piece.calm_until =
                     state.step + steps_to_cross(*piece.solid, material, state.settings.time_step);
             }
-            return {.section = std::move(section), .goes_on = true};
+            return {.level_set = std::move(level_set), .goes_on = true};
         };
         try {
             operate(state, {&body, 1}, plan);

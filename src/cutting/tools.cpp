@@ -38,8 +38,8 @@ bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
         Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
         if (incision.cut == 0) incision.cut = ++piece.cuts;
         return Operation{
-            .section = advance_incision(incision, piece.solid->finest(),
-                                        piece.solid->at_finest(piece.positions()), blade),
+            .level_set = advance_incision(incision, piece.solid->finest(),
+                                          piece.solid->at_finest(piece.positions()), blade),
             .parting = part * blade.plane.normal,
             .goes_on = stroke != kNoStroke};
     });
@@ -54,13 +54,13 @@ void end_stroke(State& state, StrokeId stroke) {
 bool erase(State& state, const Ball& ball) {
     return operate(state, state.bodies, [&](Piece& piece) {
         const Solid& solid = piece.solid->finest();
-        Section section{++piece.cuts, distances_outside(piece, ball)};
-        for (double& level : section.levels) level = snapped(solid, level);
+        LevelSet level_set{++piece.cuts, distances_outside(piece, ball)};
+        for (double& level : level_set.levels) level = snapped(solid, level);
         for (int e = 0; e < solid.mesh.element_count(); ++e) {
-            if (section.levels(solid.mesh.elements[e]).minCoeff() <= 0.0)
-                section.elements.push_back(e);
+            if (level_set.levels(solid.mesh.elements[e]).minCoeff() <= 0.0)
+                level_set.elements.push_back(e);
         }
-        return Operation{.section = std::move(section), .drops_below = true};
+        return Operation{.level_set = std::move(level_set), .drops_below = true};
     });
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "geometry/blend.h"
+#include "geometry/embedding.h"
 
 namespace choron {
 
@@ -12,7 +12,7 @@ class SolverBody;
 struct Anchor {
     SolverBody* body = nullptr;  ///< null for an end that forces do not move
     Vec4 position;               ///< at the start of the step
-    BlendView point{};           ///< on a soft piece, in terms of its vertices
+    EmbeddedView point{};        ///< on a soft piece, in terms of its vertices
 
     /// About how far a soft piece gives there under a unit force, beyond what it does as a whole.
     double local_compliance = 0.0;

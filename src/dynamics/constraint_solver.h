@@ -4,7 +4,7 @@
 #include <span>
 
 #include "bodies/rigid_motion.h"
-#include "geometry/blend.h"
+#include "geometry/embedding.h"
 
 namespace choron {
 
@@ -44,7 +44,7 @@ struct ConstraintRow {
     /// Rows whose ends ride on the same vertices feel each other's forces there.
     struct SoftEnd {
         int model = kNoBody;
-        BlendView point{};
+        EmbeddedView point{};
     };
     std::array<SoftEnd, 2> soft_ends{};
 };

@@ -30,7 +30,7 @@ private:
 
     void find_direction_among_others();
     std::vector<Penalty> penalties();
-    BlendView point_of(std::size_t constraint) const {
+    EmbeddedView point_of(std::size_t constraint) const {
         return (*own_constraints_)[constraint].anchors[0].point;
     }
     Points solve_with_grabs(const Points& forces);

@@ -61,10 +61,10 @@ void NewtonSystem::assemble(const Points& x) {
 // F = x G^T, so a mode Q of F is the motion Q G of the corners.
 void NewtonSystem::add_element(const Points& x, int e) {
     const Solid& solid = *solid_;
-    const Matter::Tag& tag = solid.tags[e];
+    const CutMesh::Tag& tag = solid.tags[e];
     const Mat4 F = edge_matrix(x, solid.mesh.elements[e]) * solid.inverse_edges(e);
     const Eigen::Matrix<double, 4, 5> G = solid.shape_gradients(e);
-    const double volume = solid.filling(e).stiffness * tag.volume;
+    const double volume = solid.fraction(e).stiffness * tag.volume;
 
     Eigen::Matrix<double, 20, 16> roots;
     int k = 0;
@@ -85,19 +85,19 @@ void NewtonSystem::add_element(const Points& x, int e) {
 
 // A point that rides on several elements would fill the matrix. A bound on the diagonal serves
 // then.
-void NewtonSystem::add(BlendView point, const Mat4& stiffness) {
+void NewtonSystem::add(EmbeddedView point, const Mat4& stiffness) {
     bool fits = true;
     double spread = 0.0;
-    for (const BlendTerm& a : point.terms) {
+    for (const VertexWeight& a : point.terms) {
         spread += std::abs(a.weight);
-        for (const BlendTerm& b : point.terms) {
+        for (const VertexWeight& b : point.terms) {
             const auto [column, row] = std::minmax(rows_[a.vertex], rows_[b.vertex]);
             fits = fits && (row == kNoRow || column == kNoRow || hessian_.has(row, column));
         }
     }
-    for (const BlendTerm& a : point.terms) {
+    for (const VertexWeight& a : point.terms) {
         if (!fits) add_block(a.vertex, a.vertex, std::abs(a.weight) * spread * stiffness);
-        for (const BlendTerm& b : point.terms) {
+        for (const VertexWeight& b : point.terms) {
             if (fits && a.vertex >= b.vertex)
                 add_block(a.vertex, b.vertex, a.weight * b.weight * stiffness);
         }

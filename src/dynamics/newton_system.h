@@ -23,7 +23,7 @@ public:
     void assemble(const Points& x);
 
     /// Adds a stiffness at a point.
-    void add(BlendView point, const Mat4& stiffness);
+    void add(EmbeddedView point, const Mat4& stiffness);
 
     /// False if that fails, as when the numbers have overflowed.
     bool factor();

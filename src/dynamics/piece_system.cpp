@@ -175,7 +175,7 @@ double PieceSystem::elastic_energy(const Points& x, Points& gradient) {
     return stretching + std::max(0.0, 0.5 * dot(local, unbending));
 }
 
-double PieceSystem::local_compliance(BlendView point) const {
+double PieceSystem::local_compliance(EmbeddedView point) const {
     double sum = 0.0;
     for (const auto [vertex, weight] : point.terms) {
         sum += weight * weight * inverse_diagonal_[vertex];

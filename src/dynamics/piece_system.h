@@ -61,7 +61,7 @@ public:
     double total_weight() const { return total_weight_; }
 
     /// How far a point gives under a unit force while all vertices round it stay still.
-    double local_compliance(BlendView point) const;
+    double local_compliance(EmbeddedView point) const;
     std::span<const double> vertex_compliances() const {
         return {inverse_diagonal_.data(), static_cast<std::size_t>(inverse_diagonal_.size())};
     }

@@ -15,7 +15,9 @@ public:
     /// Starts a substep, or starts it again with another length.
     void begin(double time_step);
 
-    Anchor anchor(const Vec4& position, BlendView /*point*/) override { return {this, position}; }
+    Anchor anchor(const Vec4& position, EmbeddedView /*point*/) override {
+        return {this, position};
+    }
     double inertial_compliance() const override {
         return time_step_ * time_step_ / inertia_.mass();
     }

@@ -53,13 +53,13 @@ void SoftStep::predict() {
     move_rigidly();
 }
 
-Anchor SoftStep::anchor(const Vec4& position, BlendView point) {
+Anchor SoftStep::anchor(const Vec4& position, EmbeddedView point) {
     return {this, position, point,
             std::max(kRegularisation * inertial_compliance(), system_.local_compliance(point))};
 }
 
 // Its vertices move together, so its local compliance is measured by a solve.
-Anchor SoftStep::broad_anchor(BlendView point) {
+Anchor SoftStep::broad_anchor(EmbeddedView point) {
     Points pull = Points::Zero(4, x_.cols());
     point.spread(Vec4::Constant(0.5), pull);
     balance(pull);

@@ -27,10 +27,10 @@ public:
     /// Makes the first guess: the piece coasts and falls.
     void predict();
 
-    Anchor anchor(const Vec4& position, BlendView point) override;
+    Anchor anchor(const Vec4& position, EmbeddedView point) override;
 
     /// The same for a point that many vertices share, as a grab's.
-    Anchor broad_anchor(BlendView point);
+    Anchor broad_anchor(EmbeddedView point);
 
     /// Joins a new island, with no forces on it. If they tie it only to the world, it is given the
     /// constraints.
@@ -39,7 +39,7 @@ public:
     /// Says whether its model has a compliance for each vertex, and not only for each anchor.
     void couple(bool is_coupled) { is_coupled_ = is_coupled; }
 
-    void add_force(BlendView point, const Vec4& force) { point.spread(force, forces_); }
+    void add_force(EmbeddedView point, const Vec4& force) { point.spread(force, forces_); }
 
     /// Whether it has a use for this iteration, which is the stages up to `move_rigidly`.
     virtual bool wants(int iteration) const = 0;

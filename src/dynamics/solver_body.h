@@ -16,7 +16,7 @@ public:
     virtual ~SolverBody() = default;
 
     /// The anchor at a place. A soft piece needs the point in terms of its vertices.
-    virtual Anchor anchor(const Vec4& position, BlendView point) = 0;
+    virtual Anchor anchor(const Vec4& position, EmbeddedView point) = 0;
 
     /// How far the piece as a whole gives under a unit force: h^2 / m.
     virtual double inertial_compliance() const = 0;

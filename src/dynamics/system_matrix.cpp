@@ -26,26 +26,27 @@ void add_block(MatrixBuilder& A, std::span<const int> vertices, const Mat5& K, d
 }
 
 bool is_same_element(const Solid& old, const Solid& now, int e) {
-    const Matter::Tag& before = old.tags[e];
-    const Matter::Tag& after = now.tags[e];
+    const CutMesh::Tag& before = old.tags[e];
+    const CutMesh::Tag& after = now.tags[e];
     int difference = before.material ^ after.material;
     for (int i = 0; i < 5; ++i) difference |= old.mesh.elements[e][i] ^ now.mesh.elements[e][i];
     return difference == 0 &&
-           ((before.filling == 0 && after.filling == 0) || old.filling(e) == now.filling(e));
+           ((before.fraction == 0 && after.fraction == 0) || old.fraction(e) == now.fraction(e));
 }
 
 std::vector<int> changed_hinges(const Solid& old, const Solid& now, std::span<const int> elements) {
     std::vector<bool> has_changed(now.mesh.elements.size());
     for (const int e : elements) has_changed[e] = true;
-    const auto is_same = [&](const Wall& a, const Wall& b) {
+    const auto is_same = [&](const Facet& a, const Facet& b) {
         return a.inner == b.inner && a.outer == b.outer && a.share == b.share &&
                (a.is_bare() || (!has_changed[a.inner] && !has_changed[a.outer]));
     };
-    std::vector<int> walls;
-    for (int w = 0; w < std::ssize(now.walls); ++w) {
-        if (w >= std::ssize(old.walls) || !is_same(old.walls[w], now.walls[w])) walls.push_back(w);
+    std::vector<int> facets;
+    for (int w = 0; w < std::ssize(now.facets); ++w) {
+        if (w >= std::ssize(old.facets) || !is_same(old.facets[w], now.facets[w]))
+            facets.push_back(w);
     }
-    return walls;
+    return facets;
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ std::optional<SolidChanges> SolidChanges::between(const Solid& old, const Solid&
     const int vertices = old.mesh.vertex_count();
     const int elements = old.mesh.element_count();
     if (now.corner_count != old.corner_count || now.mesh.vertex_count() < vertices ||
-        now.mesh.element_count() < elements || now.walls.size() < old.walls.size() ||
+        now.mesh.element_count() < elements || now.facets.size() < old.facets.size() ||
         now.mesh.vertices.leftCols(vertices) != old.mesh.vertices) {
         return std::nullopt;
     }
@@ -63,7 +64,7 @@ std::optional<SolidChanges> SolidChanges::between(const Solid& old, const Solid&
     for (int e = 0; e < now.mesh.element_count(); ++e) {
         if (e >= elements || !is_same_element(old, now, e)) changes.elements.push_back(e);
     }
-    if (now.is_sheet()) changes.walls = changed_hinges(old, now, changes.elements);
+    if (now.is_sheet()) changes.facets = changed_hinges(old, now, changes.elements);
     return changes;
 }
 
@@ -74,7 +75,7 @@ SystemMatrix::SystemMatrix(const Solid& solid, std::vector<Material> materials, 
       bending_(solid.is_sheet() ? solid.mesh.vertex_count() : 0) {
     for (int e = 0; e < solid.mesh.element_count(); ++e) add_element(solid, e, 1.0);
     if (!solid.is_sheet()) return;
-    for (const Wall& wall : solid.walls) add_hinge(solid, wall, 1.0);
+    for (const Facet& facet : solid.facets) add_hinge(solid, facet, 1.0);
 }
 
 void SystemMatrix::change(const Solid& old, const Solid& now, const SolidChanges& changes) {
@@ -84,9 +85,9 @@ void SystemMatrix::change(const Solid& old, const Solid& now, const SolidChanges
         if (e < old.mesh.element_count()) add_element(old, e, -1.0);
         add_element(now, e, 1.0);
     }
-    for (const int w : changes.walls) {
-        if (w < std::ssize(old.walls)) add_hinge(old, old.walls[w], -1.0);
-        add_hinge(now, now.walls[w], 1.0);
+    for (const int w : changes.facets) {
+        if (w < std::ssize(old.facets)) add_hinge(old, old.facets[w], -1.0);
+        add_hinge(now, now.facets[w], 1.0);
     }
 }
 
@@ -98,9 +99,9 @@ void SystemMatrix::add_element(const Solid& solid, int e, double sign) {
     add_block(all_, solid.corners(e), K, sign);
 }
 
-void SystemMatrix::add_hinge(const Solid& solid, const Wall& wall, double sign) {
-    if (wall.is_bare()) return;
-    const Hinge hinge(solid, materials_, wall);
+void SystemMatrix::add_hinge(const Solid& solid, const Facet& facet, double sign) {
+    if (facet.is_bare()) return;
+    const Hinge hinge(solid, materials_, facet);
     Mat5 K = hinge.c * hinge.c.transpose();
     add_block(bending_, hinge.vertices, K, sign);
     K.diagonal() *= 1.0 + kDiagonalLift;

@@ -15,7 +15,7 @@ struct SolidChanges {
     static std::optional<SolidChanges> between(const Solid& old, const Solid& now);
 
     std::vector<int> elements;  ///< ascending: those that are new, or not as they were
-    std::vector<int> walls;     ///< the same for a sheet's hinges
+    std::vector<int> facets;    ///< the same for a sheet's hinges
 };
 
 /// The Projective Dynamics matrix, which serves all four coordinates:
@@ -38,7 +38,7 @@ public:
 
 private:
     void add_element(const Solid& solid, int e, double sign);
-    void add_hinge(const Solid& solid, const Wall& wall, double sign);
+    void add_hinge(const Solid& solid, const Facet& facet, double sign);
 
     std::vector<Material> materials_;
     double inverse_h2_;

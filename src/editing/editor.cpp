@@ -18,7 +18,7 @@ EditPlan without_goals(EditPlan plan) {
 }
 
 /// A point a hair from a pin counts too: it would take the rest of the body a long way.
-bool is_pinned(const Piece& piece, const Blend& point) {
+bool is_pinned(const Piece& piece, const EmbeddedPoint& point) {
     double free_weight = 0.0;
     for (const auto& [vertex, weight] : point.terms) {
         if (std::ranges::count(piece.pinned, vertex, &PinnedVertex::vertex) == 0)

@@ -15,9 +15,9 @@ Vec4 inner_point(const Solid& solid) {
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         if (solid.volume_of(e) > solid.volume_of(fullest)) fullest = e;
     }
-    const Filling& filling = solid.filling(fullest);
-    return solid.mesh.vertices(Eigen::all, solid.mesh.elements[fullest]) * filling.corners /
-           filling.share();
+    const CellFraction& fraction = solid.fraction(fullest);
+    return solid.mesh.vertices(Eigen::all, solid.mesh.elements[fullest]) * fraction.corners /
+           fraction.share();
 }
 
 /// Of the vertices that rest at one place, it takes the same one, or else the one that it was split

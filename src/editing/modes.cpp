@@ -20,7 +20,7 @@ template <class Visit>
 void for_each_block(const Solid& solid, const std::vector<Material>& materials, Visit visit) {
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         const Material& material = materials[solid.tags[e].material];
-        const double volume = solid.filling(e).stiffness * solid.tags[e].volume;
+        const double volume = solid.fraction(e).stiffness * solid.tags[e].volume;
         const Eigen::Matrix<double, 4, 5> G = solid.shape_gradients(e);
         const Vec4 normal = solid.rest_normal(e);
         const Mat4 within = Mat4::Identity() - normal * normal.transpose();
@@ -33,9 +33,9 @@ void for_each_block(const Solid& solid, const std::vector<Material>& materials, 
                             material.lambda() * outer));
         }
     }
-    for (const Wall& wall : solid.walls) {
-        if (!solid.is_sheet() || wall.is_bare()) continue;
-        const Hinge hinge(solid, materials, wall);
+    for (const Facet& facet : solid.facets) {
+        if (!solid.is_sheet() || facet.is_bare()) continue;
+        const Hinge hinge(solid, materials, facet);
         for (int pair = 0; pair < 25; ++pair) {
             visit(hinge.vertices[pair / 5], hinge.vertices[pair % 5],
                   hinge.c[pair / 5] * hinge.c[pair % 5] * Mat4::Identity());
@@ -104,7 +104,7 @@ bool Modes::are_of(const Body& body, const Piece& piece, int count) const {
     return elastic_count() == elastic_modes_for(body, piece, count) &&
            materials == body.materials && pinned == pinned_vertices(piece) &&
            solid->mesh.elements == other.mesh.elements &&
-           solid->mesh.vertices == other.mesh.vertices && solid->fillings == other.fillings;
+           solid->mesh.vertices == other.mesh.vertices && solid->fractions == other.fractions;
 }
 
 Mat10 rigid_motion_of_modes(const Points& rest, const Eigen::VectorXd& masses) {

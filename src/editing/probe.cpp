@@ -31,7 +31,7 @@ Probe::Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::H
     centre_ = centre_of(heirs, positions);
 
     std::vector<int> vertices(spot.point.terms.size());
-    std::ranges::transform(spot.point.terms, vertices.begin(), &BlendTerm::vertex);
+    std::ranges::transform(spot.point.terms, vertices.begin(), &VertexWeight::vertex);
     const std::vector<Mat4> rotations =
         local_rotations(*body.pieces[spot.piece].solid, x, vertices);
     shapes_.setZero(4, basis.elastic_count());

@@ -10,7 +10,7 @@ struct Spot {
     static Spot of(const Body& body, const Vec4& rest_point);
 
     std::size_t piece = 0;
-    Blend point;
+    EmbeddedPoint point;
     double distance = std::numeric_limits<double>::infinity();  ///< from what was asked for
 };
 

@@ -73,7 +73,7 @@ MatrixXd spread_of(const Modes& modes, std::span<const Patch> patches, const Poi
     MatrixBuilder laplacian(vertices);
     MatrixXd loads = MatrixXd::Zero(4 * std::ssize(patches), vertices);
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const double volume = solid.filling(e).stiffness * solid.tags[e].volume;
+        const double volume = solid.fraction(e).stiffness * solid.tags[e].volume;
         const Eigen::Matrix<double, 4, 5> G = solid.shape_gradients(e);
         const VectorXd shares = volume * shares_at(middles.col(e), patches, solid.cell_size);
         const std::span<const int> corners = solid.corners(e);

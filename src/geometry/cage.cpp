@@ -39,8 +39,8 @@ void for_each_cell(const Points& at, const Pentachoron& element, const Visit& vi
     const Grid::Index high = (box.max.array().ceil().cast<int>() - 1).max(low.array());
     for_each_index(low, high, [&](const Grid::Index& cell) {
         const Eigen::Array4d from = cell.cast<double>();
-        const Eigen::Array4d overlap = box.max.array().min(from + 1.0) - box.min.array().max(from);
-        visit(cell, (box.size().array() > 0.0).select(overlap / box.size().array(), 1.0).prod());
+        const Eigen::Array4d inside = box.max.array().min(from + 1.0) - box.min.array().max(from);
+        visit(cell, (box.size().array() > 0.0).select(inside / box.size().array(), 1.0).prod());
     });
 }
 
@@ -67,20 +67,20 @@ int cells_reached(const SolidMesh& mesh, const Grid& grid) {
 
 class CageBuilder {
 public:
-    CageBuilder(const Matter& fine, const Grid& grid)
+    CageBuilder(const CutMesh& fine, const Grid& grid)
         : fine_(fine),
           grid_(grid),
           at_(on_grid(fine.mesh.vertices, grid)),
-          rooms_of_vertex_(fine.mesh.vertex_count()) {}
+          copies_of_vertex_(fine.mesh.vertex_count()) {}
 
     Cage build() {
-        find_rooms();
+        find_copies();
         join_corners();
-        for (int vertex = 0; vertex < fine_.mesh.vertex_count(); ++vertex) seat(vertex);
-        weigh();
-        cage_.matter.cell_size = std::pow(grid_.spacing.prod(), 0.25);
-        cage_.matter.fillings = {fine_.fillings.front()};
-        for (const Room& room : rooms_) add_elements(room);
+        for (int vertex = 0; vertex < fine_.mesh.vertex_count(); ++vertex) embed(vertex);
+        lump_masses();
+        cage_.cut_mesh.cell_size = std::pow(grid_.spacing.prod(), 0.25);
+        cage_.cut_mesh.fractions = {fine_.fractions.front()};
+        for (const CellCopy& copy : copies_) add_elements(copy);
         return std::move(cage_);
     }
 
@@ -91,171 +91,172 @@ private:
     };
 
     /// A copy of a cell, for one connected part of the matter in it.
-    struct Room {
+    struct CellCopy {
         Grid::Index cell;
         int witness;
         std::array<int, 16> vertices{};
         std::map<int, Content> contents;  ///< by material
     };
 
-    struct Seat {
-        int room;
+    struct Location {
+        int copy;
         Pentachoron corners;
         Vec5 weights;
     };
 
-    struct Visitor {
+    struct Overlap {
         int element;
         float part;
     };
 
-    void find_rooms() {
+    void find_copies() {
         std::unordered_map<std::int64_t, int> place_of;
-        std::vector<std::pair<Grid::Index, std::vector<Visitor>>> cells;
+        std::vector<std::pair<Grid::Index, std::vector<Overlap>>> cells;
         for (int e = 0; e < fine_.mesh.element_count(); ++e) {
             for_each_cell(at_, fine_.mesh.elements[e], [&](const Grid::Index& cell, double part) {
                 const auto [entry, is_new] = place_of.try_emplace(Grid::key(cell), cells.size());
-                if (is_new) cells.emplace_back(cell, std::vector<Visitor>());
+                if (is_new) cells.emplace_back(cell, std::vector<Overlap>());
                 cells[entry->second].second.push_back({e, static_cast<float>(part)});
             });
         }
         std::ranges::sort(cells, {}, [](const auto& cell) { return Grid::key(cell.first); });
         std::vector<int> local_index(fine_.mesh.vertex_count(), -1);
-        for (const auto& [cell, visitors] : cells) add_rooms(cell, visitors, local_index);
+        for (const auto& [cell, overlaps] : cells) add_copies(cell, overlaps, local_index);
     }
 
     /// `local_index` is all -1, before and after.
-    void add_rooms(const Grid::Index& cell, const std::vector<Visitor>& visitors,
-                   std::vector<int>& local_index) {
+    void add_copies(const Grid::Index& cell, const std::vector<Overlap>& overlaps,
+                    std::vector<int>& local_index) {
         std::vector<int> vertices;
-        for (const Visitor& visitor : visitors) {
-            for (const int vertex : fine_.mesh.elements[visitor.element]) {
+        for (const Overlap& overlap : overlaps) {
+            for (const int vertex : fine_.mesh.elements[overlap.element]) {
                 if (local_index[vertex] >= 0) continue;
                 local_index[vertex] = static_cast<int>(vertices.size());
                 vertices.push_back(vertex);
             }
         }
         DisjointSets parts(static_cast<int>(vertices.size()));
-        for (const Visitor& visitor : visitors) {
-            Pentachoron element = fine_.mesh.elements[visitor.element];
+        for (const Overlap& overlap : overlaps) {
+            Pentachoron element = fine_.mesh.elements[overlap.element];
             for (int& vertex : element) vertex = local_index[vertex];
             parts.join_all(element);
         }
-        const int first = static_cast<int>(rooms_.size());
+        const int first = static_cast<int>(copies_.size());
         const std::vector<int> part_of = parts.labels().of_item;
         for (const int vertex : vertices) {
-            const int room = first + part_of[local_index[vertex]];
-            if (room == std::ssize(rooms_)) rooms_.push_back({cell, vertex});
-            rooms_of_vertex_[vertex].push_back(room);
+            const int copy = first + part_of[local_index[vertex]];
+            if (copy == std::ssize(copies_)) copies_.push_back({cell, vertex});
+            copies_of_vertex_[vertex].push_back(copy);
         }
-        for (const auto [e, part] : visitors) {
-            Room& room = rooms_[first + part_of[local_index[fine_.mesh.elements[e][0]]]];
-            room.contents[fine_.tags[e].material].volume += part * fine_.volume_of(e);
+        for (const auto [e, part] : overlaps) {
+            CellCopy& copy = copies_[first + part_of[local_index[fine_.mesh.elements[e][0]]]];
+            copy.contents[fine_.tags[e].material].volume += part * fine_.volume_of(e);
         }
         for (const int vertex : vertices) local_index[vertex] = -1;
     }
 
-    /// Rooms that share a fine vertex share all the corners that their cells do.
+    /// Copies that share a fine vertex share all the corners that their cells do.
     void join_corners() {
-        DisjointSets corners(16 * static_cast<int>(rooms_.size()));
-        for (const std::vector<int>& rooms :
-             std::set(rooms_of_vertex_.begin(), rooms_of_vertex_.end())) {
-            for (const int a : rooms) {
-                for (const int b : rooms) join_rooms(a, b, corners);
+        DisjointSets corners(16 * static_cast<int>(copies_.size()));
+        for (const std::vector<int>& copies :
+             std::set(copies_of_vertex_.begin(), copies_of_vertex_.end())) {
+            for (const int a : copies) {
+                for (const int b : copies) join_copies(a, b, corners);
             }
         }
         const auto [vertex_of, count] = corners.labels();
-        Matter& matter = cage_.matter;
-        matter.mesh.vertices.resize(4, count);
+        CutMesh& cut_mesh = cage_.cut_mesh;
+        cut_mesh.mesh.vertices.resize(4, count);
         for (int item = 0; item < std::ssize(vertex_of); ++item) {
-            Room& room = rooms_[item / 16];
-            const int vertex = room.vertices[item % 16] = vertex_of[item];
-            if (vertex < std::ssize(matter.ancestry)) continue;
-            matter.mesh.vertices.col(vertex) = grid_.position(Grid::node_of(room.cell, item % 16));
-            matter.ancestry.push_back({vertex, vertex, vertex, false});
-            cage_.witnesses.push_back(room.witness);
+            CellCopy& copy = copies_[item / 16];
+            const int vertex = copy.vertices[item % 16] = vertex_of[item];
+            if (vertex < std::ssize(cut_mesh.ancestry)) continue;
+            cut_mesh.mesh.vertices.col(vertex) =
+                grid_.position(Grid::node_of(copy.cell, item % 16));
+            cut_mesh.ancestry.push_back({vertex, vertex, vertex, false});
+            cage_.witnesses.push_back(copy.witness);
         }
     }
 
     // Cells mirror each other, so a corner has the same number in all that have it.
-    void join_rooms(int a, int b, DisjointSets& corners) const {
-        if (a >= b || (rooms_[a].cell - rooms_[b].cell).cwiseAbs().maxCoeff() > 1) return;
+    void join_copies(int a, int b, DisjointSets& corners) const {
+        if (a >= b || (copies_[a].cell - copies_[b].cell).cwiseAbs().maxCoeff() > 1) return;
         for (int corner = 0; corner < 16; ++corner) {
-            if (Grid::node_of(rooms_[a].cell, corner) == Grid::node_of(rooms_[b].cell, corner))
+            if (Grid::node_of(copies_[a].cell, corner) == Grid::node_of(copies_[b].cell, corner))
                 corners.join(16 * a + corner, 16 * b + corner);
         }
     }
 
     /// Finds the pentachoron that holds a fine vertex: its path takes the longest strides first.
-    void seat(int vertex) {
-        const auto offset_in = [&](int room) -> Vec4 {
-            return at_.col(vertex) - rooms_[room].cell.cast<double>();
+    void embed(int vertex) {
+        const auto offset_in = [&](int copy) -> Vec4 {
+            return at_.col(vertex) - copies_[copy].cell.cast<double>();
         };
-        Seat seat{std::ranges::min(rooms_of_vertex_[vertex], {}, [&](int room) {
-            return (offset_in(room).array() - 0.5).abs().maxCoeff();
+        Location location{std::ranges::min(copies_of_vertex_[vertex], {}, [&](int copy) {
+            return (offset_in(copy).array() - 0.5).abs().maxCoeff();
         })};
-        const Room& room = rooms_[seat.room];
-        Vec4 strides = offset_in(seat.room);
+        const CellCopy& copy = copies_[location.copy];
+        Vec4 strides = offset_in(location.copy);
         for (int axis = 0; axis < 4; ++axis) {
-            if (room.cell[axis] % 2 == 1) strides[axis] = 1.0 - strides[axis];
+            if (copy.cell[axis] % 2 == 1) strides[axis] = 1.0 - strides[axis];
         }
         Tetrahedron axes{0, 1, 2, 3};
         std::ranges::sort(axes, {}, [&](int axis) { return -strides[axis]; });
 
-        std::vector<BlendTerm> terms;
+        std::vector<VertexWeight> terms;
         for (int i = 0; i < 5; ++i) {
-            seat.corners[i] = i == 0 ? 0 : seat.corners[i - 1] + (1 << axes[i - 1]);
-            seat.weights[i] =
+            location.corners[i] = i == 0 ? 0 : location.corners[i - 1] + (1 << axes[i - 1]);
+            location.weights[i] =
                 (i == 0 ? 1.0 : strides[axes[i - 1]]) - (i == 4 ? 0.0 : strides[axes[i]]);
-            if (seat.weights[i] > 0.0)
-                terms.push_back({room.vertices[seat.corners[i]], seat.weights[i]});
+            if (location.weights[i] > 0.0)
+                terms.push_back({copy.vertices[location.corners[i]], location.weights[i]});
         }
-        cage_.riders.add(terms);
-        seats_.push_back(seat);
+        cage_.embedding.add(terms);
+        locations_.push_back(location);
     }
 
-    void weigh() {
+    void lump_masses() {
         for (int e = 0; e < fine_.mesh.element_count(); ++e) {
-            const Matter::Tag& tag = fine_.tags[e];
+            const CutMesh::Tag& tag = fine_.tags[e];
             for (int i = 0; i < 5; ++i) {
-                const Seat& seat = seats_[fine_.mesh.elements[e][i]];
-                const Vec5 lumps = tag.volume * fine_.filling(e).corners[i] * seat.weights;
-                Content& content = rooms_[seat.room].contents[tag.material];
-                for (int j = 0; j < 5; ++j) content.at_corners[seat.corners[j]] += lumps[j];
+                const Location& location = locations_[fine_.mesh.elements[e][i]];
+                const Vec5 lumps = tag.volume * fine_.fraction(e).corners[i] * location.weights;
+                Content& content = copies_[location.copy].contents[tag.material];
+                for (int j = 0; j < 5; ++j) content.at_corners[location.corners[j]] += lumps[j];
             }
         }
     }
 
-    /// A room has a set of elements for each of its materials, which then act side by side.
-    void add_elements(const Room& room) {
+    /// A copy has a set of elements for each of its materials, which then act side by side.
+    void add_elements(const CellCopy& copy) {
         constexpr std::array kPathsAtStep{24.0, 6.0, 4.0, 6.0, 24.0};
         const double cell_volume = grid_.spacing.prod();
-        Matter& matter = cage_.matter;
-        for (const auto& [material, content] : room.contents) {
-            for (Pentachoron element : Grid::pentachora(room.cell)) {
-                Filling filling{.stiffness =
-                                    std::max(content.volume / cell_volume, kLeastCellStiffness)};
+        CutMesh& cut_mesh = cage_.cut_mesh;
+        for (const auto& [material, content] : copy.contents) {
+            for (Pentachoron element : Grid::pentachora(copy.cell)) {
+                CellFraction fraction{
+                    .stiffness = std::max(content.volume / cell_volume, kLeastCellStiffness)};
                 for (int i = 0; i < 5; ++i) {
                     const double lump =
                         content.at_corners[element[i]] /
                         kPathsAtStep[std::popcount(static_cast<unsigned>(element[i]))];
-                    filling.corners[i] = std::max(24.0 * lump / cell_volume, kLeastCellMass);
-                    element[i] = room.vertices[element[i]];
+                    fraction.corners[i] = std::max(24.0 * lump / cell_volume, kLeastCellMass);
+                    element[i] = copy.vertices[element[i]];
                 }
-                matter.mesh.elements.push_back(element);
-                matter.tags.push_back(
-                    {cell_volume / 24.0, static_cast<int>(matter.fillings.size()), material});
-                matter.fillings.push_back(filling);
+                cut_mesh.mesh.elements.push_back(element);
+                cut_mesh.tags.push_back(
+                    {cell_volume / 24.0, static_cast<int>(cut_mesh.fractions.size()), material});
+                cut_mesh.fractions.push_back(fraction);
             }
         }
     }
 
-    const Matter& fine_;
+    const CutMesh& fine_;
     const Grid& grid_;
     Points at_;
-    std::vector<Room> rooms_;
-    std::vector<std::vector<int>> rooms_of_vertex_;
-    std::vector<Seat> seats_;
+    std::vector<CellCopy> copies_;
+    std::vector<std::vector<int>> copies_of_vertex_;
+    std::vector<Location> locations_;
     Cage cage_;
 };
 
@@ -291,20 +292,20 @@ Grid grid_for(const SolidMesh& fine, int elements) {
     return grid_of(cells);
 }
 
-Cage cage_round(const Matter& fine, const Grid& grid) {
+Cage cage_round(const CutMesh& fine, const Grid& grid) {
     return CageBuilder(fine, grid).build();
 }
 
-Blend carried(BlendView point, const BlendList& riders) {
-    Blend result;
-    for (const auto [rider, part] : point.terms) mix_in(result, part, riders[rider]);
+EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding) {
+    EmbeddedPoint result;
+    for (const auto [rider, part] : point.terms) mix_in(result, part, embedding[rider]);
     return result;
 }
 
-Surface carried(const Surface& fine, const BlendList& riders) {
+Surface carried(const Surface& fine, const Embedding& embedding) {
     Surface result{{}, fine.tetrahedra, fine.sources};
     for (int i = 0; i < fine.points.size(); ++i)
-        result.points.add(carried(fine.points[i], riders).terms);
+        result.points.add(carried(fine.points[i], embedding).terms);
     return result;
 }
 

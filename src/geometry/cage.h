@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "geometry/cut_mesh.h"
 #include "geometry/grid.h"
-#include "geometry/matter.h"
 
 // Matter that is too fine to simulate rides in a *cage*: the cells of a coarse grid that it
 // reaches. Cells hang together only where the matter in them does. So two legs move apart freely,
@@ -12,11 +12,11 @@
 namespace choron {
 
 struct Cage {
-    /// It has the fine matter's mass and centre of mass, but no walls and no surface.
-    Matter matter;
+    /// It has the fine matter's mass and centre of mass, but no facets and no surface.
+    CutMesh cut_mesh;
 
     /// Where each of the fine matter's vertices rides.
-    BlendList riders;
+    Embedding embedding;
 
     /// For each of the cage's vertices, a fine one that is near it through the matter.
     std::vector<int> witnesses;
@@ -25,12 +25,12 @@ struct Cage {
 /// A grid on which this mesh's cage has about so many elements.
 Grid grid_for(const SolidMesh& fine, int elements);
 
-Cage cage_round(const Matter& fine, const Grid& grid);
+Cage cage_round(const CutMesh& fine, const Grid& grid);
 
 /// A point of the fine matter, as one of the cage.
-Blend carried(BlendView point, const BlendList& riders);
+EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding);
 
 /// The same for all the points of a surface.
-Surface carried(const Surface& fine, const BlendList& riders);
+Surface carried(const Surface& fine, const Embedding& embedding);
 
 }  // namespace choron

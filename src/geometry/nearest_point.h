@@ -3,14 +3,14 @@
 #include <limits>
 #include <vector>
 
-#include "geometry/blend.h"
+#include "geometry/embedding.h"
 #include "geometry/mesh.h"
 
 namespace choron {
 
 struct NearestPoint {
     int element = -1;
-    Blend point;
+    EmbeddedPoint point;
     double distance = std::numeric_limits<double>::infinity();
 };
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/blend.h"
+#include "geometry/embedding.h"
 #include "geometry/mesh.h"
 
 namespace choron {
@@ -11,7 +11,7 @@ namespace choron {
 /// What is drawn, picked, collided and measured of a solid: outward tetrahedra whose vertices
 /// ride on the simulated mesh, and need not be vertices of it.
 struct Surface {
-    BlendList points;
+    Embedding points;
     std::vector<Tetrahedron> tetrahedra;
 
     /// Where each tetrahedron comes from.

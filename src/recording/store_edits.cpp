@@ -25,7 +25,7 @@ void store_modes(Archive& archive, Modes& modes) {
     const auto is_vertex = [&](int vertex) {
         return vertex >= 0 && vertex < solid.mesh.vertex_count();
     };
-    const auto has_material = [&](const Matter::Tag& tag) {
+    const auto has_material = [&](const CutMesh::Tag& tag) {
         return tag.material < std::ssize(modes.materials);
     };
     archive.require(modes.shapes.rows() == solid.mesh.vertices.size() &&

@@ -7,7 +7,7 @@
 
 namespace choron {
 
-std::vector<Corner> cutaway_corners(const Snapshot& snapshot, const GpuSlicer::Section& section,
+std::vector<Corner> cutaway_corners(const Snapshot& snapshot, const GpuSlicer::LevelSet& section,
                                     const Frame& frame, const Camera& camera, double opening) {
     constexpr double kShrunk = 0.94;
     const Snapshot::Piece& piece = snapshot.pieces[section.piece];

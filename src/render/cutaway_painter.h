@@ -10,7 +10,7 @@ namespace choron {
 
 /// The triangles of a piece's cutaway, measured as those of its section are. Each cell is shrunk a
 /// little so that its neighbours show, and has its colour for its `paint`.
-std::vector<Corner> cutaway_corners(const Snapshot& snapshot, const GpuSlicer::Section& section,
+std::vector<Corner> cutaway_corners(const Snapshot& snapshot, const GpuSlicer::LevelSet& section,
                                     const Frame& frame, const Camera& camera, double opening);
 
 }  // namespace choron

@@ -120,7 +120,7 @@ const Canvas& Renderer::draw(const Subject& subject, Extent extent, double resol
 
 void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas) {
     slicer_.slice(pane.frame);
-    const std::vector<GpuSlicer::Section>& sections = slicer_.sections();
+    const std::vector<GpuSlicer::LevelSet>& sections = slicer_.sections();
     cutaways_.resize(has_cutaway(subject) ? sections.size() : 0);
     for (std::size_t i = 0; i < cutaways_.size(); ++i) {
         cutaways_[i].fill(cutaway_corners(subject.snapshot, sections[i], pane.frame, subject.camera,
@@ -129,7 +129,7 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot);
     stage.aim_sun(sections, shadow_map_.size());
     std::vector<Instance> instances(subject.snapshot.pieces.size());
-    for (const GpuSlicer::Section& section : sections) {
+    for (const GpuSlicer::LevelSet& section : sections) {
         instances[section.piece] = {
             stage.placement(section).cast<float>(),
             look_of(subject.snapshot.pieces[section.piece], subject, !cutaways_.empty())};

@@ -77,9 +77,9 @@ void Stage::raise_walls(Box walls, bool has_floor) {
     walls_ = walls;
 }
 
-void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size) {
+void Stage::aim_sun(std::span<const GpuSlicer::LevelSet> sections, int shadow_size) {
     Box box;
-    for (const GpuSlicer::Section& section : sections) {
+    for (const GpuSlicer::LevelSet& section : sections) {
         const Vec4 sphere = placement(section);
         if (sphere.head<3>().norm() - sphere.w() > kShadowReach) continue;
         box.add((sphere.array() - sphere.w()).max(-kShadowReach).matrix());
@@ -102,7 +102,7 @@ void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_siz
     floor_width_ = 2.0 * half;
 }
 
-Vec4 Stage::placement(const GpuSlicer::Section& section) const {
+Vec4 Stage::placement(const GpuSlicer::LevelSet& section) const {
     return (Vec4() << section.centre - origin_, section.radius).finished() / unit_;
 }
 

@@ -18,13 +18,13 @@ namespace {
 
 /// One for each connected part.
 std::vector<std::shared_ptr<const Solid>> make_solids(const ShapeSpec& shape, Body& body) {
-    const auto solid_of = [&](Matter matter) {
-        body.rest_box.add(matter.mesh.vertices);
-        matter.shift_ids(0, body.next_vertex_id);
-        body.next_vertex_id += matter.mesh.vertex_count();
-        return std::make_shared<const Solid>(std::move(matter), shape.crease_angle);
+    const auto solid_of = [&](CutMesh cut_mesh) {
+        body.rest_box.add(cut_mesh.mesh.vertices);
+        cut_mesh.shift_ids(0, body.next_vertex_id);
+        body.next_vertex_id += cut_mesh.mesh.vertex_count();
+        return std::make_shared<const Solid>(std::move(cut_mesh), shape.crease_angle);
     };
-    if (shape.make_sheet) return {solid_of(Matter(shape.make_sheet()))};
+    if (shape.make_sheet) return {solid_of(CutMesh(shape.make_sheet()))};
 
     BudgetedMesh whole = shape.meshed();
     Listener::tell_stage("Building the body");
@@ -36,7 +36,7 @@ std::vector<std::shared_ptr<const Solid>> make_solids(const ShapeSpec& shape, Bo
             throw Error(shape.place, fmt::format("the shape is too thin: its element {} {}",
                                                  fault->element, fault->cause));
         }
-        const auto solid = solid_of(Matter(std::move(mesh)));
+        const auto solid = solid_of(CutMesh(std::move(mesh)));
         solids.push_back(grid ? put_in_cage(solid, *grid, body) : solid);
     }
     return solids;

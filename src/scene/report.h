@@ -24,7 +24,7 @@ struct Report {
         double residual;
         int unconverged;
     };
-    struct Section {
+    struct LevelSet {
         double volume;
         double area;
         int triangles;
@@ -50,12 +50,12 @@ struct Report {
     double max_penetration;
     ContactCount contacts;
     SolverUse solver;
-    Section slice;
+    LevelSet slice;
     std::vector<NamedBody> bodies;
     std::optional<Indenter> indenter;
     std::optional<Recorded> recording;  ///< if the state comes from one
 };
 
-Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& section);
+Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& level_set);
 
 }  // namespace choron

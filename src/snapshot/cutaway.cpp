@@ -62,14 +62,14 @@ void clip(std::vector<Polygon>& faces, const Hyperplane& plane) {
 
 /// For each element that has been cut, the hyperplanes of those cuts in the slice's coordinates.
 /// Each comes from the largest tetrahedron that lies in it, since a sliver's normal is mere noise.
-std::multimap<int, Hyperplane> cuts_through(const Snapshot::Piece& piece, const Matter& matter,
+std::multimap<int, Hyperplane> cuts_through(const Snapshot::Piece& piece, const CutMesh& cut_mesh,
                                             const Frame& to_slice) {
     struct Witness {
         Vec4 point = Vec4::Zero();
         Vec4 normal = Vec4::Zero();
     };
     std::map<std::pair<int, int>, Witness> largest;
-    const Surface& surface = matter.surface;
+    const Surface& surface = cut_mesh.surface;
     for (std::size_t t = 0; t < surface.sources.size(); ++t) {
         const auto [element, cut] = surface.sources[t];
         if (cut == 0) continue;
@@ -96,7 +96,7 @@ Points in_frame(Points x, const Frame& to_slice) {
 CellSection cell_of(std::vector<Polygon> faces, const Interior& interior, int element) {
     Vec3 centre = Vec3::Zero();
     for (const Polygon& face : faces) centre += mean_of(face) / static_cast<double>(faces.size());
-    const auto corners = interior.matter->corners(element);
+    const auto corners = interior.cut_mesh->corners(element);
     return {std::move(faces), centre,
             interior.values.size() == 0 ? 0.0 : interior.values(corners).mean()};
 }
@@ -104,7 +104,7 @@ CellSection cell_of(std::vector<Polygon> faces, const Interior& interior, int el
 std::vector<CellSection> sheet_cells(const Snapshot::Piece& piece, const Interior& interior,
                                      const Frame& to_slice) {
     const Points x = in_frame(piece.positions, to_slice);
-    const Surface& surface = interior.matter->surface;
+    const Surface& surface = interior.cut_mesh->surface;
     std::vector<CellSection> cells;
     for (std::size_t t = 0; t < surface.tetrahedra.size(); ++t) {
         if (Polygon face = section_of(x, surface.tetrahedra[t]); !face.empty())
@@ -119,20 +119,20 @@ std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& fra
                                   const Vec3& towards_eye, double opening) {
     if (!piece.interior) return {};
     const Interior& interior = *piece.interior;
-    const Matter& matter = *interior.matter;
+    const CutMesh& cut_mesh = *interior.cut_mesh;
     const Frame to_slice = frame.inverse();
-    if (matter.is_sheet()) return sheet_cells(piece, interior, to_slice);
+    if (cut_mesh.is_sheet()) return sheet_cells(piece, interior, to_slice);
 
     const Eigen::RowVectorXd nearness =
         in_slice(towards_eye).transpose() * in_frame(piece.positions, to_slice);
     const Hyperplane front{in_slice(towards_eye),
                            std::lerp(nearness.maxCoeff(), nearness.minCoeff(), opening)};
     const Points x = in_frame(interior.positions, to_slice);
-    const std::multimap<int, Hyperplane> cuts = cuts_through(piece, matter, to_slice);
+    const std::multimap<int, Hyperplane> cuts = cuts_through(piece, cut_mesh, to_slice);
 
     std::vector<CellSection> cells;
-    for (int e = 0; e < matter.mesh.element_count(); ++e) {
-        const Pentachoron& element = matter.mesh.elements[e];
+    for (int e = 0; e < cut_mesh.mesh.element_count(); ++e) {
+        const Pentachoron& element = cut_mesh.mesh.elements[e];
         const auto below = std::ranges::count_if(element, [&](int v) { return x(3, v) < 0.0; });
         if (below == 0 || below == 5) continue;
         std::vector<Polygon> faces;

@@ -8,7 +8,7 @@
 #include "bodies/ids.h"
 #include "bodies/look.h"
 #include "bodies/skin.h"
-#include "geometry/matter.h"
+#include "geometry/cut_mesh.h"
 #include "geometry/triangle_mesh.h"
 #include "math/box.h"
 #include "math/frame.h"
@@ -20,7 +20,7 @@ struct State;
 
 /// The elements under a skin, whose tetrahedra are those of the matter's surface.
 struct Interior {
-    std::shared_ptr<const Matter> matter;
+    std::shared_ptr<const CutMesh> cut_mesh;
     Points positions;  ///< of the matter's vertices
     Quantity quantity;
 

@@ -44,7 +44,7 @@ ContactTerms::ContactTerms(const ContactPair& pair, std::array<const Body*, 2> o
 Constraint ContactTerms::constraint(const ContactPair& pair, const ContactPoint& point) const {
     const auto anchor = [&](int side) {
         if (bodies[side] == nullptr) return Anchor{.position = point.positions[side]};
-        return bodies[side]->anchor(point.positions[side], {point.blends[side].terms});
+        return bodies[side]->anchor(point.positions[side], {point.embedded[side].terms});
     };
     return {.anchors = {anchor(0), anchor(1)},
             .offset = point.gap * point.normal,

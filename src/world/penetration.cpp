@@ -39,7 +39,7 @@ double depth_behind(const Occupant& own, const Hyperplane& plane) {
     if (const std::optional<Ball>& ball = own.surface.ball())
         return ball->radius - plane.signed_distance(ball->centre);
     double lowest = (plane.normal.transpose() * own.surface.points()).minCoeff();
-    const BlendList& inner = own.piece.solid->inner_points;
+    const Embedding& inner = own.piece.solid->inner_points;
     for (int i = 0; i < inner.size() && !own.piece.pose; ++i)
         lowest = std::min(lowest, plane.normal.dot(inner[i].at(own.piece.x)));
     return plane.offset - lowest;

@@ -6,13 +6,13 @@
 namespace choron::test {
 namespace {
 
-bool walls_join_neighbours(const Solid& solid) {
-    return std::ranges::all_of(solid.walls, [&](const Wall& wall) {
-        if (wall.is_bare()) return true;
-        const auto shared = std::ranges::count_if(solid.corners(wall.inner), [&](int vertex) {
-            return std::ranges::count(solid.corners(wall.outer), vertex) == 1;
+bool facets_join_neighbours(const Solid& solid) {
+    return std::ranges::all_of(solid.facets, [&](const Facet& facet) {
+        if (facet.is_bare()) return true;
+        const auto shared = std::ranges::count_if(solid.corners(facet.inner), [&](int vertex) {
+            return std::ranges::count(solid.corners(facet.outer), vertex) == 1;
         });
-        return shared + 1 == std::ssize(solid.corners(wall.inner));
+        return shared + 1 == std::ssize(solid.corners(facet.inner));
     });
 }
 
@@ -64,7 +64,7 @@ void expect_valid(const Body& body) {
         const SurfaceMesh& surface = solid.skin->rest;
         EXPECT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
         EXPECT_EQ(connected_pieces(solid.mesh).size(), 1);
-        EXPECT_TRUE(walls_join_neighbours(solid));
+        EXPECT_TRUE(facets_join_neighbours(solid));
         EXPECT_GT(lumped_masses(solid, body.materials).minCoeff(), 0.0);
 
         // Cuts may bend by a thousandth of a cell to go through a point.

@@ -9,7 +9,7 @@ double compare_pieces(const Piece& played, const Piece& live) {
     const Solid& a = *played.solid;
     const Solid& b = *live.solid;
     const bool is_same = played.id == live.id && a.mesh.elements == b.mesh.elements &&
-                         a.fillings == b.fillings && a.rest_volume == b.rest_volume &&
+                         a.fractions == b.fractions && a.rest_volume == b.rest_volume &&
                          a.skin->rest.elements == b.skin->rest.elements &&
                          a.skin->rest.vertices == b.skin->rest.vertices &&
                          played.pinned.size() == live.pinned.size();

@@ -5,15 +5,15 @@
 
 namespace choron {
 
-Hinge::Hinge(const Solid& sheet, const std::vector<Material>& materials, const Wall& wall) {
-    const std::span<const int> inner = sheet.corners(wall.inner);
-    const std::span<const int> outer = sheet.corners(wall.outer);
+Hinge::Hinge(const Solid& sheet, const std::vector<Material>& materials, const Facet& facet) {
+    const std::span<const int> inner = sheet.corners(facet.inner);
+    const std::span<const int> outer = sheet.corners(facet.outer);
     const auto corner_not_in = [](std::span<const int> own, std::span<const int> other) {
         return std::ranges::find_if(own, [&](int v) { return std::ranges::count(other, v) == 0; }) -
                own.begin();
     };
-    const Eigen::Matrix<double, 4, 5> G_inner = sheet.shape_gradients(wall.inner);
-    const Eigen::Matrix<double, 4, 5> G_outer = sheet.shape_gradients(wall.outer);
+    const Eigen::Matrix<double, 4, 5> G_inner = sheet.shape_gradients(facet.inner);
+    const Eigen::Matrix<double, 4, 5> G_outer = sheet.shape_gradients(facet.outer);
     const Vec4 inwards = G_inner.col(corner_not_in(inner, outer));
     const Vec4 normal = inwards.normalized();
 
@@ -23,18 +23,18 @@ Hinge::Hinge(const Solid& sheet, const std::vector<Material>& materials, const W
         c[i] += normal.dot(G_inner.col(i));
         c[std::ranges::find(vertices, outer[i]) - vertices.begin()] -= normal.dot(G_outer.col(i));
     }
-    const Matter::Tag& tag = sheet.tags[wall.inner];
+    const CutMesh::Tag& tag = sheet.tags[facet.inner];
     const double area = 3.0 * tag.volume * inwards.norm();
-    const double height = 1.5 * (tag.volume + sheet.tags[wall.outer].volume) / area;
-    c *= std::sqrt(wall.share * materials[tag.material].bending * area / height);
+    const double height = 1.5 * (tag.volume + sheet.tags[facet.outer].volume) / area;
+    c *= std::sqrt(facet.share * materials[tag.material].bending * area / height);
 }
 
 double bending_energy(const Solid& solid, const std::vector<Material>& materials, const Points& x) {
     if (!solid.is_sheet()) return 0.0;
     double energy = 0.0;
-    for (const Wall& wall : solid.walls) {
-        if (wall.is_bare()) continue;
-        const Hinge hinge(solid, materials, wall);
+    for (const Facet& facet : solid.facets) {
+        if (facet.is_bare()) continue;
+        const Hinge hinge(solid, materials, facet);
         energy += 0.5 * (x(Eigen::all, hinge.vertices) * hinge.c).squaredNorm();
     }
     return energy;

@@ -13,8 +13,8 @@ namespace choron {
 ///
 /// A grid that is rolled to the curvature k along one of its axes has bending k^2 / 2 per volume.
 struct Hinge {
-    /// The wall must have two elements.
-    Hinge(const Solid& sheet, const std::vector<Material>& materials, const Wall& wall);
+    /// The facet must have two elements.
+    Hinge(const Solid& sheet, const std::vector<Material>& materials, const Facet& facet);
 
     Pentachoron vertices{};
     Vec5 c = Vec5::Zero();

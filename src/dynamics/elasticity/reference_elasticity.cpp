@@ -14,9 +14,9 @@ void ReferenceElasticity::update(const Solid& solid, const std::vector<Material>
                                  std::span<const int> elements) {
     elements_.resize(solid.mesh.elements.size());
     for (const int e : elements) {
-        const Matter::Tag& tag = solid.tags[e];
+        const CutMesh::Tag& tag = solid.tags[e];
         elements_[e] = {solid.mesh.elements[e], solid.inverse_edges(e), solid.rest_normal(e),
-                        solid.filling(e).stiffness * tag.volume, tag.material};
+                        solid.fraction(e).stiffness * tag.volume, tag.material};
     }
 }
 

@@ -2,25 +2,26 @@
 
 #include <vector>
 
-#include "geometry/matter.h"
+#include "geometry/cut_mesh.h"
 
 namespace choron {
 
-/// A wall's face, pointing out of this one of its two elements.
-inline Face outward_face(const Wall& wall, int element) {
-    return wall.inner == element ? wall.face : -wall.face;
+/// A facet's face, pointing out of this one of its two elements.
+inline Face outward_face(const Facet& facet, int element) {
+    return facet.inner == element ? facet.face : -facet.face;
 }
 
 /// A simplex inside an element: its corners' barycentric coordinates, as columns. Its determinant
 /// is its signed part of the element's volume. On a sheet the last column is the unit one.
 using InnerSimplex = Mat5;
 
-/// The cone from `apex` over these walls of an element's cell, as simplices.
-std::vector<InnerSimplex> cone(const Matter& matter, int element, const Vec5& apex,
-                               const Chain& walls);
+/// The cone from `apex` over these facets of an element's cell, as simplices.
+std::vector<InnerSimplex> cone(const CutMesh& cut_mesh, int element, const Vec5& apex,
+                               const Chain& facets);
 
 /// The same from the cell's own oldest point, which leaves out the simplices that would be flat.
-std::vector<InnerSimplex> triangulate_cell(const Matter& matter, int element, const Chain& walls);
+std::vector<InnerSimplex> triangulate_cell(const CutMesh& cut_mesh, int element,
+                                           const Chain& facets);
 
 /// A simplex's signed part of its element's volume.
 inline double share_of(const InnerSimplex& simplex) {

@@ -19,29 +19,29 @@ constexpr double kLeastMass = 1e-14;
 /// Splits the cells that a section crosses, and parts the cells on its two sides.
 class CellSplitter {
 public:
-    CellSplitter(Matter& matter, const Section& section)
-        : matter_(matter),
-          section_(section),
-          cell_of_(matter.mesh.elements.size(), -1),
-          cells_(section.elements.size()) {
-        for (int i = 0; i < std::ssize(cells_); ++i) cell_of_[section.elements[i]] = i;
+    CellSplitter(CutMesh& cut_mesh, const LevelSet& level_set)
+        : cut_mesh_(cut_mesh),
+          level_set_(level_set),
+          cell_of_(cut_mesh.mesh.elements.size(), -1),
+          cells_(level_set.elements.size()) {
+        for (int i = 0; i < std::ssize(cells_); ++i) cell_of_[level_set.elements[i]] = i;
     }
 
-    /// Returns the elements whose cells or walls have changed.
-    std::vector<int> run(const Vicinity& vicinity) {
-        for (const int w : vicinity.walls) {
-            const Wall& wall = matter_.walls[w];
-            if (cell_of_[wall.inner] >= 0 || (!wall.is_bare() && cell_of_[wall.outer] >= 0)) {
-                divide_wall(w);
+    /// Returns the elements whose cells or facets have changed.
+    std::vector<int> run(const OneRing& ring) {
+        for (const int w : ring.facets) {
+            const Facet& facet = cut_mesh_.facets[w];
+            if (cell_of_[facet.inner] >= 0 || (!facet.is_bare() && cell_of_[facet.outer] >= 0)) {
+                divide_facet(w);
             }
         }
-        for (const int e : section_.elements) split_cell(e);
-        for (const int w : divided_walls_) break_if_between_sides(w);
+        for (const int e : level_set_.elements) split_cell(e);
+        for (const int w : divided_facets_) break_if_between_sides(w);
         return std::move(changed_);
     }
 
 private:
-    /// Walls, by their indices.
+    /// Facets, by their indices.
     struct Cell {
         std::vector<int> below;
         std::vector<int> above;
@@ -49,30 +49,30 @@ private:
     };
 
     Level level_in(int e) const {
-        return {matter_.origins(e), section_.levels(matter_.mesh.elements[e]),
-                cut_tolerance(matter_)};
+        return {cut_mesh_.origins(e), level_set_.levels(cut_mesh_.mesh.elements[e]),
+                cut_tolerance(cut_mesh_)};
     }
 
-    void divide_wall(int w) {
+    void divide_facet(int w) {
         FaceLattice::Division& parts = scratch_;
         for (Chain* chain : {&parts.below, &parts.above, &parts.within}) chain->clear();
-        matter_.lattice.divide(matter_.face_of(matter_.walls[w]), level_in(matter_.walls[w].inner),
-                               parts);
+        cut_mesh_.lattice.divide(cut_mesh_.face_of(cut_mesh_.facets[w]),
+                                 level_in(cut_mesh_.facets[w].inner), parts);
 
         const std::size_t count = parts.below.size() + parts.above.size() + parts.within.size();
-        Wall wall = matter_.walls[w];
-        wall.share /= static_cast<float>(count);
+        Facet facet = cut_mesh_.facets[w];
+        facet.share /= static_cast<float>(count);
         int index = w;
         const auto add_parts = [&](const Chain& faces, std::vector<int> Cell::* side) {
             for (const Face face : faces) {
-                wall.face = face;
-                if (index != w) matter_.walls.emplace_back();
-                matter_.walls[index] = wall;
-                for (const int e : {wall.inner, wall.outer}) {
+                facet.face = face;
+                if (index != w) cut_mesh_.facets.emplace_back();
+                cut_mesh_.facets[index] = facet;
+                for (const int e : {facet.inner, facet.outer}) {
                     if (e >= 0 && cell_of_[e] >= 0) (cells_[cell_of_[e]].*side).push_back(index);
                 }
-                divided_walls_.push_back(index);
-                index = static_cast<int>(matter_.walls.size());
+                divided_facets_.push_back(index);
+                index = static_cast<int>(cut_mesh_.facets.size());
             }
         };
         add_parts(parts.below, &Cell::below);
@@ -80,45 +80,45 @@ private:
         add_parts(parts.within, &Cell::within);
     }
 
-    Chain faces_of(const std::vector<int>& walls, int e) const {
+    Chain faces_of(const std::vector<int>& facets, int e) const {
         Chain faces;
-        faces.reserve(walls.size() + 1);
-        for (const int w : walls) faces.push_back(outward_face(matter_.walls[w], e));
+        faces.reserve(facets.size() + 1);
+        for (const int w : facets) faces.push_back(outward_face(cut_mesh_.facets[w], e));
         return faces;
     }
 
     /// The element keeps the half above, and a copy of it gets the half below.
     void split_cell(int e) {
         Cell& cell = cells_[cell_of_[e]];
-        matter_.tags[e].mark =
-            !cell.below.empty() && cell.above.empty() ? -section_.cut : section_.cut;
+        cut_mesh_.tags[e].mark =
+            !cell.below.empty() && cell.above.empty() ? -level_set_.cut : level_set_.cut;
         if (cell.below.empty() || cell.above.empty()) return;
 
-        const int copy = matter_.mesh.element_count();
-        matter_.mesh.elements.push_back(matter_.mesh.elements[e]);
-        matter_.tags.push_back(matter_.tags[e]);
-        matter_.tags[copy].mark = -section_.cut;
+        const int copy = cut_mesh_.mesh.element_count();
+        cut_mesh_.mesh.elements.push_back(cut_mesh_.mesh.elements[e]);
+        cut_mesh_.tags.push_back(cut_mesh_.tags[e]);
+        cut_mesh_.tags[copy].mark = -level_set_.cut;
         changed_.insert(changed_.end(), {e, copy});
 
         cell.above.insert(cell.above.end(), cell.within.begin(), cell.within.end());
         Chain below = faces_of(cell.below, e);
         Chain above = faces_of(cell.above, e);
         for (const int w : cell.below) {
-            Wall& wall = matter_.walls[w];
-            (wall.inner == e ? wall.inner : wall.outer) = copy;
+            Facet& facet = cut_mesh_.facets[w];
+            (facet.inner == e ? facet.inner : facet.outer) = copy;
         }
-        for (const Face lid : matter_.lattice.cap(below)) {
+        for (const Face lid : cut_mesh_.lattice.cap(below)) {
             below.push_back(-lid);
             above.push_back(lid);
-            matter_.walls.push_back({.inner = copy, .face = -lid, .cut = section_.cut});
-            matter_.walls.push_back({.inner = e, .face = lid, .cut = section_.cut});
+            cut_mesh_.facets.push_back({.inner = copy, .face = -lid, .cut = level_set_.cut});
+            cut_mesh_.facets.push_back({.inner = e, .face = lid, .cut = level_set_.cut});
         }
         share_out(e, copy, moments(e, above), moments(e, below));
     }
 
-    Vec5 moments(int e, const Chain& walls) const {
+    Vec5 moments(int e, const Chain& facets) const {
         Vec5 sum = Vec5::Zero();
-        for (const InnerSimplex& simplex : triangulate_cell(matter_, e, walls)) {
+        for (const InnerSimplex& simplex : triangulate_cell(cut_mesh_, e, facets)) {
             sum += share_of(simplex) * simplex.rowwise().sum();
         }
         return sum.cwiseMax(std::numeric_limits<double>::min());
@@ -126,43 +126,44 @@ private:
 
     /// The halves' fillings add up to the old one exactly, so the matrix only gains rows.
     void share_out(int above, int below, const Vec5& upper, const Vec5& lower) {
-        const Filling whole = matter_.filling(above);
-        const Vec5 levels = section_.levels(matter_.mesh.elements[above]);
+        const CellFraction whole = cut_mesh_.fraction(above);
+        const Vec5 levels = level_set_.levels(cut_mesh_.mesh.elements[above]);
         const auto fill = [&](int e, const Vec5& own, double side) {
             const Vec5 parts = own.cwiseQuotient(upper + lower).cwiseMax(kLeastMass);
             const double part = own.sum() / (upper + lower).sum();
-            Filling half{whole.corners.cwiseProduct(parts),
-                         whole.stiffness * std::clamp(part, kLeastStiffness, 1.0 - kLeastStiffness),
-                         whole.corners_inside};
+            CellFraction half{
+                whole.corners.cwiseProduct(parts),
+                whole.stiffness * std::clamp(part, kLeastStiffness, 1.0 - kLeastStiffness),
+                whole.corners_inside};
             for (int i = 0; i < 5; ++i) {
                 if (side * levels[i] < 0.0) half.corners_inside &= ~(1U << i);
             }
-            matter_.tags[e].filling = static_cast<int>(matter_.fillings.size());
-            matter_.fillings.push_back(half);
+            cut_mesh_.tags[e].fraction = static_cast<int>(cut_mesh_.fractions.size());
+            cut_mesh_.fractions.push_back(half);
         };
         fill(above, upper, 1.0);
         fill(below, lower, -1.0);
     }
 
-    /// Where the cut runs along a wall, there is no cell to split.
+    /// Where the cut runs along a facet, there is no cell to split.
     void break_if_between_sides(int w) {
-        Wall& wall = matter_.walls[w];
-        if (wall.is_bare()) return;
-        const int mark = matter_.tags[wall.inner].mark;
-        if (std::abs(mark) != section_.cut || matter_.tags[wall.outer].mark != -mark) return;
-        changed_.insert(changed_.end(), {wall.inner, wall.outer});
-        wall.cut = section_.cut;
-        const Wall other_side{.inner = std::exchange(wall.outer, kNoNeighbour),
-                              .face = -wall.face,
-                              .cut = section_.cut};
-        matter_.walls.push_back(other_side);
+        Facet& facet = cut_mesh_.facets[w];
+        if (facet.is_bare()) return;
+        const int mark = cut_mesh_.tags[facet.inner].mark;
+        if (std::abs(mark) != level_set_.cut || cut_mesh_.tags[facet.outer].mark != -mark) return;
+        changed_.insert(changed_.end(), {facet.inner, facet.outer});
+        facet.cut = level_set_.cut;
+        const Facet other_side{.inner = std::exchange(facet.outer, kNoNeighbour),
+                               .face = -facet.face,
+                               .cut = level_set_.cut};
+        cut_mesh_.facets.push_back(other_side);
     }
 
-    Matter& matter_;
-    const Section& section_;
+    CutMesh& cut_mesh_;
+    const LevelSet& level_set_;
     std::vector<int> cell_of_;  ///< for each old element, its place in the section, or -1
     std::vector<Cell> cells_;
-    std::vector<int> divided_walls_;  ///< of the section's elements
+    std::vector<int> divided_facets_;  ///< of the section's elements
     std::vector<int> changed_;
     FaceLattice::Division scratch_;
 };
@@ -178,40 +179,40 @@ std::vector<T> roomy_copy(const std::vector<T>& items, std::size_t more) {
 
 }  // namespace
 
-std::vector<int> crossed_elements(const Matter& matter, const Section& section) {
-    std::vector<char> sides(section.levels.size());
-    std::ranges::transform(section.levels, sides.begin(), [](double level) {
+std::vector<int> crossed_elements(const CutMesh& cut_mesh, const LevelSet& level_set) {
+    std::vector<char> sides(level_set.levels.size());
+    std::ranges::transform(level_set.levels, sides.begin(), [](double level) {
         return static_cast<char>((level <= 0.0 ? 1 : 0) | (level >= 0.0 ? 2 : 0));
     });
     std::vector<int> elements;
-    for (int e = 0; e < matter.mesh.element_count(); ++e) {
+    for (int e = 0; e < cut_mesh.mesh.element_count(); ++e) {
         int reached = 0;
-        for (const int vertex : matter.mesh.elements[e]) reached |= sides[vertex];
-        if (reached == 3 && std::abs(matter.tags[e].mark) != section.cut) elements.push_back(e);
+        for (const int vertex : cut_mesh.mesh.elements[e]) reached |= sides[vertex];
+        if (reached == 3 && std::abs(cut_mesh.tags[e].mark) != level_set.cut) elements.push_back(e);
     }
     return elements;
 }
 
-CutResult cut(const Matter& matter, const Section& section) {
-    const std::size_t count = section.elements.size();
-    Fragment whole{.sources = indices(matter.mesh.vertex_count())};
-    Matter& result = whole.matter;
-    result.mesh = {matter.mesh.vertices, roomy_copy(matter.mesh.elements, count)};
-    result.corner_count = matter.corner_count;
-    result.cell_size = matter.cell_size;
-    result.ancestry = matter.ancestry;
-    result.tags = roomy_copy(matter.tags, count);
-    result.fillings = roomy_copy(matter.fillings, 2 * count);
-    result.walls = roomy_copy(matter.walls, 8 * count);
-    result.lattice = matter.lattice;
+CutResult cut(const CutMesh& cut_mesh, const LevelSet& level_set) {
+    const std::size_t count = level_set.elements.size();
+    Fragment whole{.sources = indices(cut_mesh.mesh.vertex_count())};
+    CutMesh& result = whole.cut_mesh;
+    result.mesh = {cut_mesh.mesh.vertices, roomy_copy(cut_mesh.mesh.elements, count)};
+    result.corner_count = cut_mesh.corner_count;
+    result.cell_size = cut_mesh.cell_size;
+    result.ancestry = cut_mesh.ancestry;
+    result.tags = roomy_copy(cut_mesh.tags, count);
+    result.fractions = roomy_copy(cut_mesh.fractions, 2 * count);
+    result.facets = roomy_copy(cut_mesh.facets, 8 * count);
+    result.lattice = cut_mesh.lattice;
 
-    Vicinity vicinity(result, section.elements);
-    std::vector<int> changed = CellSplitter(result, section).run(vicinity);
-    vicinity.extend(result);
+    OneRing ring(result, level_set.elements);
+    std::vector<int> changed = CellSplitter(result, level_set).run(ring);
+    ring.extend(result);
     const bool has_parted_anything = !changed.empty();
-    split_vertices(whole, section, vicinity, changed);
-    resurface(result, matter, section, vicinity, changed);
-    return {separate(std::move(whole), section.cut), has_parted_anything};
+    split_vertices(whole, level_set, ring, changed);
+    resurface(result, cut_mesh, level_set, ring, changed);
+    return {separate(std::move(whole), level_set.cut), has_parted_anything};
 }
 
 }  // namespace choron

@@ -11,15 +11,15 @@
 namespace choron {
 namespace {
 
-/// Gathers tetrahedra, and joins the points that are the same blend of the same vertices. The two
+/// Gathers tetrahedra, and joins the points that are the same mean of the same vertices. The two
 /// lips of a gash have different vertices, so they stay apart.
 class SurfaceBuilder {
 public:
-    SurfaceBuilder(const Matter& matter, const Surface& old)
-        : matter_(matter),
+    SurfaceBuilder(const CutMesh& cut_mesh, const Surface& old)
+        : cut_mesh_(cut_mesh),
           old_(old),
           point_of_old_(old.points.size(), -1),
-          last_in_bucket_(std::bit_ceil(old.points.size() + matter.walls.size() / 8), -1) {
+          last_in_bucket_(std::bit_ceil(old.points.size() + cut_mesh.facets.size() / 8), -1) {
         surface_.points.reserve_like(old.points);
         surface_.tetrahedra.reserve(old.tetrahedra.size() + old.tetrahedra.size() / 4);
         surface_.sources.reserve(surface_.tetrahedra.capacity());
@@ -36,16 +36,16 @@ public:
         surface_.sources.push_back(old_.sources[t]);
     }
 
-    void add_wall(const Wall& wall) {
-        const Pentachoron origins = matter_.origins(wall.inner);
-        matter_.lattice.triangulate(wall.face, [&](std::span<const int> points, int sign) {
+    void add_facet(const Facet& facet) {
+        const Pentachoron origins = cut_mesh_.origins(facet.inner);
+        cut_mesh_.lattice.triangulate(facet.face, [&](std::span<const int> points, int sign) {
             Tetrahedron tetrahedron{};
             std::ranges::transform(points, tetrahedron.begin(), [&](int point) {
-                return find_point(wall.inner, origins, matter_.lattice.point(point));
+                return find_point(facet.inner, origins, cut_mesh_.lattice.point(point));
             });
             if (sign < 0) std::swap(tetrahedron[0], tetrahedron[1]);
             surface_.tetrahedra.push_back(tetrahedron);
-            surface_.sources.push_back({wall.inner, wall.cut});
+            surface_.sources.push_back({facet.inner, facet.cut});
         });
     }
 
@@ -59,7 +59,7 @@ public:
     Surface finish() { return std::move(surface_); }
 
 private:
-    int& bucket_of(BlendView point) {
+    int& bucket_of(EmbeddedView point) {
         const auto [vertex, weight] = point.terms[0];
         const std::uint64_t key =
             (std::bit_cast<std::uint64_t>(weight) ^ point.terms.back().vertex) *
@@ -67,7 +67,7 @@ private:
         return last_in_bucket_[((key >> 32U) + vertex) & (last_in_bucket_.size() - 1)];
     }
 
-    int add_point(BlendView point) {
+    int add_point(EmbeddedView point) {
         const int index = surface_.points.add(point.terms);
         next_in_bucket_.push_back(std::exchange(bucket_of(point), index));
         return index;
@@ -75,34 +75,34 @@ private:
 
     int find_point(int element, const Pentachoron& origins, const LatticePoint& point) {
         // The terms keep the order of their origins, which is the same in every element.
-        std::array<BlendTerm, 5> terms{};
+        std::array<VertexWeight, 5> terms{};
         for (int i = 0; i < point.count; ++i) {
-            terms[i] = {matter_.mesh.elements[element][corner_of(origins, point.origins[i])],
+            terms[i] = {cut_mesh_.mesh.elements[element][corner_of(origins, point.origins[i])],
                         point.weights[i]};
         }
         return find_point({std::span(terms).first(point.count)});
     }
 
     int find_point(int element, const Vec5& weights) {
-        Blend wanted;
+        EmbeddedPoint wanted;
         for (int i = 0; i < 5; ++i) {
             if (weights[i] != 0.0)
-                wanted.terms.push_back({matter_.mesh.elements[element][i], weights[i]});
+                wanted.terms.push_back({cut_mesh_.mesh.elements[element][i], weights[i]});
         }
-        std::ranges::sort(wanted.terms, {}, [&](const BlendTerm& term) {
-            return matter_.ancestry[term.vertex].origin;
+        std::ranges::sort(wanted.terms, {}, [&](const VertexWeight& term) {
+            return cut_mesh_.ancestry[term.vertex].origin;
         });
         return find_point({wanted.terms});
     }
 
-    int find_point(BlendView wanted) {
+    int find_point(EmbeddedView wanted) {
         for (int i = bucket_of(wanted); i >= 0; i = next_in_bucket_[i]) {
             if (std::ranges::equal(surface_.points[i].terms, wanted.terms)) return i;
         }
         return add_point(wanted);
     }
 
-    const Matter& matter_;
+    const CutMesh& cut_mesh_;
     const Surface& old_;
     Surface surface_;
     std::vector<int> point_of_old_;
@@ -110,65 +110,66 @@ private:
     std::vector<int> next_in_bucket_;
 };
 
-/// The bare walls of the stale elements, to which are added those whose walls have been split.
-std::vector<Wall*> stale_walls(Matter& matter, int old_faces, const Section& section,
-                               const Vicinity& vicinity, std::vector<char>& is_stale) {
-    for (const int e : section.elements) is_stale[e] = 1;
-    std::vector<Wall*> walls;
+/// The bare facets of the stale elements, to which are added those whose facets have been split.
+std::vector<Facet*> stale_facets(CutMesh& cut_mesh, int old_faces, const LevelSet& level_set,
+                                 const OneRing& ring, std::vector<char>& is_stale) {
+    for (const int e : level_set.elements) is_stale[e] = 1;
+    std::vector<Facet*> facets;
     bool meets_old_gash = false;
-    for (const int w : vicinity.walls) {
-        Wall& wall = matter.walls[w];
-        if (!wall.is_bare()) continue;
-        const bool shares_an_edge = vicinity.shared_corners[wall.inner] >= 2;
-        if (!shares_an_edge && is_stale[wall.inner] == 0) continue;
-        walls.push_back(&wall);
-        meets_old_gash |= wall.cut != 0 && wall.cut != section.cut;
+    for (const int w : ring.facets) {
+        Facet& facet = cut_mesh.facets[w];
+        if (!facet.is_bare()) continue;
+        const bool shares_an_edge = ring.shared_corners[facet.inner] >= 2;
+        if (!shares_an_edge && is_stale[facet.inner] == 0) continue;
+        facets.push_back(&facet);
+        meets_old_gash |= facet.cut != 0 && facet.cut != level_set.cut;
     }
-    for (Wall* wall : walls) {
+    for (Facet* facet : facets) {
         // A cut can only split its own faces from the other lip of an old gash.
-        const Face face = matter.face_of(*wall);
-        if (is_stale[wall->inner] != 0 || (wall->cut == section.cut && !meets_old_gash)) continue;
-        if (matter.lattice.has_changed(face, old_faces)) is_stale[wall->inner] = 1;
+        const Face face = cut_mesh.face_of(*facet);
+        if (is_stale[facet->inner] != 0 || (facet->cut == level_set.cut && !meets_old_gash))
+            continue;
+        if (cut_mesh.lattice.has_changed(face, old_faces)) is_stale[facet->inner] = 1;
     }
-    std::erase_if(walls, [&](const Wall* wall) { return is_stale[wall->inner] == 0; });
-    return walls;
+    std::erase_if(facets, [&](const Facet* facet) { return is_stale[facet->inner] == 0; });
+    return facets;
 }
 
-void add_sheet_cells(const Matter& matter, const std::vector<char>& is_stale,
+void add_sheet_cells(const CutMesh& cut_mesh, const std::vector<char>& is_stale,
                      SurfaceBuilder& builder) {
     std::map<int, Chain> cells;
-    for (const Wall& wall : matter.walls) {
-        for (const int e : {wall.inner, wall.outer}) {
-            if (e >= 0 && is_stale[e] != 0) cells[e].push_back(outward_face(wall, e));
+    for (const Facet& facet : cut_mesh.facets) {
+        for (const int e : {facet.inner, facet.outer}) {
+            if (e >= 0 && is_stale[e] != 0) cells[e].push_back(outward_face(facet, e));
         }
     }
-    for (const auto& [e, walls] : cells) {
-        if (matter.tags[e].filling == 0) {
+    for (const auto& [e, facets] : cells) {
+        if (cut_mesh.tags[e].fraction == 0) {
             builder.add_simplex(e, Mat5::Identity());
             continue;
         }
-        for (const InnerSimplex& simplex : triangulate_cell(matter, e, walls))
+        for (const InnerSimplex& simplex : triangulate_cell(cut_mesh, e, facets))
             builder.add_simplex(e, simplex);
     }
 }
 
 }  // namespace
 
-void resurface(Matter& matter, const Matter& old, const Section& section, const Vicinity& vicinity,
-               const std::vector<int>& changed) {
-    std::vector<char> is_stale(matter.mesh.elements.size());
+void resurface(CutMesh& cut_mesh, const CutMesh& old, const LevelSet& level_set,
+               const OneRing& ring, const std::vector<int>& changed) {
+    std::vector<char> is_stale(cut_mesh.mesh.elements.size());
     for (const int e : changed) is_stale[e] = 1;
-    std::vector<Wall*> walls;
-    if (!matter.is_sheet())
-        walls = stale_walls(matter, old.lattice.face_count(), section, vicinity, is_stale);
+    std::vector<Facet*> facets;
+    if (!cut_mesh.is_sheet())
+        facets = stale_facets(cut_mesh, old.lattice.face_count(), level_set, ring, is_stale);
 
-    SurfaceBuilder builder(matter, old.surface);
+    SurfaceBuilder builder(cut_mesh, old.surface);
     for (int t = 0; t < std::ssize(old.surface.tetrahedra); ++t) {
         if (is_stale[old.surface.sources[t].element] == 0) builder.keep(t);
     }
-    for (const Wall* wall : walls) builder.add_wall(*wall);
-    if (matter.is_sheet()) add_sheet_cells(matter, is_stale, builder);
-    matter.surface = builder.finish();
+    for (const Facet* facet : facets) builder.add_facet(*facet);
+    if (cut_mesh.is_sheet()) add_sheet_cells(cut_mesh, is_stale, builder);
+    cut_mesh.surface = builder.finish();
 }
 
 }  // namespace choron

@@ -10,63 +10,65 @@ namespace choron {
 namespace {
 
 /// Deals numbered things out among fragments, and remembers where each went.
-struct Dealer {
-    explicit Dealer(int fragments) : hands(fragments) {}
+struct Partition {
+    explicit Partition(int fragments) : members(fragments) {}
 
-    void deal(int fragment) {
-        place_of.push_back(static_cast<int>(hands[fragment].size()));
-        hands[fragment].push_back(static_cast<int>(place_of.size()) - 1);
+    void assign(int fragment) {
+        place_of.push_back(static_cast<int>(members[fragment].size()));
+        members[fragment].push_back(static_cast<int>(place_of.size()) - 1);
     }
 
-    std::vector<std::vector<int>> hands;
+    std::vector<std::vector<int>> members;
     std::vector<int> place_of;
 };
 
 /// Splits matter along the labels of its vertices.
-class Sorter {
+class Splitter {
 public:
-    Sorter(const Fragment& whole, const DisjointSets::Labels& labels)
+    Splitter(const Fragment& whole, const DisjointSets::Labels& labels)
         : whole_(whole),
           vertices_(labels.count),
           elements_(labels.count),
-          walls_(labels.count),
+          facets_(labels.count),
           points_(labels.count),
           tetrahedra_(labels.count) {
-        const Matter& matter = whole.matter;
-        const auto fragment_of = [&](int e) { return labels.of_item[matter.mesh.elements[e][0]]; };
-        for (const int label : labels.of_item) vertices_.deal(label);
-        for (int e = 0; e < matter.mesh.element_count(); ++e) elements_.deal(fragment_of(e));
-        for (const Wall& wall : matter.walls) walls_.deal(fragment_of(wall.inner));
-        for (int i = 0; i < matter.surface.points.size(); ++i) {
-            points_.deal(labels.of_item[matter.surface.points[i].terms[0].vertex]);
+        const CutMesh& cut_mesh = whole.cut_mesh;
+        const auto fragment_of = [&](int e) {
+            return labels.of_item[cut_mesh.mesh.elements[e][0]];
+        };
+        for (const int label : labels.of_item) vertices_.assign(label);
+        for (int e = 0; e < cut_mesh.mesh.element_count(); ++e) elements_.assign(fragment_of(e));
+        for (const Facet& facet : cut_mesh.facets) facets_.assign(fragment_of(facet.inner));
+        for (int i = 0; i < cut_mesh.surface.points.size(); ++i) {
+            points_.assign(labels.of_item[cut_mesh.surface.points[i].terms[0].vertex]);
         }
-        for (const Surface::Source& source : matter.surface.sources)
-            tetrahedra_.deal(fragment_of(source.element));
+        for (const Surface::Source& source : cut_mesh.surface.sources)
+            tetrahedra_.assign(fragment_of(source.element));
     }
 
     Fragment fragment(int i) const {
-        const Matter& from = whole_.matter;
-        Fragment part{.sources = pick_out(whole_.sources, vertices_.hands[i])};
-        Matter& to = part.matter;
-        to.mesh = {from.mesh.vertices(Eigen::all, vertices_.hands[i]),
-                   pick_out(from.mesh.elements, elements_.hands[i])};
+        const CutMesh& from = whole_.cut_mesh;
+        Fragment part{.sources = pick_out(whole_.sources, vertices_.members[i])};
+        CutMesh& to = part.cut_mesh;
+        to.mesh = {from.mesh.vertices(Eigen::all, vertices_.members[i]),
+                   pick_out(from.mesh.elements, elements_.members[i])};
         for (Pentachoron& element : to.mesh.elements) {
             for (int& vertex : element) vertex = vertices_.place_of[vertex];
         }
         to.corner_count = from.corner_count;
         to.cell_size = from.cell_size;
-        to.ancestry = pick_out(from.ancestry, vertices_.hands[i]);
-        to.tags = pick_out(from.tags, elements_.hands[i]);
-        to.fillings = {from.fillings.front()};
-        for (Matter::Tag& tag : to.tags) {
-            if (tag.filling == 0) continue;
-            to.fillings.push_back(from.fillings[tag.filling]);
-            tag.filling = static_cast<int>(to.fillings.size()) - 1;
+        to.ancestry = pick_out(from.ancestry, vertices_.members[i]);
+        to.tags = pick_out(from.tags, elements_.members[i]);
+        to.fractions = {from.fractions.front()};
+        for (CutMesh::Tag& tag : to.tags) {
+            if (tag.fraction == 0) continue;
+            to.fractions.push_back(from.fractions[tag.fraction]);
+            tag.fraction = static_cast<int>(to.fractions.size()) - 1;
         }
-        to.walls = pick_out(from.walls, walls_.hands[i]);
-        for (Wall& wall : to.walls) {
-            wall.inner = elements_.place_of[wall.inner];
-            if (!wall.is_bare()) wall.outer = elements_.place_of[wall.outer];
+        to.facets = pick_out(from.facets, facets_.members[i]);
+        for (Facet& facet : to.facets) {
+            facet.inner = elements_.place_of[facet.inner];
+            if (!facet.is_bare()) facet.outer = elements_.place_of[facet.outer];
         }
         to.lattice = from.lattice;
         to.surface = surface(i);
@@ -75,11 +77,11 @@ public:
 
 private:
     Surface surface(int i) const {
-        const Surface& from = whole_.matter.surface;
+        const Surface& from = whole_.cut_mesh.surface;
         Surface to{{},
-                   pick_out(from.tetrahedra, tetrahedra_.hands[i]),
-                   pick_out(from.sources, tetrahedra_.hands[i])};
-        for (const int point : points_.hands[i]) to.points.add(from.points[point].terms);
+                   pick_out(from.tetrahedra, tetrahedra_.members[i]),
+                   pick_out(from.sources, tetrahedra_.members[i])};
+        for (const int point : points_.members[i]) to.points.add(from.points[point].terms);
         to.points.renumber_vertices(vertices_.place_of);
         for (Tetrahedron& tetrahedron : to.tetrahedra) {
             for (int& point : tetrahedron) point = points_.place_of[point];
@@ -90,12 +92,12 @@ private:
     }
 
     const Fragment& whole_;
-    Dealer vertices_, elements_, walls_, points_, tetrahedra_;
+    Partition vertices_, elements_, facets_, points_, tetrahedra_;
 };
 
-int side_of(const Matter& matter, int cut) {
+int side_of(const CutMesh& cut_mesh, int cut) {
     const auto has_mark = [&](int mark) {
-        return std::ranges::find(matter.tags, mark, &Matter::Tag::mark) != matter.tags.end();
+        return std::ranges::find(cut_mesh.tags, mark, &CutMesh::Tag::mark) != cut_mesh.tags.end();
     };
     return (has_mark(cut) ? 1 : 0) - (has_mark(-cut) ? 1 : 0);
 }
@@ -103,21 +105,21 @@ int side_of(const Matter& matter, int cut) {
 }  // namespace
 
 std::vector<Fragment> separate(Fragment whole, int cut) {
-    DisjointSets sets(whole.matter.mesh.vertex_count());
-    for (const Pentachoron& element : whole.matter.mesh.elements) sets.join_all(element);
+    DisjointSets sets(whole.cut_mesh.mesh.vertex_count());
+    for (const Pentachoron& element : whole.cut_mesh.mesh.elements) sets.join_all(element);
     const DisjointSets::Labels labels = sets.labels();
 
     std::vector<Fragment> fragments;
     if (labels.count == 1) {
         fragments.push_back(std::move(whole));
     } else {
-        const Sorter sorter(whole, labels);
-        for (int i = 0; i < labels.count; ++i) fragments.push_back(sorter.fragment(i));
+        const Splitter splitter(whole, labels);
+        for (int i = 0; i < labels.count; ++i) fragments.push_back(splitter.fragment(i));
     }
-    for (Fragment& fragment : fragments) fragment.side = side_of(fragment.matter, cut);
+    for (Fragment& fragment : fragments) fragment.side = side_of(fragment.cut_mesh, cut);
     std::ranges::sort(fragments, {}, [](const Fragment& fragment) {
-        return std::pair(-fragment.matter.mesh.element_count(),
-                         fragment.matter.ancestry.front().id);
+        return std::pair(-fragment.cut_mesh.mesh.element_count(),
+                         fragment.cut_mesh.ancestry.front().id);
     });
     return fragments;
 }

@@ -11,7 +11,7 @@
 namespace choron {
 
 /// How an element is filled. Cuts leave a convex part of it, its *cell*.
-struct Filling {
+struct CellFraction {
     /// Each corner's barycentric weight, integrated over the cell, over the element's volume.
     /// Masses that are lumped by these have the cell's own centre of mass.
     Vec5 corners;
@@ -23,11 +23,11 @@ struct Filling {
     unsigned corners_inside = 0;  ///< a bit for each corner that is a point of the cell
 
     double share() const { return corners.sum(); }
-    bool operator==(const Filling&) const = default;
+    bool operator==(const CellFraction&) const = default;
 };
 
 /// A facet of a cell. It joins two cells, or is part of the boundary.
-struct Wall {
+struct Facet {
     int inner;
     int outer = kNoNeighbour;
     Face face = 0;      ///< pointing out of `inner`; 0 until a cut has come near it
@@ -52,17 +52,17 @@ struct Ancestry {
 ///
 /// A sheet is matter too. Its elements are tetrahedra, stored with their first corner again as the
 /// fifth, and its surface is the sheet itself.
-struct Matter {
-    Matter() = default;
-    explicit Matter(SolidMesh solid);
-    explicit Matter(const SurfaceMesh& sheet);
+struct CutMesh {
+    CutMesh() = default;
+    explicit CutMesh(SolidMesh solid);
+    explicit CutMesh(const SurfaceMesh& sheet);
 
     bool is_sheet() const { return corner_count == 4; }
     std::span<const int> corners(int e) const { return {mesh.elements[e].data(), corner_count}; }
-    const Filling& filling(int e) const { return fillings[tags[e].filling]; }
+    const CellFraction& fraction(int e) const { return fractions[tags[e].fraction]; }
 
     /// The rest volume of an element's cell, and of all. A sheet's is a 3D measure.
-    double volume_of(int e) const { return filling(e).share() * tags[e].volume; }
+    double volume_of(int e) const { return fraction(e).share() * tags[e].volume; }
     double volume() const;
 
     /// The same with the vertices at x. It is negative if a solid's element is inside out.
@@ -80,8 +80,8 @@ struct Matter {
     /// Of an element's corners.
     Pentachoron origins(int e) const;
 
-    /// Makes the wall's face, if it has none yet.
-    Face face_of(Wall& wall);
+    /// Makes the facet's face, if it has none yet.
+    Face face_of(Facet& facet);
 
     bool is_inside(int vertex) const { return ancestry[vertex].is_inside; }
 
@@ -90,7 +90,7 @@ struct Matter {
 
     struct Tag {
         double volume;     ///< of the whole element, at rest
-        int filling = 0;   ///< among `fillings`, of which the first is whole
+        int fraction = 0;  ///< among `fractions`, of which the first is whole
         int material = 0;  ///< among its body's materials
         int mark = 0;      ///< the last cut to reach it, negated if it lies below that cut
     };
@@ -100,8 +100,8 @@ struct Matter {
     double cell_size = 0.0;  ///< the edge of a grid cell, were the mesh a grid
     std::vector<Ancestry> ancestry;
     std::vector<Tag> tags;
-    std::vector<Filling> fillings;
-    std::vector<Wall> walls;
+    std::vector<CellFraction> fractions;
+    std::vector<Facet> facets;
     FaceLattice lattice;
     Surface surface;
 };
