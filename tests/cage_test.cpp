@@ -78,6 +78,29 @@ TEST_F(Caged, ACutGoesThroughTheDetailAndKeepsMassAndMomentum) {
     EXPECT_EQ(run(simulation, 1).piece_volumes.size(), 1);
 }
 
+TEST_F(Caged, AStrokeRedoesOnlyTheCellsThatItEntersAndGivesTheCageOfAFreshStart) {
+    Simulation simulation(slab(kFreeSpace, ""));
+    const auto solid = [&] { return simulation.world.state.bodies[0].pieces.at(0).solid; };
+    execute(Scalpel{Vec4::UnitX(), {{0.43, 1.1, 0, 0}, {0.47, 0.3, 0, 0}}, 8},
+            simulation.world.state);
+    for (int step = 0; step < 8; ++step) {
+        const CageCells before = solid()->detail->cells;
+        simulation.step();
+        const auto& [fine, grid, embedding, cells] = *solid()->detail;
+        const auto is_shared = [&](const auto& cell) {
+            return std::ranges::count(before, cell) > 0;
+        };
+        EXPECT_GE(2 * std::ranges::count_if(cells, is_shared), std::ssize(cells));
+
+        const Grid own = grid.value_or(Grid());
+        const CutMesh fresh = cage_round(*fine, own, bin_by_cell(*fine, own)).cut_mesh;
+        EXPECT_EQ(solid()->mesh.vertex_count(), fresh.mesh.vertex_count());
+        EXPECT_EQ(solid()->fractions, fresh.fractions);
+    }
+    EXPECT_GT(solid()->mesh.vertex_count(),
+              slab(kFreeSpace, "").start.bodies[0].pieces[0].x.cols());
+}
+
 TEST_F(Caged, AScalpelAnEraserAndAHandWorkOnTheDetail) {
     const auto after = [&](const std::string& event) {
         return run(slab(kFreeSpace, "[[event]]\n" + event), 90);

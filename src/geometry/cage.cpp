@@ -4,9 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "base/disjoint_sets.h"
 #include "base/indices.h"
@@ -15,34 +14,9 @@
 namespace choron {
 namespace {
 
-/// A point that is nearer than this part of a cell to one of its faces lies in that face.
-constexpr double kInFace = 1e-9;
-
 /// A cell that is nearly empty still has this part of a full one's stiffness, and of its mass.
 constexpr double kLeastCellStiffness = 0.02;
 constexpr double kLeastCellMass = 1e-13;
-
-/// In cells, from the grid's origin.
-Points on_grid(const Points& x, const Grid& grid) {
-    const Points exact = (x.colwise() - grid.origin).array().colwise() / grid.spacing.array();
-    const Points round = exact.array().round();
-    return ((exact - round).array().abs() < kInFace).select(round, exact).cwiseMax(0.0);
-}
-
-/// Calls `visit(cell, part)` for each cell that an element's bounding box reaches, with the part
-/// of the box that is in it.
-template <class Visit>
-void for_each_cell(const Points& at, const Pentachoron& element, const Visit& visit) {
-    Box box;
-    for (const int vertex : element) box.add(at.col(vertex));
-    const Grid::Index low = box.min.cast<int>();
-    const Grid::Index high = (box.max.array().ceil().cast<int>() - 1).max(low.array());
-    for_each_index(low, high, [&](const Grid::Index& cell) {
-        const Eigen::Array4d from = cell.cast<double>();
-        const Eigen::Array4d inside = box.max.array().min(from + 1.0) - box.min.array().max(from);
-        visit(cell, (box.size().array() > 0.0).select(inside / box.size().array(), 1.0).prod());
-    });
-}
 
 /// How many layers the mesh has along an axis, if it has no more than `most`; or else `most`.
 double layers_along(const Points& x, int axis, double most) {
@@ -54,26 +28,13 @@ double layers_along(const Points& x, int axis, double most) {
     return std::max(1.0, static_cast<double>(levels.size()) - 1.0);
 }
 
-int cells_reached(const SolidMesh& mesh, const Grid& grid) {
-    const Points at = on_grid(mesh.vertices, grid);
-    std::unordered_set<std::int64_t> cells;
-    const int stride = 1 + mesh.element_count() / 100'000 * 2;
-    for (int e = 0; e < mesh.element_count(); e += stride) {
-        for_each_cell(at, mesh.elements[e],
-                      [&](const Grid::Index& cell, double) { cells.insert(Grid::key(cell)); });
-    }
-    return static_cast<int>(cells.size());
-}
-
 class CageBuilder {
 public:
     CageBuilder(const CutMesh& fine, const Grid& grid)
-        : fine_(fine),
-          grid_(grid),
-          at_(on_grid(fine.mesh.vertices, grid)),
-          copies_of_vertex_(fine.mesh.vertex_count()) {}
+        : fine_(fine), grid_(grid), at_(on_grid(fine.mesh.vertices, grid)) {}
 
-    Cage build() {
+    Cage build(CageCells cells) {
+        cage_.cells = std::move(cells);
         find_copies();
         join_corners();
         for (int vertex = 0; vertex < fine_.mesh.vertex_count(); ++vertex) embed(vertex);
@@ -104,62 +65,45 @@ private:
         Vec5 weights;
     };
 
-    struct Overlap {
-        int element;
-        float part;
-    };
-
     void find_copies() {
-        std::unordered_map<std::int64_t, int> place_of;
-        std::vector<std::pair<Grid::Index, std::vector<Overlap>>> cells;
-        for (int e = 0; e < fine_.mesh.element_count(); ++e) {
-            for_each_cell(at_, fine_.mesh.elements[e], [&](const Grid::Index& cell, double part) {
-                const auto [entry, is_new] = place_of.try_emplace(Grid::key(cell), cells.size());
-                if (is_new) cells.emplace_back(cell, std::vector<Overlap>());
-                cells[entry->second].second.push_back({e, static_cast<float>(part)});
-            });
-        }
-        std::ranges::sort(cells, {}, [](const auto& cell) { return Grid::key(cell.first); });
-        std::vector<int> local_index(fine_.mesh.vertex_count(), -1);
-        for (const auto& [cell, overlaps] : cells) add_copies(cell, overlaps, local_index);
-    }
-
-    /// `local_index` is all -1, before and after.
-    void add_copies(const Grid::Index& cell, const std::vector<Overlap>& overlaps,
-                    std::vector<int>& local_index) {
-        std::vector<int> vertices;
-        for (const Overlap& overlap : overlaps) {
-            for (const int vertex : fine_.mesh.elements[overlap.element]) {
-                if (local_index[vertex] >= 0) continue;
-                local_index[vertex] = static_cast<int>(vertices.size());
-                vertices.push_back(vertex);
+        std::vector<int>& starts = first_copy_of_vertex_;
+        starts.resize(fine_.mesh.vertex_count() + 2);
+        for (const auto& cell : cage_.cells) {
+            for (const CageCell::Part& part : cell->parts) {
+                for (const int vertex : part.vertices) ++starts[vertex + 2];
             }
         }
-        DisjointSets parts(static_cast<int>(vertices.size()));
-        for (const Overlap& overlap : overlaps) {
-            Pentachoron element = fine_.mesh.elements[overlap.element];
-            for (int& vertex : element) vertex = local_index[vertex];
-            parts.join_all(element);
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        copies_of_vertices_.resize(starts.back());
+        for (const auto& cell : cage_.cells) {
+            for (const CageCell::Part& part : cell->parts) {
+                for (const int vertex : part.vertices)
+                    copies_of_vertices_[starts[vertex + 1]++] = static_cast<int>(copies_.size());
+                CellCopy& copy = copies_.emplace_back(CellCopy{cell->index, part.vertices.front()});
+                for (const auto [material, volume] : part.volumes)
+                    copy.contents[material].volume = volume;
+            }
         }
-        const int first = static_cast<int>(copies_.size());
-        const std::vector<int> part_of = parts.labels().of_item;
-        for (const int vertex : vertices) {
-            const int copy = first + part_of[local_index[vertex]];
-            if (copy == std::ssize(copies_)) copies_.push_back({cell, vertex});
-            copies_of_vertex_[vertex].push_back(copy);
-        }
-        for (const auto [e, part] : overlaps) {
-            CellCopy& copy = copies_[first + part_of[local_index[fine_.mesh.elements[e][0]]]];
-            copy.contents[fine_.tags[e].material].volume += part * fine_.volume_of(e);
-        }
-        for (const int vertex : vertices) local_index[vertex] = -1;
+    }
+
+    /// In ascending order.
+    std::span<const int> copies_of(int vertex) const {
+        const int first = first_copy_of_vertex_[vertex];
+        return std::span(copies_of_vertices_)
+            .subspan(first, first_copy_of_vertex_[vertex + 1] - first);
     }
 
     /// Copies that share a fine vertex share all the corners that their cells do.
     void join_corners() {
         DisjointSets corners(16 * static_cast<int>(copies_.size()));
-        for (const std::vector<int>& copies :
-             std::set(copies_of_vertex_.begin(), copies_of_vertex_.end())) {
+        std::vector<std::vector<std::span<const int>>> known(copies_.size());
+        for (int vertex = 0; vertex < fine_.mesh.vertex_count(); ++vertex) {
+            const std::span<const int> copies = copies_of(vertex);
+            const auto is_same = [&](std::span<const int> own) {
+                return std::ranges::equal(own, copies);
+            };
+            if (copies.size() < 2 || std::ranges::any_of(known[copies[0]], is_same)) continue;
+            known[copies[0]].push_back(copies);
             for (const int a : copies) {
                 for (const int b : copies) join_copies(a, b, corners);
             }
@@ -180,9 +124,14 @@ private:
 
     // Cells mirror each other, so a corner has the same number in all that have it.
     void join_copies(int a, int b, DisjointSets& corners) const {
-        if (a >= b || (copies_[a].cell - copies_[b].cell).cwiseAbs().maxCoeff() > 1) return;
+        const Grid::Index apart = (copies_[a].cell - copies_[b].cell).cwiseAbs();
+        if (a >= b || apart.maxCoeff() > 1) return;
+        const int differing = apart.dot(Grid::Index(1, 2, 4, 8));
+        int across = 0;
+        for (int axis = 0; axis < 4; ++axis)
+            across |= (std::max(copies_[a].cell[axis], copies_[b].cell[axis]) % 2) << axis;
         for (int corner = 0; corner < 16; ++corner) {
-            if (Grid::node_of(copies_[a].cell, corner) == Grid::node_of(copies_[b].cell, corner))
+            if (((corner ^ across) & differing) == 0)
                 corners.join(16 * a + corner, 16 * b + corner);
         }
     }
@@ -192,7 +141,7 @@ private:
         const auto offset_in = [&](int copy) -> Vec4 {
             return at_.col(vertex) - copies_[copy].cell.cast<double>();
         };
-        Location location{std::ranges::min(copies_of_vertex_[vertex], {}, [&](int copy) {
+        Location location{std::ranges::min(copies_of(vertex), {}, [&](int copy) {
             return (offset_in(copy).array() - 0.5).abs().maxCoeff();
         })};
         const CellCopy& copy = copies_[location.copy];
@@ -203,26 +152,39 @@ private:
         Tetrahedron axes{0, 1, 2, 3};
         std::ranges::sort(axes, {}, [&](int axis) { return -strides[axis]; });
 
-        std::vector<VertexWeight> terms;
+        std::array<VertexWeight, 5> terms{};
+        std::size_t count = 0;
         for (int i = 0; i < 5; ++i) {
             location.corners[i] = i == 0 ? 0 : location.corners[i - 1] + (1 << axes[i - 1]);
             location.weights[i] =
                 (i == 0 ? 1.0 : strides[axes[i - 1]]) - (i == 4 ? 0.0 : strides[axes[i]]);
             if (location.weights[i] > 0.0)
-                terms.push_back({copy.vertices[location.corners[i]], location.weights[i]});
+                terms[count++] = {copy.vertices[location.corners[i]], location.weights[i]};
         }
-        cage_.embedding.add(terms);
+        cage_.embedding.add(std::span(terms).first(count));
         locations_.push_back(location);
     }
 
+    /// First on the fine vertices, and from there on the cage's.
     void lump_masses() {
+        std::map<int, Eigen::VectorXd> by_material;
+        auto own = by_material.end();
         for (int e = 0; e < fine_.mesh.element_count(); ++e) {
             const CutMesh::Tag& tag = fine_.tags[e];
-            for (int i = 0; i < 5; ++i) {
-                const Location& location = locations_[fine_.mesh.elements[e][i]];
-                const Vec5 lumps = tag.volume * fine_.fraction(e).corners[i] * location.weights;
-                Content& content = copies_[location.copy].contents[tag.material];
-                for (int j = 0; j < 5; ++j) content.at_corners[location.corners[j]] += lumps[j];
+            if (own == by_material.end() || own->first != tag.material)
+                own =
+                    by_material.try_emplace(tag.material, Eigen::VectorXd::Zero(at_.cols())).first;
+            for (int i = 0; i < 5; ++i)
+                own->second[fine_.mesh.elements[e][i]] += tag.volume * fine_.fraction(e).corners[i];
+        }
+        for (const auto& [material, volumes] : by_material) {
+            for (int vertex = 0; vertex < volumes.size(); ++vertex) {
+                if (volumes[vertex] == 0.0) continue;
+                const Location& location = locations_[vertex];
+                Content& content = copies_[location.copy].contents[material];
+                for (int i = 0; i < 5; ++i)
+                    content.at_corners[location.corners[i]] +=
+                        volumes[vertex] * location.weights[i];
             }
         }
     }
@@ -255,7 +217,8 @@ private:
     const Grid& grid_;
     Points at_;
     std::vector<CellCopy> copies_;
-    std::vector<std::vector<int>> copies_of_vertex_;
+    std::vector<int> first_copy_of_vertex_;  ///< in the next
+    std::vector<int> copies_of_vertices_;
     std::vector<Location> locations_;
     Cage cage_;
 };
@@ -284,7 +247,7 @@ Grid grid_for(const SolidMesh& fine, int elements) {
 
         // Counting takes time, and while the whole grid is within the budget there is no need.
         const double whole = 24.0 * finer.prod();
-        const double next = whole < elements ? whole : 24.0 * cells_reached(fine, grid_of(finer));
+        const double next = whole < elements ? whole : 24.0 * count_cells(fine, grid_of(finer));
         if (std::sqrt(count * next) > elements) break;
         cells = finer;
         count = next;
@@ -292,8 +255,8 @@ Grid grid_for(const SolidMesh& fine, int elements) {
     return grid_of(cells);
 }
 
-Cage cage_round(const CutMesh& fine, const Grid& grid) {
-    return CageBuilder(fine, grid).build();
+Cage cage_round(const CutMesh& fine, const Grid& grid, CageCells cells) {
+    return CageBuilder(fine, grid).build(std::move(cells));
 }
 
 EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding) {
@@ -304,8 +267,13 @@ EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding) {
 
 Surface carried(const Surface& fine, const Embedding& embedding) {
     Surface result{{}, fine.tetrahedra, fine.sources};
-    for (int i = 0; i < fine.points.size(); ++i)
-        result.points.add(carried(fine.points[i], embedding).terms);
+    EmbeddedPoint point;
+    for (int i = 0; i < fine.points.size(); ++i) {
+        point.terms.clear();
+        for (const auto [vertex, part] : fine.points[i].terms)
+            mix_in(point, part, embedding[vertex]);
+        result.points.add(point.terms);
+    }
     return result;
 }
 

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "geometry/cut_mesh.h"
-#include "geometry/grid.h"
+#include "geometry/cage_cells.h"
 
 // Matter that is too fine to simulate rides in a *cage*: the cells of a coarse grid that it
 // reaches. Cells hang together only where the matter in them does. So two legs move apart freely,
@@ -20,12 +19,14 @@ struct Cage {
 
     /// For each of the cage's vertices, a fine one that is near it through the matter.
     std::vector<int> witnesses;
+
+    CageCells cells;
 };
 
 /// A grid on which this mesh's cage has about so many elements.
 Grid grid_for(const SolidMesh& fine, int elements);
 
-Cage cage_round(const CutMesh& fine, const Grid& grid);
+Cage cage_round(const CutMesh& fine, const Grid& grid, CageCells cells);
 
 /// A point of the fine matter, as one of the cage.
 EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding);

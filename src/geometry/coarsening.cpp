@@ -16,9 +16,8 @@ constexpr std::size_t kMostMergeTries = 6;
 
 class Coarsener {
 public:
-    Coarsener(const SurfaceMesh& fine, const std::vector<bool>& is_spare, Coarseness coarseness)
+    Coarsener(const SurfaceMesh& fine, Coarseness coarseness)
         : x_(fine.vertices),
-          is_spare_(is_spare),
           coarseness_(coarseness),
           tetrahedra_(fine.elements),
           normals_(4, fine.element_count()),
@@ -52,7 +51,6 @@ public:
 
 private:
     void add_to_star(int vertex, int t) {
-        if (!is_spare_[vertex]) return;
         if (stars_[vertex].empty()) stars_[vertex].reserve(48);
         stars_[vertex].push_back(t);
     }
@@ -118,12 +116,11 @@ private:
     }
 
     const Points& x_;
-    const std::vector<bool>& is_spare_;
     Coarseness coarseness_;
     std::vector<Tetrahedron> tetrahedra_;
     Points normals_;  ///< as they were at first
     std::vector<char> is_gone_;
-    std::vector<std::vector<int>> stars_;  ///< the tetrahedra round each spare vertex
+    std::vector<std::vector<int>> stars_;  ///< the tetrahedra round each vertex
 
     std::vector<int> seen_from_;  ///< the last vertex to have each as a neighbour
     std::vector<int> around_;     ///< all neighbours of one vertex
@@ -133,9 +130,8 @@ private:
 
 }  // namespace
 
-CoarseSurface coarsened(const SurfaceMesh& fine, const std::vector<bool>& is_spare,
-                        Coarseness coarseness) {
-    Coarsener coarsener(fine, is_spare, coarseness);
+CoarseSurface coarsened(const SurfaceMesh& fine, Coarseness coarseness) {
+    Coarsener coarsener(fine, coarseness);
     for (int vertex = 0; vertex < fine.vertex_count(); ++vertex) coarsener.try_to_remove(vertex);
     return coarsener.result();
 }

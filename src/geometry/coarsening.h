@@ -27,9 +27,8 @@ inline double thickness(const Points& x, const Tetrahedron& corners, const Vec4&
     return heights.maxCoeff() - heights.minCoeff();
 }
 
-/// Merges spare vertices into their neighbours where the surface is flat, or along a straight
+/// Merges vertices into their neighbours where the surface is flat, or along a straight
 /// crease. The two lips of a slit stay apart.
-CoarseSurface coarsened(const SurfaceMesh& fine, const std::vector<bool>& is_spare,
-                        Coarseness coarseness);
+CoarseSurface coarsened(const SurfaceMesh& fine, Coarseness coarseness);
 
 }  // namespace choron

@@ -1,6 +1,7 @@
 #include "geometry/cutting/cut.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/indices.h"
@@ -25,6 +26,9 @@ public:
           cell_of_(cut_mesh.mesh.elements.size(), -1),
           cells_(level_set.elements.size()) {
         for (int i = 0; i < std::ssize(cells_); ++i) cell_of_[level_set.elements[i]] = i;
+        if (twins_agree())
+            memo_.entries.resize(
+                std::bit_ceil(std::min<std::size_t>(32 * cells_.size(), 1U << 15U)));
     }
 
     /// Returns the elements whose cells or facets have changed.
@@ -48,9 +52,26 @@ private:
         std::vector<int> within;
     };
 
-    Level level_in(int e) const {
+    /// The lips of an old gash share their faces, but have levels of their own.
+    bool twins_agree() const {
+        std::vector<std::pair<int, double>> levels;
+        std::vector<bool> is_listed(cut_mesh_.ancestry.size());
+        for (const int e : level_set_.elements) {
+            for (const int vertex : cut_mesh_.corners(e)) {
+                if (is_listed[vertex]) continue;
+                is_listed[vertex] = true;
+                levels.emplace_back(cut_mesh_.ancestry[vertex].origin, level_set_.levels[vertex]);
+            }
+        }
+        std::ranges::sort(levels);
+        return std::ranges::adjacent_find(levels, [](const auto& a, const auto& b) {
+                   return a.first == b.first && a.second != b.second;
+               }) == levels.end();
+    }
+
+    Level level_in(int e) {
         return {cut_mesh_.origins(e), level_set_.levels(cut_mesh_.mesh.elements[e]),
-                cut_tolerance(cut_mesh_)};
+                cut_tolerance(cut_mesh_), memo_.entries.empty() ? nullptr : &memo_};
     }
 
     void divide_facet(int w) {
@@ -113,7 +134,13 @@ private:
             cut_mesh_.facets.push_back({.inner = copy, .face = -lid, .cut = level_set_.cut});
             cut_mesh_.facets.push_back({.inner = e, .face = lid, .cut = level_set_.cut});
         }
-        share_out(e, copy, moments(e, above), moments(e, below));
+        // The half with more facets is what the other leaves, unless rounding would swamp that.
+        const bool is_lower_simpler = below.size() <= above.size();
+        const Vec5 simpler = moments(e, is_lower_simpler ? below : above);
+        Vec5 other = 5.0 * cut_mesh_.fraction(e).corners - simpler;
+        if (cut_mesh_.is_sheet() || !(other.array() > 0.01 * simpler.array() + 1e-9).all())
+            other = moments(e, is_lower_simpler ? above : below);
+        share_out(e, copy, is_lower_simpler ? other : simpler, is_lower_simpler ? simpler : other);
     }
 
     Vec5 moments(int e, const Chain& facets) const {
@@ -166,6 +193,7 @@ private:
     std::vector<int> divided_facets_;  ///< of the section's elements
     std::vector<int> changed_;
     FaceLattice::Division scratch_;
+    Level::Memo memo_;
 };
 
 /// A copy with room to grow, so that it is not moved again by the first thing added to it.

@@ -138,14 +138,25 @@ bool FaceLattice::has_changed(Face face, int since) const {
     return false;
 }
 
-// Each corner of a polygon is the head of one of its edges, so their tails need no look.
 unsigned FaceLattice::sides_reached(Face face, const Level& level) const {
+    if (level.memo == nullptr) return find_sides_reached(face, level);
+    std::vector<Level::Memo::Entry>& entries = level.memo->entries;
+    const std::size_t place = static_cast<std::size_t>(std::abs(face)) & (entries.size() - 1);
+    if (entries[place].face != std::abs(face))
+        entries[place] = {std::abs(face), find_sides_reached(face, level)};
+    return entries[place].reached;
+}
+
+// Each corner of a polygon is the head of one of its edges, so their tails need no look.
+unsigned FaceLattice::find_sides_reached(Face face, const Level& level) const {
     const auto side_of_head = [&](Face edge) {
-        const Face head = sides_[node(edge).first_side + (edge < 0 ? 1 : 0)];
-        const double height = level.at(points_[apex(head)]);
-        return (height < 0.0 ? kBelow : 0) | (height > 0.0 ? kAbove : 0);
+        return sides_reached(sides_[node(edge).first_side + (edge < 0 ? 1 : 0)], level);
     };
     const int dimension = node(face).dimension;
+    if (dimension == 0) {
+        const double height = level.at(points_[apex(face)]);
+        return (height < 0.0 ? kBelow : 0) | (height > 0.0 ? kAbove : 0);
+    }
     if (dimension == 1) return side_of_head(face) | side_of_head(-face);
     unsigned reached = 0;
     for_each_side(face, [&](Face side) {

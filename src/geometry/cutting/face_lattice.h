@@ -37,6 +37,17 @@ struct Level {
     Vec5 values;
     double tolerance;  ///< a point that is nearer to zero than this lies in the cut
 
+    /// Which sides of the cut some faces reach, for as long as one set of levels serves all their
+    /// elements. A face is asked about by each of its neighbours in turn.
+    struct Memo {
+        struct Entry {
+            Face face = 0;
+            unsigned reached = 0;
+        };
+        std::vector<Entry> entries;  ///< a face's place is its number, modulo their power of two
+    };
+    Memo* memo = nullptr;
+
     double at(const LatticePoint& point) const;
 };
 
@@ -70,6 +81,10 @@ public:
         Tetrahedron points{};
         pull(face, 0, points, visit);
     }
+
+    /// A lattice of only these faces, which are renumbered, and of the simplices that are made of
+    /// these origins, which ascend.
+    FaceLattice part(std::span<Face> faces, std::span<const int> origins) const;
 
     int face_count() const { return nodes_.size(); }
 
@@ -164,6 +179,7 @@ private:
     int find_branch(std::span<const int> origins);
     Face sorted_simplex(std::span<const int> origins);
     unsigned sides_reached(Face face, const Level& level) const;
+    unsigned find_sides_reached(Face face, const Level& level) const;
     Face split_edge(Face edge, const Level& level);
     Face split(Face face, const Level& level);
 

@@ -22,6 +22,26 @@ struct Partition {
     std::vector<int> place_of;
 };
 
+/// A larger fragment shares its parent's. A small one would copy far more of that in each cut than
+/// it uses.
+constexpr int kLargestWithOwnLattice = 600;
+
+/// Renumbers a fragment's faces, and returns the lattice that they are then in.
+FaceLattice own_lattice(CutMesh& fragment, const FaceLattice& shared) {
+    std::vector<Face> faces;
+    std::vector<int> origins;
+    for (const Facet& facet : fragment.facets) {
+        faces.push_back(facet.face);
+        for (int i = 0; facet.face == 0 && std::cmp_less(i, fragment.corner_count); ++i) {
+            if (i != facet.corner) origins.push_back(fragment.origins(facet.inner)[i]);
+        }
+    }
+    sort_unique(origins);
+    FaceLattice own = shared.part(faces, origins);
+    for (std::size_t i = 0; i < faces.size(); ++i) fragment.facets[i].face = faces[i];
+    return own;
+}
+
 /// Splits matter along the labels of its vertices.
 class Splitter {
 public:
@@ -70,7 +90,9 @@ public:
             facet.inner = elements_.place_of[facet.inner];
             if (!facet.is_bare()) facet.outer = elements_.place_of[facet.outer];
         }
-        to.lattice = from.lattice;
+        to.lattice = to.mesh.element_count() > kLargestWithOwnLattice
+                         ? from.lattice
+                         : own_lattice(to, from.lattice);
         to.surface = surface(i);
         return part;
     }
