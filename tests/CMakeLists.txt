@@ -35,8 +35,8 @@ choron_test_program(core_tests
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(contact_tests
-  built_in_scenes_test.cpp collision_mesh_test.cpp contact_test.cpp convex_test.cpp display_test.cpp
-  penetration_test.cpp piece_limit_test.cpp rigid_contact_test.cpp rigid_random_test.cpp
+  affine_fragment_test.cpp built_in_scenes_test.cpp collision_mesh_test.cpp contact_test.cpp
+  convex_test.cpp display_test.cpp penetration_test.cpp piece_limit_test.cpp rigid_contact_test.cpp rigid_random_test.cpp
   rigid_test.cpp sleep_test.cpp soft_contact_test.cpp soft_random_test.cpp
   stored_contact_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)

@@ -1,7 +1,9 @@
 #include <cmath>
+#include <numbers>
 
 #include "support/bodies.h"
 #include "support/cuts.h"
+#include "support/setting.h"
 
 namespace choron::test {
 namespace {
@@ -62,6 +64,79 @@ TEST(SoftContact, AndDoesSoWhileTheScalpelStillMoves) {
         EXPECT_LT(deepest_in_any_step(simulation, 29), 0.019) << height;
         EXPECT_NEAR(nth(simulation, 0).centre.y(), 0.25, 0.015) << height;
     }
+}
+
+std::string random_rotation(Random& random) {
+    std::string text = "rotation = [";
+    for (const std::string_view plane : kPlaneNames)
+        text += fmt::format("{{ plane = '{}', degrees = {} }},", plane, 180.0 * random.uniform());
+    return text + "]";
+}
+
+// Each box holds a ball as wide as its edge, so their centres cannot come much nearer than that.
+TEST(SoftContact, BoxesThatGoManyTimesTheirLengthInAStepDoNotPassThroughEachOther) {
+    for (int seed = 0; seed < setting("CHORON_BLOW_SEEDS", 24); ++seed) {
+        Random random(seed);
+        const double speed = random.uniform(5.0, 30.0);
+        const std::string shape = fmt::format(
+            "{{ type = 'box', size = [0.2, 0.2, 0.2, 0.2], cells = [{0}, {0}, {0}, {0}] }}",
+            1 + seed % 3);
+        std::string rotation = random_rotation(random);
+        std::string bodies;
+        for (const double side : {-1.0, 1.0}) {
+            bodies += body(side > 0.0 && seed % 4 == 3 ? "rigid" : "soft",
+                           side * random.uniform(0.3, 1.0) * Vec4::UnitX(),
+                           fmt::format("velocity = [{}, 0, 0, 0]\nmaterial.young = 2e7\n{}",
+                                       -side * speed, rotation),
+                           shape);
+            if (seed % 2 == 1) rotation = random_rotation(random);
+        }
+        Simulation simulation(scene_of(kFreeSpace, bodies));
+        const double energy = energies_of(simulation.world.state).total();
+        const auto apart = [&]() -> Vec4 {
+            return nth(simulation, 1).centre - nth(simulation, 0).centre;
+        };
+        double nearest = 1.0;
+        for (int step = 0; step < 20; ++step) {
+            const Vec4 from = apart();
+            run(simulation, 1);
+            const Vec4 way = apart() - from;
+            nearest = std::min(
+                nearest,
+                (from + std::clamp(-from.dot(way) / way.squaredNorm(), 0.0, 1.0) * way).norm());
+            EXPECT_LT(energies_of(simulation.world.state).total(), 1.02 * energy) << seed;
+        }
+        EXPECT_GT(nearest, 0.14) << seed;
+    }
+}
+
+// A roll of two turns stands on the floor. Its turns face the same way, and the inner one falls.
+TEST(SoftContact, TheTurnsOfARolledSheetRestOnEachOther) {
+    Simulation simulation(scene_of(
+        "damping = 4", body("soft", Vec4::Zero(), "material = { young = 1e6, bending = 0 }",
+                            "{ type = 'sheet', size = [4, 0.4, 0.4], cells = [40, 2, 2] }")));
+    Body& sheet = simulation.world.state.bodies[0];
+    Piece& piece = sheet.pieces[0];
+    const Points flat = piece.x;
+    sheet.pins.push_back({.stop = 0});
+    const auto radius = [](double along) { return std::sqrt(0.0625 + 0.03 * along); };
+    std::vector<int> inner;
+    for (int i = 0; i < flat.cols(); ++i) {
+        const double along = flat(0, i) + 2.0;
+        const double angle = (radius(along) - 0.25) / 0.015;
+        piece.x(0, i) = radius(along) * std::sin(angle);
+        piece.x(1, i) = 1.0 + radius(along) * std::cos(angle);
+        if (angle > 2.0 * std::numbers::pi) {
+            piece.pinned.push_back({i, 0, piece.x.col(i)});
+        } else if (std::abs(flat(2, i)) + std::abs(flat(3, i)) < 1e-9) {
+            inner.push_back(i);
+        }
+    }
+    run(simulation, 90);
+    double lowest = 1.0;
+    for (const int i : inner) lowest = std::min(lowest, piece.x(1, i));
+    const double outer_turn = 1.0 - (0.25 + 0.015 * 3.0 * std::numbers::pi);
+    EXPECT_NEAR(lowest, outer_turn, 0.03);
 }
 
 TEST(SoftContact, ThreeDiceStandWhateverTheirSize) {

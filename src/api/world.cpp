@@ -7,6 +7,7 @@
 
 #include "base/background.h"
 #include "base/parallel.h"
+#include "bodies/affine_fragment.h"
 #include "scene/load.h"
 #include "scene/reading/body_reader.h"
 #include "scene/reading/event_reader.h"
@@ -68,7 +69,8 @@ std::vector<Vector> plain_points(const Points& points) {
     return list;
 }
 
-Piece plain_piece(const choron::Piece& piece) {
+Piece plain_piece(const choron::Piece& simulated) {
+    const choron::Piece piece = unreduced(simulated);
     const Solid& solid = *piece.solid;
     std::vector<int> ids(solid.ancestry.size());
     std::ranges::transform(solid.ancestry, ids.begin(), &Ancestry::id);

@@ -31,7 +31,8 @@ int elements_of(const Body& body) {
 
 Box bounds_of(const Body& body) {
     Box bounds;
-    for (const Piece& piece : body.pieces) bounds.add(piece.positions());
+    for (const Piece& piece : body.pieces)
+        bounds = bounds.joined(piece.solid->loose_bounds(piece.positions()));
     return bounds;
 }
 

@@ -86,9 +86,11 @@ bool can_ride(const CutMesh& cage, const SolidRest& rest) {
     const Box room = Box::around(cage.mesh.vertices);
     const Box box = Box::around(fine.mesh.vertices);
     const Grid& grid = rest.grid;
-    return !fine.detail && !fine.is_sheet() && !cage.mesh.elements.empty() &&
-           std::ssize(rest.point_sizes) == fine.mesh.vertex_count() &&
-           std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
+    if (fine.detail || fine.is_sheet() || rest.is_sheet || cage.mesh.elements.empty() ||
+        std::ssize(rest.point_sizes) != fine.mesh.vertex_count())
+        return false;
+    if (rest.is_affine()) return cage.mesh.vertex_count() == 5;
+    return std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
            ((room.max - grid.origin).array() <= (Grid::kMostCells + 1) * grid.spacing.array())
                .all();
 }

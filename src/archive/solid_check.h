@@ -15,6 +15,7 @@ struct SolidRest {
     /// A cage has these. Its points are then the embedded vertices, from which its surface follows.
     std::shared_ptr<const Solid> detail;
     Grid grid;
+    bool is_affine() const { return grid.spacing.isZero(0.0); }
 };
 
 /// Whether a solid can be made of what has been read. Checksums catch damage, so this is for files

@@ -185,7 +185,7 @@ BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
     SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
     if (!solid.detail) return pack_cut_mesh(solid, std::move(rest), shelf);
     rest.detail = solid.detail->solid;
-    rest.grid = solid.detail->grid;
+    rest.grid = solid.detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
     CutMesh cage = static_cast<const CutMesh&>(solid);
     cage.surface = {solid.detail->embedding};
     return pack_cut_mesh(cage, std::move(rest), shelf);
@@ -213,6 +213,7 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
     shelf.bases[lineage_of(cut_mesh)] = {block, std::move(tables)};
     if (!rest.detail) return std::make_shared<Solid>(std::move(cut_mesh), rest.crease_angle);
     Solid::Detail detail{rest.detail, rest.grid, std::move(cut_mesh.surface.points)};
+    if (rest.is_affine()) detail.grid.reset();
     return std::make_shared<Solid>(std::move(cut_mesh), std::move(detail));
 }
 

@@ -1,6 +1,7 @@
 #include "bodies/caged.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
@@ -32,11 +33,12 @@ void reorder(Cage& cage, const std::vector<int>& order) {
 
 std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, const Grid& grid,
                                          Body& body) {
-    Cage cage = cage_round(*fine, grid);
+    Cage cage = cage_round(*fine, grid, bin_by_cell(*fine, grid));
     cage.cut_mesh.shift_ids(0, body.next_vertex_id);
     body.next_vertex_id += cage.cut_mesh.mesh.vertex_count();
-    return std::make_shared<Solid>(std::move(cage.cut_mesh),
-                                   Solid::Detail{std::move(fine), grid, std::move(cage.embedding)});
+    return std::make_shared<Solid>(
+        std::move(cage.cut_mesh),
+        Solid::Detail{std::move(fine), grid, std::move(cage.embedding), std::move(cage.cells)});
 }
 
 CageHeirs::CageHeirs(const Piece& old, Body& body)
@@ -45,37 +47,58 @@ CageHeirs::CageHeirs(const Piece& old, Body& body)
         by_rest_point_.emplace(rest_point_of(*old.solid, vertex), vertex);
 }
 
-// A fine vertex rides on copies of what it rode on before. A corner that carries none has no mass,
-// and may as well be whichever of its old twins is nearest.
+// A fine vertex rides on copies of what it rode on before.
 std::vector<int> CageHeirs::find_sources(const Cage& cage,
                                          std::span<const int> fine_sources) const {
     const Solid& old = *old_.solid;
-    const Embedding& old_embedding = old.detail->embedding;
-    std::vector<int> sources(cage.witnesses.size());
-    for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
-        const Vec4 witness = old_embedding[fine_sources[cage.witnesses[vertex]]].at(old_x_);
-        const auto [first, last] = by_rest_point_.equal_range(rest_point_of(cage.cut_mesh, vertex));
-        if (first == last) throw Error("a body's detail lies outside its cage");
-        sources[vertex] = std::ranges::min_element(first, last, {}, [&](const auto& twin) {
-                              return (old_x_.col(twin.second) - witness).norm();
-                          })->second;
-    }
-    for (int rider = 0; rider < cage.embedding.size(); ++rider) {
-        for (const VertexWeight& now : cage.embedding[rider].terms) {
-            for (const VertexWeight& before : old_embedding[fine_sources[rider]].terms) {
+    std::vector<int> sources(cage.witnesses.size(), -1);
+    for (int fine = 0; fine < cage.embedding.size(); ++fine) {
+        for (const VertexWeight& now : cage.embedding[fine].terms) {
+            if (sources[now.vertex] >= 0) continue;
+            for (const VertexWeight& before : old.detail->embedding[fine_sources[fine]].terms) {
                 if (old.mesh.vertices.col(before.vertex) ==
                     cage.cut_mesh.mesh.vertices.col(now.vertex))
                     sources[now.vertex] = before.vertex;
             }
         }
     }
+    match_bare_corners(cage, fine_sources, sources);
     return sources;
+}
+
+// A corner that carries nothing has no mass, and may as well be whichever of its old twins is
+// nearest. It first takes one that has no other copy, so that a gash only ever adds vertices.
+void CageHeirs::match_bare_corners(const Cage& cage, std::span<const int> fine_sources,
+                                   std::span<int> sources) const {
+    std::vector<bool> is_taken(old_x_.cols());
+    std::vector<std::tuple<double, int, int>> matches;
+    for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
+        if (sources[vertex] >= 0) {
+            is_taken[sources[vertex]] = true;
+            continue;
+        }
+        const Vec4 witness =
+            old_.solid->detail->embedding[fine_sources[cage.witnesses[vertex]]].at(old_x_);
+        const auto [first, last] = by_rest_point_.equal_range(rest_point_of(cage.cut_mesh, vertex));
+        if (first == last) throw Error("a body's detail lies outside its cage");
+        for (auto twin = first; twin != last; ++twin)
+            matches.emplace_back((old_x_.col(twin->second) - witness).norm(), vertex, twin->second);
+    }
+    std::ranges::sort(matches);
+    for (const bool may_share : {false, true}) {
+        for (const auto& [distance, vertex, twin] : matches) {
+            if (sources[vertex] >= 0 || (is_taken[twin] && !may_share)) continue;
+            sources[vertex] = twin;
+            is_taken[twin] = true;
+        }
+    }
 }
 
 CageHeirs::Heir CageHeirs::cage(std::shared_ptr<const Solid> fine,
                                 std::span<const int> fine_sources) {
-    const Grid& grid = old_.solid->detail->grid;
-    Cage cage = cage_round(*fine, grid);
+    const Solid::Detail& old = *old_.solid->detail;
+    const Grid grid = old.grid.value_or(Grid());
+    Cage cage = cage_round(*fine, grid, bin_by_cell(*fine, grid, *old.solid, old.cells));
     const std::vector<int> sources = find_sources(cage, fine_sources);
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
         Ancestry& own = cage.cut_mesh.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
@@ -85,10 +108,10 @@ CageHeirs::Heir CageHeirs::cage(std::shared_ptr<const Solid> fine,
     std::vector<int> order = indices(sources.size());
     std::ranges::sort(order, {}, [&](int vertex) { return cage.cut_mesh.ancestry[vertex].id; });
     reorder(cage, order);
-    return {
-        std::make_shared<Solid>(std::move(cage.cut_mesh),
-                                Solid::Detail{std::move(fine), grid, std::move(cage.embedding)}),
-        pick_out(sources, order)};
+    return {std::make_shared<Solid>(std::move(cage.cut_mesh),
+                                    Solid::Detail{std::move(fine), grid, std::move(cage.embedding),
+                                                  std::move(cage.cells)}),
+            pick_out(sources, order)};
 }
 
 NearestPoint locate_in(const Solid& solid, const Points& x, const Vec4& target) {

@@ -28,6 +28,8 @@ public:
 
 private:
     std::vector<int> find_sources(const Cage& cage, std::span<const int> fine_sources) const;
+    void match_bare_corners(const Cage& cage, std::span<const int> fine_sources,
+                            std::span<int> sources) const;
 
     const Piece& old_;
     Body& body_;

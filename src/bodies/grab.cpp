@@ -90,7 +90,7 @@ std::optional<Grab> Grab::take_nearest(std::span<const Body> bodies, const Vec4&
         if (body.kind == Kind::kStatic) continue;
         for (const Piece& piece : body.pieces) {
             const Points x = piece.positions();
-            if (Box::around(x).distance(point) >= nearest.distance) continue;
+            if (piece.solid->loose_bounds(x).distance(point) >= nearest.distance) continue;
             NearestPoint own = locate_in(*piece.solid, x, point);
             if (own.distance >= nearest.distance) continue;
             nearest = std::move(own);
@@ -107,7 +107,7 @@ double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material
     const Piece* holder = nullptr;
     for (const Piece& candidate : pieces) {
         const Solid& solid = *candidate.solid;
-        if (Box::around(solid.mesh.vertices).distance(rest_point) >= held.distance) continue;
+        if (solid.rest_bounds.distance(rest_point) >= held.distance) continue;
         NearestPoint nearest = locate_in(solid, solid.mesh.vertices, rest_point);
         if (nearest.distance >= held.distance) continue;
         held = std::move(nearest);

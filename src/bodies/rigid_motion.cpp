@@ -2,12 +2,28 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "linalg/point_sums.h"
 #include "math/decompositions.h"
 #include "math/rotation.h"
 
 namespace choron {
+namespace {
+
+/// By Gauss-Jordan elimination, which needs no pivoting here. Eigen's takes ten times as long.
+Mat6 definite_inverse(Mat6 A) {
+    for (int k = 0; k < 6; ++k) {
+        const double scale = 1.0 / A(k, k);
+        Bivector column = -scale * A.col(k);
+        column[k] = scale;
+        for (int j = 0; j < 6; ++j) A.col(j) += std::exchange(A(k, j), 0.0) * column;
+        A.col(k) = column;
+    }
+    return A;
+}
+
+}  // namespace
 
 Eigen::Matrix<double, 4, 10> rigid_jacobian(const Vec4& arm) {
     Eigen::Matrix<double, 4, 10> J = Eigen::Matrix<double, 4, 10>::Identity();
@@ -23,8 +39,8 @@ Mat10 rigid_mobility(double mass, const Mat4& second_moment) {
     Mat10 mobility = Mat10::Zero();
     mobility.diagonal().head<4>().setConstant(1.0 / mass);
     if (const double trace = second_moment.trace(); trace > std::numeric_limits<double>::min()) {
-        const Mat6 inertia = inertia_tensor(second_moment) + 1e-13 * trace * Mat6::Identity();
-        mobility.bottomRightCorner<6, 6>() = inertia.inverse();
+        mobility.bottomRightCorner<6, 6>() =
+            definite_inverse(inertia_tensor(second_moment) + 1e-13 * trace * Mat6::Identity());
     }
     return mobility;
 }

@@ -10,7 +10,7 @@ namespace {
 
 double contact_scale_of(const Solid& solid) {
     if (solid.is_sheet()) return solid.cell_size;
-    return std::min(solid.cell_size, 2.0 * solid.rest_volume / volume(solid.skin->rest));
+    return std::min(solid.cell_size, 2.0 * solid.rest_volume / solid.rest_area);
 }
 
 /// The ball whose volume it has, if it is smooth and its points lie on one sphere.
@@ -37,6 +37,7 @@ Solid::Solid(CutMesh cut_mesh, double crease_angle)
     at_rest.cuts.resize(surface.sources.size());
     std::ranges::transform(surface.sources, at_rest.cuts.begin(), &Surface::Source::cut);
     skin = std::make_shared<Skin>(std::move(at_rest));
+    rest_area = choron::volume(skin->rest);
     contact_scale = contact_scale_of(*this);
     rest_bounds = Box::around(skin->rest.vertices);
     ball = ball_of(*this);
@@ -56,11 +57,23 @@ Solid::Solid(CutMesh cage, Detail fine)
       detail(std::make_shared<Detail>(std::move(fine))),
       skin(finest().skin),
       rest_volume(finest().rest_volume),
+      rest_area(finest().rest_area),
       size(finest().size),
       contact_scale(contact_scale_of(*this)),
       rest_bounds(finest().rest_bounds),
       ball(finest().ball) {
     surface = carried(finest().surface, detail->embedding);
+    for (int i = 0; i < surface.points.size() && is_affine(); ++i) {
+        double sum = 0.0;
+        for (const VertexWeight& term : surface.points[i].terms) sum += std::abs(term.weight);
+        leverage = std::max(leverage, sum);
+    }
+}
+
+Box Solid::loose_bounds(const Points& x) const {
+    const Box box = Box::around(x);
+    const Vec4 overhang = (leverage - 1.0) / 2.0 * box.size();
+    return {box.min - overhang, box.max + overhang};
 }
 
 Box Solid::bounds(const Points& x) const {

@@ -16,8 +16,9 @@ struct Solid : CutMesh {
     /// The fine matter that rides in a solid which is a cage.
     struct Detail {
         std::shared_ptr<const Solid> solid;
-        Grid grid;
+        std::optional<Grid> grid;  ///< none if the cage is one pentachoron
         Embedding embedding;
+        CageCells cells;  ///< they spare the next cut some work, and are not stored
     };
 
     Solid(CutMesh cut_mesh, double crease_angle);
@@ -27,6 +28,9 @@ struct Solid : CutMesh {
 
     /// The matter that tools work on: its detail if it has any, or else its own.
     const Solid& finest() const { return detail ? *detail->solid : *this; }
+
+    /// See bodies/affine_fragment.h.
+    bool is_affine() const { return detail && !detail->grid; }
 
     /// What is given at its vertices, such as their positions, at those of `finest`.
     Points at_finest(const Points& x) const { return detail ? detail->embedding.at(x) : x; }
@@ -42,16 +46,24 @@ struct Solid : CutMesh {
     /// Round the contact points, with the vertices at x.
     Box bounds(const Points& x) const;
 
+    /// Round all of it, but found from the vertices alone.
+    Box loose_bounds(const Points& x) const;
+
     std::shared_ptr<const Detail> detail;
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
     Embedding inner_points;
     double rest_volume;
-    double size;  ///< the diagonal of its mesh's bounding box
+    double rest_area;  ///< the 3D measure of its surface
+    double size;       ///< the diagonal of its mesh's bounding box
 
     /// A cell, or the thickness if that is less. The tolerances of contact are parts of it.
     double contact_scale;
 
     Box rest_bounds;  ///< of its surface
+
+    /// No point moves more than so many times as far as the vertices do. An affine fragment sticks
+    /// out of its cage.
+    double leverage = 1.0;
 
     /// The sphere that it stands for while it is rigid, if it is a whole ball.
     std::optional<Ball> ball;

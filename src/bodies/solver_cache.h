@@ -15,6 +15,7 @@ struct Features {
     static constexpr int kBuried = -2;   ///< it is deep inside, and the normal is the way out
     static constexpr int kOfBall = -3;   ///< a ball is against a tetrahedron that has the point
     static constexpr int kTwin = -4;     ///< it is against its twin on the other lip of a gash
+    static constexpr int kWitness = -5;  ///< it is where two convex hulls are nearest, or were
 
     int side = 0;  ///< the collider that has the edge or the point
     int first = 0;

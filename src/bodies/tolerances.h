@@ -93,6 +93,12 @@ inline constexpr double kUnsharedGive = 0.1;
 /// this share of its size in a step. Its own inertia then no longer steadies it.
 inline constexpr double kHardPress = 0.25;
 
+/// Soft pieces stop iterating once a correction, in the energy norm, is less than so many slops
+/// and this share of their kinetic energy; unless a contact is still so many slops deep.
+inline constexpr double kNegligibleMove = 0.1;
+inline constexpr double kNegligibleEnergy = 0.004;
+inline constexpr double kNegligibleViolation = 10.0;
+
 // Impacts and overlaps
 
 /// A blow that is slower than so many steps' fall does not bounce, or nothing would come to rest.
@@ -103,6 +109,11 @@ inline constexpr double kImpactGap = 0.01;
 
 /// Contacts are linear in a substep's turn. At this many radians they err by 1% of the radius.
 inline constexpr double kLargestSubstepTurn = 0.15;
+
+/// A soft piece's impact is fast if the two close by this share of their radii in a step. Its
+/// substeps then close them by the second.
+inline constexpr double kFastImpact = 0.35;
+inline constexpr double kSubstepPace = 0.1;
 
 /// Meshes that are in each other part by this share of their size each second. A soft one keeps
 /// that speed, so putting an overlap right at once would throw it.
@@ -155,7 +166,34 @@ inline constexpr double kDeeperBy = 1e-3;
 inline constexpr double kCutFaceSpacing = 0.68;
 inline constexpr double kCutFaceTolerance = 0.03;
 
-/// A vertex that is more cells than this from a cut face hardly moves it, and needs no contact.
+/// That is never less than this share of a cell, or a sliver's bent faces would keep every point.
+inline constexpr double kLeastCutFaceTolerance = 0.005;
+
+/// The detail in a cage is curved everywhere, and is thinned to this share of the scale.
+inline constexpr double kCageTolerance = 0.06;
+
+/// A surface of so few tetrahedra is not thinned. Its cells are large, and so are their kinks.
+inline constexpr int kFewTetrahedra = 1000;
+
+/// A point that is less deep than this in a convex piece has come in through the nearest face.
+inline constexpr double kClearDepth = 0.4;
+
+/// A flat face still keeps two pieces apart if they cross it by this share of the margin.
+inline constexpr double kGrazingOverlap = 0.3;
+
+/// A point whose way of touching is known is tried against what lies this share of the margin to
+/// either side of that way.
+inline constexpr double kSideRoom = 0.4;
+
+/// A hull stands for its surface where it is within this share of the margin of it.
+inline constexpr double kWitnessTolerance = 0.5;
+
+/// Soft hulls that overlap by more cells than this may only be dented. Those that are pressed by
+/// more than the second may bulge round a rim, and need a search of their edges.
+inline constexpr double kDeepestDent = 0.15;
+inline constexpr double kDeepestPress = 0.05;
+
+/// A vertex that is more cells than this from a cut face hardly moves it, and needs no twins.
 inline constexpr double kFarthestFootprint = 1.01;
 
 /// Twins on the lips of a gash stand for the surfaces round them until they have slid by this share
@@ -212,5 +250,13 @@ inline constexpr double kIndenterCore = 0.8;
 /// A cut frees no piece with less than this share of its body's volume, which in 4D is 3% of its
 /// width. Such dust could not be seen, and would cost as much as any piece.
 inline constexpr double kLeastPieceShare = 1e-6;
+
+/// A fragment is affine if it has less than this share of its body's volume, and its mass has a
+/// standard deviation of at most so many cells in any direction. A cube of three cells has 0.96.
+inline constexpr double kAffineShare = 0.04;
+inline constexpr double kAffineSpread = 1.0;
+
+/// But not if it is so bent that this would move its matter by more cells than this, on average.
+inline constexpr double kAffineMisfit = 0.04;
 
 }  // namespace choron

@@ -15,12 +15,12 @@ namespace {
 /// Two clips and one checkpoint, so that every round does the same work.
 constexpr int kRoundSteps = 60;
 
-/// Two runs of the block take turns, and one of them is recorded. Short turns follow the machine's
+/// Two runs of a scene take turns, and one of them is recorded. Short turns follow the machine's
 /// drift. A recorded turn lasts until the recorder's thread has nothing left to do.
-BenchCase recorded_against_plain(const std::string& name, int threads, int rounds,
-                                 const std::filesystem::path& path) {
+BenchCase recorded_against_plain(const std::string& name, const Scene& scene, int threads,
+                                 int rounds, const std::filesystem::path& path) {
     constexpr int kTurnSteps = 10;
-    Simulation plain(load_scene("twisting-block"));
+    Simulation plain(scene);
     Simulation recorded(*plain.scene());
     Recorder recorder(30.0);
     recorder.add(Moment::of(recorded));
@@ -45,6 +45,20 @@ BenchCase recorded_against_plain(const std::string& name, int threads, int round
         return ms / kRoundSteps;
     };
     return compare(name, rounds, round, [&] { return plain_ms / kRoundSteps; });
+}
+
+/// Each round has a stroke of its own half way in.
+Scene under_a_scalpel(int rounds) {
+    Scene scene = parse_scene(
+        "[[body]]\nshape = { type = 'box', cells = [6, 6, 6, 6] }\nposition = [0, 0.5, 0, 0]",
+        "the benchmark");
+    for (int round = 0; round < rounds; ++round) {
+        const double x = (round + 0.6) / rounds - 0.5;
+        scene.events.push_back(
+            {round * kRoundSteps,
+             Scalpel{Vec4::UnitX(), {{x, 1.0, 0.1, 0.0}, {x, 0.5, -0.1, 0.0}}, kRoundSteps}});
+    }
+    return scene;
 }
 
 /// A seek to a seeded step, by a player that has just been opened.
@@ -79,7 +93,8 @@ BenchCase long_seek_against_short(const Recording& brief, const std::filesystem:
 
 std::vector<BenchCase> bench_record() {
     const TemporaryFile file("file.chrec");
-    std::vector<BenchCase> cases{recorded_against_plain("record/step", 1, 10, file.path)};
+    const Scene block = load_scene("twisting-block");
+    std::vector<BenchCase> cases{recorded_against_plain("record/step", block, 1, 10, file.path)};
     const Recording recording = open_recording(file.path).recording;
     const auto vertices = Footage::of(recording)->moment(0).state.bodies[0].pieces[0].x.cols();
     const double raw = 4.0 * sizeof(float) * static_cast<double>(vertices * recording.last_step());
@@ -87,8 +102,10 @@ std::vector<BenchCase> bench_record() {
         fmt::format("a recorded step against a plain one; the file is {:.1f}% of the raw floats",
                     100.0 * static_cast<double>(std::filesystem::file_size(file.path)) / raw);
 
-    cases.push_back(recorded_against_plain("record/threads", 2, 21, file.path));
+    cases.push_back(recorded_against_plain("record/threads", block, 2, 21, file.path));
     cases.back().note = "the same on two threads, with the recorder's as a third";
+    cases.push_back(recorded_against_plain("record/scalpel", under_a_scalpel(3), 1, 3, file.path));
+    cases.back().note = "the first again, while a scalpel cuts the block";
     cases.push_back(long_seek_against_short(recording, file.path));
     return cases;
 }

@@ -23,7 +23,7 @@ Proximity ball_against(const SweptBall& ball, const SweptMesh& swept, int t, dou
     const Mat4 now = start + moment * shift;
     const Vec4 weights = nearest_weights(now, centre);
     const Vec4 arm = centre - now * weights;
-    const Vec4 normal = is_inside || arm.isZero(0.0) ? swept.normals.col(t) : arm.normalized();
+    const Vec4 normal = is_inside || arm.isZero(0.0) ? swept.normal(t) : arm.normalized();
     Proximity proximity = ball_against(ball, start * weights, shift * weights, normal);
     proximity.gap += ball.radius - ball.core;
     proximity.end_gap += ball.radius - ball.core;
@@ -36,7 +36,7 @@ Proximity ball_against(const SweptBall& ball, const SweptMesh& swept, int t, dou
 /// For a ball whose centre is inside: the shortest way out.
 Proximity way_out(const SweptBall& ball, const SweptMesh& swept) {
     Proximity best = ball_against(ball, swept, 0, 0.0, true);
-    for (int t = 1; t < swept.normals.cols(); ++t) {
+    for (int t = 1; t < std::ssize(swept.normals); ++t) {
         const Proximity other = ball_against(ball, swept, t, 0.0, true);
         if (other.gap > best.gap) best = other;
     }
@@ -64,7 +64,7 @@ void add_dented_points(const SweptBall& ball, const SweptMesh& swept, double mar
 // What lies behind the tangent plane of a nearer proximity is left out, or the ball would trip over
 // the seams of a flat face.
 std::vector<Proximity> find_proximities(const SweptBall& first, const SweptMesh& second,
-                                        SearchRange range, double slop) {
+                                        const SearchRange& range, double slop) {
     const double margin = range.margin + range.lookahead;
     if (!second.solid.is_sheet() && second.winding(first.centre) > 0)
         return {way_out(first, second)};
@@ -76,9 +76,8 @@ std::vector<Proximity> find_proximities(const SweptBall& first, const SweptMesh&
     second.for_each_meeting(Bounds::of(centre, centre + travel).grown(reach), [&](int t) {
         const Tetrahedron& corners = second.mesh.tetrahedra[t];
         const Bounds box = second.bounds_of(corners);
-        const Box room{box.min.cast<double>(), box.max.cast<double>()};
-        const double height =
-            second.normals.col(t).dot(first.centre - second.start.col(corners[0]));
+        const Box room{to_doubles(box.min), to_doubles(box.max)};
+        const double height = second.normal(t).dot(first.centre - second.start.col(corners[0]));
         if (room.distance(centre) > reach + travel.norm() ||
             (height < 0.0 && !second.solid.is_sheet())) {
             return;

@@ -1,39 +1,25 @@
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstdint>
 #include <limits>
 
-#include "linalg/float_points.h"
+#include "math/float4.h"
 
 namespace choron {
 
-/// In the compiler's own vectors, since GCC leaves Eigen's reductions as calls in the searches'
-/// inner loops.
-[[gnu::always_inline]] inline bool is_nowhere_above(const Eigen::Array4f& a,
-                                                    const Eigen::Array4f& b) {
-    using Floats = detail::Floats;
-    const auto is_below = std::bit_cast<std::array<std::uint64_t, 2>>(
-        *reinterpret_cast<const Floats*>(a.data()) <= *reinterpret_cast<const Floats*>(b.data()));
-    return (is_below[0] & is_below[1]) == ~std::uint64_t{0};
-}
-
-/// A box in floats, which one SIMD register holds a corner of. It starts empty.
+/// A box in floats. It starts empty.
 struct Bounds {
-    Eigen::Array4f min = Eigen::Array4f::Constant(std::numeric_limits<float>::infinity());
-    Eigen::Array4f max = -min;
+    Float4 min = splat(std::numeric_limits<float>::infinity());
+    Float4 max = -min;
 
-    static Bounds of(const Vec4& a, const Vec4& b) {
-        return {a.cwiseMin(b).cast<float>(), a.cwiseMax(b).cast<float>()};
-    }
+    static Bounds of(Float4 a, Float4 b) { return {lower(a, b), higher(a, b)}; }
+    static Bounds of(const Vec4& a, const Vec4& b) { return of(to_floats(a), to_floats(b)); }
     void add(const Bounds& other) {
-        min = min.min(other.min);
-        max = max.max(other.max);
+        min = lower(min, other.min);
+        max = higher(max, other.max);
     }
 
     bool meets(const Bounds& other) const {
-        return is_nowhere_above(min.max(other.min), max.min(other.max));
+        return is_nowhere_above(higher(min, other.min), lower(max, other.max));
     }
 
     bool holds(const Bounds& other) const {
@@ -44,6 +30,50 @@ struct Bounds {
     Bounds operator+(const Bounds& other) const { return {min + other.min, max + other.max}; }
     Bounds grown(double margin) const {
         return {min - static_cast<float>(margin), max + static_cast<float>(margin)};
+    }
+};
+
+/// A point's straight way through a step.
+struct Path {
+    Float4 start;
+    Float4 end;
+
+    Path operator+(const Path& other) const { return {start + other.start, end + other.end}; }
+    Float4 at(float time) const { return start + time * (end - start); }
+    Bounds bounds() const { return Bounds::of(start, end); }
+};
+
+/// Two heights along an axis that some points lie between, when a step starts and when it ends.
+/// Boxes are loose round a slanting surface, and the more so in 4D. Slabs are not.
+struct Slab {
+    Float4 axis{};
+
+    /// The highest at the start and at the end, and then the same along the opposite axis.
+    Float4 reach = splat(-std::numeric_limits<float>::infinity());
+
+    Float4 heights_of(const Path& path) const {
+        const float start = dot(axis, path.start);
+        const float end = dot(axis, path.end);
+        return Float4{start, end, -start, -end};
+    }
+    void add(const Path& path) { reach = higher(reach, heights_of(path)); }
+
+    /// The same, where each point has this way added to its own.
+    Slab moved(const Path& by) const { return {axis, reach + heights_of(by)}; }
+
+    /// How far a point keeps above it, and how far from it on either side.
+    float height_of(const Path& path) const {
+        const Float4 gaps = heights_of(path) - reach;
+        return std::min(gaps[0], gaps[1]);
+    }
+    float distance_of(const Path& path) const {
+        const Float4 gaps = heights_of(path) - reach;
+        return std::max(std::min(gaps[0], gaps[1]), std::min(gaps[2], gaps[3]));
+    }
+
+    /// How far another along the same axis keeps above it.
+    float height_of(const Slab& other) const {
+        return -std::max(other.reach[2] + reach[0], other.reach[3] + reach[1]);
     }
 };
 

@@ -2,28 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 #include <numeric>
 #include <unordered_set>
 
 #include "base/indices.h"
 #include "bodies/tolerances.h"
-#include "collision/cut_face.h"
-#include "geometry/coarsening.h"
+#include "collision/flat_faces.h"
+#include "collision/surface_samples.h"
 
 namespace choron {
 namespace {
 
 constexpr int kLeafSize = 12;
 
-/// A crowded mesh has more tetrahedra than this, in all and for each cell of its surface. A grid
-/// has six.
-constexpr int kManyTetrahedra = 300;
-constexpr double kManyInACell = 30.0;
-
-/// A surface that is finer than its mesh has so many probes along a cell.
+/// A rigid surface has so many probes along a cell, besides its corners.
 constexpr double kProbesPerCell = 2.0;
+
+/// A tetrahedron is thin if its volume is less than this share of the cube of its longest edge. One
+/// of a grid has 0.03.
+constexpr double kThinShare = 0.008;
 
 /// Each tetrahedron's centre, and then its normal times a length.
 using Places = Eigen::Matrix<double, 8, Eigen::Dynamic>;
@@ -32,7 +30,7 @@ using Places = Eigen::Matrix<double, 8, Eigen::Dynamic>;
 void add_nodes(const Places& places, double flat, std::span<int> order, int first, int last,
                std::vector<CollisionMesh::Node>& nodes) {
     const std::size_t own = nodes.size();
-    nodes.push_back({first, last});
+    nodes.push_back({first, last, static_cast<int>(own) + 1});
     if (last - first == 1) return;
     const std::span<int> items = order.subspan(first, last - first);
     Eigen::Matrix<double, 8, 1> low = places.col(items[0]);
@@ -56,54 +54,57 @@ void add_nodes(const Places& places, double flat, std::span<int> order, int firs
 
     const int half = first + static_cast<int>(middle - items.begin());
     add_nodes(places, flat, order, first, half, nodes);
-    nodes[own].second_child = static_cast<int>(nodes.size());
     add_nodes(places, flat, order, half, last, nodes);
+    nodes[own].after = static_cast<int>(nodes.size());
 }
 
-/// A cut leaves some seventy tetrahedra in each cell of its face, where a grid has six.
-CoarseSurface without_spare_points(const Solid& solid, std::span<const PointRole> roles) {
-    const Surface& surface = solid.surface;
-    std::vector<bool> is_spare(roles.size());
-    for (std::size_t i = 0; i < roles.size(); ++i) is_spare[i] = roles[i] == PointRole::kSpare;
-    if (std::ranges::count(is_spare, true) == 0)
-        return {surface.tetrahedra, indices(surface.tetrahedra.size())};
-    return coarsened(solid.skin->rest, is_spare,
-                     {.spacing = kCutFaceSpacing * solid.cell_size,
-                      .tolerance = kCutFaceTolerance * solid.contact_scale});
-}
-
-/// The same surface with flat faces of any size. Each pass merges points that are twice as far
+/// A solid's surface with flat faces of any size. Each pass merges points that are twice as far
 /// apart.
 CoarseSurface flattened(const Solid& solid) {
     SurfaceMesh surface = solid.skin->rest;
     CoarseSurface coarse{surface.elements, indices(surface.elements.size())};
-    const std::vector<bool> is_spare(surface.vertex_count(), true);
     const double cell = solid.finest().cell_size;
     const double size = solid.rest_bounds.size().norm();
     if (solid.is_sheet() || !(cell > 1e-6 * size)) return coarse;
     for (int pass = 0; std::ldexp(cell, pass) < 8.0 * std::max(size, cell); ++pass) {
         const double spacing = std::min(std::ldexp(cell, pass), size);
-        const CoarseSurface next = coarsened(surface, is_spare, {spacing, kFlatness * cell});
+        const CoarseSurface next = coarsened(surface, {spacing, kFlatness * cell});
         coarse = {next.tetrahedra, pick_out(coarse.seeds, next.seeds)};
         surface.elements = next.tetrahedra;
     }
     return coarse;
 }
 
-/// The places in `seeds` of the largest tetrahedron that each cut has left.
-std::vector<int> largest_of_each_cut(const Solid& solid, std::span<const int> seeds) {
-    const SurfaceMesh& fine = solid.skin->rest;
-    std::map<int, std::pair<double, int>> by_cut;
-    for (int t = 0; t < std::ssize(seeds); ++t) {
-        const int cut = solid.surface.sources[seeds[t]].cut;
-        if (cut == 0) continue;
-        const double area = area_normal(fine.vertices, fine.elements[seeds[t]]).norm();
-        by_cut[cut] = std::max(by_cut[cut], {area, t});
+/// Renumbers the tetrahedra's corners from 0, and returns the points that they were.
+std::vector<int> compact(std::vector<Tetrahedron>& tetrahedra, int point_count) {
+    std::vector<int> numbers(point_count, -1);
+    std::vector<int> kept;
+    for (Tetrahedron& corners : tetrahedra) {
+        for (int& point : corners) {
+            if (numbers[point] < 0) {
+                numbers[point] = static_cast<int>(kept.size());
+                kept.push_back(point);
+            }
+            point = numbers[point];
+        }
     }
-    std::vector<int> largest;
-    largest.reserve(by_cut.size());
-    for (const auto& [cut, own] : by_cut) largest.push_back(own.second);
-    return largest;
+    return kept;
+}
+
+/// An affine fragment has too few vertices to tell its corners apart, so its zones are orthants.
+void embed(const Solid& solid, std::span<const int> points, CollisionMesh& mesh) {
+    for (const int point : points) mesh.embedding.add(solid.surface.points[point].terms);
+    for (int i = 0; i < solid.inner_points.size(); ++i)
+        mesh.embedding.add(solid.inner_points[i].terms);
+    mesh.zone_count = solid.is_affine() ? 16 : solid.mesh.vertex_count();
+    const Vec4 centre = solid.mesh.vertices.rowwise().mean();
+    for (int i = 0; i < mesh.embedding.size(); ++i) {
+        mesh.zones.push_back(solid.is_affine() ? (mesh.rest.col(i).array() > centre.array())
+                                                     .cast<int>()
+                                                     .matrix()
+                                                     .dot(Eigen::Vector4i(1, 2, 4, 8))
+                                               : main_vertex(mesh.embedding[i]));
+    }
 }
 
 /// Finds a mesh's features, once it has its tetrahedra.
@@ -115,9 +116,13 @@ public:
           x_(mesh.rest),
           breadth_(0.5 * Box::around(x_).size().norm()),
           normals_(mesh.rest_normals),
-          is_whole_(mesh.tetrahedra.size()) {
+          is_whole_(mesh.tetrahedra.size()),
+          centres_(4, normals_.cols()) {
+        for (int t = 0; t < normals_.cols(); ++t)
+            centres_.col(t) = centroid(x_, mesh.tetrahedra[t]);
         for (int t = 0; t < normals_.cols(); ++t) {
-            is_whole_[t] = mesh.is_soft && !mesh.is_crowded &&
+            is_turned_.push_back(area_normal(x_, mesh.tetrahedra[t]).dot(normals_.col(t)) < 0.0);
+            is_whole_[t] = mesh.is_soft && !solid.detail &&
                            std::ranges::all_of(mesh.tetrahedra[t],
                                                [&](int point) { return is_vertex(point); });
         }
@@ -125,10 +130,39 @@ public:
         find_leaves();
     }
 
-    /// Returns whether none is concave.
-    bool find_ridges() {
-        const auto across = find_neighbours(mesh_.tetrahedra);
-        bool is_convex = true;
+    void borrow_normals() {
+        std::vector<double> shares(normals_.cols());
+        for (int t = 0; t < normals_.cols(); ++t) {
+            const Tetrahedron& corners = mesh_.tetrahedra[t];
+            if (is_whole_[t]) {
+                shares[t] = 1.0;
+                continue;
+            }
+            const Vec4 own = area_normal(x_, corners);
+            const double longest = edge_matrix(x_, corners).colwise().squaredNorm().maxCoeff();
+            const bool is_true = own.dot(normals_.col(t)) > 0.98 * own.norm();
+            shares[t] =
+                (is_true ? 1.0 : 1e-3) * own.dot(normals_.col(t)) / (longest * std::sqrt(longest));
+        }
+        for (int t = 0; t < normals_.cols(); ++t) {
+            if (shares[t] >= kThinShare) continue;
+            int best = t;
+            for (int corner = 0; corner < 4 && !(shares[best] >= kThinShare); ++corner) {
+                for (const int other : stars_[mesh_.tetrahedra[t][corner]]) {
+                    if (shares[other] > shares[best] &&
+                        normals_.col(other).dot(normals_.col(t)) > kSameNormal)
+                        best = other;
+                }
+            }
+            if (best != t) mesh_.borrowed_normals.push_back({t, best});
+        }
+    }
+
+    void find_ridges() {
+        // A cage's samples are as fine as it can feel, and their ridges would be mostly noise.
+        const bool has_ridges = !mesh_.is_soft || !solid_.detail || solid_.is_affine();
+        const auto across =
+            has_ridges ? find_neighbours(mesh_.tetrahedra) : std::vector<Tetrahedron>();
         for (int t = 0; t < std::ssize(across); ++t) {
             for (int corner = 0; corner < 4; ++corner) {
                 const int other = across[t][corner];
@@ -136,12 +170,10 @@ public:
                 if (other < t && !is_rim) continue;
                 const Triangle points = facet(mesh_.tetrahedra[t], corner);
                 const double angle = is_rim ? std::numbers::pi : bend(t, corner, other);
-                is_convex = is_convex && angle > -kFlatAngle;
                 add_ridge({points, {t, is_rim ? t : other}, sharpness(angle, points)});
             }
         }
         mesh_.ridges = sharpest_first(ridges_);
-        return is_convex;
     }
 
     void find_edges() {
@@ -165,26 +197,21 @@ public:
         mesh_.edges = sharpest_first(owned);
     }
 
-    /// `roles` is empty for a rigid mesh.
-    void find_probes(std::span<const PointRole> roles) {
-        std::vector<int> corners;
+    void find_probes() {
+        std::vector<std::pair<int, CollisionMesh::Probe>> owned;
         std::vector<int> others;
         for (int point = 0; point < x_.cols(); ++point) {
-            if (!stars_[point].empty()) (is_corner(point) ? corners : others).push_back(point);
-        }
-        std::vector<std::pair<int, CollisionMesh::Probe>> owned;
-        const auto add = [&](int point, bool sticks_out) {
-            owned.push_back({leaf_of_[stars_[point].front()], {point, sticks_out}});
-        };
-        const auto is_needed = [&](int point) {
-            return mesh_.is_soft && (is_vertex(point) || roles[point] == PointRole::kFootprint);
-        };
-        for (const int point : corners) {
-            if (is_first_in_its_place(point) || is_needed(point) || !mesh_.is_crowded)
-                add(point, true);
+            mesh_.is_flat.push_back(mesh_.is_soft && !solid_.is_sheet() && is_flat(point));
+            if (mesh_.is_soft || is_corner(point)) {
+                owned.push_back({leaf_of_[stars_[point].front()], {point, true}});
+                if (!mesh_.is_soft) is_first_in_its_place(point);
+            } else {
+                others.push_back(point);
+            }
         }
         for (const int point : others) {
-            if (is_first_in_its_place(point) || is_needed(point)) add(point, false);
+            if (is_first_in_its_place(point))
+                owned.push_back({leaf_of_[stars_[point].front()], {point, false}});
         }
         mesh_.probes = sorted_into(owned, mesh_.nodes.size());
     }
@@ -217,8 +244,8 @@ private:
         leaf_of_.resize(mesh_.tetrahedra.size());
         std::vector<int> seen_in(x_.cols(), -1);
         for (int node = 0; node < std::ssize(mesh_.nodes); ++node) {
-            const auto [first, last, second_child, is_keen] = mesh_.nodes[node];
-            for (int t = first; t < last && second_child == 0; ++t) {
+            const auto [first, last, after, is_keen, is_hollow] = mesh_.nodes[node];
+            for (int t = first; t < last && after == node + 1; ++t) {
                 leaf_of_[t] = node;
                 for (const int point : mesh_.tetrahedra[t]) {
                     if (std::exchange(seen_in[point], node) != node)
@@ -229,7 +256,7 @@ private:
         }
     }
 
-    bool is_vertex(int point) const { return solid_.surface.points[point].terms.size() == 1; }
+    bool is_vertex(int point) const { return mesh_.embedding[point].terms.size() == 1; }
 
     void find_stars() {
         std::vector<std::pair<int, int>> entries;
@@ -245,16 +272,19 @@ private:
         const double chord = (normals_.col(t) - normals_.col(other)).norm();
         if (chord < kFlatAngle || normals_.col(t).isZero() || normals_.col(other).isZero())
             return 0.0;
-        const Tetrahedron& own = mesh_.tetrahedra[t];
-        const Vec4 wing = x_.col(own[corner]) - x_.col(own[(corner + 1) % 4]);
+        const Vec4 ridge = x_.col(mesh_.tetrahedra[t][(corner + 1) % 4]);
+        const auto rise = [&](int own, int over) {
+            return (is_turned_[own] ? -1.0 : 1.0) *
+                   normals_.col(over).dot(centres_.col(own) - ridge);
+        };
         const bool is_end_of_gash = chord > 2.0 - kFlatAngle;
         const bool is_valley =
-            !solid_.is_sheet() && (is_end_of_gash || normals_.col(other).dot(wing) > 0.0);
+            !solid_.is_sheet() && (is_end_of_gash || rise(t, other) + rise(other, t) > 0.0);
         return (is_valley ? -2.0 : 2.0) * std::asin(std::min(1.0, chord / 2.0));
     }
 
     CollisionMesh::Sharpness sharpness(double angle, const Triangle& points) const {
-        if (angle <= 0.0 || mesh_.is_crowded) return CollisionMesh::kFlat;
+        if (angle <= 0.0) return CollisionMesh::kFlat;
         const double length = edge_matrix(x_, points).colwise().norm().maxCoeff();
         if (angle > kKeenAngle) return CollisionMesh::kKeen;
         return angle * length > (mesh_.is_soft ? kLeastBend : kLeastRigidBend) * mesh_.scale
@@ -284,6 +314,12 @@ private:
         }
     }
 
+    bool is_flat(int point) const {
+        const Vec4 first = normals_.col(stars_[point].front());
+        return std::ranges::all_of(
+            stars_[point], [&](int t) { return normals_.col(t).dot(first) > kSameContact; });
+    }
+
     /// Whether the normals round it span all four dimensions.
     bool is_corner(int point) const {
         if (solid_.is_sheet()) return true;
@@ -292,10 +328,10 @@ private:
         return spans_four_dimensions(spread);
     }
 
-    /// A place is a small box at rest, and a vertex to ride on, which tells a gash's lips apart.
+    /// A place is a small box at rest.
     bool is_first_in_its_place(int point) {
         const Vec4 place = x_.col(point) * (kProbesPerCell / std::min(solid_.cell_size, breadth_));
-        std::uint64_t name = mesh_.is_soft ? main_vertex(solid_.surface.points[point]) : 0;
+        std::uint64_t name = 0;
         for (const double along : place) name = name * 1'000'003 + std::llround(along);
         return places_.insert(name).second;
     }
@@ -306,7 +342,9 @@ private:
     double breadth_;
     const Points& normals_;
     std::vector<bool> is_whole_;  ///< whether a tetrahedron is a facet of the simulated mesh
-    Lists<int> stars_;            ///< the tetrahedra round each point
+    std::vector<bool> is_turned_;
+    Points centres_;
+    Lists<int> stars_;  ///< the tetrahedra round each point
     std::vector<int> leaf_of_;
     std::vector<std::pair<int, CollisionMesh::Ridge>> ridges_;
     std::vector<CollisionMesh::Edge> sharp_sides_;  ///< the three of each ridge that is not flat
@@ -318,15 +356,11 @@ private:
 CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
     : solid(its_solid), is_soft(is_a_soft_one), scale(solid.contact_scale) {
     const SurfaceMesh& fine = solid.skin->rest;
-    const std::vector<PointRole> roles = is_soft ? point_roles(solid) : std::vector<PointRole>();
-    const CoarseSurface coarse = is_soft ? without_spare_points(solid, roles) : flattened(solid);
+    const CoarseSurface coarse = is_soft ? sample_surface(solid) : flattened(solid);
     const int count = static_cast<int>(coarse.tetrahedra.size());
-    const double area = volume(fine);
-    const double cells = area / std::pow(solid.cell_size, 3);
-    is_crowded =
-        is_soft && (solid.detail ||
-                    fine.element_count() > std::max<double>(kManyTetrahedra, kManyInACell * cells));
-
+    double area = 0.0;
+    for (const Tetrahedron& corners : coarse.tetrahedra)
+        area += area_normal(fine.vertices, corners).norm();
     Places places(8, count);
     Points normals(4, count);
     const double length = 1.5 * std::pow(area / count * 6.0, 1.0 / 3.0);
@@ -337,36 +371,38 @@ CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
     std::vector<int> order = indices(count);
     add_nodes(places, 0.8 * length, order, 0, count, nodes);
     rest_normals = normals(Eigen::all, order);
-    SurfaceMesh own{fine.vertices, pick_out(coarse.tetrahedra, order)};
+    tetrahedra = pick_out(coarse.tetrahedra, order);
+    const std::vector<int> kept = compact(tetrahedra, fine.vertex_count());
+    rest = fine.vertices(Eigen::all, kept);
+    const std::vector<int> seeds = pick_out(coarse.seeds, order);
     if (is_soft) {
-        for (const int seed : pick_out(coarse.seeds, order)) {
-            seeds.push_back(fine.elements[seed]);
-            elements.push_back(solid.surface.sources[seed].element);
-        }
-        cut_faces = largest_of_each_cut(solid, pick_out(coarse.seeds, order));
+        embed(solid, kept, *this);
+        for (const int seed : seeds) elements.push_back(solid.surface.sources[seed].element);
     } else {
-        drop_unused_vertices(own);
+        zones = indices(kept.size());
+        zone_count = static_cast<int>(kept.size());
     }
-    rest = std::move(own.vertices);
-    tetrahedra = std::move(own.elements);
+    face_of.assign(count, kNoFace);
+    if (!solid.is_sheet()) find_flat_faces(*this, pick_out(solid.skin->cuts, seeds));
 
     MeshSurvey survey(solid, *this);
-    if (survey.find_ridges()) slack = scale;
+    if (is_soft) survey.borrow_normals();
+    survey.find_ridges();
     survey.find_edges();
-    corners = points.items;
-    sort_unique(corners);
-    survey.find_probes(roles);
+    survey.find_probes();
+    if (!solid.is_sheet()) find_hollows(*this);
 
     rest_bounds.resize(nodes.size());
     for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
         for (const int point : points[i])
-            rest_bounds[i].add(Bounds::of(rest.col(point), rest.col(point)));
+            rest_bounds[i].add(Bounds::of(Vec4(rest.col(point)), Vec4(rest.col(point))));
         nodes[i].is_keen = (!ridges[i].empty() && ridges[i][0].sharpness == kKeen) ||
                            (!edges[i].empty() && edges[i][0].sharpness == kKeen);
-        if (nodes[i].second_child == 0) continue;
-        for (const int child : {i + 1, nodes[i].second_child}) {
+        if (nodes[i].after == i + 1) continue;
+        for (const int child : {i + 1, nodes[i + 1].after}) {
             rest_bounds[i].add(rest_bounds[child]);
             nodes[i].is_keen |= nodes[child].is_keen;
+            nodes[i].is_hollow |= nodes[child].is_hollow;
         }
     }
 }

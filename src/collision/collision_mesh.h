@@ -28,8 +28,8 @@ inline bool spans_four_dimensions(const Mat4& spread) {
 }
 
 /// A solid's surface in a hierarchy of boxes. It depends on the rest shape alone. A soft one has
-/// the surface's points, and its tetrahedra but for some on cut faces. A rigid one has only those
-/// that its shape needs, however fine its mesh.
+/// the points of `sample_surface`, so its size follows the simulated mesh. A rigid one has only
+/// those that its shape needs, however fine its mesh.
 ///
 /// In 4D, surfaces meet point against tetrahedron or edge against triangle. Where both are flat
 /// the second kind adds nothing, so an edge and a triangle are tried only if their `Sharpness`es
@@ -51,8 +51,8 @@ struct CollisionMesh {
         Sharpness sharpness;
     };
 
-    /// A point that is tried against other surfaces. One that is much finer than its mesh gives
-    /// only a sample.
+    /// A point that is tried against other surfaces. A rigid one gives only a sample of those that
+    /// are no corners.
     struct Probe {
         int point;
         bool is_corner;
@@ -62,29 +62,38 @@ struct CollisionMesh {
     struct Node {
         int first;
         int last;
-        int second_child = 0;  ///< 0 in a leaf
-        bool is_keen = false;  ///< whether it has a keen edge or ridge
+        int after = 0;           ///< the first node that is not under it
+        bool is_keen = false;    ///< whether it has a keen edge or ridge
+        bool is_hollow = false;  ///< see `find_hollows`
     };
+
+    bool is_convex() const { return !nodes.front().is_hollow; }
 
     const Solid& solid;
     bool is_soft;
     double scale;  ///< the solid's `contact_scale`
     Points rest;   ///< its points
 
-    /// How far it can be from an affine copy of itself and still not touch itself.
-    double slack = 0.0;
-
-    /// Whether its surface is far finer than its mesh, as in a cage or after many cuts. It then has
-    /// no edges or ridges, which would be too many, and only a sample of its corners are probes.
-    bool is_crowded = false;
-
     std::vector<Tetrahedron> tetrahedra;
     Points rest_normals;
 
-    /// A soft one's tetrahedra take their normals from those of the surface that they grew from.
-    std::vector<Tetrahedron> seeds;
-    std::vector<int> elements;   ///< the `Surface::Source::element` of each seed
-    std::vector<int> cut_faces;  ///< a tetrahedron on each of a soft one's
+    /// Of a soft one: its points, and then the solid's inner ones.
+    Embedding embedding;
+
+    /// For each of those, or of a rigid one's points, which of them it counts as in a reduction.
+    std::vector<int> zones;
+    int zone_count = 0;
+
+    /// For each of a soft one's tetrahedra, the `Surface::Source::element` that it grew from.
+    std::vector<int> elements;
+
+    /// A thin tetrahedron's own normal is wild once the surface bends, so it takes a neighbour's.
+    std::vector<std::array<int, 2>> borrowed_normals;
+
+    /// For each tetrahedron, its flat face: see `find_flat_faces`.
+    static constexpr int kNoFace = -1;
+    std::vector<int> face_of;
+    int face_count = 0;
 
     std::vector<Node> nodes;
     std::vector<Bounds> rest_bounds;  ///< of the nodes
@@ -96,8 +105,8 @@ struct CollisionMesh {
     Lists<Ridge> ridges;
     Lists<Probe> probes;
 
-    std::vector<int> corners;  ///< all the points that its tetrahedra have
-    Lists<int> neighbours;     ///< of each point
+    std::vector<bool> is_flat;  ///< whether a point of a soft solid is well inside a face
+    Lists<int> neighbours;      ///< of each point
 };
 
 }  // namespace choron

@@ -9,17 +9,24 @@
 namespace choron {
 namespace {
 
-/// The points of a surface whose normals span all four dimensions. No other is ever the furthest.
+/// The points of a surface whose normals span all four dimensions. No other is ever the furthest,
+/// but for the rim of a flake with no thickness, where they cancel.
 Points corners_of(const Solid& solid) {
     const SurfaceMesh& surface = solid.skin->rest;
     std::vector<Mat4> spreads(surface.vertex_count(), Mat4::Zero());
+    Points sums = Points::Zero(4, surface.vertex_count());
     for (const Tetrahedron& corners : surface.elements) {
         const Vec4 normal = area_normal(surface.vertices, corners).normalized();
-        for (const int point : corners) spreads[point] += normal * normal.transpose();
+        for (const int point : corners) {
+            spreads[point] += normal * normal.transpose();
+            sums.col(point) += normal;
+        }
     }
     std::vector<int> kept;
     for (int point = 0; point < surface.vertex_count(); ++point) {
-        if (spans_four_dimensions(spreads[point])) kept.push_back(point);
+        if (spans_four_dimensions(spreads[point]) ||
+            sums.col(point).norm() < 0.3 * spreads[point].trace())
+            kept.push_back(point);
     }
     if (solid.is_sheet() || kept.size() < 5) return surface.vertices;
     return surface.vertices(Eigen::all, kept);
@@ -85,7 +92,12 @@ CollisionShape::CollisionShape(std::shared_ptr<const Solid> solid, bool is_soft)
     : solid_(std::move(solid)),
       hull_(is_soft ? nullptr : std::make_unique<ConvexHull>(ConvexHull::of(solid_->finest()))) {}
 
+CollisionShape::CollisionShape(std::shared_ptr<const Solid> solid,
+                               const std::shared_ptr<const CollisionShape>& earlier)
+    : solid_(std::move(solid)), lender_(earlier->lags() ? earlier->lender_ : earlier) {}
+
 const CollisionMesh& CollisionShape::mesh() const {
+    if (lags()) return lender_->mesh();
     std::call_once(has_mesh_, [&] { mesh_ = std::make_unique<CollisionMesh>(*solid_, is_soft()); });
     return *mesh_;
 }

@@ -28,6 +28,12 @@ class CollisionShape {
 public:
     CollisionShape(std::shared_ptr<const Solid> solid, bool is_soft);
 
+    /// Of a soft piece that a stroke or a crack is passing through. It goes on with the mesh of an
+    /// earlier shape, whose vertices it still has. Twins hold the lips that have been cut since.
+    CollisionShape(std::shared_ptr<const Solid> solid,
+                   const std::shared_ptr<const CollisionShape>& earlier);
+    bool lags() const { return lender_ != nullptr; }
+
     const Solid& solid() const { return *solid_; }
     bool is_soft() const { return !hull_; }
 
@@ -47,6 +53,7 @@ public:
 private:
     std::shared_ptr<const Solid> solid_;
     std::unique_ptr<const ConvexHull> hull_;
+    std::shared_ptr<const CollisionShape> lender_;
     mutable std::once_flag has_mesh_;
     mutable std::unique_ptr<CollisionMesh> mesh_;
     mutable std::once_flag has_twin_points_;

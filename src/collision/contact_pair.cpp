@@ -50,8 +50,10 @@ void warm_start_by_place(ContactPair& pair) {
 
 void ContactPair::collide(double time_step) {
     if (is_soft()) {
-        if (first == second && !first->surface->is_searched()) {
-            return add_lip_manifold(*this, time_step);
+        if (first == second) {
+            const bool is_searched = first->surface->is_searched();
+            if (!is_searched || first->shape->lags()) add_lip_manifold(*this, time_step);
+            if (!is_searched) return;
         }
         if (second->type != Collider::kHalfSpace) {
             add_mesh_manifold(*this, time_step);

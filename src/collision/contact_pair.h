@@ -21,6 +21,10 @@ struct ContactPoint {
     Vec4 force = Vec4::Zero();  ///< on the first
     double overlap = 0.0;       ///< between meshes: what is left of one once the gap is made up
     std::array<EmbeddedPoint, 2> embedded;  ///< for a soft side, its point in terms of its vertices
+
+    /// How far the first is from the second across the normal. A fast pair closes that before it
+    /// touches, which is no slip.
+    Vec4 approach = Vec4::Zero();
 };
 
 /// Two colliders that are near each other during one step, and their manifold. A soft piece may be
@@ -35,6 +39,7 @@ struct ContactPair {
     void collide_half_space(const Points& x, const Box& bounds, double time_step);
 
     /// For the same: moves out the points of x that the solver has left in the half-space.
+    /// A solid may stay as deep as it can rise in a step.
     void lift_out(Points& x, double time_step);
 
     bool is_soft() const { return first->surface != nullptr || second->surface != nullptr; }

@@ -41,7 +41,7 @@ public:
     void watch(ContactPair& pair, const Eigen::VectorXd& heights) const {
         const Eigen::VectorXd before =
             (start_.normal.transpose() * piece_.x).array() - start_.offset;
-        const double needed = 2.0 * std::max(0.0, (before - heights).maxCoeff());
+        const double needed = 2.0 * solid_.leverage * std::max(0.0, (before - heights).maxCoeff());
         if (needed <= pair.watched_height) return;
         pair.watched_height = 2.0 * needed + 0.01 * solid_.cell_size;
         pair.watched.clear();
@@ -166,12 +166,15 @@ void ContactPair::collide_half_space(const Points& x, const Box& bounds, double 
 
 void ContactPair::lift_out(Points& x, double time_step) {
     const Heights heights(*this, time_step);
+    const Solid& solid = first->shape->solid();
+    if (heights.at_end(solid.loose_bounds(x)) > 0.0) return;
     Eigen::VectorXd of_vertices = heights.at_end(x);
-    if (of_vertices.minCoeff() > 0.0) return;
+    const double allowed = solid.is_sheet() ? 0.0 : kPartingRate * solid.size * time_step;
     heights.watch(*this, of_vertices);
     for (const int point : watched) {
-        const double depth = std::max(0.0, -heights.clearance(point, of_vertices));
-        for (const VertexWeight& term : first->shape->solid().contact_point(point).terms) {
+        const double depth = -heights.clearance(point, of_vertices) - allowed;
+        if (!(depth > 0.0)) continue;
+        for (const VertexWeight& term : solid.contact_point(point).terms) {
             if (first->surface->is_pinned({{&term, 1}})) continue;
             x.col(term.vertex) += depth * second->normal();
             of_vertices[term.vertex] += depth;

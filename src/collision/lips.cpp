@@ -80,7 +80,9 @@ void add_lip_manifold(ContactPair& pair, double time_step) {
     const Points& x = surface.piece().x;
     const double margin = kMeshMargin * solid.contact_scale;
     std::vector<bool> is_known(solid.surface.points.size());
-    for (const ContactPoint& known : pair.points) is_known[known.features.first] = true;
+    for (const ContactPoint& known : pair.points) {
+        if (known.features.second == Features::kTwin) is_known[known.features.first] = true;
+    }
 
     for (const TwinPoints& twins : surface.shape().twin_points()) {
         const EmbeddedView a = solid.surface.points[twins.points[0]];

@@ -23,7 +23,7 @@ void for_each_sample(const SweptMesh& own, const SweptMesh& other, const Visit& 
     const CollisionMesh& mesh = own.mesh;
     own.for_each_leaf(other.bounds() + other.offset_to(own), [&](int leaf) {
         for (const CollisionMesh::Probe& probe : mesh.probes[leaf])
-            visit(Proximity::Side{{{probe.point, 1.0}}}, own.area_normals.col(probe.point));
+            visit(Proximity::Side{{{probe.point, 1.0}}}, to_doubles(own.area_normals[probe.point]));
         if (mesh.is_soft && mesh.tetrahedra.size() >= kCoarseSurface) return;
         for (int i = mesh.nodes[leaf].first; i < mesh.nodes[leaf].last; ++i) {
             const Tetrahedron& t = mesh.tetrahedra[i];
@@ -42,8 +42,8 @@ struct Exit {
 template <class Counts>
 Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& counts) {
     Exit nearest;
-    const Bounds box = Bounds::of(point - swept.origin, point - swept.origin);
-    const double farthest = (swept.bounds().max - swept.bounds().min).matrix().norm();
+    const Bounds box = Bounds::of(Vec4(point - swept.origin), Vec4(point - swept.origin));
+    const double farthest = to_doubles(swept.bounds().max - swept.bounds().min).norm();
     double radius = swept.mesh.scale / 64.0;
     while (nearest.distance > radius && radius < farthest) {
         radius *= 2.0;
@@ -59,7 +59,10 @@ Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& count
 /// Whether a point of one surface is still in both when it is drawn back, and their overlap is
 /// about that thick there. A rim's normal may lead along a thin one. A sheet is drawn both ways.
 bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, const Vec4& back) {
-    if (other.winding(point - back) <= 0) return false;
+    const Float4 place = to_floats(point - back - other.origin);
+    const auto is_outside = [&](const Slab& slab) { return dot(slab.axis, place) > slab.reach[0]; };
+    if (std::ranges::any_of(other.face_slabs, is_outside) || other.winding(point - back) <= 0)
+        return false;
     if (own.solid.is_sheet()) return other.winding(point + back) > 0;
     const double own_depth = depth_in(own, point - back);
     return own_depth > 0.0 && own_depth + depth_in(other, point - back) > 0.9 * back.norm();
@@ -72,13 +75,12 @@ std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Ve
     const Vec4 outward = normal.normalized();
     if (swept.winding(point - 1e-4 * swept.mesh.scale * outward) <= 1) return std::nullopt;
     const Exit exit = nearest_exit(swept, point, [&](int t) {
-        const double cosine = swept.normals.col(t).dot(outward);
+        const double cosine = swept.normal(t).dot(outward);
         if (cosine >= 0.2) return false;
         const Tetrahedron& corners = swept.mesh.tetrahedra[t];
         const Vec4 arm = point - swept.start.col(corners[0]);
-        const double highest = (cosine < -0.9 ? 1e-9 : -1e-9) * swept.mesh.scale;
-        return area_normal(swept.start, corners).normalized().dot(arm) < highest &&
-               !swept.is_crushed(t);
+        const double highest = (cosine < -0.9 ? 1e-6 : -1e-6) * swept.mesh.scale;
+        return swept.normal(t).dot(arm) < highest && !swept.is_crushed(t);
     });
     if (exit.tetrahedron < 0) return std::nullopt;
     const Vec4 middle = point - 0.5 * exit.distance * outward;
@@ -126,7 +128,7 @@ std::vector<Proximity> find_overlap(const SweptMesh& swept) {
     if (swept.solid.is_sheet()) return found;
     for (const auto [point, is_corner] : swept.mesh.probes.items) {
         const Vec4 place = swept.start.col(point);
-        const auto exit = own_exit(swept, place, swept.area_normals.col(point));
+        const auto exit = own_exit(swept, place, to_doubles(swept.area_normals[point]));
         if (!exit || exit->distance < 0.5 * kBuriedDepth * swept.mesh.scale) continue;
         const Tetrahedron& corners = swept.mesh.tetrahedra[exit->tetrahedron];
         const Vec4 weights = nearest_weights(swept.start(Eigen::all, corners), place);

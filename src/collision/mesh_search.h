@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "bodies/solver_cache.h"
@@ -12,6 +13,14 @@ namespace choron {
 struct Proximity {
     /// A weighted mean of a mesh's points. Unused terms have no weight, and a ball has none at all.
     using Side = std::array<VertexWeight, 4>;
+
+    /// Sets the gaps, once the sides and the normal are known.
+    void measure(const SweptMesh& first, const SweptMesh& second) {
+        const EmbeddedView own{sides[0]};
+        const EmbeddedView other{sides[1]};
+        gap = normal.dot(own.at(first.start) - other.at(second.start));
+        end_gap = gap + normal.dot(own.at(first.shift) - other.at(second.shift));
+    }
 
     std::array<Side, 2> sides{};
 
@@ -32,21 +41,38 @@ struct SearchRange {
 
     /// How much nearer than their sweeps say they may come.
     double lookahead = 0.0;
+
+    /// From the second to the first, if a flat face of one keeps them apart but for the margin.
+    /// They can then touch only across that.
+    std::optional<Float4> axis;
+
+    /// They have been searched in this step, so only what has strayed since is tried.
+    bool is_repeat = false;
+
+    /// A point that is less deep than this in the second is clearly in it, whatever `depth` says.
+    double point_depth = 0.0;
+
+    bool only_hollows = false;  ///< of a piece against itself
+
+    float ahead() const { return static_cast<float>(margin + lookahead); }
+    float room() const { return std::max(ahead(), static_cast<float>(depth)); }
 };
 
-/// The first's points against the second's tetrahedra, and its edges against the second's
-/// triangles. The two may be the same. Both must be refitted.
-std::vector<Proximity> find_proximities(const SweptMesh& first, const SweptMesh& second,
-                                        SearchRange range);
+// In these the two meshes may be the same, and both must be refitted. Each adds to `found`.
 
-/// The same again, when points have strayed. Of a crowded mesh only those are tried, and the points
-/// that they come near.
-std::vector<Proximity> find_round_strays(const SweptMesh& first, const SweptMesh& second,
-                                         SearchRange range);
+/// The first's points against the second's tetrahedra.
+void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
+                   std::vector<Proximity>& found);
+
+/// The first's edges against the second's ridges.
+void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
+                  std::vector<Proximity>& found);
 
 /// The same for only those features that touched before.
-std::vector<Proximity> find_again(const SweptMesh& first, const SweptMesh& second,
-                                  SearchRange range, std::span<const Features> pushed);
+void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
+                   std::span<const Features> pushed, std::vector<Proximity>& found);
+void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
+                  std::span<const Features> pushed, std::vector<Proximity>& found);
 
 /// A ball, and how far its centre goes.
 struct SweptBall : Ball {
@@ -56,6 +82,6 @@ struct SweptBall : Ball {
 
 /// The nearest points of the mesh, and a soft one's vertices that the ball may dent.
 std::vector<Proximity> find_proximities(const SweptBall& first, const SweptMesh& second,
-                                        SearchRange range, double slop);
+                                        const SearchRange& range, double slop);
 
 }  // namespace choron

@@ -29,6 +29,10 @@ struct RayExit {
     Separation best;     ///< of all the axes that were tried on the way
     SupportPair points;  ///< whose difference is the place
     bool is_hit = false;
+
+    /// Those are a weighted mean of what these calls of the support function gave, counted from 0.
+    std::array<int, 4> calls{};
+    Vec4 weights;
 };
 
 /// Casts a ray from inside D, or from behind it, by the simplex method. The ray's direction is
@@ -77,11 +81,13 @@ RayExit cast_ray(const Support& support, const Vec4& from, const Vec4& direction
         mu = (mu - ratio * parts).cwiseMax(0.0);
         mu[leaving] = ratio;
         is_made_up[leaving] = 0.0;
+        exit.calls[leaving] = pivot;
         firsts.col(leaving) = pair.first;
         seconds.col(leaving) = pair.second;
     }
     mu /= mu.sum();
     exit.points = {firsts * mu, seconds * mu};
+    exit.weights = mu;
     exit.is_hit = mu.dot(is_made_up) < kRounding;
     return exit;
 }

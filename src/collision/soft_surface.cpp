@@ -35,6 +35,16 @@ bool is_tangled(const Solid& solid, const Points& x) {
     return inverted > 0.02 * tried;
 }
 
+/// The vertices that a cut leaves outside swing far more than the matter does.
+double largest_inner_speed(const Piece& piece) {
+    std::array<double, 2> squares{-1.0, -1.0};
+    for (int vertex = 0; vertex < piece.v.cols(); ++vertex) {
+        double& own = squares[piece.solid->is_inside(vertex) ? 0 : 1];
+        own = std::max(own, piece.v.col(vertex).squaredNorm());
+    }
+    return std::sqrt(squares[squares[0] < 0.0 ? 1 : 0]);
+}
+
 }  // namespace
 
 SoftSurface::SoftSurface(const CollisionShape& shape, const Piece& piece, Points end)
@@ -42,7 +52,7 @@ SoftSurface::SoftSurface(const CollisionShape& shape, const Piece& piece, Points
       piece_(piece),
       end_(std::move(end)),
       is_pinned_(piece.pinned_flags()),
-      speed_(std::sqrt(piece.v.colwise().squaredNorm().maxCoeff())) {
+      speed_(largest_inner_speed(piece)) {
     if (!end_.allFinite()) end_ = piece.x;
 }
 
@@ -50,28 +60,35 @@ bool SoftSurface::redirect(Points end, double fall) {
     const Solid& solid = *piece_.solid;
     const double allowed = 0.8 * std::max(kMeshMargin * solid.contact_scale, fall) + fall;
     const Points change = end - end_;
-    if (!end.allFinite() || change.colwise().squaredNorm().maxCoeff() < allowed * allowed)
+    if (!end.allFinite() ||
+        change.colwise().squaredNorm().maxCoeff() < std::pow(allowed / solid.leverage, 2))
         return false;
-
-    // The vertices that a cut leaves outside swing far more than the surface does.
-    std::vector<bool> strays(solid.contact_point_count());
-    for (int point = 0; point < std::ssize(strays); ++point)
-        strays[point] = solid.contact_point(point).at(change).norm() >= allowed;
-    if (std::ranges::count(strays, true) == 0) return false;
-    strays_ = std::move(strays);
+    if (!is_being_cut()) {
+        const Embedding& points = shape_.mesh().embedding;
+        std::vector<bool> strays(points.size());
+        for (int point = 0; point < points.size(); ++point)
+            strays[point] = points[point].at(change).squaredNorm() >= allowed * allowed;
+        if (std::ranges::count(strays, true) == 0) return false;
+        strays_ = std::move(strays);
+    }
     end_ = std::move(end);
     swept_.reset();
     return true;
 }
 
-// A cut leaves vertices far outside a small piece, so they serve only where the surface is dearer.
+bool SoftSurface::is_being_cut() const {
+    return piece_.solid->mesh.vertex_count() > 200 && !piece_.incisions.empty();
+}
+
+// A cut leaves vertices far outside a small piece, so they serve only while it has no samples.
 Box SoftSurface::bounds() const {
-    if (piece_.solid->detail) return Box::around(piece_.x).joined(Box::around(end_));
+    const Solid& solid = *piece_.solid;
+    if (is_being_cut()) return solid.loose_bounds(piece_.x).joined(solid.loose_bounds(end_));
     Box box;
-    const Embedding& points = piece_.solid->surface.points;
-    for (int point = 0; point < points.size(); ++point) {
-        box.add(points[point].at(piece_.x));
-        box.add(points[point].at(end_));
+    const CollisionMesh& mesh = shape_.mesh();
+    for (int point = 0; point < mesh.rest.cols(); ++point) {
+        box.add(mesh.embedding[point].at(piece_.x));
+        box.add(mesh.embedding[point].at(end_));
     }
     return box;
 }
@@ -94,7 +111,7 @@ SweptMesh SoftSurface::seen_from(const Frame& frame, const Mat4& turn, const Vec
 
 // An affine copy of a shape touches itself no more than the shape does. One that flies apart would
 // have every part near every other, and one that is tangled must pass through itself to recover.
-bool SoftSurface::needs_search() const {
+bool SoftSurface::needs_search() {
     const Solid& solid = *piece_.solid;
     const auto has_slid = [&](const TwinPoints& twins) {
         const LipGap lips(solid, twins, piece_.x);
@@ -104,12 +121,15 @@ bool SoftSurface::needs_search() const {
         (deformation_ < piece_.cache.leeway &&
          std::ranges::none_of(shape_.twin_points(), has_slid)))
         return false;
-    return distance_from_affine(solid.mesh.vertices, end_) >
-               std::max(shape_.mesh().slack, 0.1 * kMeshMargin * solid.contact_scale) &&
+    const double bend = distance_from_affine(solid.mesh.vertices, end_);
+    is_bent_ = bend > std::max(solid.contact_scale, 0.5 * solid.cell_size);
+    return (is_bent_ ||
+            (bend > 0.1 * kMeshMargin * solid.contact_scale && !shape_.mesh().is_convex())) &&
            !is_tangled(solid, piece_.x);
 }
 
 bool SoftSurface::may_touch_itself() {
+    if (piece_.solid->is_affine()) return false;
     deformation_ = distance_from_affine(piece_.x, end_);
     is_searched_ = is_searched_ || needs_search();
     return is_searched_ || !shape_.twin_points().empty();

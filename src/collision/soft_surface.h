@@ -42,11 +42,17 @@ public:
     bool may_touch_itself();
     bool is_searched() const { return is_searched_; }
 
+    /// Whether it is so far from an affine copy of its shape that any part may touch any other.
+    bool is_bent() const { return is_bent_; }
+
     /// What is left of the piece's leeway. A search renews it, unless the piece presses on itself.
     double next_leeway(bool has_found, bool presses) const;
 
 private:
-    bool needs_search() const;
+    bool needs_search();
+
+    /// It then has a new surface in every step, which is sampled only if something comes near.
+    bool is_being_cut() const;
 
     const CollisionShape& shape_;
     const Piece& piece_;
@@ -56,6 +62,7 @@ private:
     double speed_;
     double deformation_ = 0.0;  ///< the furthest that a vertex strays from the piece's motion
     bool is_searched_ = false;
+    bool is_bent_ = false;
     std::mutex mutex_;
     std::unique_ptr<SweptMesh> swept_;
 };

@@ -15,10 +15,10 @@ SweptMesh::SweptMesh(const CollisionMesh& its_mesh, Points its_start, Points its
 
 SweptMesh SweptMesh::soft(const CollisionMesh& mesh, const Points& from, const Points& to,
                           std::vector<bool> strays) {
-    const int count = mesh.solid.contact_point_count();
+    const int count = mesh.embedding.size();
     SweptMesh swept(mesh, Points(4, count), Points(4, count));
     for (int i = 0; i < count; ++i) {
-        const EmbeddedView point = mesh.solid.contact_point(i);
+        const EmbeddedView point = mesh.embedding[i];
         swept.start.col(i) = point.at(from);
         swept.shift.col(i) = point.at(to) - swept.start.col(i);
     }
@@ -37,131 +37,154 @@ void SweptMesh::change_frame(const Frame& frame, const Mat4& turn, const Vec4& f
 }
 
 void SweptMesh::refit() {
+    refit_points();
+    refit_tetrahedra();
+    refit_nodes();
+}
+
+void SweptMesh::refit_points() {
     origin = start.rowwise().mean();
     drift = shift.rowwise().mean();
-    point_bounds_.reserve(start.cols());
-    for (int i = 0; i < start.cols(); ++i) {
+    const int count = static_cast<int>(start.cols());
+    paths.reserve(count);
+    for (int i = 0; i < count; ++i) {
         const Vec4 x = start.col(i) - origin;
-        point_bounds_.push_back(Bounds::of(x, x + shift.col(i) - drift));
+        paths.push_back({to_floats(x), to_floats(x + shift.col(i) - drift)});
     }
-
-    normals.resize(4, std::ssize(mesh.tetrahedra));
-    area_normals.setZero(4, start.cols());
-    tetrahedron_bounds_.reserve(mesh.tetrahedra.size());
-    for (int t = 0; t < normals.cols(); ++t) {
-        const Vec4 normal = area_normal(start, mesh.tetrahedra[t]);
-        for (const int point : mesh.tetrahedra[t]) area_normals.col(point) += 0.25 * normal;
-        if (mesh.is_soft) {
-            const bool has_grown = mesh.seeds[t] != mesh.tetrahedra[t];
-            normals.col(t) = (has_grown ? area_normal(start, mesh.seeds[t]) : normal).normalized();
-        } else {
-            normals.col(t) = rotation_ * mesh.rest_normals.col(t);
+    quads_.reserve(count / 4 + 1);
+    for (int first = 0; first < count; first += 4) {
+        Float4x4 starts;
+        Float4x4 ends;
+        for (int lane = 0; lane < 4; ++lane) {
+            const Path& path = paths[std::min(first + lane, count - 1)];
+            starts.columns[lane] = path.start;
+            ends.columns[lane] = path.end;
         }
-        tetrahedron_bounds_.push_back(bounds_of(mesh.tetrahedra[t]));
+        quads_.push_back({starts.transposed(), ends.transposed()});
     }
+}
 
-    node_bounds_.resize(mesh.nodes.size());
-    node_normals_.resize(mesh.nodes.size());
+void SweptMesh::refit_tetrahedra() {
+    const std::size_t count = mesh.tetrahedra.size();
+    normals.reserve(count);
+    tetrahedron_bounds_.reserve(count);
+    area_normals.resize(paths.size());
+    std::vector<Float4> face_normals(mesh.face_count);
+    for (std::size_t t = 0; t < count; ++t) {
+        const Tetrahedron& corners = mesh.tetrahedra[t];
+        const auto edge = [&](int i) { return paths[corners[i]].start - paths[corners[0]].start; };
+        const Float4 normal = cross(edge(1), wedge(edge(2), edge(3)));
+        for (const int point : corners) area_normals[point] += normal * (1.0F / 24.0F);
+        if (mesh.face_of[t] != CollisionMesh::kNoFace) face_normals[mesh.face_of[t]] += normal;
+        normals.push_back(mesh.is_soft
+                              ? normalized(normal)
+                              : to_floats(rotation_ * mesh.rest_normals.col(static_cast<int>(t))));
+        tetrahedron_bounds_.push_back(bounds_of(corners));
+    }
+    for (const auto [t, lender] : mesh.borrowed_normals) normals[t] = normals[lender];
+    face_slabs.reserve(face_normals.size());
+    for (const Float4 normal : face_normals) face_slabs.push_back(slab_along(normalized(normal)));
+}
+
+void SweptMesh::refit_nodes() {
+    nodes_.resize(mesh.nodes.size());
     slabs_.resize(mesh.nodes.size());
-    stray_nodes_.resize(mesh.nodes.size());
-    for (std::size_t i = mesh.nodes.size(); i-- > 0;) {
-        const auto [first, last, second_child, is_keen] = mesh.nodes[i];
-        if (second_child != 0) {
-            for (std::vector<Bounds>* boxes : {&node_bounds_, &node_normals_}) {
-                (*boxes)[i] = (*boxes)[i + 1];
-                (*boxes)[i].add((*boxes)[second_child]);
-            }
-            stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second_child];
+    stray_nodes_.resize(strays_.empty() ? 0 : mesh.nodes.size());
+    for (int i = static_cast<int>(mesh.nodes.size()) - 1; i >= 0; --i) {
+        const CollisionMesh::Node& node = mesh.nodes[i];
+        NodeBounds& own = nodes_[i];
+        if (node.after != i + 1) {
+            const int second = mesh.nodes[i + 1].after;
+            own = nodes_[i + 1];
+            own.box.add(nodes_[second].box);
+            own.normals.add(nodes_[second].normals);
+            if (!strays_.empty()) stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second];
             continue;
         }
-        stray_nodes_[i] = std::ranges::any_of(mesh.points[static_cast<int>(i)],
-                                              [&](int point) { return is_stray(point); });
-        for (int t = first; t < last; ++t) {
-            const Eigen::Array4f normal = normals.col(t).cast<float>();
-            node_bounds_[i].add(tetrahedron_bounds_[t]);
-            node_normals_[i].add({normal, normal});
+        for (int t = node.first; t < node.last; ++t) {
+            own.box.add(tetrahedron_bounds_[t]);
+            own.normals.add({normals[t], normals[t]});
         }
-        const Vec4 axis = (node_normals_[i].min + node_normals_[i].max).cast<double>();
-        slabs_[i] = slab_of(mesh.points[static_cast<int>(i)], axis.normalized());
+        Slab slab{normalized(own.normals.min + own.normals.max)};
+        for (const int point : mesh.points[i]) slab.add(paths[point]);
+        slabs_[i] = slab;
+        if (!strays_.empty())
+            stray_nodes_[i] =
+                std::ranges::any_of(mesh.points[i], [&](int point) { return strays_[point]; });
     }
-    for (const int t : mesh.cut_faces) cut_slabs_.push_back(slab_of(mesh.corners, normals.col(t)));
 }
 
 bool SweptMesh::has_stray_in(const Bounds& box) const {
     bool is_found = false;
-    descend(
-        [&](int node) { return !is_found && stray_nodes_[node] && node_bounds_[node].meets(box); },
-        [&](int) { is_found = true; });
+    descend([&](int node) { return !is_found && has_stray(node) && nodes_[node].box.meets(box); },
+            [&](int) { is_found = true; });
     return is_found;
 }
 
-SweptMesh::Slab SweptMesh::slab_of(std::span<const int> points, const Vec4& axis) const {
-    const Eigen::Array2d far = Eigen::Array2d::Constant(std::numeric_limits<double>::infinity());
-    Slab slab{axis, far, -far};
-    for (const int point : points) {
-        const double height = axis.dot(start.col(point));
-        const Eigen::Array2d heights(height, height + axis.dot(shift.col(point)));
-        slab.low = slab.low.min(heights);
-        slab.high = slab.high.max(heights);
+Slab SweptMesh::slab_along(Float4 axis) const {
+    Bounds first;
+    Bounds last;
+    for (const auto& [starts, ends] : quads_) {
+        const Float4 before = starts * axis;
+        const Float4 after = ends * axis;
+        first.add({before, before});
+        last.add({after, after});
     }
-    return slab;
+    return {axis, Float4{most_of(first.max), most_of(last.max), -least_of(first.min),
+                         -least_of(last.min)}};
 }
 
-bool SweptMesh::stays_clear(int leaf, const Slab& slab, double room) const {
-    const std::span<const int> points = mesh.points[leaf];
-    const bool is_above = slab.axis.dot(start.col(points[0])) > slab.high[0];
-    const Vec4 away = is_above ? slab.axis : -slab.axis;
-    const Eigen::Array2d limit = (is_above ? slab.high : -slab.low) + room;
-    return std::ranges::all_of(points, [&](int point) {
-        const double height = away.dot(start.col(point));
-        return height > limit[0] && height + away.dot(shift.col(point)) > limit[1];
-    });
-}
-
-// Gilbert's iteration towards the nearest points of the two convex hulls.
-bool SweptMesh::stays_apart_from(const SweptMesh& other, double room) const {
-    Vec4 nearest = origin - other.origin;
-    for (int i = 0; i < 12 && nearest.norm() > room; ++i) {
-        const Eigen::RowVector4d axis = nearest.normalized();
-        Eigen::Index own = 0;
-        Eigen::Index its = 0;
-        const double gap =
-            axis.lazyProduct(start).minCoeff(&own) - axis.lazyProduct(other.start).maxCoeff(&its);
-        if (gap > room) {
-            return (axis.lazyProduct(start) + axis.lazyProduct(shift)).minCoeff() -
-                       (axis.lazyProduct(other.start) + axis.lazyProduct(other.shift)).maxCoeff() >
-                   room;
-        }
-        const Vec4 stride = start.col(own) - other.start.col(its) - nearest;
-        if (stride.isZero(0.0)) break;
-        nearest += std::clamp(-nearest.dot(stride) / stride.squaredNorm(), 0.0, 1.0) * stride;
+bool SweptMesh::stays_clear(int leaf, const Slab& slab, float room) const {
+    Float4 gaps = splat(std::numeric_limits<float>::infinity());
+    for (const int point : mesh.points[leaf]) {
+        gaps = lower(gaps, slab.heights_of(paths[point]) - slab.reach);
+        if (std::min(gaps[0], gaps[1]) <= room && std::min(gaps[2], gaps[3]) <= room) return false;
     }
-    return false;
+    return true;
 }
 
-// Boxes are loose round a slanting surface, and the more so in 4D. Slabs are not.
-void SweptMesh::find_near_leaves(int leaf, const SweptMesh& other, double room, float cosine,
+// So that no branch is guessed wrongly, each lane keeps the number of its highest quad.
+int SweptMesh::support(Float4 direction, float time) const {
+    Float4 best = splat(-std::numeric_limits<float>::infinity());
+    Float4 best_quads{};
+    Float4 quad{};
+    const Float4 early = (1.0F - time) * direction;
+    const Float4 late = time * direction;
+    for (const auto& [starts, ends] : quads_) {
+        const Float4 heights = time == 0.0F ? starts * early : starts * early + ends * late;
+        best_quads = heights > best ? quad : best_quads;
+        best = higher(heights, best);
+        quad += 1.0F;
+    }
+    int lane = 0;
+    for (int i = 1; i < 4; ++i) lane = best[i] > best[lane] ? i : lane;
+    return std::min(4 * static_cast<int>(best_quads[lane]) + lane,
+                    static_cast<int>(paths.size()) - 1);
+}
+
+void SweptMesh::find_near_leaves(int leaf, const SweptMesh& other, float room, float cosine,
                                  std::vector<int>& near) const {
     near.clear();
-    const Bounds box = node_bounds_[leaf] + offset_to(other).grown(room);
-    const Vec4& axis = slabs_[leaf].axis;
+    const Bounds box = nodes_[leaf].box + offset_to(other).grown(room);
+    const Slab own = slabs_[leaf].moved(path_to(other));
+    const Path back = other.path_to(*this);
     const auto is_keen = [&](int node) {
         return !solid.is_sheet() && (mesh.nodes[leaf].is_keen || other.mesh.nodes[node].is_keen);
     };
-    const int first = &other == this ? mesh.nodes[leaf].last : 0;
-    const Bounds home =
-        &other == this ? mesh.rest_bounds[leaf].grown(2.0 * solid.cell_size) : Bounds();
+    const bool is_self = &other == this;
+    const Bounds home = mesh.rest_bounds[leaf].grown(2.0 * solid.cell_size);
     other.descend(
         [&](int node) {
-            return other.mesh.nodes[node].last > first && other.node_bounds_[node].meets(box) &&
-                   !home.holds(other.mesh.rest_bounds[node]) &&
-                   (cosine > 1.0F || is_keen(node) || other.faces(node, axis, cosine));
+            return other.nodes_[node].box.meets(box) &&
+                   (!is_self || (mesh.nodes[node].last > mesh.nodes[leaf].last &&
+                                 !home.holds(mesh.rest_bounds[node]))) &&
+                   (cosine > 1.0F || is_keen(node) || other.faces(node, own.axis, cosine));
         },
         [&](int found) {
             const Slab& slab = other.slabs_[found];
-            const bool counts = slab.axis.dot(axis) < cosine || is_keen(found);
-            if (counts && !other.stays_clear(found, slabs_[leaf], room) &&
-                !stays_clear(leaf, slab, room))
+            const bool counts = dot(slab.axis, own.axis) < cosine || is_keen(found);
+            if (counts && !other.stays_clear(found, own, room) &&
+                !stays_clear(leaf, slab.moved(back), room))
                 near.push_back(found);
         });
 }
@@ -178,7 +201,7 @@ int SweptMesh::winding(const Vec4& point) const {
     Bounds ray = Bounds::of(from - origin, from - origin).grown(1e-6 * solid.size);
     if (!ray.meets(bounds())) return 0;
     int axis = 0;
-    (bounds().max - ray.max).min(ray.min - bounds().min).minCoeff(&axis);
+    to_doubles(lower(bounds().max - ray.max, ray.min - bounds().min)).minCoeff(&axis);
     const double way =
         bounds().max[axis] - ray.max[axis] < ray.min[axis] - bounds().min[axis] ? 1.0 : -1.0;
     (way > 0.0 ? ray.max : ray.min)[axis] = (way > 0.0 ? bounds().max : bounds().min)[axis];

@@ -10,6 +10,7 @@
 #include "base/indices.h"
 #include "base/notices.h"
 #include "base/parallel.h"
+#include "bodies/affine_fragment.h"
 #include "bodies/caged.h"
 #include "bodies/sleep.h"
 #include "bodies/tolerances.h"
@@ -19,6 +20,9 @@ namespace {
 
 /// A smaller part of a piece than this starts with no forces. The old ones would fling it away.
 constexpr double kLeastHeir = 0.25;
+
+/// So many pieces are cut side by side before their count is held against the limit.
+constexpr std::size_t kPiecesInBatch = 64;
 
 /// A copy of a pinned vertex that lies outside its piece's matter is not held.
 std::vector<PinnedVertex> inherited_pins(const Piece& old, const Solid& solid,
@@ -99,6 +103,20 @@ std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragment
     parallel_for(pieces.size(), [&](std::size_t i) {
         pieces[i] = make_piece(old, heirs[i], fragments[i].sources);
     });
+    return pieces;
+}
+
+/// What is left of an affine fragment is affine too. A pin holds such a one as a whole.
+std::vector<Piece> make_affine_pieces(const Piece& old, std::vector<Fragment>& fragments,
+                                      Body& body) {
+    std::vector<Piece> pieces = make_pieces(unreduced(old), fragments, body);
+    for (Piece& piece : pieces) {
+        make_affine(piece, old.solid->cell_size, body);
+        for (const PinnedVertex& held : old.pinned) {
+            const Frame back = body.pins[held.pin].placement().inverse();
+            piece.pinned.push_back({held.vertex, held.pin, back * piece.position(held.vertex)});
+        }
+    }
     return pieces;
 }
 
@@ -212,7 +230,13 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         std::vector<Fragment> fragments = std::move(outcome.fragments);
         const bool is_folded = old.solid->is_sheet() || presses_on_itself(old, body);
         name_twins(fragments, old, body);
-        std::vector<Piece> pieces = make_pieces(old, fragments, body);
+        std::vector<Piece> pieces = old.solid->is_affine()
+                                        ? make_affine_pieces(old, fragments, body)
+                                        : make_pieces(old, fragments, body);
+        for (Piece& piece : pieces) {
+            if (!piece.solid->is_affine() && can_be_affine(piece, body))
+                make_affine(piece, piece.solid->cell_size, body);
+        }
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
         // Twins hold the lips apart, which spares a collision mesh in every step of a stroke.
         if (outcome.goes_on && pieces.size() == 1 && !is_folded)
@@ -242,8 +266,19 @@ bool operate(State& state, std::span<Body> bodies, const std::function<Operation
         if (bodies[i].kind == Kind::kStatic) continue;
         double volume = 0.0;
         for (const Piece& piece : bodies[i].pieces) volume += piece.solid->rest_volume;
-        for (Piece& piece : bodies[i].pieces) {
-            std::optional<Outcome> outcome = try_out(plan(piece), piece, kLeastPieceShare * volume);
+        std::vector<Piece>& pieces = bodies[i].pieces;
+        std::vector<Operation> operations;
+        std::ranges::transform(pieces, std::back_inserter(operations), plan);
+        std::vector<std::optional<Outcome>> batch;
+        for (std::size_t own = 0; own < pieces.size(); ++own) {
+            if (own % kPiecesInBatch == 0) {
+                batch.assign(std::min(kPiecesInBatch, pieces.size() - own), {});
+                parallel_for(batch.size(), [&](std::size_t k) {
+                    batch[k] =
+                        try_out(operations[own + k], pieces[own + k], kLeastPieceShare * volume);
+                });
+            }
+            std::optional<Outcome>& outcome = batch[own % kPiecesInBatch];
             if (!outcome) continue;
             const std::ptrdiff_t more = std::ssize(outcome->fragments) - 1;
             count += more;

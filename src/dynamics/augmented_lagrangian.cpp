@@ -124,7 +124,7 @@ public:
         double last_violation = std::numeric_limits<double>::infinity();
         find_gradient(false);
         for (int step = 0, since_update = 1; step < goal.most_steps; ++step, ++since_update) {
-            const bool guesses = goal.repeats && since_update == 1;
+            const bool guesses = since_update == 1;
             if (guesses) guess_active_set();
             assemble();
             const Motions direction = work_.system.solve(downhill_, kMostGradientSteps);
@@ -138,7 +138,7 @@ public:
 
             const Motions rest = work_.system.approximate(downhill_);
             const double error = size_of(rest);
-            const double violation = goal.repeats ? worst_violation() : 0.0;
+            const double violation = worst_violation();
             if (!(error <= std::max(1.0, 0.1 * violation))) continue;
 
             const bool is_enough = violation * kSolverTolerance <= goal.slops;
@@ -195,9 +195,9 @@ private:
                     // What it took to hold back an obstacle is not to be let loose afterwards.
                     const double wound =
                         term.regularisation * load / (row.slop + models_[row.bodies[0]].fall);
-                    if (is_first && wound > 1.0 && row.local_compliance == 0.0) force /= wound;
+                    if (is_first && wound > 1.0) force /= wound;
                 }
-                const double give = term.regularisation + row.local_compliance;
+                const double give = term.regularisation;
                 term.stretch -= give * force;
                 term.normal = row.normal;
                 term.stiffness = 1.0 / (give + row.compliance);
@@ -214,7 +214,7 @@ private:
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             Term& term = terms_[i];
             const Vec4 force = term.force(term.react(term.stretch));
-            term.stretch += (term.regularisation + rows_[i].local_compliance) * term.multiplier;
+            term.stretch += term.regularisation * term.multiplier;
             term.multiplier = force;
         }
     }
@@ -242,7 +242,6 @@ private:
 
     void find_gradient(bool follows_friction) {
         unbalanced_ = -momenta(q_);
-        for (int i = 0; i < q_.cols(); ++i) unbalanced_.col(i) += models_[i].load;
         downhill_ = unbalanced_;
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             const ConstraintRow& row = rows_[i];
@@ -410,7 +409,7 @@ private:
     Workspace& work_;
     std::vector<Term>& terms_;
     Motions q_;
-    Motions unbalanced_;  ///< the loads, less the inertial forces
+    Motions unbalanced_;  ///< minus the inertial forces
     Motions downhill_;    ///< the same, with the penalties' forces
     double mass_ = 0.0;   ///< of all
     double stiffening_ = 1.0;

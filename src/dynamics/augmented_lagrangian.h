@@ -6,13 +6,12 @@ namespace choron {
 
 struct NewtonGoal {
     int most_steps;
-    bool repeats;        ///< the update of the multipliers
     double slops = 1.0;  ///< by which the constraints may be violated
 };
 
 /// Minimises
 ///
-///     sum over models of (q^T M q / 2 - load . q) + sum over rows of penalty(error + J q)
+///     sum over models of q^T M q / 2 + sum over rows of penalty(error + J q)
 ///
 /// by Newton's method with a line search, and updates the multipliers. The friction limits follow
 /// the normal forces from one Newton step to the next, which makes the friction Coulomb's. It can

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "bodies/tolerances.h"
 #include "geometry/embedding.h"
 
 namespace choron {
@@ -33,6 +34,15 @@ struct Constraint {
     bool is_equality() const { return normal.isZero(0.0); }
     bool pushes() const { return force.dot(normal) > 0.0; }
     double gap() const { return offset.dot(normal); }
+
+    /// Whether neither end is soft.
+    bool is_rigid() const {
+        return anchors[0].point.terms.empty() && anchors[1].point.terms.empty();
+    }
+
+    /// The part of a rigid contact's gap that its force is not to change. An overlap is left to a
+    /// pass that gives no speed.
+    double held_gap() const { return gap() < (pushes() ? kRestingGap * slop : 0.0) ? gap() : 0.0; }
 
     std::array<Anchor, 2> anchors;
     Vec4 offset = Vec4::Zero();

@@ -19,27 +19,16 @@ constexpr int kUpdateBudget = 400;
 constexpr int kLeastSweeps = 12;
 constexpr int kMostSweeps = 24;
 
-/// In each iteration of soft pieces. Where a heavy one would sink into a light one, they get as
-/// many as make this many updates.
-constexpr int kSoftSweeps = 4;
-constexpr int kSoftUpdateBudget = 4000;
-
 /// Sweeps carry a load through about so many layers in a step.
 constexpr int kShallow = 12;
 
-/// The models that each manifold between rigid pieces joins. The second may be none.
+/// The models that each manifold joins. The second may be none.
 std::vector<std::array<int, 2>> rigid_pairs(std::span<const ConstraintRow> rows) {
     std::vector<std::array<int, 2>> pairs;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        if ((i == 0 || rows[i].manifold != rows[i - 1].manifold) && rows[i].local_compliance == 0.0)
-            pairs.push_back(rows[i].bodies);
+        if (i == 0 || rows[i].manifold != rows[i - 1].manifold) pairs.push_back(rows[i].bodies);
     }
     return pairs;
-}
-
-bool masses_differ(std::span<const RigidModel> models) {
-    const auto [lightest, heaviest] = std::ranges::minmax_element(models, {}, &RigidModel::mass);
-    return heaviest->mass > kLargestMassRatio * lightest->mass;
 }
 
 /// Whether sweeps stall on it: on masses that are far apart, on pins, or on a tall stack.
@@ -63,36 +52,29 @@ bool is_ill_conditioned(std::span<const RigidModel> models, std::span<const Cons
 
 }  // namespace
 
+bool masses_differ(std::span<const RigidModel> models) {
+    const auto [lightest, heaviest] = std::ranges::minmax_element(models, {}, &RigidModel::mass);
+    return heaviest->mass > kLargestMassRatio * lightest->mass;
+}
+
 void solve_constraints(std::span<RigidModel> models, std::span<ConstraintRow> rows,
                        SolverEffort effort) {
     if (rows.empty()) return;
-    if (!models.front().vertex_compliances.empty()) {
-        const int affordable = kSoftUpdateBudget / static_cast<int>(rows.size());
-        relax(
-            models, rows,
-            masses_differ(models) ? std::clamp(affordable, kSoftSweeps, kMostSweeps) : kSoftSweeps);
-        return;
-    }
     const std::vector<std::array<int, 2>> pairs = rigid_pairs(rows);
     const auto couplings =
         std::ranges::count_if(pairs, [](auto pair) { return pair[1] != ConstraintRow::kNoBody; });
     const bool is_sparse = couplings <= kFewPairs ||
                            (couplings <= 4 * kFewPairs && 4 * couplings <= 5 * std::ssize(models));
-    if (is_sparse && !effort.is_final &&
-        solve_by_newton(models, rows, {kSearchingSteps / 2, false}))
-        return;
-
     const int sweeps = std::clamp<int>(kUpdateBudget / std::ssize(rows), kLeastSweeps, kMostSweeps);
     const auto sweep = [&](double share) {
         return relax(models, rows, std::max(2, static_cast<int>(share * sweeps)));
     };
     const double residual = sweep(effort.share);
-    if (!effort.is_final) return;
     if (is_sparse && (!effort.is_crowded || is_ill_conditioned(models, rows, pairs))) {
-        if (!solve_by_newton(models, rows, {kSearchingSteps, true, std::max(1.0, residual)}))
+        if (!solve_by_newton(models, rows, {kSearchingSteps, std::max(1.0, residual)}))
             sweep(4.0 * effort.share);
     } else if (effort.share >= 1.0 && residual > kSolverTolerance && residual < kCalmResidual) {
-        solve_by_newton(models, rows, {kPolishingSteps, true, residual});
+        solve_by_newton(models, rows, {kPolishingSteps, residual});
     }
 }
 

@@ -44,17 +44,8 @@ struct MovingBody {
     double inverse_mass = 0.0;
     Mat6 mobility = Mat6::Zero();
 
-    /// Q, where r^T Q r is the trace of the compliance that turning gives the point at r.
     Mat4 spread = Mat4::Zero();
     double boost = 1.0;  ///< of its inertia
-    Vec4* dents = nullptr;
-};
-
-/// One vertex under a row's soft end. The weight is negative on the second side.
-struct Tie {
-    Vec4* dent;  ///< how far the changes of force have moved that vertex
-    double weight;
-    double give;  ///< the weight times its compliance
 };
 
 /// A row that has pushed, with what its updates need.
@@ -73,9 +64,6 @@ struct LiveRow {
     double slip_stiffness;
     double inverse_slop;
     int row;
-    int first_tie;
-    int last_tie;
-    double tied_compliance;
 };
 
 struct Relaxation {
@@ -83,8 +71,6 @@ struct Relaxation {
     std::vector<LiveRow> live;
     std::vector<int> idle;
     std::vector<double> loads;
-    std::vector<Tie> ties;
-    std::vector<Vec4> dents;
 };
 
 class GaussSeidel {
@@ -95,19 +81,10 @@ public:
           bodies_(work.bodies),
           live_(work.live),
           idle_(work.idle),
-          loads_(work.loads),
-          ties_(work.ties) {
+          loads_(work.loads) {
         bodies_.resize(models.size() + 1);
         bodies_.back() = {};
         for (std::size_t i = 0; i < models.size(); ++i) set_up(models[i], bodies_[i]);
-        std::size_t vertices = 0;
-        for (const RigidModel& model : models) vertices += model.vertex_compliances.size();
-        work.dents.assign(vertices, Vec4::Zero());
-        for (std::size_t i = 0, first = 0; i < models.size(); ++i) {
-            bodies_[i].dents = work.dents.data() + first;
-            first += models[i].vertex_compliances.size();
-        }
-        ties_.clear();
         live_.clear();
         idle_.clear();
         for (int i = 0; i < std::ssize(rows); ++i) {
@@ -135,12 +112,6 @@ public:
             worst = std::sqrt(worst);
             if (is_full && worst < kSolverTolerance) break;
         }
-        // Where soft pieces are left short of the answer, the floor has the last word.
-        for (int pass = 0; pass < 2 && !ties_.empty(); ++pass) {
-            for (LiveRow& row : live_) {
-                if (rows_[row.row].soft_ends[1].point.terms.empty()) update(row);
-            }
-        }
         for (const LiveRow& row : live_)
             rows_[row.row].force = row.push * row.normal + row.friction_force;
         for (std::size_t i = 0; i < models_.size(); ++i)
@@ -153,18 +124,9 @@ private:
         body.boost = 1.0;
         body.inverse_mass = 1.0 / model.mass;
         body.mobility = model.mobility;
-        body.shift = body.inverse_mass * model.load.head<4>();
-        body.turn = model.mobility.lazyProduct(model.load.tail<6>());
-        body.spread.setZero();
-#pragma GCC unroll 36
-        for (int entry = 0; entry < 36; ++entry) {
-            const auto [i, j] = kPlaneAxes[entry % 6];
-            const auto [k, l] = kPlaneAxes[entry / 6];
-            if (j == l) body.spread(i, k) += body.mobility(entry);
-            if (i == k) body.spread(j, l) += body.mobility(entry);
-            if (j == k) body.spread(i, l) -= body.mobility(entry);
-            if (i == l) body.spread(j, k) -= body.mobility(entry);
-        }
+        body.shift.setZero();
+        body.turn.setZero();
+        body.spread = turning_spread(model.mobility);
     }
 
     MovingBody& body_of(const ConstraintRow& row, int side) {
@@ -175,40 +137,23 @@ private:
     LiveRow& bring_to_life(int index) {
         const ConstraintRow& row = rows_[index];
         const double push = row.force.dot(row.normal);
-        const int first_tie = static_cast<int>(ties_.size());
-        double tied = 0.0;
-        for (const int side : {0, 1}) {
-            const auto [model, point] = row.soft_ends[side];
-            for (const auto [vertex, share] : point.terms) {
-                const double weight = side == 0 ? share : -share;
-                const double give =
-                    weight * models_[model].softness * models_[model].vertex_compliances[vertex];
-                ties_.push_back({bodies_[model].dents + vertex, weight, give});
-                tied += weight * give;
-            }
-        }
-        const double own = row.local_compliance - (1.0 - kUnsharedGive) * tied;
         return live_.emplace_back(LiveRow{.first = &body_of(row, 0),
                                           .second = &body_of(row, 1),
                                           .arms = row.arms,
-                                          .error = row.error - own * row.force,
+                                          .error = row.error,
                                           .normal = row.normal,
                                           .friction_force = row.force - push * row.normal,
                                           .slip_by_push = Vec4::Zero(),
                                           .push = push,
                                           .friction = row.normal.isZero(0.0) ? -1.0 : row.friction,
-                                          .compliance = row.compliance + own,
+                                          .compliance = row.compliance,
                                           .inverse_slop = 1.0 / row.slop,
-                                          .row = index,
-                                          .first_tie = first_tie,
-                                          .last_tie = static_cast<int>(ties_.size()),
-                                          .tied_compliance = tied});
+                                          .row = index});
     }
 
     // Across the normal one number serves all directions. It is under 2 / (largest eigenvalue).
     static void find_stiffness(LiveRow& row) {
-        const double own = row.compliance + row.tied_compliance + row.first->inverse_mass +
-                           row.second->inverse_mass;
+        const double own = row.compliance + row.first->inverse_mass + row.second->inverse_mass;
         Vec4 response = Vec4::Zero();
         double trace = 0.0;
         for (const int side : {0, 1}) {
@@ -253,10 +198,8 @@ private:
 
     /// Returns the square of its correction, in slops.
     [[gnu::always_inline]] double update(LiveRow& row) const {
-        const std::span ties(ties_.data() + row.first_tie, ties_.data() + row.last_tie);
-        Vec4 error =
+        const Vec4 error =
             row.error + row.first->motion_at(row.arms[0]) - row.second->motion_at(row.arms[1]);
-        for (const Tie& tie : ties) error += tie.weight * *tie.dent;
         const double height = row.normal.dot(error);
         const double push =
             std::max(0.0, row.push - row.normal_stiffness * (height + row.compliance * row.push));
@@ -277,7 +220,6 @@ private:
         row.friction_force = friction_force;
         row.first->push(row.arms[0], change);
         if (row.second->inverse_mass > 0.0) row.second->push(row.arms[1], -change);
-        for (const Tie& tie : ties) *tie.dent += tie.give * change;
         const double scale = row.inverse_slop / row.normal_stiffness;
         return scale * scale * change.squaredNorm();
     }
@@ -286,13 +228,8 @@ private:
         double worst = 0.0;
         std::erase_if(idle_, [&](int index) {
             const ConstraintRow& row = rows_[index];
-            Vec4 error = row.error + body_of(row, 0).motion_at(row.arms[0]) -
-                         body_of(row, 1).motion_at(row.arms[1]);
-            for (const int side : {0, 1}) {
-                const auto [model, point] = row.soft_ends[side];
-                for (const auto [vertex, weight] : point.terms)
-                    error += (side == 0 ? weight : -weight) * bodies_[model].dents[vertex];
-            }
+            const Vec4 error = row.error + body_of(row, 0).motion_at(row.arms[0]) -
+                               body_of(row, 1).motion_at(row.arms[1]);
             if (row.normal.dot(error) >= 0.0) return false;
             LiveRow& own = bring_to_life(index);
             find_stiffness(own);
@@ -308,10 +245,22 @@ private:
     std::vector<LiveRow>& live_;
     std::vector<int>& idle_;
     std::vector<double>& loads_;
-    std::vector<Tie>& ties_;
 };
 
 }  // namespace
+
+Mat4 turning_spread(const Mat6& mobility) {
+    Mat4 spread = Mat4::Zero();
+    for (int entry = 0; entry < 36; ++entry) {
+        const auto [i, j] = kPlaneAxes[entry % 6];
+        const auto [k, l] = kPlaneAxes[entry / 6];
+        if (j == l) spread(i, k) += mobility(entry);
+        if (i == k) spread(j, l) += mobility(entry);
+        if (j == k) spread(i, l) -= mobility(entry);
+        if (i == l) spread(j, k) -= mobility(entry);
+    }
+    return spread;
+}
 
 double relax(std::span<RigidModel> models, std::span<ConstraintRow> rows, int most_sweeps) {
     thread_local Relaxation workspace;

@@ -16,7 +16,7 @@ double Island::slowest_bounce(const Constraint& constraint) const {
 double Island::time_to_impact() const {
     double earliest = time_step_;
     for (const Constraint& own : constraints) {
-        if (own.is_equality() || !is_rigid(own)) continue;
+        if (own.is_equality() || !own.is_rigid()) continue;
         const double speed = -own.normal.dot(velocity_of(own));
         if (speed <= slowest_bounce(own) || own.gap() <= own.slop) continue;
         const double way = own.gap() - 0.01 * own.slop;
@@ -36,7 +36,7 @@ bool Island::resolve_impacts(bool can_wait) {
         return own.gap() <= own.slop + share * settings_->time_step * std::max(0.0, speed);
     };
     const auto strikes = [&](const Constraint& own) {
-        if (!is_rigid(own) || (!can_wait && own.restitution == 0.0)) return false;
+        if (!own.is_rigid() || (!can_wait && own.restitution == 0.0)) return false;
         const double speed = -own.normal.dot(velocity_of(own));
         return speed > slowest_bounce(own) && touches(own, speed);
     };
@@ -45,7 +45,7 @@ bool Island::resolve_impacts(bool can_wait) {
     std::vector<ConstraintRow> rows;
     std::vector<Constraint*> sources;
     for (Constraint& own : constraints) {
-        if (!is_rigid(own) || own.compliance > 0.0) continue;
+        if (!own.is_rigid() || own.compliance > 0.0) continue;
         const Vec4 velocity = velocity_of(own);
         const double speed = -own.normal.dot(velocity);
         if (!touches(own, speed)) continue;
@@ -57,7 +57,7 @@ bool Island::resolve_impacts(bool can_wait) {
     }
     std::vector<RigidModel> bodies = models();
     for (RigidModel& model : bodies) {
-        model.load = model.motion = Vec10::Zero();
+        model.motion = Vec10::Zero();
         model.fall = 0.0;
     }
     solve_constraints(bodies, rows, effort(0.5));

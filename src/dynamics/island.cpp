@@ -7,6 +7,12 @@
 #include "bodies/tolerances.h"
 
 namespace choron {
+namespace {
+
+/// Its group looks for further contacts until then.
+constexpr int kLeastIterations = 3;
+
+}  // namespace
 
 void Island::add(SolverBody& body) {
     body.seat = static_cast<int>(members_.size());
@@ -23,10 +29,6 @@ void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
     for (SoftStep* member : soft_)
         member->join(std::ranges::any_of(constraints, has_two_ends) ? nullptr : &constraints);
-    // Only sweeps can solve coupled models, and a few of those let two hands shake a piece apart.
-    const bool is_coupled =
-        rigid_.empty() && std::ranges::none_of(constraints, &Constraint::is_equality);
-    for (SoftStep* member : soft_) member->couple(is_coupled);
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
     for (const Constraint& constraint : constraints) {
         for (const int side : {0, 1}) {
@@ -49,17 +51,12 @@ void Island::begin() {
 
 bool Island::wants(int iteration) const {
     if (soft_.empty()) return !has_advanced_;
+    if (has_converged_ && iteration >= kLeastIterations) return false;
     return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); });
 }
 
 void Island::find_directions() {
     parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->find_direction(); });
-}
-
-bool Island::is_rigid(const Constraint& constraint) {
-    return std::ranges::none_of(constraint.anchors, [](const Anchor& anchor) {
-        return anchor.body != nullptr && anchor.body->is_soft();
-    });
 }
 
 Vec4 Island::velocity_of(const Constraint& constraint) {
@@ -81,7 +78,6 @@ Vec4 Island::error_of(const Constraint& constraint) const {
     return error;
 }
 
-// A piece that touches itself is not moved as a whole by that.
 ConstraintRow Island::row_of(const Constraint& constraint) {
     ConstraintRow row{.arms = {Vec4::Zero(), Vec4::Zero()},
                       .error = Vec4::Zero(),
@@ -94,8 +90,11 @@ ConstraintRow Island::row_of(const Constraint& constraint) {
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         if (anchor.body == nullptr) continue;
-        anchor.body->add_to_row(anchor, side, row);
-        if (anchor.body != constraint.anchors[1 - side].body) row.bodies[side] = anchor.body->seat;
+        const auto& body = static_cast<const RigidStep&>(*anchor.body);
+        row.bodies[side] = body.seat;
+        row.arms[side] = anchor.position - body.pose().position;
+        row.error += (side == 0 ? 1.0 : -1.0) * body.free_way(anchor.position);
+        row.rigid_compliance += body.inertial_compliance();
     }
     return row;
 }
@@ -107,8 +106,7 @@ std::vector<RigidModel> Island::models() const {
     return all;
 }
 
-SolverEffort Island::effort(double share, bool is_final) const {
-    if (!is_final) return {share / 2.0, is_crowded_, false};
+SolverEffort Island::effort(double share) const {
     return {
         share * std::max(1.0, static_cast<double>(settings_->iterations) / Settings().iterations),
         is_crowded_};
@@ -134,7 +132,7 @@ void Island::advance() {
         }
         return;
     }
-    if (!soft_.empty() && soft_.front()->advance_alone()) return;
+    if (!soft_.empty()) return deform();
 
     std::vector<RigidModel> bodies = models();
     std::vector<ConstraintRow> rows;
@@ -142,105 +140,13 @@ void Island::advance() {
     for (const Constraint& constraint : constraints) {
         ConstraintRow& row = rows.emplace_back(row_of(constraint));
         row.error += constraint.offset + time_step_ * constraint.drift;
-        // Overlaps of rigid pieces are left to `separate`.
-        const double gap = constraint.gap();
-        if (gap < (constraint.pushes() ? kRestingGap * row.slop : 0.0) && is_rigid(constraint))
-            row.error -= gap * row.normal;
+        row.error -= constraint.held_gap() * row.normal;
     }
-    solve_constraints(bodies, rows, effort(1.0, soft_.empty()));
+    solve_constraints(bodies, rows, effort(1.0));
 
-    if (!soft_.empty()) return deform(bodies, rows);
     for (std::size_t i = 0; i < rows.size(); ++i) constraints[i].force = rows[i].force;
     for (RigidStep* member : rigid_) member->correction = bodies[member->seat].motion;
     limit_energy();
-}
-
-void Island::tell_expected_motions(std::span<const RigidModel> bodies,
-                                   std::span<const ConstraintRow> rows, double part) {
-    std::vector<double> pressures(members_.size());
-    for (const ConstraintRow& row : rows) {
-        for (const int seat : row.bodies) {
-            if (seat != ConstraintRow::kNoBody) pressures[seat] += row.force.norm();
-        }
-    }
-    for (SoftStep* member : soft_)
-        member->expect(part * bodies[member->seat].motion, pressures[member->seat]);
-}
-
-void Island::deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows) {
-    const double length = dual_step_length(rows);
-    std::vector<char> has_moved(soft_.size());
-    parallel_for(soft_.size(),
-                 [&](std::size_t i) { has_moved[i] = soft_[i]->take_move(length) ? 1 : 0; });
-    const bool is_stalled = std::ranges::count(has_moved, 1) == 0 && rigid_.empty();
-    tell_expected_motions(bodies, rows, is_stalled ? 0.0 : length);
-    if (is_stalled) {
-        for (SoftStep* member : soft_) member->commit_forces(0.0);
-        if (members_.size() > 1)
-            parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->move_rigidly(); });
-        return;
-    }
-    std::vector<Vec10> loads(members_.size(), Vec10::Zero());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        Constraint& constraint = constraints[i];
-        constraint.force += length * (rows[i].force - constraint.force);
-        for (const int side : {0, 1}) {
-            if (rows[i].bodies[side] == ConstraintRow::kNoBody) continue;
-            loads[rows[i].bodies[side]] +=
-                (side == 0 ? 1.0 : -1.0) * wrench(rows[i].arms[side], constraint.force);
-        }
-    }
-    parallel_for(soft_.size(), [&](std::size_t i) {
-        soft_[i]->commit_forces(length);
-        soft_[i]->move_rigidly();
-    });
-    // The motion that its forces give keeps momentum exactly, but a light piece under a heavy load
-    // would magnify their error.
-    for (RigidStep* member : rigid_) {
-        const RigidModel& model = bodies[member->seat];
-        const Vec10& load = loads[member->seat];
-        const Vec10 driven =
-            (Vec10() << load.head<4>() / model.mass, model.mobility * load.tail<6>()).finished();
-        const auto size = [&](const Vec10& q) {
-            return q.head<4>().norm() + model.radius * q.tail<6>().norm();
-        };
-        const double doubt = size(member->correction) + size(model.motion) + kSlop * model.radius;
-        member->correction = size(driven - model.motion) < doubt ? driven : model.motion;
-    }
-}
-
-// One more solve gives each soft piece's true response to the new forces. If they give more than
-// their models did, only a part of the change is made, as by an exact line search on the dual.
-double Island::dual_step_length(std::span<const ConstraintRow> rows) const {
-    double known = 0.0;
-    std::vector<Vec10> loads(members_.size(), Vec10::Zero());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        const Vec4 change = rows[i].force - constraints[i].force;
-        if (change.isZero(0.0)) continue;
-        known += rows[i].compliance * change.squaredNorm();
-        for (const int side : {0, 1}) {
-            const Anchor& anchor = constraints[i].anchors[side];
-            if (anchor.body == nullptr) continue;
-            const Vec4 force = side == 0 ? change : Vec4(-change);
-            loads[anchor.body->seat] += wrench(rows[i].arms[side], force);
-            if (anchor.body->is_soft())
-                static_cast<SoftStep*>(anchor.body)->propose_force(anchor, force);
-        }
-    }
-    std::vector<SoftStep::Response> responses(soft_.size());
-    parallel_for(soft_.size(),
-                 [&](std::size_t i) { responses[i] = soft_[i]->respond(loads[soft_[i]->seat]); });
-
-    double expected = 0.0;
-    double measured = 0.0;
-    for (const SoftStep::Response& own : responses) {
-        known += own.rigid;
-        expected += own.expected;
-        measured += own.measured;
-    }
-    for (const RigidStep* member : rigid_)
-        known += member->inertial_compliance() * loads[member->seat].head<4>().squaredNorm();
-    return measured <= expected ? 1.0 : (known + expected) / (known + measured);
 }
 
 Island::RigidEnergies Island::rigid_energies() const {
@@ -268,37 +174,6 @@ void Island::limit_energy() {
     slow_down((fall + std::sqrt(fall * fall + after * before)) / after);
 }
 
-// A warm start lags behind a load that changes, and in a stack of thin, stiff pieces a few
-// iterations do not make that up. The stack would then bounce ever higher. An island that touches
-// nothing fixed is left alone, so that it keeps its momentum.
-void Island::limit_soft_energy() {
-    const auto is_grounded = [](const Constraint& own) {
-        return own.anchors[1].body == nullptr && own.pushes();
-    };
-    const auto is_pinned = [](const SolverBody* own) { return !own->piece().pinned.empty(); };
-    if (soft_.empty() || members_.size() < 2 || std::ranges::any_of(constraints, does_work) ||
-        std::ranges::none_of(constraints, is_grounded) || std::ranges::any_of(members_, is_pinned))
-        return;
-    const auto total_change = [&] {
-        std::vector<SoftStep::EnergyChange> changes(soft_.size());
-        parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
-        const auto [before, after, fall] = rigid_energies();
-        SoftStep::EnergyChange sum{after / 2.0, (after - before) / 2.0 - fall};
-        for (const auto [kinetic, gain, leeway] : changes)
-            sum = {sum.kinetic + kinetic, sum.gain + gain, sum.leeway + leeway};
-        return sum;
-    };
-    // No slowing makes up for strain, as when a material that stiffens is crushed.
-    constexpr int kMostHalvings = 6;
-    SoftStep::EnergyChange change = total_change();
-    for (int i = 0; i < kMostHalvings && change.gain - change.kinetic > change.leeway; ++i) {
-        parallel_for(soft_.size(), [&](std::size_t own) { soft_[own]->halve_move(); });
-        change = total_change();
-    }
-    if (!(change.gain > 0.0)) return;
-    slow_down(std::sqrt(std::max(0.0, 1.0 - change.gain / change.kinetic)));
-}
-
 void Island::slow_down(double share) {
     for (SoftStep* member : soft_) member->slow_down(share);
     for (RigidStep* member : rigid_)
@@ -307,7 +182,7 @@ void Island::slow_down(double share) {
 
 void Island::separate() {
     const auto is_deep = [](const Constraint& own) {
-        return own.gap() < -2.0 * own.slop && is_rigid(own);
+        return own.gap() < -2.0 * own.slop && own.is_rigid();
     };
     if (std::ranges::none_of(constraints, is_deep)) return;
 
@@ -315,7 +190,7 @@ void Island::separate() {
     double asked = 0.0;
     const double share = kSeparatedShare * time_step_ / settings_->time_step;
     for (const Constraint& constraint : constraints) {
-        if (!is_rigid(constraint) || constraint.compliance > 0.0) continue;
+        if (!constraint.is_rigid() || constraint.compliance > 0.0) continue;
         const double gap = std::max(constraint.normal.dot(error_of(constraint)), constraint.gap());
         ConstraintRow& row = rows.emplace_back(row_of(constraint));
         row.error = (gap > 0.0 ? gap : share * std::min(0.0, gap + row.slop)) * row.normal;
@@ -326,7 +201,7 @@ void Island::separate() {
     if (asked == 0.0) return;
     std::vector<RigidModel> bodies = models();
     for (RigidModel& model : bodies) {
-        model.load = model.motion = Vec10::Zero();
+        model.motion = Vec10::Zero();
         model.tolerance *= 100.0;
         model.fall = 0.0;
     }

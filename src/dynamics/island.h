@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dynamics/rigid_step.h"
+#include "dynamics/soft_constraint_solver.h"
 #include "dynamics/soft_step.h"
 
 namespace choron {
@@ -21,7 +22,7 @@ public:
     void begin();
 
     /// Whether it has a use for this iteration, which is the next two stages. Rigid pieces by
-    /// themselves need only one.
+    /// themselves need only one, and soft ones stop when their corrections no longer matter.
     bool wants(int iteration) const;
 
     /// Each soft piece finds how it should deform under the forces that it has now.
@@ -52,13 +53,12 @@ public:
 private:
     /// The anchors' relative velocity, if neither is soft.
     static Vec4 velocity_of(const Constraint& constraint);
-    static bool is_rigid(const Constraint& constraint);
 
-    /// Without its error.
+    /// Of a rigid one. Its error has only its ends' free ways.
     static ConstraintRow row_of(const Constraint& constraint);
 
     std::vector<RigidModel> models() const;
-    SolverEffort effort(double share, bool is_final = true) const;
+    SolverEffort effort(double share) const;
     double slowest_bounce(const Constraint& constraint) const;
 
     bool flies_freely() const;
@@ -72,11 +72,21 @@ private:
     static bool does_work(const Constraint& constraint);
     void limit_energy();
     void slow_down(double share);
-    void tell_expected_motions(std::span<const RigidModel> bodies,
-                               std::span<const ConstraintRow> rows, double part);
-    /// Moves an island that has soft members towards the answer that their models gave.
-    void deform(std::span<const RigidModel> bodies, std::span<const ConstraintRow> rows);
-    double dual_step_length(std::span<const ConstraintRow> rows) const;
+
+    /// Moves an island that has soft members towards the answer that their models give.
+    void deform();
+
+    /// Of an iteration whose unbalanced forces did this work, and that found a contact this deep.
+    bool is_negligible(double progress, double violation) const;
+
+    struct DualStep {
+        double length;
+        double work;  ///< of the whole change of the forces, over the motion that it would cause
+    };
+    DualStep dual_step(double known, std::span<SoftConstraintSolver::Change> changes) const;
+    void take_moves(std::span<const RigidModel> bodies,
+                    std::span<const SoftConstraintSolver::Change> changes, double part);
+    void drive_rigid_members(std::span<const RigidModel> bodies);
 
     const Settings* settings_;
     double time_step_;
@@ -85,6 +95,8 @@ private:
     std::vector<RigidStep*> rigid_;
     std::vector<SoftStep*> soft_;
     bool has_advanced_ = false;
+    SoftConstraintSolver soft_solver_;
+    bool has_converged_ = false;
 };
 
 }  // namespace choron

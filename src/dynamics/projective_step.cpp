@@ -13,6 +13,12 @@ void ProjectiveStep::find_direction() {
     }
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
+    if (is_alone() && own_constraints_->empty()) return;
+
+    // A material that stiffens can ask for a move of miles. That would fail, but only after the
+    // constraints had been given the forces to stop it.
+    const double furthest = move_.cwiseAbs().maxCoeff();
+    if (furthest > piece_.solid->size) move_ *= piece_.solid->size / furthest;
 }
 
 Points ProjectiveStep::deformation_under(Points forces) {
@@ -66,6 +72,7 @@ bool ProjectiveStep::try_move() {
         gradient_change.col(i) = y;
     }
     const double gain = gains.sum();
+    progress_ += std::abs(gain);
     double bend = curvatures.sum() / 2.0;
 
     // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides

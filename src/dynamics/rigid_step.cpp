@@ -28,18 +28,10 @@ RigidModel RigidStep::model() {
     return {scale * inertia_.mass(),
             scale * tensor_,
             mobility_ / scale,
-            Vec10::Zero(),
             correction,
             radius_,
             kSolverTolerance * kSlop * radius_,
             gravity_.norm() / scale + kSlop * radius_};
-}
-
-void RigidStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const {
-    const Vec4 way = time_step_ * (velocity_at(anchor.position) + time_step_ * gravity_);
-    row.arms[side] = anchor.position - pose_.position;
-    row.error += side == 0 ? way : Vec4(-way);
-    row.rigid_compliance += inertial_compliance();
 }
 
 Vec10 RigidStep::kicked_velocity() const {

@@ -22,7 +22,6 @@ public:
         return time_step_ * time_step_ / inertia_.mass();
     }
     RigidModel model() override;
-    void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const override;
     Vec4 displacement(const Anchor& anchor) const override;
     void finish() override;
 
@@ -41,6 +40,11 @@ public:
     void set_velocity(const Vec10& velocity);
 
     Vec4 velocity_at(const Vec4& x) const { return pose_.velocity + spin_ * (x - pose_.position); }
+
+    /// How far a point would go along its tangent during the substep, under gravity alone.
+    Vec4 free_way(const Vec4& x) const {
+        return time_step_ * (velocity_at(x) + time_step_ * gravity_);
+    }
 
     /// By how much a point's free path leaves its tangent during the substep.
     Vec4 curvature_at(const Vec4& x) const;

@@ -44,6 +44,7 @@ void SoftStep::predict() {
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
 
     const double h = settings_.time_step;
+    start_kinetic_energy_ = 0.5 * piece_.v.colwise().squaredNorm().dot(system_.masses());
     x_ = piece_.x + h * piece_.v;
     y_ = x_.colwise() + h * h * settings_.gravity;
     hold_pinned(x_);
@@ -51,6 +52,7 @@ void SoftStep::predict() {
     start_viscosity();
     adopt(try_at(std::move(x_)));
     move_rigidly();
+    progress_ = 0.0;
 }
 
 Anchor SoftStep::anchor(const Vec4& position, EmbeddedView point) {
@@ -77,45 +79,28 @@ RigidModel SoftStep::model() {
     aimed_ = move_.size() == 0 ? x_ : aimed_positions();
     response_ = rigid_response(aimed_);
     const RigidResponse& response = response_;
-    RigidModes::Moments constrained;
-    sum_with_arms(forces_, aimed_, response.centre, constrained.sum, constrained.products);
     const double trace = response.second_moment.trace() + std::numeric_limits<double>::min();
     return {response.mass,
             inertia_tensor(response.second_moment) + 1e-13 * trace * Mat6::Identity(),
             response.compliance.bottomRightCorner<6, 6>(),
-            response.load - constrained.resultant(),
             response.compliance * response.load,
             piece_.solid->size / 2.0,
-            kSoftSolverTolerance * piece_.solid->size,
-            0.0,
-            is_coupled_ ? system_.vertex_compliances() : std::span<const double>(),
-            softness_};
-}
-
-void SoftStep::add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const {
-    const Vec4 aimed = anchor.point.at(aimed_);
-    row.arms[side] = aimed - response_.centre;
-    row.error += (side == 0 ? 1.0 : -1.0) * (aimed - anchor.position);
-    row.local_compliance += softness_ * anchor.local_compliance;
-    if (is_coupled_) row.soft_ends[side] = {seat, anchor.point};
-}
-
-void SoftStep::propose_force(const Anchor& anchor, const Vec4& change) {
-    if (proposed_.size() == 0) proposed_.setZero(4, x_.cols());
-    anchor.point.spread(change, proposed_);
-    proposed_work_ +=
-        (is_coupled_ ? kUnsharedGive : 1.0) * anchor.local_compliance * change.squaredNorm();
+            kSoftSolverTolerance * piece_.solid->size};
 }
 
 // For the next iteration the model goes half way to being as soft as the piece turns out to be. A
 // slab is stiff when it is squeezed and soft when it is bent, so going all the way would dither.
-SoftStep::Response SoftStep::respond(const Vec10& load) {
-    double work = std::exchange(proposed_work_, 0.0);
+SoftStep::Response SoftStep::respond(Points proposed, double unshared_work) {
+    proposed_ = std::move(proposed);
+    if (proposed_.size() == 0) return {};
     const std::span<const double> compliances = system_.vertex_compliances();
-    for (int i = 0; i < proposed_.cols() && is_coupled_; ++i)
+    double work = unshared_work;
+    for (int i = 0; i < proposed_.cols(); ++i)
         work += compliances[i] * proposed_.col(i).squaredNorm();
+    RigidModes::Moments moments;
+    sum_with_arms(proposed_, aimed_, response_.centre, moments.sum, moments.products);
+    const Vec10 load = moments.resultant();
     Response response{load.dot(response_.compliance * load), softness_ * work, 0.0};
-    if (!(work > 0.0)) return response;
     Points forces = proposed_;
     balance(forces);
     response.measured = deform_under(std::move(forces));
@@ -163,11 +148,10 @@ SoftStep::EnergyChange SoftStep::energy_change() {
         system_.precision() * std::sqrt(system_.total_weight() * std::abs(after));
     const Points move = x_ - piece_.x;
     const double kinetic = kinetic_energy();
-    const double old_kinetic = 0.5 * piece_.v.colwise().squaredNorm().dot(masses);
     return {kinetic,
-            kinetic - old_kinetic - settings_.gravity.dot(move.lazyProduct(masses)) +
+            kinetic - start_kinetic_energy_ - settings_.gravity.dot(move.lazyProduct(masses)) +
                 (after - before - rounding) / stiffening,
-            kTameGain * (old_kinetic + std::abs(before) / stiffening) +
+            kTameGain * (start_kinetic_energy_ + std::abs(before) / stiffening) +
                 kTameStrain * kTameStrain * system_.total_weight()};
 }
 
@@ -228,6 +212,7 @@ void SoftStep::move_rigidly() {
         const double doubt = expected->head<4>().norm() + kSlop * piece_.solid->size;
         if ((q - *expected).norm() > doubt) q = *expected;
     }
+    progress_ += std::abs(q.dot(response.load));
     const Frame motion = response.motion(q);
     motion.move(x_);
     Frame{motion.rotation}.move(elastic_gradient_);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "bodies/rigid_motion.h"
@@ -36,8 +37,8 @@ public:
     /// constraints.
     virtual void join(std::vector<Constraint>* constraints);
 
-    /// Says whether its model has a compliance for each vertex, and not only for each anchor.
-    void couple(bool is_coupled) { is_coupled_ = is_coupled; }
+    /// Whether it touches no piece, not even itself.
+    bool is_alone() const { return own_constraints_ != nullptr; }
 
     void add_force(EmbeddedView point, const Vec4& force) { point.spread(force, forces_); }
 
@@ -54,18 +55,23 @@ public:
     virtual bool advance_alone() = 0;
 
     RigidModel model() override;
-    void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const override;
 
-    /// Takes note of a change of force that may be made.
-    void propose_force(const Anchor& anchor, const Vec4& change);
+    /// Where it stood for that model, and how far each vertex gives by itself under a unit force.
+    struct Aim {
+        const Points& positions;
+        Vec4 centre;
+        std::span<const double> compliances;
+        double softness;  ///< a factor on those
+    };
+    Aim aim() const { return {aimed_, response_.centre, system_.vertex_compliances(), softness_}; }
 
-    /// The work of the proposed changes over the motion that they would cause.
+    /// The work of proposed changes of force over the motion that they would cause.
     struct Response {
         double rigid;     ///< as a whole
         double expected;  ///< by deforming, as the local compliances say
         double measured;  ///< the same, by a solve
     };
-    Response respond(const Vec10& load);
+    Response respond(Points proposed, double unshared_work);
 
     /// Deforms, with this part of that response, unless that goes uphill. Returns whether it did.
     virtual bool take_move(double part) = 0;
@@ -78,6 +84,11 @@ public:
 
     /// Moves as a whole to where the forces are in balance.
     virtual void move_rigidly();
+
+    /// The work of its unbalanced forces over its moves, since this was last asked.
+    double take_progress() { return std::exchange(progress_, 0.0); }
+
+    double start_kinetic_energy() const { return start_kinetic_energy_; }
 
     struct EnergyChange {
         double kinetic = 0.0;  ///< that it would end with now
@@ -140,6 +151,7 @@ protected:
     Points elastic_gradient_;
     Points forces_;  ///< of the constraints, on the vertices
     Points move_;    ///< what `find_direction` found
+    double progress_ = 0.0;
 
 private:
     RigidResponse rigid_response(const Points& x) const;
@@ -151,16 +163,15 @@ private:
     Points pinned_targets_;
     std::optional<Viscosity> viscosity_;
 
-    bool is_coupled_ = false;
     Points aimed_;
     RigidResponse response_;  ///< there
     double softness_ = 2.0;   ///< how much more its points give than their local compliances say
     std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
+    double start_kinetic_energy_ = 0.0;
     double speed_share_ = 1.0;
     double mean_speed_ = 0.0;
     Eigen::Matrix<double, 4, 5> mean_move_;
     Points proposed_;
-    double proposed_work_ = 0.0;  ///< by those
 };
 
 }  // namespace choron

@@ -24,9 +24,6 @@ public:
     /// Takes the present guess for the one that the model's motion is measured from.
     virtual RigidModel model() = 0;
 
-    /// Fills in one side of a row, on that model.
-    virtual void add_to_row(const Anchor& anchor, int side, ConstraintRow& row) const = 0;
-
     /// How far an anchor would have gone, were the step to end now.
     virtual Vec4 displacement(const Anchor& anchor) const = 0;
 

@@ -10,7 +10,7 @@ Spot Spot::of(const Body& body, const Vec4& rest_point) {
     Spot spot;
     for (std::size_t i = 0; i < body.pieces.size(); ++i) {
         const Solid& solid = *body.pieces[i].solid;
-        if (Box::around(solid.mesh.vertices).distance(rest_point) >= spot.distance) continue;
+        if (solid.rest_bounds.distance(rest_point) >= spot.distance) continue;
         NearestPoint nearest = locate_in(solid, solid.mesh.vertices, rest_point);
         if (nearest.distance < spot.distance)
             spot = {i, std::move(nearest.point), nearest.distance};

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/atomic_file.h"
+#include "bodies/affine_fragment.h"
 #include "output/exports.h"
 #include "world/measures.h"
 
@@ -35,7 +36,9 @@ std::string text_cell(std::string_view text) {
 
 std::string vertex_rows(std::string_view start, const Body& body, const Settings& /*settings*/) {
     std::vector<std::tuple<int, const Piece*, int>> by_id;
-    for (const Piece& piece : body.pieces) {
+    std::vector<Piece> pieces(body.pieces.size());
+    std::ranges::transform(body.pieces, pieces.begin(), unreduced);
+    for (const Piece& piece : pieces) {
         for (int vertex = 0; vertex < piece.solid->mesh.vertex_count(); ++vertex)
             by_id.emplace_back(piece.solid->ancestry[vertex].id, &piece, vertex);
     }

@@ -39,10 +39,41 @@ void add_supports(const Piece& piece, int pin, std::vector<int>& supports) {
     }
 }
 
-bool is_of(const Proxy& proxy, const Body& body, const Piece& piece) {
+/// While a piece is being cut, its collision mesh is made only once in so many steps.
+constexpr int kLongestLag = 12;
+
+bool may_lag(const Proxy& proxy, const Piece& piece, int step) {
+    const bool is_being_cut = !piece.incisions.empty() || (piece.crack && step < piece.calm_until);
+    return is_being_cut && (!proxy.shape->lags() ||
+                            (step >= proxy.mesh_step && step - proxy.mesh_step < kLongestLag));
+}
+
+bool is_of(const Proxy& proxy, const Body& body, const Piece& piece, int step) {
     return proxy.id == ColliderId{body.id, piece.id} &&
            &proxy.shape->solid() == piece.solid.get() &&
-           proxy.shape->is_soft() == (body.kind == Kind::kSoft);
+           proxy.shape->is_soft() == (body.kind == Kind::kSoft) &&
+           (!proxy.shape->lags() || may_lag(proxy, piece, step));
+}
+
+/// Whether a soft piece is the one that a proxy knows, but for a longer gash.
+bool is_gashed_from(const Proxy& proxy, const Body& body, const Piece& piece) {
+    const Solid& old = proxy.shape->solid();
+    const Solid& now = *piece.solid;
+    const int count = old.mesh.vertex_count();
+    return proxy.shape->is_soft() && body.kind == Kind::kSoft && !now.is_affine() &&
+           std::abs(now.rest_volume - old.rest_volume) < 1e-9 * old.rest_volume &&
+           now.mesh.vertex_count() >= count &&
+           now.mesh.vertices.leftCols(count) == old.mesh.vertices;
+}
+
+/// It has no shape if it needs a new one.
+Proxy successor(Proxy known, const Body& body, const Piece& piece, int step) {
+    if (is_of(known, body, piece, step)) return known;
+    if (!may_lag(known, piece, step) || !is_gashed_from(known, body, piece))
+        return {.id = known.id};
+    return {.id = known.id,
+            .shape = std::make_shared<CollisionShape>(piece.solid, known.shape),
+            .mesh_step = known.shape->lags() ? known.mesh_step : step};
 }
 
 }  // namespace
@@ -88,7 +119,8 @@ void CollisionWorld::follow(State& state) {
     bool is_same = true;
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
-            is_same = is_same && count < proxies.size() && is_of(proxies[count], body, piece);
+            is_same =
+                is_same && count < proxies.size() && is_of(proxies[count], body, piece, state.step);
             if (is_same)
                 std::tie(proxies[count].body, proxies[count].piece) = std::pair(&body, &piece);
             ++count;
@@ -101,9 +133,9 @@ void CollisionWorld::follow(State& state) {
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
             auto known = old.extract({body.id, piece.id});
-            Proxy& proxy = proxies.emplace_back(known && is_of(known.mapped(), body, piece)
-                                                    ? std::move(known.mapped())
-                                                    : Proxy{.id = {body.id, piece.id}});
+            Proxy& proxy = proxies.emplace_back(
+                known ? successor(std::move(known.mapped()), body, piece, state.step)
+                      : Proxy{.id = {body.id, piece.id}});
             std::tie(proxy.body, proxy.piece) = std::pair(&body, &piece);
         }
     }
@@ -115,6 +147,10 @@ void CollisionWorld::follow(State& state) {
             std::make_shared<CollisionShape>(proxy.piece->solid, proxy.body->kind == Kind::kSoft);
     });
     broad_phase = BroadPhase(static_cast<int>(proxies.size()));
+}
+
+bool CollisionWorld::is_fresh() const {
+    return std::ranges::none_of(proxies, [](const Proxy& proxy) { return proxy.shape->lags(); });
 }
 
 Collider CollisionWorld::collider_of(int proxy, const RigidPose& pose) const {

@@ -24,6 +24,7 @@ struct Proxy {
 
     ColliderId id;
     std::shared_ptr<const CollisionShape> shape;
+    int mesh_step = 0;  ///< if that lags, the step in which it began to
 
     /// In the state that was last followed.
     Body* body = nullptr;
@@ -37,11 +38,14 @@ struct Proxy {
 };
 
 /// The colliders of a state, and the broad phase over them. It is only a cache: it follows whatever
-/// happens to the state, and has no say in any result.
+/// happens to the state, and has no say in any result while it `is_fresh`.
 class CollisionWorld {
 public:
     /// Makes and drops proxies until there is one for each piece, in the state's order.
     void follow(State& state);
+
+    /// Whether it is as a new one would be. During a stroke, collision meshes lag.
+    bool is_fresh() const;
 
     /// Sets a collider on its way through the step: one for each proxy, then the boundaries, and
     /// then any indenter. `surfaces` has a place for each proxy.

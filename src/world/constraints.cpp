@@ -47,7 +47,7 @@ Constraint ContactTerms::constraint(const ContactPair& pair, const ContactPoint&
         return bodies[side]->anchor(point.positions[side], {point.embedded[side].terms});
     };
     return {.anchors = {anchor(0), anchor(1)},
-            .offset = point.gap * point.normal,
+            .offset = point.gap * point.normal + point.approach,
             .drift = bodies[1] == nullptr ? Vec4(-pair.second->velocity_at(point.positions[1]))
                                           : Vec4::Zero(),
             .normal = point.normal,

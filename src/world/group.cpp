@@ -283,7 +283,7 @@ bool Group::iterate(int iteration) {
             const SolverBody* own = member_of(pair_colliders_[pair][0])->body;
             if (std::exchange(last, own) != own) {
                 aimed = static_cast<const SoftStep*>(own)->aimed_positions();
-                bounds = Box::around(aimed);
+                bounds = own->piece().solid->loose_bounds(aimed);
             }
             const std::size_t known = pairs_[pair].points.size();
             pairs_[pair].collide_half_space(aimed, bounds, time_step_);
@@ -318,11 +318,13 @@ void Group::finish() {
     keep_forces();
     keep_overlaps();
 
-    // Under a flat sheet the forces converge slowly, and a slight rise hardly strains it.
+    // The forces converge slowly under a flat sheet, and under a sliver that bears a heavy piece.
     const auto finish_member = [&](std::size_t i) {
         const Member& member = members_[i];
         Piece& piece = member.body->piece();
-        if (member.rigid != nullptr || !piece.solid->is_sheet()) return member.body->finish();
+        if (member.rigid != nullptr ||
+            (!piece.solid->is_sheet() && static_cast<SoftStep*>(member.body)->is_alone()))
+            return member.body->finish();
         Points x = static_cast<SoftStep*>(member.body)->positions();
         for (const int pair : watching_pairs_[island_of_[i]]) {
             if (pair_colliders_[pair][0] == member.proxy) pairs_[pair].lift_out(x, time_step_);

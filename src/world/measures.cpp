@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "bodies/affine_fragment.h"
 #include "bodies/inertia.h"
 #include "bodies/sleep.h"
 #include "dynamics/elasticity/bending.h"
@@ -12,7 +13,8 @@
 namespace choron {
 namespace {
 
-void add_shape(const Piece& piece, const Points& now, BodyMeasures& total) {
+void add_shape(const Piece& piece, BodyMeasures& total) {
+    const Points now = piece.positions();
     const Solid& solid = *piece.solid;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         const Pentachoron& element = solid.mesh.elements[e];
@@ -30,7 +32,7 @@ void add_shape(const Piece& piece, const Points& now, BodyMeasures& total) {
     total.elements += solid.mesh.element_count();
     total.piece_volumes.push_back(solid.rest_volume);
     total.rest_volume += solid.rest_volume;
-    total.boundary_volume += volume(solid.skin->rest);
+    total.boundary_volume += solid.rest_area;
 }
 
 /// Of the matter: corners that cuts have left outside it do not count.
@@ -96,7 +98,7 @@ BodyMeasures measure(const Body& body) {
     BodyMeasures total;
     for (const Piece& piece : body.pieces) {
         const Points x = piece.positions();
-        add_shape(piece, x, total);
+        add_shape(unreduced(piece), total);
         add_motion(piece, body, total);
         total.bounds = total.bounds.joined(bounds_of(piece, x));
         total.asleep += body.kind != Kind::kStatic && !is_active(piece) ? 1 : 0;

@@ -11,6 +11,7 @@
 #include "bodies/sleep.h"
 #include "cutting/tearing.h"
 #include "cutting/tools.h"
+#include "world/fast_impacts.h"
 #include "world/grouping.h"
 
 namespace choron {
@@ -96,6 +97,10 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
+bool World::can_be_resumed() const {
+    return systems_.is_fresh() && collision_->is_fresh();
+}
+
 void World::prepare() {
     systems_.follow(state);
     collision_->follow(state);
@@ -112,16 +117,33 @@ void World::step() {
     const Vec4 indenter_velocity = move_indenter(state);
     clock.end(StepStage::kCut);
 
-    const auto is_awake = [](const Proxy& proxy) { return is_active(*proxy.piece); };
-    if (!indenter_velocity.isZero(0.0) || std::ranges::any_of(collision_->proxies, is_awake))
+    if (const std::vector<State> parts = step_fast_impacts(); parts.empty()) {
         move_pieces(clock, indenter_velocity);
-
+    } else {
+        clock.end(StepStage::kSolve);
+        const Absence absence(state, parts);
+        collision_->follow(state);
+        move_pieces(clock, indenter_velocity);
+    }
     measure_indenter_force(state);
     let_go_of_finished_grabs(state);
     ++state.step;
     state.time += state.settings.time_step;
     clock.end(StepStage::kFinish);
     std::ranges::transform(stage_ms_, clock.ms, stage_ms_.begin(), std::plus());
+}
+
+std::vector<State> World::step_fast_impacts() {
+    std::vector<State> parts;
+    for (const FastImpact& impact : find_fast_impacts(state)) {
+        World part(isolated(state, impact));
+        part.prepare();
+        StageClock clock;
+        for (int i = 0; i < impact.substeps; ++i) part.move_pieces(clock, Vec4::Zero());
+        state.recoveries += std::min(1, part.state.recoveries);
+        parts.push_back(std::move(part.state));
+    }
+    return parts;
 }
 
 void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
@@ -146,6 +168,9 @@ void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
 }
 
 void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
+    const auto is_awake = [](const Proxy& proxy) { return is_active(*proxy.piece); };
+    if (indenter_velocity.isZero(0.0) && std::ranges::none_of(collision_->proxies, is_awake))
+        return;
     for (Proxy& proxy : collision_->proxies) {
         std::optional<RigidPose>& pose = proxy.piece->pose;
         if (pose && proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0))

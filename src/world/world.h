@@ -34,7 +34,7 @@ public:
 
     /// Whether a new world with this state would run on to the same bits. That holds but for a
     /// short while after a factor has been updated.
-    bool can_be_resumed() const { return systems_.is_fresh(); }
+    bool can_be_resumed() const;
 
     /// Those in which Newton's method gave up before it converged.
     int unconverged_steps() const { return unconverged_steps_; }
@@ -60,6 +60,10 @@ private:
     /// lists have a place for each proxy.
     void predict(std::span<std::unique_ptr<SoftStep>> soft,
                  std::span<std::unique_ptr<SoftSurface>> surfaces);
+
+    /// See world/fast_impacts.h. Each state that it returns has some pieces as the step leaves
+    /// them.
+    std::vector<State> step_fast_impacts();
 
     /// Steps the pieces that are awake.
     void move_pieces(StageClock& clock, const Vec4& indenter_velocity);

@@ -1,0 +1,315 @@
+#include "dynamics/soft_constraint_solver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bodies/tolerances.h"
+#include "dynamics/gauss_seidel.h"
+#include "dynamics/rigid_step.h"
+#include "dynamics/soft_step.h"
+
+namespace choron {
+namespace {
+
+/// Where sweeps converge slowly, an island gets as many as make this many updates.
+constexpr int kSoftUpdateBudget = 6000;
+constexpr int kLeastSoftSweeps = 4;
+constexpr int kMostSoftSweeps = 40;
+
+/// Rows that have not pushed are looked at in only one of so many.
+constexpr int kIdleInterval = 3;
+
+FloatBivector packed(const Bivector& w) {
+    return {to_floats({w[kXY], w[kYZ], w[kZW], -w[kXW]}),
+            to_floats({w[kXZ], w[kYW], -w[kXZ], -w[kYW]})};
+}
+
+Bivector unpacked(const FloatBivector& w) {
+    return (Bivector() << w.next[0], w.opposite[0], -w.next[3], w.next[1], w.opposite[1], w.next[2])
+        .finished();
+}
+
+}  // namespace
+
+[[gnu::always_inline]] inline FloatBivector SoftConstraintSolver::Body::turn_under(
+    Float4 arm, Float4 force) const {
+    const auto [next, opposite] = wedge(arm, force);
+    const auto sum = [&, next = next, opposite = opposite](Float4 FloatBivector::* part) {
+        return (mobility[0].*part * next[0] + mobility[1].*part * next[1]) +
+               (mobility[2].*part * next[2] + mobility[3].*part * next[3]) +
+               (mobility[4].*part * opposite[0] + mobility[5].*part * opposite[1]);
+    };
+    return {sum(&FloatBivector::next), sum(&FloatBivector::opposite)};
+}
+
+[[gnu::always_inline]] inline void SoftConstraintSolver::Body::push(Float4 arm, Float4 force) {
+    const FloatBivector more = turn_under(arm, force);
+    shift += inverse_mass * force;
+    turn = {turn.next + more.next, turn.opposite + more.opposite};
+}
+
+void SoftConstraintSolver::Body::set(const RigidModel& model) {
+    const Mat6& M = model.mobility;
+    inverse_mass = static_cast<float>(1.0 / model.mass);
+    mobility = {packed(M.col(kXY)),  packed(M.col(kYZ)), packed(M.col(kZW)),
+                packed(-M.col(kXW)), packed(M.col(kXZ)), packed(M.col(kYW))};
+    const Mat4 Q = turning_spread(M);
+    for (int i = 0; i < 4; ++i) spread.columns[i] = to_floats(Q.col(i));
+    shift = to_floats(model.motion.head<4>());
+    turn = packed(model.motion.tail<6>());
+}
+
+void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
+    const bool is_first = bodies_.empty();
+    bodies_.resize(members.size() + 1);
+    moves_.clear();
+    compliances_.clear();
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        Body& body = bodies_[i];
+        if (!members[i]->is_soft()) {
+            body.origin = static_cast<const RigidStep*>(members[i])->pose().position;
+            has_rigid_members_ = true;
+            continue;
+        }
+        const SoftStep::Aim aim = static_cast<const SoftStep*>(members[i])->aim();
+        const Points& start = members[i]->piece().x;
+        if (is_first) body.origin = aim.centre;
+        body.centre = to_floats(aim.centre - body.origin);
+        body.softness = static_cast<float>(aim.softness);
+        body.first_vertex = static_cast<int>(moves_.size());
+        body.vertex_count = static_cast<int>(start.cols());
+        for (int vertex = 0; vertex < start.cols(); ++vertex) {
+            moves_.push_back(to_floats(aim.positions.col(vertex) - start.col(vertex)));
+            compliances_.push_back(static_cast<float>(aim.softness * aim.compliances[vertex]));
+        }
+    }
+}
+
+void SoftConstraintSolver::add_row(const Constraint& constraint, int index, double time_step) {
+    const int world = static_cast<int>(bodies_.size()) - 1;
+    const bool is_equality = constraint.is_equality();
+    const bool is_live = is_equality || !constraint.force.isZero(0.0);
+    has_equalities_ |= is_equality;
+    Row& row = (is_live ? live_ : idle_).emplace_back();
+    row.constraint = index;
+    row.normal = to_floats(constraint.normal);
+    row.force = to_floats(constraint.force);
+    row.friction = is_equality ? -1.0F : static_cast<float>(constraint.friction);
+    row.compliance = static_cast<float>(constraint.compliance);
+    row.inverse_slop = static_cast<float>(1.0 / constraint.slop);
+    Vec4 offset = constraint.offset + time_step * constraint.drift;
+    if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
+    for (const int side : {0, 1}) {
+        const Anchor& anchor = constraint.anchors[side];
+        const double sign = side == 0 ? 1.0 : -1.0;
+        row.ties[side] = static_cast<int>(ties_.size());
+        row.owners[side] = anchor.body != nullptr ? anchor.body->seat : world;
+        row.bodies[side] =
+            anchor.body != constraint.anchors[1 - side].body ? row.owners[side] : world;
+        if (anchor.body == nullptr) continue;
+        const Body& body = bodies_[row.owners[side]];
+        row.arms[side] = row.positions[side] = to_floats(anchor.position - body.origin);
+        if (body.vertex_count == 0) {
+            offset += sign * static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
+            continue;
+        }
+        float shared = 0.0F;
+        for (const auto [vertex, share] : anchor.point.terms) {
+            const Tie tie{body.first_vertex + vertex, static_cast<float>(sign * share)};
+            shared += tie.weight * tie.weight * compliances_[tie.vertex];
+            ties_.push_back(tie);
+        }
+        row.shared[side] = shared / body.softness;
+        row.unshared[side] =
+            static_cast<float>(std::max<double>(anchor.local_compliance, row.shared[side]) -
+                               (1.0 - kUnsharedGive) * row.shared[side]);
+    }
+    row.ties[2] = static_cast<int>(ties_.size());
+    row.error = row.offset = to_floats(offset);
+}
+
+// Across the normal one stiffness serves all directions. It is under 2 / (largest eigenvalue).
+void SoftConstraintSolver::prepare(Row& row) const {
+    float unshared = 0.0F;
+    float own = 0.0F;
+    float trace = 0.0F;
+    Float4 response{};
+    for (const int side : {0, 1}) {
+        const Body& owner = bodies_[row.owners[side]];
+        unshared += owner.softness * row.unshared[side];
+        own += owner.softness * row.shared[side];
+        if (owner.inverse_mass == 0.0F || row.bodies[side] != row.owners[side]) continue;
+        Float4 move{};
+        for (int i = row.ties[side]; i < row.ties[side + 1]; ++i)
+            move += ties_[i].weight * moves_[ties_[i].vertex];
+        const Float4 arm = row.positions[side] + (side == 0 ? move : -move) - owner.centre;
+        row.arms[side] = arm;
+        own += owner.inverse_mass;
+        response += owner.turn_under(arm, row.normal) * arm;
+        trace += dot(arm, owner.spread * arm);
+    }
+    row.give = row.compliance + unshared;
+    row.error = row.offset - unshared * row.force;
+    row.push = dot(row.force, row.normal);
+    row.friction_force = row.force - row.push * row.normal;
+    const float along = dot(row.normal, response);
+    row.slip_by_push = response - along * row.normal;
+    row.normal_stiffness = 1.0F / (row.give + own + along);
+    row.slip_stiffness = 1.0F / (row.give + own + 0.6F * (trace - along));
+}
+
+// A rigid member's motion follows from its forces. If it is light and heavily loaded it gets more
+// inertia about its last motion, as in `relax`.
+void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models) {
+    std::vector<Vec10> loads(bodies_.size(), Vec10::Zero());
+    std::vector<double> pushes(bodies_.size());
+    for (const Row& row : live_) {
+        for (const int side : {0, 1}) {
+            loads[row.bodies[side]] +=
+                wrench(to_doubles(row.arms[side]), to_doubles(side == 0 ? row.force : -row.force));
+            pushes[row.bodies[side]] += dot(row.force, row.normal) / 2.0;
+        }
+    }
+    const double heaviest = std::ranges::max_element(models, {}, &RigidModel::mass)->mass;
+    for (std::size_t i = 0; i < models.size(); ++i) {
+        if (bodies_[i].vertex_count > 0) continue;
+        RigidModel model = models[i];
+        const double boost = std::max(
+            1.0, std::min(heaviest, pushes[i] / model.fall) / (kLargestMassRatio * model.mass));
+        model.motion += (model.motion_under(loads[i]) - model.motion) / boost;
+        model.mass *= boost;
+        model.mobility /= boost;
+        bodies_[i].set(model);
+    }
+}
+
+[[gnu::always_inline]] inline Float4 SoftConstraintSolver::error_of(const Row& row) const {
+    Float4 local = row.error;
+    for (int i = row.ties[0]; i < row.ties[2]; ++i)
+        local += ties_[i].weight * moves_[ties_[i].vertex];
+    return local + (bodies_[row.bodies[0]].motion_at(row.arms[0]) -
+                    bodies_[row.bodies[1]].motion_at(row.arms[1]));
+}
+
+/// Returns the square of its correction, in slops.
+float SoftConstraintSolver::update(Row& row) {
+    const Float4 error = error_of(row);
+    const float height = dot(row.normal, error);
+    const float push =
+        std::max(0.0F, row.push - row.normal_stiffness * (height + row.give * row.push));
+    const bool is_contact = row.friction >= 0.0F;
+    if (is_contact && push == 0.0F && row.push == 0.0F) return 0.0F;
+
+    const float more = push - row.push;
+    const Float4 slip =
+        error - height * row.normal + more * row.slip_by_push + row.give * row.friction_force;
+    Float4 friction_force = row.friction_force - row.slip_stiffness * slip;
+    const float limit = row.friction * push;
+    if (const float squared = dot(friction_force, friction_force);
+        is_contact && squared > limit * limit)
+        friction_force *= limit / std::sqrt(squared);
+    const Float4 change = more * row.normal + (friction_force - row.friction_force);
+    row.push = push;
+    row.friction_force = friction_force;
+    bodies_[row.bodies[0]].push(row.arms[0], change);
+    if (Body& second = bodies_[row.bodies[1]]; second.inverse_mass > 0.0F)
+        second.push(row.arms[1], -change);
+    const Tie* const ties = ties_.data();
+    const float* const compliances = compliances_.data();
+    Float4* const moves = moves_.data();
+    for (int i = row.ties[0], last = row.ties[2]; i < last; ++i)
+        moves[ties[i].vertex] += ties[i].weight * compliances[ties[i].vertex] * change;
+    const Float4 correction = row.inverse_slop / row.normal_stiffness * change;
+    return dot(correction, correction);
+}
+
+float SoftConstraintSolver::try_idle_rows() {
+    float worst = 0.0F;
+    for (std::size_t i = idle_.size(); i-- > 0;) {
+        if (!(dot(idle_[i].normal, error_of(idle_[i])) < 0.0F)) continue;
+        Row& row = live_.emplace_back(std::exchange(idle_[i], idle_.back()));
+        idle_.pop_back();
+        prepare(row);
+        worst = std::max(worst, update(row));
+    }
+    return worst;
+}
+
+double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
+                                   std::span<RigidModel> models,
+                                   std::span<const Constraint> constraints, double time_step) {
+    aim(members);
+    for (std::size_t i = live_.size() + idle_.size(); i < constraints.size(); ++i)
+        add_row(constraints[i], static_cast<int>(i), time_step);
+    for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
+    if (has_rigid_members_) load_rigid_members(models);
+    float violation = 0.0F;
+    for (Row& row : live_) prepare(row);
+    for (const Row& row : live_) violation = std::max(violation, -dot(row.normal, error_of(row)));
+
+    constexpr auto kTolerance = static_cast<float>(kSolverTolerance * kSolverTolerance);
+    const bool is_slow = has_rigid_members_ || has_equalities_ || masses_differ(models);
+    const auto sweeps = [&] {
+        const int affordable = kSoftUpdateBudget / std::max<int>(1, std::ssize(live_));
+        return std::clamp<int>(is_slow ? affordable : 0, kLeastSoftSweeps, kMostSoftSweeps);
+    };
+    float worst = 0.0F;
+    for (int sweep = 0; sweep < sweeps(); ++sweep) {
+        const bool is_full = sweep % kIdleInterval == 0 || worst < kTolerance;
+        worst = 0.0F;
+        for (Row& row : live_) worst = std::max(worst, update(row));
+        if (is_full) worst = std::max(worst, try_idle_rows());
+        if (is_full && worst < kTolerance) break;
+    }
+    // Where they are left short of the answer, the floor has the last word.
+    for (int pass = 0; pass < 2 && worst >= kTolerance; ++pass) {
+        for (Row& row : live_) {
+            if (row.owners[1] == std::ssize(members)) update(row);
+        }
+    }
+    for (std::size_t i = 0; i < models.size(); ++i)
+        models[i].motion << to_doubles(bodies_[i].shift), unpacked(bodies_[i].turn);
+    return violation;
+}
+
+double SoftConstraintSolver::find_changes(std::vector<Change>& changes) {
+    changes.assign(bodies_.size(), {});
+    changes_.assign(moves_.size(), Float4{});
+    double work = 0.0;
+    for (const Row& row : live_) {
+        const Float4 force = row.push * row.normal + row.friction_force;
+        const Float4 change = force - row.force;
+        for (int i = row.ties[0]; i < row.ties[2]; ++i)
+            changes_[ties_[i].vertex] += ties_[i].weight * change;
+        const Vec4 exact = to_doubles(change);
+        const double squared = exact.squaredNorm();
+        const double size = to_doubles(force).norm();
+        work += row.compliance * squared;
+        for (const int side : {0, 1}) {
+            changes[row.owners[side]].unshared_work += row.unshared[side] * squared;
+            changes[row.bodies[side]].pressure += size;
+            if (has_rigid_members_)
+                changes[row.bodies[side]].force += side == 0 ? exact : Vec4(-exact);
+        }
+    }
+    changes.pop_back();
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        if (!(changes[i].unshared_work > 0.0)) continue;
+        Points& forces = changes[i].on_vertices;
+        forces.resize(4, bodies_[i].vertex_count);
+        for (int vertex = 0; vertex < forces.cols(); ++vertex)
+            forces.col(vertex) = to_doubles(changes_[bodies_[i].first_vertex + vertex]);
+    }
+    return work;
+}
+
+void SoftConstraintSolver::commit(double part, std::span<Constraint> constraints) {
+    for (Row& row : live_) {
+        const Float4 force = row.push * row.normal + row.friction_force;
+        row.force =
+            part == 1.0 ? force : row.force + static_cast<float>(part) * (force - row.force);
+        constraints[row.constraint].force = to_doubles(row.force);
+    }
+}
+
+}  // namespace choron
