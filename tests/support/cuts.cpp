@@ -60,7 +60,7 @@ Cut gash(const Vec4& normal, const Vec4& centre, double radius) {
 
 void expect_valid(const Body& body) {
     for (const Piece& piece : body.pieces) {
-        const Solid& solid = *piece.solid;
+        const Solid& solid = piece.solid->finest();
         const SurfaceMesh& surface = solid.skin->rest;
         EXPECT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
         EXPECT_EQ(connected_pieces(solid.mesh).size(), 1);
