@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "collision/surface_samples.h"
 #include "collision/swept_mesh.h"
 #include "geometry/nearest_point.h"
 #include "support/bodies.h"
@@ -61,8 +62,8 @@ std::set<int> leaves_near(const SweptMesh& first, int point, const SweptMesh& se
         const Vec4 place = first.start.col(point) + moment * first.shift.col(point);
         const Points x = second.start + moment * second.shift;
         for (int leaf = 0; leaf < std::ssize(second.mesh.nodes); ++leaf) {
-            const auto [from, to, second_child, is_keen] = second.mesh.nodes[leaf];
-            for (int t = from; t < to && second_child == 0; ++t) {
+            const auto [from, to, after, is_keen, is_hollow] = second.mesh.nodes[leaf];
+            for (int t = from; t < to && after == leaf + 1; ++t) {
                 if (distance_to(x, second.mesh.tetrahedra[t], place) < room) leaves.insert(leaf);
             }
         }
@@ -79,7 +80,7 @@ TEST(Hierarchy, ItsSlabsLoseNoPairThatIsTrulyNear) {
         std::vector<int> near;
         for (int leaf = 0; leaf < std::ssize(a.swept->mesh.nodes); ++leaf) {
             for (const CollisionMesh::Probe& probe : a.swept->mesh.probes[leaf]) {
-                a.swept->find_near_leaves(leaf, *b.swept, 0.05, 5.0F, near);
+                a.swept->find_near_leaves(leaf, *b.swept, 0.05F, kAnyCosine, near);
                 const std::set<int> expected = leaves_near(*a.swept, probe.point, *b.swept, 0.05);
                 ASSERT_THAT(near, testing::IsSupersetOf(expected));
                 pairs += expected.size();
@@ -112,22 +113,23 @@ TEST(CutFace, ItsCollisionMeshIsCoarserButClosedAndHasTheSameVolumeAndArea) {
     ASSERT_EQ(halves.size(), 2);
     for (const Piece& half : halves) {
         const CollisionMesh mesh(*half.solid, true);
-        const Points& x = half.solid->skin->rest.vertices;
+        const Points& x = mesh.rest;
         EXPECT_LT(mesh.tetrahedra.size(), 0.7 * half.solid->surface.tetrahedra.size());
 
+        // A thin tetrahedron may be turned over, so all is added up with signs.
         std::map<Triangle, int> sides;
         double enclosed = 0.0;
         double area = 0.0;
-        for (const Tetrahedron& t : mesh.tetrahedra) {
+        for (int i = 0; const Tetrahedron& t : mesh.tetrahedra) {
             enclosed += area_normal(x, t).dot(x.col(t[0])) / 4.0;
-            area += area_normal(x, t).norm();
+            area += area_normal(x, t).dot(mesh.rest_normals.col(i++));
             for (int corner = 0; corner < 4; ++corner) {
                 Triangle side = facet(t, corner);
-                std::ranges::sort(side);
-                ++sides[side];
+                const int sign = sort_vertices(side);
+                sides[side] += sign;
             }
         }
-        EXPECT_THAT(sides, testing::Each(testing::Pair(testing::_, 2)));
+        EXPECT_THAT(sides, testing::Each(testing::Pair(testing::_, 0)));
         EXPECT_NEAR(enclosed, 0.5, 1e-9);
         EXPECT_NEAR(area, 4.0 + Vec4(1.0, 0.3, 0.2, 0.1).norm(), 1e-9);
     }
@@ -148,11 +150,30 @@ TEST(CutFace, ThePointsOfOneLipOfAGashStayOutOfTheOthersMesh) {
     };
     for (const double side : {1.0, -1.0}) {
         const std::set<int> fine = points_facing(solid.surface.tetrahedra, side * normal);
-        const std::set<int> coarse =
-            points_facing(CollisionMesh(solid, true).tetrahedra, side * normal);
+        const std::set<int> coarse = points_facing(sample_surface(solid).tetrahedra, side * normal);
         EXPECT_TRUE(std::ranges::includes(fine, coarse));
         EXPECT_GT(coarse.size(), 20);
         EXPECT_LT(coarse.size(), fine.size() / 2);
+    }
+}
+
+TEST(CutFace, FragmentsKeepTheirCornersOnAtMostTwoSamplesForEachVertex) {
+    Random random;
+    State state =
+        scene_of("", body("soft", Vec4::Zero(), "", "{ type = 'box', cells = [4, 4, 4, 4] }"))
+            .start;
+    for (int i = 0; i < 3; ++i)
+        execute(cut_along(random.direction(), 0.2 * random.uniform()), state);
+    for (const Piece& piece : state.bodies[0].pieces) {
+        const CollisionMesh mesh(*piece.solid, true);
+        EXPECT_LE(mesh.rest.cols(), std::max<Eigen::Index>(64, 2 * piece.x.cols()));
+        EXPECT_TRUE(mesh.is_convex());
+        for (int i = 0; i < 20; ++i) {
+            const Eigen::RowVector4d way = random.direction();
+            EXPECT_NEAR((way * mesh.rest).maxCoeff(),
+                        (way * piece.solid->skin->rest.vertices).maxCoeff(),
+                        0.02 * piece.solid->cell_size);
+        }
     }
 }
 

@@ -44,7 +44,8 @@ TEST(Contact, BodiesThatMeetOnlyEdgeAgainstTriangleCollide) {
             simulation.step();
             for (const Body& own : simulation.world.state.bodies) {
                 for (const CachedContact& contact : own.pieces[0].cache.contacts) {
-                    ASSERT_GE(contact.features.second, 0);
+                    ASSERT_THAT(contact.features.second,
+                                testing::AnyOf(testing::Ge(0), Features::kWitness));
                     ++edges;
                 }
             }
