@@ -153,6 +153,7 @@ TEST(Soak, TwentyCutsLeaveABodyOnTheFloorStable) {
     EXPECT_LT(end.kinetic_energy + end.elastic_energy + end.mass * 9.81 * end.centre.y(),
               end.mass * 9.81 * 0.5);
     EXPECT_GT(end.bounds.min.y(), -0.01);
+    EXPECT_LT(max_penetration(state), 0.03);
 }
 
 TEST(Soak, AWaveringScalpelAlwaysPartsATumblingBody) {

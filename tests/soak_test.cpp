@@ -16,10 +16,6 @@
 namespace choron::test {
 namespace {
 
-/// A crowded world is slow, and so would get few commands.
-constexpr std::size_t kMostPieces = 40;
-constexpr int kMostElements = 10000;
-
 constexpr std::string_view kPen =
     "[world]\nwalls = { min = [-2, -1, -2, -2], max = [2, 5, 2, 2] }\n";
 
@@ -50,7 +46,6 @@ public:
 
     void step() {
         if (below(8) == 0) act();
-        if (is_crowded()) remove();
         const int before = state().recoveries;
         simulation_->step();
         recoveries += state().recoveries - before;
@@ -178,12 +173,6 @@ private:
     void start(const Scene& scene) {
         simulation_ = std::make_unique<Simulation>(scene);
         recorder_.add(Moment::of(*simulation_));
-    }
-
-    bool is_crowded() {
-        int elements = 0;
-        for (const auto& [body, piece] : pieces()) elements += piece->solid->mesh.element_count();
-        return elements > kMostElements || pieces().size() > kMostPieces;
     }
 
     std::vector<std::pair<const Body*, const Piece*>> pieces() {
