@@ -28,8 +28,8 @@ choron_test_program(core_tests
   cage_test.cpp command_line_test.cpp csv_test.cpp curved_test.cpp cut_soak_test.cpp cut_test.cpp
   damping_test.cpp elasticity_test.cpp export_test.cpp fill_test.cpp floor_test.cpp
   grab_and_pin_test.cpp keyframe_test.cpp lift_test.cpp linalg_test.cpp live_simulation_test.cpp
-  material_file_test.cpp material_test.cpp math_test.cpp model_file_test.cpp motion_test.cpp
-  newton_test.cpp off4_test.cpp poke_test.cpp recording_damage_test.cpp recording_test.cpp
+  material_file_test.cpp material_test.cpp math_test.cpp mesh_patch_test.cpp model_file_test.cpp
+  motion_test.cpp newton_test.cpp off4_test.cpp poke_test.cpp recording_damage_test.cpp recording_test.cpp
   recovery_test.cpp region_test.cpp saved_scene_test.cpp scene_file_test.cpp shapes_test.cpp
   sheet_test.cpp slicer_test.cpp solid_file_test.cpp tear_test.cpp twins_test.cpp)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)

@@ -1,3 +1,5 @@
+#include <Eigen/Eigenvalues>
+
 #include "base/simd.h"
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
@@ -30,6 +32,26 @@ TEST_F(BothElasticities, AnEvenStretchHasTheEnergyOfItsSignedSingularValues) {
             EXPECT_NEAR(simd.evaluate(x, gradient) / expected, 1.0, 1e-5)
                 << simd_target() << ' ' << s.transpose();
         });
+    }
+}
+
+// In four dimensions Gershgorin's bound on the square is at most half as much again.
+TEST_F(BothElasticities, BoundTheStretchOfTheOneElementThatIsPulledHardest) {
+    for (int trial = 0; trial < 10; ++trial) {
+        Points x = random.rotation().lazyProduct(solid.mesh.vertices);
+        x.col(37 * trial) += 0.03 * trial * random.direction();
+        double most = 0.0;
+        for (const Pentachoron& element : solid.mesh.elements) {
+            const Mat4 F =
+                edge_matrix(x, element) * edge_matrix(solid.mesh.vertices, element).inverse();
+            most = std::max(most, F.operatorNorm());
+        }
+        const auto expect_bound = [&](Elasticity& elasticity) {
+            EXPECT_GT(elasticity.stretch_bound(x), most - 1e-5);
+            EXPECT_LT(elasticity.stretch_bound(x), std::sqrt(1.5) * most + 1e-5);
+        };
+        expect_bound(reference);
+        for_each_simd_target([&] { expect_bound(simd); });
     }
 }
 

@@ -5,14 +5,15 @@
 #include <string>
 #include <typeindex>
 #include <utility>
-#include <vector>
 
 #include "archive/block.h"
 
 namespace choron {
 
+struct CutMesh;
+
 /// Remembers which block holds which shared object, so that each is packed or unpacked only once.
-/// It keeps no object alive.
+/// It keeps none alive but the bases.
 class Shelf {
 public:
     /// `file` is what errors name.
@@ -30,10 +31,10 @@ public:
     /// Forgets objects that have died, and bases that have not been renewed since the last call.
     void tidy();
 
-    /// A solid's tables, against which the next solid of the same piece is stored as a patch.
+    /// A solid's mesh, against which the next solid of the same piece is stored as a patch.
     struct Base {
         BlockPtr block;
-        std::vector<std::string> tables;
+        std::shared_ptr<const CutMesh> mesh;
         bool is_recent = true;
     };
 

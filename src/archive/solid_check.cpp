@@ -2,25 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace choron {
 namespace {
 
 /// Whether the tables fit together, and their indices can be followed.
-bool is_consistent(const CutMesh& cut_mesh, const SolidRest& rest) {
-    bool fits = !rest.vertices.empty() && cut_mesh.ancestry.size() == rest.vertices.size() &&
-                cut_mesh.tags.size() == cut_mesh.mesh.elements.size() &&
-                cut_mesh.surface.sources.size() == cut_mesh.surface.tetrahedra.size() &&
-                std::ranges::none_of(rest.point_sizes, [](int size) { return size < 1; }) &&
-                std::accumulate(rest.point_sizes.begin(), rest.point_sizes.end(), std::size_t{0}) ==
-                    rest.point_terms.size();
+bool is_consistent(const CutMesh& cut_mesh) {
+    const std::vector<Ancestry>& vertices = cut_mesh.ancestry;
+    const Embedding& points = cut_mesh.surface.points;
+    bool fits = !vertices.empty() && std::ssize(vertices) == cut_mesh.mesh.vertex_count() &&
+                cut_mesh.tags.size() == cut_mesh.mesh.elements.size();
     const auto check = [&](int index, const auto& items) {
         fits &= index >= 0 && index < std::ssize(items);
     };
     for (const Pentachoron& element : cut_mesh.mesh.elements) {
-        for (const int vertex : element) check(vertex, rest.vertices);
+        for (const int vertex : element) check(vertex, vertices);
     }
     for (const CutMesh::Tag& tag : cut_mesh.tags) check(tag.fraction, cut_mesh.fractions);
     for (const Facet& facet : cut_mesh.facets) {
@@ -28,9 +25,9 @@ bool is_consistent(const CutMesh& cut_mesh, const SolidRest& rest) {
         check(facet.corner, Pentachoron());
         if (!facet.is_bare()) check(facet.outer, cut_mesh.tags);
     }
-    for (const VertexWeight& term : rest.point_terms) check(term.vertex, rest.vertices);
+    for (const VertexWeight& term : points.terms()) check(term.vertex, vertices);
     for (const Tetrahedron& tetrahedron : cut_mesh.surface.tetrahedra) {
-        for (const int point : tetrahedron) check(point, rest.point_sizes);
+        for (const int point : tetrahedron) check(point, points);
     }
     for (const Surface::Source& source : cut_mesh.surface.sources)
         check(source.element, cut_mesh.tags);
@@ -55,14 +52,13 @@ bool has_sound_faces(const CutMesh& cut_mesh, const SolidRest& rest) {
 
 /// Whether it has elements and a surface, and its numbers can be worked with.
 bool has_shape(const CutMesh& cut_mesh, const SolidRest& rest) {
-    const auto is_place = [](const Vec4& x) { return (x.array().abs() < 1e30).all(); };
     const auto is_weight = [](const VertexWeight& term) { return std::abs(term.weight) < 1e3; };
     const auto has_volume = [](const CutMesh::Tag& tag) { return std::isnormal(tag.volume); };
     const auto is_fraction = [](const CellFraction& own) { return own.corners.allFinite(); };
     return std::isnormal(cut_mesh.cell_size) && cut_mesh.cell_size > 0.0 &&
            !cut_mesh.tags.empty() && (rest.detail || !cut_mesh.surface.tetrahedra.empty()) &&
-           std::ranges::all_of(rest.vertices, is_place) &&
-           std::ranges::all_of(rest.point_terms, is_weight) &&
+           (cut_mesh.mesh.vertices.array().abs() < 1e30).all() &&
+           std::ranges::all_of(cut_mesh.surface.points.terms(), is_weight) &&
            std::ranges::all_of(cut_mesh.tags, has_volume) &&
            std::ranges::all_of(cut_mesh.fractions, is_fraction);
 }
@@ -87,7 +83,7 @@ bool can_ride(const CutMesh& cage, const SolidRest& rest) {
     const Box box = Box::around(fine.mesh.vertices);
     const Grid& grid = rest.grid;
     if (fine.detail || fine.is_sheet() || rest.is_sheet || cage.mesh.elements.empty() ||
-        std::ssize(rest.point_sizes) != fine.mesh.vertex_count())
+        cage.surface.points.size() != fine.mesh.vertex_count())
         return false;
     if (rest.is_affine()) return cage.mesh.vertex_count() == 5;
     return std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
@@ -98,7 +94,7 @@ bool can_ride(const CutMesh& cage, const SolidRest& rest) {
 }  // namespace
 
 bool is_sound(const CutMesh& cut_mesh, const SolidRest& rest) {
-    return is_consistent(cut_mesh, rest) && has_sound_faces(cut_mesh, rest) &&
+    return is_consistent(cut_mesh) && has_sound_faces(cut_mesh, rest) &&
            has_shape(cut_mesh, rest) && (!rest.is_sheet || has_hinges(cut_mesh)) &&
            (!rest.detail || can_ride(cut_mesh, rest));
 }

@@ -6,9 +6,7 @@ namespace choron {
 
 /// What of a solid is not a table of its `CutMesh` as it stands.
 struct SolidRest {
-    std::vector<Vec4> vertices;
-    std::vector<int> point_sizes;
-    std::vector<VertexWeight> point_terms;
+    double cell_size = 0.0;
     double crease_angle = 0.0;
     bool is_sheet = false;
 

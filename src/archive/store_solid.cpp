@@ -1,38 +1,14 @@
-// A solid is a few long tables. Each row is stored as its difference from the row above, which on
-// a grid repeats. While a piece is being cut, a table is stored as its difference from the last
-// step's, which is nearly all zeros. The face lattice is shared in chunks, and is stored so.
+// While a piece is being cut, its solid is stored as a patch on the last step's. The face lattice
+// is shared in chunks, and is stored so.
 
 #include <algorithm>
 #include <functional>
 
+#include "archive/mesh_patch.h"
 #include "archive/solid_check.h"
 #include "archive/store.h"
 
 namespace choron {
-
-void store(Archive& archive, VertexWeight& term) {
-    archive(term.vertex, term.weight);
-}
-
-static void store(Archive& archive, Ancestry& vertex) {
-    archive(vertex.id, vertex.parent, vertex.origin, vertex.is_inside);
-}
-
-static void store(Archive& archive, CutMesh::Tag& tag) {
-    archive(tag.volume, tag.fraction, tag.material, tag.mark);
-}
-
-static void store(Archive& archive, CellFraction& fraction) {
-    archive(fraction.corners, fraction.stiffness, fraction.corners_inside);
-}
-
-static void store(Archive& archive, Facet& facet) {
-    archive(facet.inner, facet.outer, facet.face, facet.cut, facet.share, facet.corner);
-}
-
-static void store(Archive& archive, Surface::Source& source) {
-    archive(source.element, source.cut);
-}
 
 static void store(Archive& archive, LatticePoint& point) {
     archive(point.count, point.origins, point.weights);
@@ -60,168 +36,124 @@ static void store(Archive& archive, SharedVector<T>& items) {
 namespace {
 
 /// A patch needs its base unpacked first. This bounds that chain, and so the cost of a seek.
-constexpr int kLongestPatchChain = 16;
+constexpr int kLongestPatchChain = 32;
 
-/// A cut only appends to these first tables, or edits them in place. The surface's rows shift, and
-/// a patch would only add noise to them.
-constexpr std::size_t kSteadyTables = 6;
+using MeshPtr = std::shared_ptr<const CutMesh>;
 
-using Tables = std::vector<std::string>;
-
-template <class Visit>
-void for_each_table(CutMesh& cut_mesh, SolidRest& rest, Visit visit) {
-    std::apply([&](auto&... table) { (visit(table), ...); },
-               std::tie(rest.vertices, cut_mesh.mesh.elements, cut_mesh.ancestry, cut_mesh.tags,
-                        cut_mesh.fractions, cut_mesh.facets, rest.point_sizes, rest.point_terms,
-                        cut_mesh.surface.tetrahedra, cut_mesh.surface.sources));
-}
-
-void store_all_but_tables(Archive& archive, CutMesh& cut_mesh, SolidRest& rest) {
-    archive(rest.is_sheet, rest.crease_angle, cut_mesh.cell_size);
-    std::apply(std::ref(archive), cut_mesh.lattice.tables());
+void store_all_but_tables(Archive& archive, FaceLattice& lattice, SolidRest& rest) {
+    archive(rest.is_sheet, rest.crease_angle, rest.cell_size);
+    std::apply(std::ref(archive), lattice.tables());
     bool is_cage = rest.detail != nullptr;
     archive(is_cage);
     if (is_cage) archive(rest.detail, rest.grid.origin, rest.grid.spacing);
 }
 
-template <class Row>
-std::size_t row_size(Shelf& shelf) {
-    Archive archive(shelf);
-    archive.write(Row{});
-    return archive.take().size();
+/// A cage is stored with its embedded vertices in place of its surface, which follows from them.
+MeshPtr stored_mesh(const std::shared_ptr<const Solid>& solid) {
+    if (!solid->detail) return solid;
+    auto cage = std::make_shared<CutMesh>(static_cast<const CutMesh&>(*solid));
+    cage->surface = {solid->detail->embedding};
+    return cage;
 }
 
-/// bytes + Sign other, modulo 256, with `other` cut or padded with zeros to fit.
-template <int Sign>
-std::string combined(const std::string& bytes, std::string other) {
-    other.resize(bytes.size());
-    const char* const first = bytes.data();
-    char* const second = other.data();
-    for (std::size_t i = 0, size = bytes.size(); i < size; ++i)
-        second[i] = static_cast<char>(first[i] + Sign * second[i]);
-    return other;
+Shelf::Base& base_for(const CutMesh& mesh, Shelf& shelf) {
+    return shelf.bases[{mesh.cell_size, mesh.ancestry.front().id}];
 }
 
-template <class Row>
-std::string differences_of(const std::vector<Row>& rows, Shelf& shelf) {
-    const std::size_t width = row_size<Row>(shelf);
-    Archive archive(shelf);
-    archive.reserve(width * rows.size());
-    for (const Row& row : rows) archive.write(row);
-    const std::string bytes = archive.take();
-    return combined<-1>(bytes, std::string(width, '\0') + bytes);
-}
-
-template <class Row>
-void read_rows(Archive& archive, std::string bytes, std::vector<Row>& rows) {
-    const std::size_t width = row_size<Row>(archive.shelf());
-    for (std::size_t i = width; i < bytes.size(); ++i) bytes[i] += bytes[i - width];
-    rows.resize(bytes.size() / width);
-    archive.open(std::move(bytes));
-    for (Row& row : rows) archive(row);
-}
-
-std::pair<double, int> lineage_of(const CutMesh& cut_mesh) {
-    return {cut_mesh.cell_size, cut_mesh.ancestry.front().id};
-}
-
-void write_tables(Archive& archive, const Tables& tables, Shelf::Base base) {
-    const bool has_base = base.block && base.block->depth < kLongestPatchChain;
-    archive.write(has_base, static_cast<std::uint32_t>(tables.size()));
-    if (has_base) archive.link(base.block);
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-        const bool is_patch = has_base && i < kSteadyTables;
-        if (is_patch) base.tables[i] = combined<-1>(tables[i], std::move(base.tables[i]));
-        archive.write(is_patch, is_patch ? base.tables[i] : tables[i]);
+BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, Shelf& shelf) {
+    SolidRest rest{.cell_size = solid->cell_size,
+                   .crease_angle = solid->skin->crease_angle,
+                   .is_sheet = solid->is_sheet()};
+    if (solid->detail) {
+        rest.detail = solid->detail->solid;
+        rest.grid = solid->detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
     }
+    const MeshPtr mesh = stored_mesh(solid);
+    Shelf::Base base = base_for(*mesh, shelf);
+    const bool has_base = base.block && base.block->version == kArchiveVersion &&
+                          base.block->depth < kLongestPatchChain && can_patch(*base.mesh, *mesh);
+    const CutMesh none;
+    Archive archive(shelf);
+    archive.write(has_base, make_patch(has_base ? *base.mesh : none, *mesh, shelf));
+    if (has_base) archive.link(base.block);
+    store_all_but_tables(archive, const_cast<FaceLattice&>(solid->lattice), rest);
+    return (base_for(*mesh, shelf) = {archive.pack(), mesh}).block;
 }
 
-Tables read_tables(Archive& archive) {
-    bool has_base = false;
-    archive(has_base);
-    Tables tables(archive.count(0));
-    Tables base;
+MeshPtr mesh_in(const BlockPtr& block, Shelf& shelf);
+
+/// Version 5 stored whole tables, some as their bytewise differences from the base's.
+MeshPatch read_version_5(Archive& archive, bool has_base) {
+    MeshPatch tables(archive.count(0));
+    MeshPatch base;
     if (has_base) {
         BlockPtr block;
         archive.link(block);
-        for (const auto& [lineage, known] : archive.shelf().bases) {
-            if (known.block == block) base = known.tables;
-        }
-        if (base.empty()) {
-            Archive earlier(archive.shelf(), *block);
-            base = read_tables(earlier);
-        }
+        base = make_patch({}, *mesh_in(block, archive.shelf()), archive.shelf());
     }
     for (std::size_t i = 0; i < tables.size(); ++i) {
-        bool is_patch = false;
-        archive(is_patch, tables[i]);
-        archive.require(!is_patch || i < base.size());
-        if (is_patch) tables[i] = combined<1>(tables[i], std::move(base[i]));
+        bool is_difference = false;
+        archive(is_difference, tables[i]);
+        if (!is_difference) continue;
+        archive.require(i < base.size());
+        base[i].resize(tables[i].size());
+        std::ranges::transform(tables[i], base[i], tables[i].begin(), std::plus<char>());
     }
     return tables;
 }
 
-BlockPtr pack_cut_mesh(const CutMesh& solid, SolidRest rest, Shelf& shelf) {
-    for (const auto vertex : solid.mesh.vertices.colwise()) rest.vertices.emplace_back(vertex);
-    for (int i = 0; i < solid.surface.points.size(); ++i) {
-        const auto terms = solid.surface.points[i].terms;
-        rest.point_sizes.push_back(static_cast<int>(terms.size()));
-        rest.point_terms.insert(rest.point_terms.end(), terms.begin(), terms.end());
-    }
-    auto& cut_mesh = const_cast<CutMesh&>(solid);
-    Tables tables;
-    for_each_table(cut_mesh, rest,
-                   [&](const auto& rows) { tables.push_back(differences_of(rows, shelf)); });
-
-    Archive archive(shelf);
-    Shelf::Base& base = shelf.bases[lineage_of(solid)];
-    write_tables(archive, tables, std::exchange(base, {}));
-    store_all_but_tables(archive, cut_mesh, rest);
-    base = {archive.pack(), std::move(tables)};
-    return base.block;
+/// A patch, and what it applies to.
+std::pair<MeshPtr, MeshPatch> read_patch(Archive& archive) {
+    bool has_base = false;
+    archive(has_base);
+    if (archive.version() == 5)
+        return {std::make_shared<CutMesh>(), read_version_5(archive, has_base)};
+    MeshPatch patch;
+    archive(patch);
+    if (!has_base) return {std::make_shared<CutMesh>(), std::move(patch)};
+    BlockPtr block;
+    archive.link(block);
+    return {mesh_in(block, archive.shelf()), std::move(patch)};
 }
 
-BlockPtr pack_solid(const Solid& solid, Shelf& shelf) {
-    SolidRest rest{.crease_angle = solid.skin->crease_angle, .is_sheet = solid.is_sheet()};
-    if (!solid.detail) return pack_cut_mesh(solid, std::move(rest), shelf);
-    rest.detail = solid.detail->solid;
-    rest.grid = solid.detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
-    CutMesh cage = static_cast<const CutMesh&>(solid);
-    cage.surface = {solid.detail->embedding};
-    return pack_cut_mesh(cage, std::move(rest), shelf);
+/// Only its tables, for use as a base.
+MeshPtr mesh_in(const BlockPtr& block, Shelf& shelf) {
+    for (const auto& [lineage, known] : shelf.bases) {
+        if (known.block == block) return known.mesh;
+    }
+    Archive archive(shelf, *block);
+    auto [base, patch] = read_patch(archive);
+    return std::make_shared<CutMesh>(patched(*base, std::move(patch), archive));
+}
+
+std::shared_ptr<const Solid> make_solid(CutMesh mesh, const SolidRest& rest) {
+    if (!rest.detail) return std::make_shared<Solid>(std::move(mesh), rest.crease_angle);
+    Solid::Detail detail{rest.detail, rest.grid, std::move(mesh.surface.points)};
+    if (rest.is_affine()) detail.grid.reset();
+    return std::make_shared<Solid>(std::move(mesh), std::move(detail));
 }
 
 std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
     Archive archive(shelf, *block);
-    Tables tables = read_tables(archive);
-    CutMesh cut_mesh;
+    auto [base, patch] = read_patch(archive);
+    FaceLattice lattice;
     SolidRest rest;
-    store_all_but_tables(archive, cut_mesh, rest);
-    std::size_t next = 0;
-    for_each_table(cut_mesh, rest, [&](auto& rows) {
-        archive.require(next < tables.size());
-        read_rows(archive, tables[next++], rows);
-    });
-    cut_mesh.corner_count = rest.is_sheet ? 4 : 5;
-    cut_mesh.mesh.vertices = to_points(rest.vertices);
-    archive.require(is_sound(cut_mesh, rest));
-    std::span<const VertexWeight> terms = rest.point_terms;
-    for (const int size : rest.point_sizes) {
-        cut_mesh.surface.points.add(terms.first(size));
-        terms = terms.subspan(size);
-    }
-    shelf.bases[lineage_of(cut_mesh)] = {block, std::move(tables)};
-    if (!rest.detail) return std::make_shared<Solid>(std::move(cut_mesh), rest.crease_angle);
-    Solid::Detail detail{rest.detail, rest.grid, std::move(cut_mesh.surface.points)};
-    if (rest.is_affine()) detail.grid.reset();
-    return std::make_shared<Solid>(std::move(cut_mesh), std::move(detail));
+    store_all_but_tables(archive, lattice, rest);
+    CutMesh mesh = patched(*base, std::move(patch), archive);
+    mesh.lattice = std::move(lattice);
+    mesh.cell_size = rest.cell_size;
+    mesh.corner_count = rest.is_sheet ? 4 : 5;
+    archive.require(is_sound(mesh, rest));
+    std::shared_ptr<const Solid> solid = make_solid(std::move(mesh), rest);
+    base_for(*solid, shelf) = {block, stored_mesh(solid)};
+    return solid;
 }
 
 }  // namespace
 
 void store(Archive& archive, std::shared_ptr<const Solid>& solid) {
     store_shared(
-        archive, solid, [&](const Solid& own) { return pack_solid(own, archive.shelf()); },
+        archive, solid, [&](const Solid& /*own*/) { return pack_solid(solid, archive.shelf()); },
         [&](const BlockPtr& block) { return unpack_solid(block, archive.shelf()); });
 }
 

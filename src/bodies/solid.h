@@ -21,6 +21,12 @@ struct Solid : CutMesh {
         CageCells cells;  ///< they spare the next cut some work, and are not stored
     };
 
+    /// What a cut did, if it left a solid in one piece.
+    struct Delta {
+        std::weak_ptr<const Solid> before;
+        std::vector<int> elements;  ///< see `CutResult::changed`
+    };
+
     Solid(CutMesh cut_mesh, double crease_angle);
 
     /// Its surface is that of its detail, whose elements the surface's sources name.
@@ -51,6 +57,7 @@ struct Solid : CutMesh {
 
     std::shared_ptr<const Detail> detail;
     std::shared_ptr<const Skin> skin;  ///< the surface at rest
+    Delta delta;                       ///< it spares a comparison, and is not stored
     Embedding inner_points;
     double rest_volume;
     double rest_area;  ///< the 3D measure of its surface

@@ -172,9 +172,7 @@ private:
     }
 
     /// Of the edge's two points and the ridge's three.
-    static Vec5 weights_at(Float4 c) {
-        return Vec5(1.0 - c[0], c[0], 1.0 - c[1] - c[2], c[1], c[2]);
-    }
+    static Vec5 weights_at(Float4 c) { return {1.0 - c[0], c[0], 1.0 - c[1] - c[2], c[1], c[2]}; }
 
     static Vec5 clamped(Vec5 weights) {
         weights = weights.cwiseMax(0.0);

@@ -88,12 +88,14 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
     return piece;
 }
 
-std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body) {
+std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body,
+                               const Solid::Delta& delta = {}) {
     std::vector<CageHeirs::Heir> heirs(fragments.size());
     parallel_for(heirs.size(), [&](std::size_t i) {
-        heirs[i] = {std::make_shared<Solid>(std::move(fragments[i].cut_mesh),
-                                            old.solid->skin->crease_angle),
-                    fragments[i].sources};
+        const auto solid = std::make_shared<Solid>(std::move(fragments[i].cut_mesh),
+                                                   old.solid->skin->crease_angle);
+        solid->delta = delta;
+        heirs[i] = {solid, fragments[i].sources};
     });
     if (old.solid->detail) {
         CageHeirs cages(old, body);
@@ -203,6 +205,7 @@ CutResult cut_without_dust(const CutMesh& cut_mesh, LevelSet level_set, double d
 struct Outcome {
     Piece* old;
     std::vector<Fragment> fragments;
+    Solid::Delta delta;
     Vec4 parting;
     bool goes_on;
     bool has_changed;
@@ -212,14 +215,21 @@ struct Outcome {
 std::optional<Outcome> try_out(const Operation& operation, Piece& piece, double dust) {
     CutResult result = cut_without_dust(piece.solid->finest(), operation.level_set,
                                         operation.drops_below ? 0.0 : dust);
+    const bool has_parted = !result.changed.empty();
+    Solid::Delta delta;
+    if (result.fragments.size() == 1 && !piece.solid->detail)
+        delta = {piece.solid, std::move(result.changed)};
     const auto is_dropped = [&](const Fragment& part) {
         return operation.drops_below &&
-               (part.side < 0 || (result.has_parted_anything && part.cut_mesh.volume() < dust));
+               (part.side < 0 || (has_parted && part.cut_mesh.volume() < dust));
     };
-    const bool has_changed =
-        std::erase_if(result.fragments, is_dropped) > 0 || result.has_parted_anything;
+    const bool has_changed = std::erase_if(result.fragments, is_dropped) > 0 || has_parted;
     if (!has_changed && (result.fragments.empty() || !operation.goes_on)) return std::nullopt;
-    return Outcome{&piece, std::move(result.fragments), operation.parting, operation.goes_on,
+    return Outcome{&piece,
+                   std::move(result.fragments),
+                   std::move(delta),
+                   operation.parting,
+                   operation.goes_on,
                    has_changed};
 }
 
@@ -232,7 +242,7 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         name_twins(fragments, old, body);
         std::vector<Piece> pieces = old.solid->is_affine()
                                         ? make_affine_pieces(old, fragments, body)
-                                        : make_pieces(old, fragments, body);
+                                        : make_pieces(old, fragments, body, outcome.delta);
         for (Piece& piece : pieces) {
             if (!piece.solid->is_affine() && can_be_affine(piece, body))
                 make_affine(piece, piece.solid->cell_size, body);

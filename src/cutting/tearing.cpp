@@ -14,6 +14,9 @@ namespace {
 /// A crack runs on at this part of the strain that opens one. A coarse mesh blunts its tip.
 constexpr double kRunningStrain = 0.5;
 
+/// A bound on the strain may be out by so much.
+constexpr double kFloatStrain = 1e-4;
+
 /// Pieces with less than this part of their body's volume do not tear further.
 constexpr double kLeastTearingShare = 0.03;
 
@@ -126,17 +129,20 @@ int steps_to_cross(const Solid& solid, const Material& material, double time_ste
 
 }  // namespace
 
-void tear(State& state) {
+void tear(State& state, const StretchBound& bound) {
     for (Body& body : state.bodies) {
         const Material& material = body.materials.front();
-        if (std::ranges::none_of(body.materials, tears)) continue;
+        if (body.kind != Kind::kSoft || std::ranges::none_of(body.materials, tears)) continue;
+        const double least_strain =
+            std::ranges::min(body.materials, {}, &Material::tear_stretch).tear_stretch - 1.0;
         double body_volume = 0.0;
         for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
 
-        if (body.kind != Kind::kSoft) continue;
         const auto plan = [&](Piece& piece) -> Operation {
             if (!is_active(piece) || piece.solid->rest_volume < kLeastTearingShare * body_volume)
                 return {};
+            const double needed = least_strain * (piece.crack ? kRunningStrain : 1.0);
+            if (bound && bound(body, piece) < 1.0 + 0.99 * needed - kFloatStrain) return {};
             Tearing tearing(piece, body.materials);
             if (!tearing.is_pulled_hard()) return {};
             LevelSet level_set = tearing.run_on();

@@ -47,6 +47,8 @@ public:
     /// Returns the energy of stretching and bending at x, and sets its gradient.
     double elastic_energy(const Points& x, Points& gradient);
 
+    double stretch_bound(const Points& x) { return elasticity_->stretch_bound(x); }
+
     /// The size of the rounding errors in an element's strain.
     double precision() const { return elasticity_->precision(); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "base/background.h"
@@ -126,6 +127,13 @@ void SystemCache::adopt_renewals(int step) {
         old->second = std::move(renewed);
         log_.add({step, {FactorChange::Method::kBackground}, std::exchange(stopwatch, {}).ms()});
     }
+}
+
+double SystemCache::stretch_bound(const Body& body, const Piece& piece) {
+    const auto found = systems_.find({body.id, piece.id});
+    if (found == systems_.end() || found->second.system->inputs().solid != piece.solid)
+        return std::numeric_limits<double>::infinity();
+    return found->second.system->stretch_bound(piece.x);
 }
 
 double SystemCache::residual() {

@@ -51,6 +51,9 @@ public:
         return *systems_.at({body.id, piece.id}).system;
     }
 
+    /// No element of the piece is stretched more. It is infinite if the piece has just changed.
+    double stretch_bound(const Body& body, const Piece& piece);
+
     /// The worst backward error of a solve with today's factors, against fresh matrices.
     double residual();
 

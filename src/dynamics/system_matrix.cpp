@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/indices.h"
 #include "dynamics/elasticity/bending.h"
 
 namespace choron {
@@ -61,9 +62,10 @@ std::optional<SolidChanges> SolidChanges::between(const Solid& old, const Solid&
         return std::nullopt;
     }
     SolidChanges changes;
-    for (int e = 0; e < now.mesh.element_count(); ++e) {
-        if (e >= elements || !is_same_element(old, now, e)) changes.elements.push_back(e);
-    }
+    changes.elements = now.delta.before.lock().get() == &old ? now.delta.elements
+                                                             : indices(now.mesh.element_count());
+    std::erase_if(changes.elements,
+                  [&](int e) { return e < elements && is_same_element(old, now, e); });
     if (now.is_sheet()) changes.facets = changed_hinges(old, now, changes.elements);
     return changes;
 }

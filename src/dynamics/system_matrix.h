@@ -11,7 +11,8 @@ namespace choron {
 
 /// How a solid differs from an earlier one that it only adds to.
 struct SolidChanges {
-    /// Empty if the solid has lost or renumbered anything.
+    /// Empty if the solid has lost or renumbered anything. It reads the delta of the cut that led
+    /// from one to the other, or else compares all elements, as after an undo.
     static std::optional<SolidChanges> between(const Solid& old, const Solid& now);
 
     std::vector<int> elements;  ///< ascending: those that are new, or not as they were

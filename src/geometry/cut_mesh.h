@@ -36,6 +36,7 @@ struct Facet {
     int corner = 0;     ///< while it has no face, it is the facet opposite this corner of `inner`
 
     bool is_bare() const { return outer == kNoNeighbour; }
+    bool operator==(const Facet&) const = default;
 };
 
 /// Where a vertex came from.
@@ -44,6 +45,8 @@ struct Ancestry {
     int parent;             ///< the id of the vertex that it was split from, or its own
     int origin;             ///< its index before any cut
     bool is_inside = true;  ///< false for a virtual vertex: a corner that lies outside the matter
+
+    bool operator==(const Ancestry&) const = default;
 };
 
 /// A mesh that can be cut. An element that a blade crosses is doubled, and each copy is filled
@@ -93,6 +96,8 @@ struct CutMesh {
         int fraction = 0;  ///< among `fractions`, of which the first is whole
         int material = 0;  ///< among its body's materials
         int mark = 0;      ///< the last cut to reach it, negated if it lies below that cut
+
+        bool operator==(const Tag&) const = default;
     };
 
     SolidMesh mesh;

@@ -59,6 +59,8 @@ public:
         return {{&terms_[starts_[i]], starts_[i + 1] - starts_[i]}};
     }
 
+    std::span<const VertexWeight> terms() const { return terms_; }
+
     /// Both return the new point's index.
     int add(std::span<const VertexWeight> terms) {
         for (const VertexWeight& term : terms) terms_.push_back(term);

@@ -18,6 +18,8 @@ struct Surface {
     struct Source {
         int element;
         int cut = 0;  ///< the number of the cut that laid it bare, if one did
+
+        bool operator==(const Source&) const = default;
     };
     std::vector<Source> sources;
 

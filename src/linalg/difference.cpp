@@ -37,7 +37,8 @@ std::vector<MatrixEntry> merged_difference(const SymmetricMatrix& A, std::span<c
 
     std::vector<MatrixEntry> result;
     const auto keep = [&](int row, int column, double value) {
-        if (std::abs(value) > kSameEntry * std::max(old.diagonal(row), old.diagonal(column))) {
+        if (value != 0.0 &&
+            std::abs(value) > kSameEntry * std::max(old.diagonal(row), old.diagonal(column))) {
             result.push_back({row, column, value});
         }
     };

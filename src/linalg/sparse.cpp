@@ -37,6 +37,7 @@ SymmetricMatrix MatrixBuilder::build(std::span<const int> rows) const {
         if (!columns_[rows[i]].empty()) rounding[rows[i]] = 1e-12 * columns_[rows[i]].front().value;
     }
     SymmetricMatrix A;
+    A.column_starts.reserve(rows.size() + 1);
     A.rows.reserve(entries_);
     A.values.reserve(entries_);
     for (const int column : rows) {

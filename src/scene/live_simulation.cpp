@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/notices.h"
-#include "cutting/operation.h"
 
 namespace choron {
 
@@ -116,13 +115,7 @@ void LiveSimulation::obey(const Orders& orders) {
                                 const std::scoped_lock lock(mutex_);
                                 failure_ = warning;
                             });
-    for (const Command& command : orders.commands) {
-        try {
-            execute(command, simulation_.world.state);
-        } catch (const TooManyPieces& refusal) {
-            warn_of(refusal, simulation_.world.state);
-        }
-    }
+    for (const Command& command : orders.commands) simulation_.obey(command);
     for (int i = 0; i < orders.steps; ++i) {
         const StageTimes before = simulation_.world.stage_ms();
         const double ms = simulation_.step();

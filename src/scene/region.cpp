@@ -47,6 +47,7 @@ void add_region(const RegionSpec& region, Body& body) {
         const std::vector<int> elements = elements_in(region, piece);
         if (elements.empty()) continue;
         auto solid = std::make_shared<Solid>(piece.solid->finest());
+        solid->delta = {};
         for (const int e : elements)
             solid->tags[e].material = static_cast<int>(body.materials.size());
         const std::vector<int> same = indices(solid->mesh.vertex_count());

@@ -56,6 +56,6 @@ struct Report {
     std::optional<Recorded> recording;  ///< if the state comes from one
 };
 
-Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& level_set);
+Report make_report(World& world, const std::vector<double>& step_ms, const TriangleMesh& section);
 
 }  // namespace choron

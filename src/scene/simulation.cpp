@@ -5,16 +5,20 @@
 
 namespace choron {
 
+void Simulation::obey(const Command& command) {
+    try {
+        execute(command, world.state);
+    } catch (const TooManyPieces& refusal) {
+        warn_of(refusal, world.state);
+    }
+}
+
 double Simulation::step() {
     world.prepare();
     const Stopwatch stopwatch;
     for (const Event& event : scene_->events_from(world.state.step)) {
         if (event.step != world.state.step) break;
-        try {
-            execute(event.command, world.state);
-        } catch (const TooManyPieces& refusal) {
-            warn_of(refusal, world.state);
-        }
+        obey(event.command);
     }
     world.add_command_time(stopwatch.ms());
     world.step();

@@ -19,6 +19,9 @@ public:
 
     const std::shared_ptr<const Scene>& scene() const { return scene_; }
 
+    /// Carries a command out now. A cut that would make too many pieces is only warned of.
+    void obey(const Command& command);
+
     /// Takes one step, and returns its wall time in milliseconds. Factors that were already due
     /// are made first, and not timed.
     double step();

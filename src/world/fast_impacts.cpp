@@ -90,6 +90,15 @@ FastImpact plan(const State& state, std::span<const Flight* const> flights, doub
     return impact;
 }
 
+double fastest_soft_hit(const std::vector<Flight>& flights, const Flight& own) {
+    double pace = 0.0;
+    for (const Flight& other : flights) {
+        if ((!own.piece->pose || !other.piece->pose) && own.hits(other))
+            pace = std::max(pace, own.pace_against(other));
+    }
+    return pace;
+}
+
 }  // namespace
 
 std::vector<FastImpact> find_fast_impacts(const State& state) {
@@ -108,11 +117,7 @@ std::vector<FastImpact> find_fast_impacts(const State& state) {
         if (own.is_static() || !(own.shift.norm() > kFastImpact * own.radius) ||
             seen.contains({own.body->id, own.piece->id}))
             continue;
-        double pace = 0.0;
-        for (const Flight& other : flights) {
-            if ((!own.piece->pose || !other.piece->pose) && own.hits(other))
-                pace = std::max(pace, own.pace_against(other));
-        }
+        const double pace = fastest_soft_hit(flights, own);
         if (!(pace > kFastImpact)) continue;
         const std::vector<const Flight*> reached = within_knock(flights, own, own.shift.norm());
         FastImpact impact = plan(state, reached, pace);
@@ -150,8 +155,9 @@ Absence::Absence(State& state, std::span<const State> parts) {
 }
 
 Absence::~Absence() {
-    for (auto own = absentees_.rbegin(); own != absentees_.rend(); ++own)
-        own->body->pieces.insert(own->body->pieces.begin() + own->place, std::move(own->piece));
+    std::ranges::reverse(absentees_);
+    for (auto& [body, place, piece] : absentees_)
+        body->pieces.insert(body->pieces.begin() + place, std::move(piece));
 }
 
 }  // namespace choron

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -110,7 +111,7 @@ void World::step() {
     StageClock clock;
     check_solver_limits(state);
     move_scalpels(state);
-    tear(state);
+    tear(state, std::bind_front(&SystemCache::stretch_bound, &systems_));
     prepare();
     systems_.tick(state.step);
     move_pins_and_hands(state);

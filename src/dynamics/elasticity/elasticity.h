@@ -18,6 +18,9 @@ public:
     /// Returns the energy at x, and sets its gradient.
     virtual double evaluate(const Points& x, Points& gradient) = 0;
 
+    /// No element's largest principal stretch at x is more than this. It is Gershgorin's bound.
+    virtual double stretch_bound(const Points& x) = 0;
+
     /// Takes in these elements, in ascending order, which are new or have changed.
     virtual void update(const Solid& solid, const std::vector<Material>& materials,
                         std::span<const int> elements) = 0;

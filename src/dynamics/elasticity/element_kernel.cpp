@@ -9,6 +9,7 @@
 #include "dynamics/elasticity/element_kernel.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/simd.h"
 
@@ -144,7 +145,7 @@ struct Lanes {
     HWY_INLINE const std::uint16_t* corner(int i) const { return &block->corners[i][first]; }
 };
 
-HWY_INLINE void find_deformation(Lanes& e, const float* x) {
+HWY_INLINE Matrix deformation_gradient(const Lanes& e, const float* x) {
     const Vector origin = W::gather(x, e.corner(0));
     Matrix Ds;
     CHORON_UNROLL
@@ -159,6 +160,11 @@ HWY_INLINE void find_deformation(Lanes& e, const float* x) {
         F[j] = times(
             Ds, {e.Dm_inverse(0, j), e.Dm_inverse(1, j), e.Dm_inverse(2, j), e.Dm_inverse(3, j)});
     }
+    return F;
+}
+
+HWY_INLINE void find_deformation(Lanes& e, const float* x) {
+    Matrix F = deformation_gradient(e, x);
     F[0][0] = F[0][0] + W::all(1e-12F);  // so that an element crushed to a point has a rotation too
     e.B = to_quaternion_basis(F);
 }
@@ -415,6 +421,23 @@ double sum_isotropic(std::span<const ElementBlock> blocks, std::span<const Energ
     return energy;
 }
 
+double bound_stretches(std::span<const ElementBlock> blocks, const float* x) {
+    Float bound = W::all(0.0F);
+    Lanes e;
+    for (const ElementBlock& block : blocks) {
+        e.block = &block;
+        for (e.first = 0; e.first < ElementBlock::kSize; e.first += W::kLanes) {
+            for (const Vector& C : gram(deformation_gradient(e, x))) {
+                bound = hn::Max(bound,
+                                (hn::Abs(C[0]) + hn::Abs(C[1])) + (hn::Abs(C[2]) + hn::Abs(C[3])));
+            }
+        }
+    }
+    std::array<float, W::kLanes> bounds;
+    W::store(bound, bounds.data());
+    return std::sqrt(std::ranges::max(bounds));
+}
+
 }  // namespace choron::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -423,6 +446,7 @@ namespace choron {
 
 HWY_EXPORT(sum_arap);
 HWY_EXPORT(sum_isotropic);
+HWY_EXPORT(bound_stretches);
 
 double arap_blocks(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
                    float* gradient) {
@@ -434,6 +458,11 @@ double isotropic_blocks(std::span<const ElementBlock> blocks, std::span<const En
                         const float* x, float* gradient) {
     const FlushDenormals flush;
     return HWY_DYNAMIC_DISPATCH(sum_isotropic)(blocks, energies, x, gradient);
+}
+
+double stretch_bound_of_blocks(std::span<const ElementBlock> blocks, const float* x) {
+    const FlushDenormals flush;
+    return HWY_DYNAMIC_DISPATCH(bound_stretches)(blocks, x);
 }
 
 }  // namespace choron

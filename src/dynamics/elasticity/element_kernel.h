@@ -31,4 +31,7 @@ double arap_blocks(std::span<const ElementBlock> blocks, bool is_sheet, const fl
 double isotropic_blocks(std::span<const ElementBlock> blocks, std::span<const Energy> energies,
                         const float* x, float* gradient);
 
+/// See `Elasticity::stretch_bound`.
+double stretch_bound_of_blocks(std::span<const ElementBlock> blocks, const float* x);
+
 }  // namespace choron

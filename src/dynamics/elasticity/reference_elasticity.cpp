@@ -1,5 +1,8 @@
 #include "dynamics/elasticity/reference_elasticity.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/indices.h"
 #include "math/decompositions.h"
 
@@ -18,6 +21,15 @@ void ReferenceElasticity::update(const Solid& solid, const std::vector<Material>
         elements_[e] = {solid.mesh.elements[e], solid.inverse_edges(e), solid.rest_normal(e),
                         solid.fraction(e).stiffness * tag.volume, tag.material};
     }
+}
+
+double ReferenceElasticity::stretch_bound(const Points& x) {
+    double bound = 0.0;
+    for (const auto& element : elements_) {
+        const Mat4 F = edge_matrix(x, element.vertices) * element.Dm_inverse;
+        bound = std::max(bound, (F.transpose() * F).cwiseAbs().rowwise().sum().maxCoeff());
+    }
+    return std::sqrt(bound);
 }
 
 double ReferenceElasticity::evaluate(const Points& x, Points& gradient) {

@@ -14,6 +14,7 @@ public:
     ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials);
 
     double evaluate(const Points& x, Points& gradient) override;
+    double stretch_bound(const Points& x) override;
     void update(const Solid& solid, const std::vector<Material>& materials,
                 std::span<const int> elements) override;
     double precision() const override { return 1e-14; }

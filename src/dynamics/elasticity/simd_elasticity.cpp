@@ -127,13 +127,26 @@ void SimdElasticity::write(const Solid& solid, const std::vector<Material>& mate
     }
 }
 
+void SimdElasticity::Chunk::gather(const Points& positions) {
+    for (const int vertex : vertices) __builtin_prefetch(&positions(0, vertex));
+    const Vec4 origin = positions.col(vertices[vertices.size() / 2]);
+    x.resize(4, std::ssize(vertices));
+    gather_floats(positions, vertices, origin, 1.0, x);
+}
+
+double SimdElasticity::stretch_bound(const Points& x) {
+    double bound = 0.0;
+    for (Chunk& chunk : chunks_) {
+        chunk.gather(x);
+        bound = std::max(bound, stretch_bound_of_blocks(chunk.blocks, chunk.x.data()));
+    }
+    return bound;
+}
+
 double SimdElasticity::evaluate(const Points& x, Points& gradient) {
     parallel_for(chunks_.size(), [&](std::size_t index) {
         Chunk& chunk = chunks_[index];
-        for (const int vertex : chunk.vertices) __builtin_prefetch(&x(0, vertex));
-        const Vec4 origin = x.col(chunk.vertices[chunk.vertices.size() / 2]);
-        chunk.x.resize(4, std::ssize(chunk.vertices));
-        gather_floats(x, chunk.vertices, origin, 1.0, chunk.x);
+        chunk.gather(x);
         chunk.gradient.setZero(4, chunk.x.cols());
         float* const forces = chunk.gradient.data();
         chunk.energy = energies_.empty()

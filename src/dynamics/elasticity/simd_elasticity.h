@@ -15,6 +15,7 @@ public:
     SimdElasticity(const Solid& solid, const std::vector<Material>& materials);
 
     double evaluate(const Points& x, Points& gradient) override;
+    double stretch_bound(const Points& x) override;
     void update(const Solid& solid, const std::vector<Material>& materials,
                 std::span<const int> elements) override;
     double precision() const override { return 3e-7; }
@@ -28,6 +29,8 @@ private:
         Eigen::Matrix4Xf x;
         Eigen::Matrix4Xf gradient;
         double energy = 0.0;
+
+        void gather(const Points& positions);
     };
 
     struct Seat {

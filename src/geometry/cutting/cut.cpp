@@ -17,7 +17,7 @@ namespace {
 constexpr double kLeastStiffness = 0.05;
 constexpr double kLeastMass = 1e-14;
 
-/// Splits the cells that a section crosses, and parts the cells on its two sides.
+/// Splits the cells that a level set crosses, and parts the cells on its two sides.
 class CellSplitter {
 public:
     CellSplitter(CutMesh& cut_mesh, const LevelSet& level_set)
@@ -188,9 +188,9 @@ private:
 
     CutMesh& cut_mesh_;
     const LevelSet& level_set_;
-    std::vector<int> cell_of_;  ///< for each old element, its place in the section, or -1
+    std::vector<int> cell_of_;  ///< for each old element, its place in the level set, or -1
     std::vector<Cell> cells_;
-    std::vector<int> divided_facets_;  ///< of the section's elements
+    std::vector<int> divided_facets_;  ///< of the level set's elements
     std::vector<int> changed_;
     FaceLattice::Division scratch_;
     Level::Memo memo_;
@@ -237,10 +237,10 @@ CutResult cut(const CutMesh& cut_mesh, const LevelSet& level_set) {
     OneRing ring(result, level_set.elements);
     std::vector<int> changed = CellSplitter(result, level_set).run(ring);
     ring.extend(result);
-    const bool has_parted_anything = !changed.empty();
     split_vertices(whole, level_set, ring, changed);
     resurface(result, cut_mesh, level_set, ring, changed);
-    return {separate(std::move(whole), level_set.cut), has_parted_anything};
+    sort_unique(changed);
+    return {separate(std::move(whole), level_set.cut), std::move(changed)};
 }
 
 }  // namespace choron

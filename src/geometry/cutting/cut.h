@@ -23,7 +23,7 @@ inline double snapped(const CutMesh& cut_mesh, double level) {
     return std::abs(level) <= cut_tolerance(cut_mesh) ? 0.0 : level;
 }
 
-/// The elements in which the section's levels touch zero, and that its cut has not yet reached.
+/// The elements in which the level set's levels touch zero, and that its cut has not yet reached.
 std::vector<int> crossed_elements(const CutMesh& cut_mesh, const LevelSet& level_set);
 
 /// A connected part of what a cut leaves.
@@ -38,10 +38,13 @@ struct CutResult {
     /// facets keep their indices.
     std::vector<Fragment> fragments;
 
-    bool has_parted_anything = false;  ///< if not, only the elements' marks have changed
+    /// In ascending order, the elements that are new, or have another cell or other vertices, as
+    /// they were numbered before the fragments were separated. If there are none, only marks
+    /// changed.
+    std::vector<int> changed;
 };
 
-/// Doubles the elements that the section crosses, and then the vertices whose elements no longer
+/// Doubles the elements that the level set crosses, and then the vertices whose elements no longer
 /// hang together. Volume and its first moment are kept exactly.
 CutResult cut(const CutMesh& cut_mesh, const LevelSet& level_set);
 

@@ -7,7 +7,7 @@
 
 namespace choron {
 
-/// Gives cut matter its surface. That is the old one, but for the section's elements, the other
+/// Gives cut matter its surface. That is the old one, but for the level set's elements, the other
 /// `changed` ones, and their neighbours whose facets have gained points.
 void resurface(CutMesh& cut_mesh, const CutMesh& old, const LevelSet& level_set,
                const OneRing& ring, const std::vector<int>& changed);
