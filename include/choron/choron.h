@@ -70,6 +70,14 @@ struct Body {
     double elastic_energy = 0.0;
 };
 
+/// A copy of a joint's state.
+struct Joint {
+    Vector force{};       ///< on its first body, as a mean over the last step
+    double gap = 0.0;     ///< how far its ends are from where it should hold them
+    double travel = 0.0;  ///< of a slider in metres, or of a hinge in radians
+    bool broken = false;
+};
+
 /// A scene's bodies are 0, 1, 2 and so on. A world never gives out the same id twice.
 using BodyId = int;
 using HandId = int;
@@ -91,6 +99,11 @@ public:
     BodyId add_body(std::string_view keys);
     BodyId add_body(const Mesh& mesh, std::string_view keys = "");
     void remove_body(BodyId body);
+
+    /// `keys` are those of a scene's [[joint]] table, with places as they are now. Returns its
+    /// index among the `joints`, which it keeps when it breaks.
+    int add_joint(std::string_view keys);
+    void break_joint(int joint);
 
     void step(int count = 1);
 
@@ -115,6 +128,7 @@ public:
 
     std::vector<BodyId> bodies() const;
     Body body(BodyId body) const;
+    std::vector<Joint> joints() const;
 
     int steps() const;
     double time() const;

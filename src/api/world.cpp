@@ -11,6 +11,7 @@
 #include "scene/load.h"
 #include "scene/reading/body_reader.h"
 #include "scene/reading/event_reader.h"
+#include "scene/reading/joint_reader.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "scene/save.h"
@@ -164,6 +165,21 @@ void World::remove_body(BodyId body) {
     execute(RemoveBody{inner_->body(body).id}, inner_->state());
 }
 
+int World::add_joint(std::string_view keys) {
+    return guarded([&] {
+        State& state = inner_->state();
+        execute(AddJoint{read_joint(Table::parse(keys, "joint.toml"), state)}, state);
+        return static_cast<int>(state.joints.size()) - 1;
+    });
+}
+
+void World::break_joint(int joint) {
+    State& state = inner_->state();
+    if (joint < 0 || joint >= std::ssize(state.joints))
+        throw Error(fmt::format("there is no joint {}", joint));
+    execute(BreakJoint{static_cast<std::size_t>(joint)}, state);
+}
+
 void World::step(int count) {
     require_within("the number of steps", count, {0.0, kStep.max - steps()});
     const BackgroundFence fence;
@@ -241,6 +257,15 @@ Body World::body(BodyId body) const {
               .elastic_energy = totals.elastic_energy};
     for (const choron::Piece& piece : own.pieces) copy.pieces.push_back(plain_piece(piece));
     return copy;
+}
+
+std::vector<Joint> World::joints() const {
+    std::vector<Joint> copies;
+    for (const choron::Joint& joint : inner_->state().joints) {
+        const JointMeasures own = measure(joint, inner_->state());
+        copies.push_back({plain(joint.force), own.gap, own.travel, own.is_broken});
+    }
+    return copies;
 }
 
 int World::steps() const {

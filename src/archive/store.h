@@ -14,6 +14,7 @@ void store(Archive& archive, VertexWeight& term);
 void store(Archive& archive, Material& material);
 void store(Archive& archive, SolverCache& cache);
 void store(Archive& archive, Body& body);
+void store(Archive& archive, Joint& joint);
 void store(Archive& archive, Scalpel& scalpel);
 void store(Archive& archive, Indenter& indenter);
 

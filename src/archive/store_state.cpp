@@ -178,13 +178,17 @@ static void store(Archive& archive, Grab& grab) {
 
 static void store(Archive& archive, State::Checkpoint& undo) {
     archive(undo.bodies, undo.stroke);
-    archive.require(has_motion(*undo.bodies));
+    if (archive.version() >= 6) archive(undo.joints);
+    archive.require(has_motion(*undo.bodies) &&
+                    std::ranges::is_sorted(*undo.bodies, {}, &Body::id));
 }
 
 void store(Archive& archive, State& state) {
     archive(state.settings, state.step, state.time, state.recoveries, state.bodies,
             state.next_body_id, state.grabs, state.scalpels, state.last_scalpel, state.history,
             state.indenter, state.future);
+    if (archive.version() >= 6) archive(state.joints);
+    archive.require(std::ranges::is_sorted(state.bodies, {}, &Body::id));
     for (const auto& [id, grab] : state.grabs) archive.require(is_consistent(grab, state));
 }
 

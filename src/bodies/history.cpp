@@ -26,9 +26,11 @@ void travel(State& state, std::vector<State::Checkpoint>& from,
         for (Piece& piece : body.pieces) piece.incisions.clear();
         set_kind(body, std::exchange(body.kind, old.kind));
     }
+    to.push_back(
+        {std::make_shared<std::vector<Body>>(std::exchange(state.bodies, std::move(bodies))),
+         kNoStroke,
+         std::make_shared<std::vector<Joint>>(std::exchange(state.joints, *from.back().joints))});
     from.pop_back();
-    std::swap(state.bodies, bodies);
-    to.push_back({std::make_shared<std::vector<Body>>(std::move(bodies)), kNoStroke});
     wake_all(state);
     state.grabs.clear();
     state.scalpels.clear();
@@ -43,10 +45,11 @@ void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool) 
         if (tool()) state.future.clear();
         return;
     }
-    auto before = std::make_shared<std::vector<Body>>(state.bodies);
+    State::Checkpoint before{std::make_shared<std::vector<Body>>(state.bodies), stroke,
+                             std::make_shared<std::vector<Joint>>(state.joints)};
     if (!tool()) return;
     if (state.history.size() == kMostUndos) state.history.erase(state.history.begin());
-    state.history.push_back({std::move(before), stroke});
+    state.history.push_back(std::move(before));
     state.future.clear();
 }
 

@@ -11,7 +11,7 @@ namespace choron {
 void undoably(State& state, StrokeId stroke, const std::function<bool()>& tool);
 
 /// Puts the bodies back as they were before the last tool: which there are, and their pieces, pins,
-/// places and speeds. The clock, the settings and the materials stay as they are. Hands and
+/// joints, places and speeds. The clock, the settings and the materials stay as they are. Hands and
 /// scalpels let go.
 void undo(State& state);
 

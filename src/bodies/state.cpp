@@ -22,9 +22,9 @@ public:
 
 }  // namespace
 
-Body* State::find_body(BodyId id) {
-    const auto body = std::ranges::find(bodies, id, &Body::id);
-    return body == bodies.end() ? nullptr : &*body;
+const Body* State::find_body(BodyId id) const {
+    const auto body = std::ranges::lower_bound(bodies, id, {}, &Body::id);
+    return body == bodies.end() || body->id != id ? nullptr : &*body;
 }
 
 std::uint64_t State::hash() const {

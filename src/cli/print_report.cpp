@@ -65,7 +65,14 @@ void print_json(const Report& report) {
         {"slice",
          {{"volume", volume}, {"area", area}, {"triangles", triangles}, {"closed", closed}}},
         {"bodies", bodies},
+        {"joints", Json::array()},
     };
+    for (const JointMeasures& joint : report.joints) {
+        json["joints"].push_back({{"force", joint.force},
+                                  {"gap", joint.gap},
+                                  {"travel", joint.travel},
+                                  {"broken", joint.is_broken}});
+    }
     for (std::size_t i = 0; i < kStageNames.size(); ++i)
         json["stage_ms"][std::string(kStageNames[i])] = report.stage_ms[i];
     if (const auto& poke = report.indenter)
@@ -108,6 +115,12 @@ void print_table(const Report& report) {
     if (const auto& poke = report.indenter)
         fmt::print("poke         depth {:.4g}, force {:.5g}\n", poke->depth(), poke->force);
     fmt::print("contacts     {} pairs, {} points\n", report.contacts.pairs, report.contacts.points);
+    if (const std::vector<JointMeasures>& joints = report.joints; !joints.empty()) {
+        fmt::print("joints       {}, {} broken; largest force {:.5g}, gap {:.3g}\n", joints.size(),
+                   std::ranges::count(joints, true, &JointMeasures::is_broken),
+                   std::ranges::max(joints, {}, &JointMeasures::force).force,
+                   std::ranges::max(joints, {}, &JointMeasures::gap).gap);
+    }
     fmt::print("penetration  {:.3g}\n", report.max_penetration);
     fmt::print("slice        volume {:.7g}, area {:.7g}, {} triangles, {}\n", report.slice.volume,
                report.slice.area, report.slice.triangles, report.slice.closed ? "closed" : "open");

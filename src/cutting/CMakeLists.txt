@@ -1,3 +1,3 @@
 choron_layer(cutting
-  SOURCES incision.cpp operation.cpp tearing.cpp tools.cpp
+  SOURCES incision.cpp operation.cpp severing.cpp tearing.cpp tools.cpp
   LAYERS bodies)

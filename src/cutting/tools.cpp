@@ -5,9 +5,11 @@
 
 #include "bodies/caged.h"
 #include "bodies/history.h"
+#include "bodies/joining.h"
 #include "bodies/sleep.h"
 #include "cutting/incision.h"
 #include "cutting/operation.h"
+#include "cutting/severing.h"
 #include "geometry/locate.h"
 
 namespace choron {
@@ -33,7 +35,7 @@ Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
 }  // namespace
 
 bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
-    return operate(state, state.bodies, [&](Piece& piece) {
+    const bool has_cut = operate(state, state.bodies, [&](Piece& piece) {
         Incision single_move;
         Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
         if (incision.cut == 0) incision.cut = ++piece.cuts;
@@ -43,6 +45,8 @@ bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
             .parting = part * blade.plane.normal,
             .goes_on = stroke != kNoStroke};
     });
+    follow_matter(state);
+    return sever_strands(state, blade) || has_cut;
 }
 
 void end_stroke(State& state, StrokeId stroke) {
@@ -52,7 +56,7 @@ void end_stroke(State& state, StrokeId stroke) {
 }
 
 bool erase(State& state, const Ball& ball) {
-    return operate(state, state.bodies, [&](Piece& piece) {
+    const bool has_cut = operate(state, state.bodies, [&](Piece& piece) {
         const Solid& solid = piece.solid->finest();
         LevelSet level_set{++piece.cuts, distances_outside(piece, ball)};
         for (double& level : level_set.levels) level = snapped(solid, level);
@@ -62,6 +66,8 @@ bool erase(State& state, const Ball& ball) {
         }
         return Operation{.level_set = std::move(level_set), .drops_below = true};
     });
+    follow_matter(state);
+    return sever_strands(state, ball) || has_cut;
 }
 
 bool is_tools_pin(const Pin& pin) {

@@ -53,10 +53,9 @@ private:
 /// A penalty along a line of search, s + alpha r, reduced to the numbers that its slope needs.
 struct PenaltyOnLine {
     void add_derivatives(double alpha, double& slope, double& curvature) const {
-        if (const double height = normal_start + alpha * normal_rate; height < 0.0) {
-            slope += stiffness * height * normal_rate;
-            curvature += stiffness * normal_rate * normal_rate;
-        }
+        const double push = range.clamp(-stiffness * (normal_start + alpha * normal_rate));
+        slope -= push * normal_rate;
+        if (range.has_within(push)) curvature += stiffness * normal_rate * normal_rate;
         if (friction_limit == 0.0) return;
         const double along = slip_product + alpha * slip_rate;
         const double squared = slip_start + alpha * (slip_product + along);
@@ -71,6 +70,7 @@ struct PenaltyOnLine {
     }
 
     double stiffness;
+    ForceRange range;
     double friction_limit;
     double normal_start;
     double normal_rate;
@@ -200,6 +200,7 @@ private:
                 const double give = term.regularisation;
                 term.stretch -= give * force;
                 term.normal = row.normal;
+                term.range = row.range;
                 term.stiffness = 1.0 / (give + row.compliance);
                 term.friction_limit = row.normal.isZero(0.0)
                                           ? std::numeric_limits<double>::infinity()
@@ -269,7 +270,8 @@ private:
             Term& term = terms_[i];
             const double push = term.multiplier.dot(row.normal);
             const double height = row.normal.dot(term.stretch);
-            if (!row.normal.isZero(0.0) && (push > 0.0 || height < kSolverTolerance * row.slop)) {
+            if (!row.normal.isZero(0.0) && !row.range.can_pull() &&
+                (push > 0.0 || height < kSolverTolerance * row.slop)) {
                 term.reaction.normal_force = -term.stiffness * height;
                 term.reaction.is_closed = true;
             }
@@ -348,10 +350,12 @@ private:
         for (const Term& term : terms_) {
             const double start = term.normal.dot(term.stretch);
             const double rate = term.normal.dot(term.rate);
-            if (term.friction_limit == 0.0 && std::min(start, start + rate) >= 0.0) continue;
+            if (term.friction_limit == 0.0 && !term.range.can_pull() &&
+                std::min(start, start + rate) >= 0.0)
+                continue;
             const Vec4 slip = term.stretch - start * term.normal;
             const Vec4 slip_rate = term.rate - rate * term.normal;
-            work_.line.push_back({term.stiffness, term.friction_limit, start, rate,
+            work_.line.push_back({term.stiffness, term.range, term.friction_limit, start, rate,
                                   slip.squaredNorm(), slip.dot(slip_rate),
                                   slip_rate.squaredNorm()});
         }

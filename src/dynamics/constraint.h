@@ -3,6 +3,7 @@
 #include <array>
 
 #include "bodies/tolerances.h"
+#include "dynamics/force_range.h"
 #include "geometry/embedding.h"
 
 namespace choron {
@@ -19,21 +20,26 @@ struct Anchor {
     double local_compliance = 0.0;
 };
 
-/// Ties two anchors: a contact, a grab or a pin. If they move by d0 and d1 in a time h, its error
-/// is
+/// Ties two anchors: a contact, a grab, a pin or a row of a joint. If they move by d0 and d1 in a
+/// time h, its error is
 ///
-///     C = offset + h drift + d0 - d1.
+///     C = offset + curvature + h drift + d0 - d1.
 ///
 /// Its multiplier, `force`, acts on the first anchor and the opposite force on the second. It is an
 /// unknown of the step, so constraints come and go with no change to any piece's factor.
 ///
 /// With no normal the law is an equality, C = -compliance force. With one it is Coulomb's: the
 /// force lies in the friction cone, pushes only where n . C = 0, and opposes any slip across n with
-/// all that the cone allows. With no friction that is a plain bound.
+/// all that the cone allows. With no friction that is a plain bound. If its `range` lets it pull,
+/// it is an equality along n alone, for as long as the force is within that.
 struct Constraint {
     bool is_equality() const { return normal.isZero(0.0); }
+    bool is_unilateral() const { return !is_equality() && !range.can_pull(); }
     bool pushes() const { return force.dot(normal) > 0.0; }
     double gap() const { return offset.dot(normal); }
+
+    /// Whether its force is finite, so that it has no say in an impact.
+    bool yields() const { return compliance > 0.0 || range.is_bounded(); }
 
     /// Whether neither end is soft.
     bool is_rigid() const {
@@ -42,11 +48,17 @@ struct Constraint {
 
     /// The part of a rigid contact's gap that its force is not to change. An overlap is left to a
     /// pass that gives no speed.
-    double held_gap() const { return gap() < (pushes() ? kRestingGap * slop : 0.0) ? gap() : 0.0; }
+    double held_gap() const {
+        return !range.can_pull() && gap() < (pushes() ? kRestingGap * slop : 0.0) ? gap() : 0.0;
+    }
+
+    /// Its error after a time in which no end that forces move has moved.
+    Vec4 still_error(double time) const { return offset + curvature + time * drift; }
 
     std::array<Anchor, 2> anchors;
     Vec4 offset = Vec4::Zero();
-    Vec4 drift = Vec4::Zero();  ///< the part of the velocity that comes from ends with no body
+    Vec4 curvature = Vec4::Zero();  ///< what the ends add by leaving their tangents
+    Vec4 drift = Vec4::Zero();      ///< the part of the velocity that comes from ends with no body
     Vec4 normal = Vec4::Zero();
     Vec4 force = Vec4::Zero();
     double compliance = 0.0;
@@ -54,7 +66,11 @@ struct Constraint {
     double restitution = 0.0;
     double slop = 0.0;
 
-    bool has_struck = false;  ///< it has borne an impact
+    ForceRange range;
+
+    bool is_joint = false;  ///< or a pin: it lasts, and must keep energy
+
+    Vec4 blow = Vec4::Zero();  ///< the impulse of an impact that it has borne
 
     /// Those of one manifold follow each other, and share `source`.
     struct Id {

@@ -64,13 +64,15 @@ void solve_constraints(std::span<RigidModel> models, std::span<ConstraintRow> ro
     const auto couplings =
         std::ranges::count_if(pairs, [](auto pair) { return pair[1] != ConstraintRow::kNoBody; });
     const bool is_sparse = couplings <= kFewPairs ||
+                           (effort.has_joints && couplings <= kFewPairs + 2 * std::ssize(models)) ||
                            (couplings <= 4 * kFewPairs && 4 * couplings <= 5 * std::ssize(models));
     const int sweeps = std::clamp<int>(kUpdateBudget / std::ssize(rows), kLeastSweeps, kMostSweeps);
     const auto sweep = [&](double share) {
         return relax(models, rows, std::max(2, static_cast<int>(share * sweeps)));
     };
     const double residual = sweep(effort.share);
-    if (is_sparse && (!effort.is_crowded || is_ill_conditioned(models, rows, pairs))) {
+    if (is_sparse &&
+        (!effort.is_crowded || effort.has_joints || is_ill_conditioned(models, rows, pairs))) {
         if (!solve_by_newton(models, rows, {kSearchingSteps, std::max(1.0, residual)}))
             sweep(4.0 * effort.share);
     } else if (effort.share >= 1.0 && residual > kSolverTolerance && residual < kCalmResidual) {

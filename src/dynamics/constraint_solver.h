@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bodies/rigid_motion.h"
+#include "dynamics/force_range.h"
 
 namespace choron {
 
@@ -35,6 +36,7 @@ struct ConstraintRow {
     Vec4 error;                ///< were neither to move
     Vec4 normal;
     Vec4 force;  ///< the warm start, and then the answer
+    ForceRange range;
     double friction;
     double compliance;        ///< its own
     double rigid_compliance;  ///< h^2 / m, summed over its ends
@@ -46,6 +48,7 @@ struct SolverEffort {
     double share;     ///< of the usual number of sweeps
     bool is_crowded;  ///< so much is awake that a small island is worth no more than a part of a
                       ///< heap
+    bool has_joints = false;
 };
 
 /// Finds the motions q and the forces f for which M q = J^T f, and each row's law holds for

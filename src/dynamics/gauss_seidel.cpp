@@ -58,6 +58,7 @@ struct LiveRow {
     Vec4 friction_force;
     Vec4 slip_by_push;
     double push;
+    ForceRange range;
     double friction;
     double compliance;
     double normal_stiffness;
@@ -88,7 +89,8 @@ public:
         live_.clear();
         idle_.clear();
         for (int i = 0; i < std::ssize(rows); ++i) {
-            if (rows[i].force.isZero(0.0) && !rows[i].normal.isZero(0.0)) {
+            if (rows[i].force.isZero(0.0) && !rows[i].normal.isZero(0.0) &&
+                !rows[i].range.can_pull()) {
                 idle_.push_back(i);
                 continue;
             }
@@ -145,6 +147,7 @@ private:
                                           .friction_force = row.force - push * row.normal,
                                           .slip_by_push = Vec4::Zero(),
                                           .push = push,
+                                          .range = row.range,
                                           .friction = row.normal.isZero(0.0) ? -1.0 : row.friction,
                                           .compliance = row.compliance,
                                           .inverse_slop = 1.0 / row.slop,
@@ -202,7 +205,7 @@ private:
             row.error + row.first->motion_at(row.arms[0]) - row.second->motion_at(row.arms[1]);
         const double height = row.normal.dot(error);
         const double push =
-            std::max(0.0, row.push - row.normal_stiffness * (height + row.compliance * row.push));
+            row.range.clamp(row.push - row.normal_stiffness * (height + row.compliance * row.push));
         const bool is_contact = row.friction >= 0.0;
         if (is_contact && push == 0.0 && row.push == 0.0) return 0.0;
 

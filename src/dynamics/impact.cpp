@@ -16,7 +16,7 @@ double Island::slowest_bounce(const Constraint& constraint) const {
 double Island::time_to_impact() const {
     double earliest = time_step_;
     for (const Constraint& own : constraints) {
-        if (own.is_equality() || !own.is_rigid()) continue;
+        if (!own.is_unilateral() || !own.is_rigid()) continue;
         const double speed = -own.normal.dot(velocity_of(own));
         if (speed <= slowest_bounce(own) || own.gap() <= own.slop) continue;
         const double way = own.gap() - 0.01 * own.slop;
@@ -33,10 +33,12 @@ double Island::time_to_impact() const {
 bool Island::resolve_impacts(bool can_wait) {
     const auto touches = [&](const Constraint& own, double speed) {
         const double share = can_wait ? kImpactGap : 0.5;
-        return own.gap() <= own.slop + share * settings_->time_step * std::max(0.0, speed);
+        return !own.is_unilateral() ||
+               own.gap() <= own.slop + share * settings_->time_step * std::max(0.0, speed);
     };
     const auto strikes = [&](const Constraint& own) {
-        if (!own.is_rigid() || (!can_wait && own.restitution == 0.0)) return false;
+        if (!own.is_rigid() || !own.is_unilateral() || (!can_wait && own.restitution == 0.0))
+            return false;
         const double speed = -own.normal.dot(velocity_of(own));
         return speed > slowest_bounce(own) && touches(own, speed);
     };
@@ -45,7 +47,7 @@ bool Island::resolve_impacts(bool can_wait) {
     std::vector<ConstraintRow> rows;
     std::vector<Constraint*> sources;
     for (Constraint& own : constraints) {
-        if (!own.is_rigid() || own.compliance > 0.0) continue;
+        if (!own.is_rigid() || own.yields()) continue;
         const Vec4 velocity = velocity_of(own);
         const double speed = -own.normal.dot(velocity);
         if (!touches(own, speed)) continue;
@@ -64,10 +66,9 @@ bool Island::resolve_impacts(bool can_wait) {
 
     double slope = 0.0;
     double curvature = 0.0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        slope += time_step_ * rows[i].force.dot(sources[i]->drift);
-        sources[i]->has_struck = rows[i].force.dot(rows[i].normal) > 0.0;
-    }
+    const double kick_time = rigid_.front()->kick_time();
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        slope += kick_time * rows[i].force.dot(sources[i]->drift);
     for (const RigidStep* member : rigid_) {
         const Vec10 change = bodies[member->seat].motion / time_step_;
         slope += member->velocity().dot(member->momentum(change));
@@ -75,6 +76,8 @@ bool Island::resolve_impacts(bool can_wait) {
     }
     if (!(curvature > 0.0)) return false;
     const double share = std::clamp(-2.0 * slope / curvature, 0.0, 1.0);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        sources[i]->blow = share * kick_time * rows[i].force;
     for (RigidStep* member : rigid_)
         member->set_velocity(member->velocity() + share / time_step_ * bodies[member->seat].motion);
     return share > 0.0;

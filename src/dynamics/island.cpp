@@ -27,8 +27,11 @@ void Island::add(SolverBody& body) {
 // A rigid piece that was borne in the last step is guessed not to fall in this one.
 void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
+    has_joints_ = std::ranges::any_of(constraints, &Constraint::is_joint);
     for (SoftStep* member : soft_)
-        member->join(std::ranges::any_of(constraints, has_two_ends) ? nullptr : &constraints);
+        member->join(has_joints_ || std::ranges::any_of(constraints, has_two_ends) ? nullptr
+                                                                                   : &constraints);
+    for (RigidStep* member : rigid_) member->halve_kick(is_articulated());
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
     for (const Constraint& constraint : constraints) {
         for (const int side : {0, 1}) {
@@ -40,8 +43,8 @@ void Island::begin() {
                 static_cast<SoftStep*>(anchor.body)->add_force(anchor.point, force);
         }
     }
-    const Vec4 fall = time_step_ * time_step_ * settings_->gravity;
     for (RigidStep* member : rigid_) {
+        const Vec4 fall = time_step_ * member->kick_time() * settings_->gravity;
         if (fall.isZero(0.0) || !member->correction.isZero(0.0)) continue;
         const double share =
             -member->inertial_compliance() * borne[member->seat].dot(fall) / fall.squaredNorm();
@@ -72,7 +75,7 @@ Vec4 Island::velocity_of(const Constraint& constraint) {
 
 Vec4 Island::error_of(const Constraint& constraint) const {
     const auto& [first, second] = constraint.anchors;
-    Vec4 error = constraint.offset + time_step_ * constraint.drift;
+    Vec4 error = constraint.still_error(time_step_);
     if (first.body != nullptr) error += first.body->displacement(first);
     if (second.body != nullptr) error -= second.body->displacement(second);
     return error;
@@ -83,6 +86,7 @@ ConstraintRow Island::row_of(const Constraint& constraint) {
                       .error = Vec4::Zero(),
                       .normal = constraint.normal,
                       .force = constraint.force,
+                      .range = constraint.range,
                       .friction = constraint.friction,
                       .compliance = constraint.compliance,
                       .slop = constraint.slop,
@@ -109,12 +113,13 @@ std::vector<RigidModel> Island::models() const {
 SolverEffort Island::effort(double share) const {
     return {
         share * std::max(1.0, static_cast<double>(settings_->iterations) / Settings().iterations),
-        is_crowded_};
+        is_crowded_, has_joints_};
 }
 
 bool Island::flies_freely() const {
     const Vec4 fall = 0.5 * time_step_ * settings_->gravity;
-    return soft_.empty() && std::ranges::all_of(constraints, [&](const Constraint& own) {
+    return soft_.empty() && !has_joints_ &&
+           std::ranges::all_of(constraints, [&](const Constraint& own) {
                Vec4 velocity = velocity_of(own);
                if (own.anchors[1].body == nullptr) velocity += fall;
                return !own.is_equality() &&
@@ -133,20 +138,58 @@ void Island::advance() {
         return;
     }
     if (!soft_.empty()) return deform();
+    kick();
+    limit_energy();
+}
 
+// Only a spring's error is its force's to change. A stop that bore nothing keeps its gap.
+void Island::settle(double most_energy) {
+    for (Constraint& constraint : constraints) {
+        constraint.curvature.setZero();
+        if (constraint.compliance == 0.0 && (!constraint.is_unilateral() || constraint.pushes()))
+            constraint.offset.setZero();
+    }
+    kick();
+    double energy = 0.0;
+    for (RigidStep* member : rigid_) {
+        member->set_velocity(member->kicked_velocity());
+        energy += member->kinetic_energy();
+    }
+    if (!std::isfinite(energy)) return;
+    for (RigidStep* member : rigid_) {
+        if (energy > most_energy)
+            member->set_velocity(std::sqrt(std::max(0.0, most_energy) / energy) *
+                                 member->velocity());
+        member->piece().pose = member->pose();
+    }
+}
+
+double Island::available_energy() const {
+    double energy = 0.0;
+    for (const RigidStep* member : rigid_)
+        energy += member->kinetic_energy() +
+                  member->weight_work(member->displacement({.position = member->pose().position}));
+    for (const Constraint& own : constraints) {
+        const Vec4 way = own.yields() ? Vec4(error_of(own) - own.still_error(time_step_))
+                                      : Vec4(-time_step_ * own.drift);
+        energy += own.force.dot(way);
+    }
+    return energy;
+}
+
+void Island::kick() {
     std::vector<RigidModel> bodies = models();
     std::vector<ConstraintRow> rows;
     rows.reserve(constraints.size());
     for (const Constraint& constraint : constraints) {
         ConstraintRow& row = rows.emplace_back(row_of(constraint));
-        row.error += constraint.offset + time_step_ * constraint.drift;
+        row.error += constraint.still_error(time_step_);
         row.error -= constraint.held_gap() * row.normal;
     }
     solve_constraints(bodies, rows, effort(1.0));
 
     for (std::size_t i = 0; i < rows.size(); ++i) constraints[i].force = rows[i].force;
     for (RigidStep* member : rigid_) member->correction = bodies[member->seat].motion;
-    limit_energy();
 }
 
 Island::RigidEnergies Island::rigid_energies() const {
@@ -162,7 +205,7 @@ Island::RigidEnergies Island::rigid_energies() const {
 }
 
 bool Island::does_work(const Constraint& constraint) {
-    return constraint.is_equality() || !constraint.drift.isZero(0.0);
+    return constraint.is_equality() || constraint.is_joint || !constraint.drift.isZero(0.0);
 }
 
 // The exact answer gains no energy, but one that is short of it may. Slowing all the members alike
@@ -182,7 +225,7 @@ void Island::slow_down(double share) {
 
 void Island::separate() {
     const auto is_deep = [](const Constraint& own) {
-        return own.gap() < -2.0 * own.slop && own.is_rigid();
+        return own.gap() < -2.0 * own.slop && own.is_rigid() && own.is_unilateral();
     };
     if (std::ranges::none_of(constraints, is_deep)) return;
 
@@ -190,8 +233,11 @@ void Island::separate() {
     double asked = 0.0;
     const double share = kSeparatedShare * time_step_ / settings_->time_step;
     for (const Constraint& constraint : constraints) {
-        if (!constraint.is_rigid() || constraint.compliance > 0.0) continue;
-        const double gap = std::max(constraint.normal.dot(error_of(constraint)), constraint.gap());
+        if (!constraint.is_rigid() || constraint.yields()) continue;
+        const double gap =
+            constraint.is_unilateral()
+                ? std::max(constraint.normal.dot(error_of(constraint)), constraint.gap())
+                : 0.0;
         ConstraintRow& row = rows.emplace_back(row_of(constraint));
         row.error = (gap > 0.0 ? gap : share * std::min(0.0, gap + row.slop)) * row.normal;
         asked = std::max(asked, -row.error.dot(row.normal));

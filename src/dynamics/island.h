@@ -31,6 +31,18 @@ public:
     /// Corrects the forces, and moves the members.
     void advance();
 
+    /// Whether it is rigid pieces that joints or pins hold. Its substep is then RATTLE's, which
+    /// keeps energy: half a kick that makes the constraints hold at the end of the drift, and
+    /// `settle`.
+    bool is_articulated() const { return has_joints_ && soft_.empty(); }
+
+    /// The second half of the kick, for members that have drifted and begun again. It leaves them
+    /// no speed against the constraints, and no more kinetic energy than this.
+    void settle(double most_energy);
+
+    /// Its kinetic energy at the start, with the work of gravity, springs, motors and moving ends.
+    double available_energy() const;
+
     /// Applies restitution to the rigid contacts that are about to strike. Those that cannot wait
     /// for a later substep strike early. Returns whether any did.
     bool resolve_impacts(bool can_wait);
@@ -61,6 +73,7 @@ private:
     SolverEffort effort(double share) const;
     double slowest_bounce(const Constraint& constraint) const;
 
+    void kick();
     bool flies_freely() const;
     /// Twice the rigid members' kinetic energy before the kick and after, and gravity's work.
     struct RigidEnergies {
@@ -94,6 +107,7 @@ private:
     std::vector<SolverBody*> members_;
     std::vector<RigidStep*> rigid_;
     std::vector<SoftStep*> soft_;
+    bool has_joints_ = false;
     bool has_advanced_ = false;
     SoftConstraintSolver soft_solver_;
     bool has_converged_ = false;

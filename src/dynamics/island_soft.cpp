@@ -28,7 +28,7 @@ void Island::deform() {
 // materials are measured by. Between pieces the slop of contact is the larger error.
 bool Island::is_negligible(double progress, double violation) const {
     const SoftStep& first = *soft_.front();
-    if (settings_->solver == Solver::kNewton ||
+    if (settings_->solver == Solver::kNewton || has_joints_ ||
         (first.is_alone() && first.body().pieces.size() == 1))
         return false;
     double work = 0.0;

@@ -39,7 +39,7 @@ std::vector<Penalty> NewtonStep::penalties() {
         const Anchor& anchor = own.anchors[0];
         const double give =
             own.is_equality() ? 0.0 : kContactGive * system_.local_compliance(anchor.point);
-        const Vec4 error = own.offset + settings_.time_step * own.drift + displacement(anchor);
+        const Vec4 error = own.still_error(settings_.time_step) + displacement(anchor);
         Penalty& term = all.emplace_back(
             Penalty{error - give * own.force, own.normal, 1.0 / (give + own.compliance)});
         if (!own.is_equality())

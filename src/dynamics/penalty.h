@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "dynamics/force_range.h"
 #include "math/types.h"
 
 namespace choron {
@@ -14,28 +15,29 @@ namespace choron {
 ///     k min(0, n . s)^2 / 2 + huber(|t|),    t = s - (n . s) n,
 ///
 /// where huber is k |t|^2 / 2 until its slope reaches f, and straight from there. An equality has
-/// no normal and no limit.
+/// no normal and no limit. With another `range`, the first term is straight outside that.
 struct Penalty {
     struct Reaction {
         double normal_force = 0.0;
         Vec4 friction_force = Vec4::Zero();
         double stick =
             0.0;  ///< the limit over the force that sticking would need, or 1 if it sticks
-        bool is_closed = normal_force > 0.0;
+        bool is_closed = false;  ///< it resists a move along the normal
 
-        bool is_active() const { return is_closed || stick > 0.0; }
+        bool is_active() const { return is_closed || stick > 0.0 || normal_force != 0.0; }
     };
 
-    double normal_force(const Vec4& s) const { return stiffness * std::max(0.0, -normal.dot(s)); }
+    double normal_force(const Vec4& s) const { return range.clamp(-stiffness * normal.dot(s)); }
 
     Reaction react(const Vec4& s) const {
         const double height = normal.dot(s);
-        const double push = stiffness * std::max(0.0, -height);
-        if (friction_limit == 0.0) return {push, Vec4::Zero(), 0.0};
+        const double push = range.clamp(-stiffness * height);
+        const bool is_closed = range.has_within(push);
+        if (friction_limit == 0.0) return {push, Vec4::Zero(), 0.0, is_closed};
         const Vec4 slip = s - height * normal;
         const double needed = stiffness * slip.norm();
         const double stick = needed <= friction_limit ? 1.0 : friction_limit / needed;
-        return {push, -stick * stiffness * slip, stick};
+        return {push, -stick * stiffness * slip, stick, is_closed};
     }
 
     Vec4 force(const Reaction& reaction) const {
@@ -46,7 +48,8 @@ struct Penalty {
         const double push = normal_force(s);
         const double needed = stiffness * (s - normal.dot(s) * normal).norm();
         const double held = std::min(needed, friction_limit);
-        return (0.5 * push * push + held * (needed - 0.5 * held)) / stiffness;
+        return (push * (-stiffness * normal.dot(s) - 0.5 * push) + held * (needed - 0.5 * held)) /
+               stiffness;
     }
 
     /// The Hessian is the value returned in every direction, but for two: `more(direction, value)`
@@ -67,6 +70,7 @@ struct Penalty {
     Vec4 normal;
     double stiffness;
     double friction_limit = std::numeric_limits<double>::infinity();
+    ForceRange range{};
 };
 
 }  // namespace choron

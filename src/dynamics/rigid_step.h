@@ -15,12 +15,35 @@ public:
     /// Starts a substep, or starts it again with another length.
     void begin(double time_step);
 
+    /// Gives the substep only half its kick, or all of it again. The other half comes after the
+    /// drift, as in RATTLE.
+    void halve_kick(bool is_halved) { kick_time_ = is_halved ? time_step_ / 2.0 : time_step_; }
+    double kick_time() const { return kick_time_; }
+
+    /// Joints under load swing it back if it is moved or turned, by this geometric stiffness. Where
+    /// that is too quick for the substep, it gets inertia to match (Andrews, Teichmann and Kry
+    /// 2017).
+    struct Sway {
+        double sideways = 0.0;
+        Mat4 turning = Mat4::Zero();  ///< as a second moment is to inertia
+    };
+    void steady(const Sway& sway);
+
+    /// The share of its inertia in those planes that is not its own.
+    double lent_share() const { return lent_share_; }
+
+    /// Evens out the spins of two joined pieces as far as their inertia is lent. That would
+    /// otherwise keep up a shiver that no step can follow. It keeps their angular momentum.
+    static void damp_shiver(RigidStep& first, RigidStep& second);
+
+    /// With its own inertia.
+    double kinetic_energy() const;
+    double weight_work(const Vec4& shift) const { return inertia_.mass() * gravity_.dot(shift); }
+
     Anchor anchor(const Vec4& position, EmbeddedView /*point*/) override {
         return {this, position};
     }
-    double inertial_compliance() const override {
-        return time_step_ * time_step_ / inertia_.mass();
-    }
+    double inertial_compliance() const override { return time_step_ * kick_time_ / mass_; }
     RigidModel model() override;
     Vec4 displacement(const Anchor& anchor) const override;
     void finish() override;
@@ -43,11 +66,17 @@ public:
 
     /// How far a point would go along its tangent during the substep, under gravity alone.
     Vec4 free_way(const Vec4& x) const {
-        return time_step_ * (velocity_at(x) + time_step_ * gravity_);
+        return time_step_ * (velocity_at(x) + kick_time_ * gravity_);
     }
 
-    /// By how much a point's free path leaves its tangent during the substep.
+    /// Where the kick as it stands would take it.
+    RigidPose end_pose() const;
+
+    /// By how much a point's path to there leaves its tangent.
     Vec4 curvature_at(const Vec4& x) const;
+
+    /// How far its centre went in the substep that it has finished.
+    const Vec4& last_shift() const { return last_shift_; }
 
     /// What the constraints add to its motion in the substep.
     Vec10 correction = Vec10::Zero();
@@ -63,6 +92,10 @@ private:
     const Vec4& gravity_;
     double radius_;
     double time_step_ = 0.0;
+    double kick_time_ = 0.0;
+    double mass_ = 0.0;
+    double lent_share_ = 0.0;
+    Vec4 last_shift_ = Vec4::Zero();
     RigidPose pose_;
     Mat4 spin_;
     Mat6 tensor_;  ///< of inertia, as it is turned now

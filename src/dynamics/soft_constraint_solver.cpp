@@ -88,16 +88,18 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
 void SoftConstraintSolver::add_row(const Constraint& constraint, int index, double time_step) {
     const int world = static_cast<int>(bodies_.size()) - 1;
     const bool is_equality = constraint.is_equality();
-    const bool is_live = is_equality || !constraint.force.isZero(0.0);
-    has_equalities_ |= is_equality;
+    const bool is_live = !constraint.is_unilateral() || !constraint.force.isZero(0.0);
+    has_equalities_ |= is_equality || constraint.is_joint;
     Row& row = (is_live ? live_ : idle_).emplace_back();
     row.constraint = index;
     row.normal = to_floats(constraint.normal);
     row.force = to_floats(constraint.force);
     row.friction = is_equality ? -1.0F : static_cast<float>(constraint.friction);
+    row.least = static_cast<float>(constraint.range.least);
+    row.most = static_cast<float>(constraint.range.most);
     row.compliance = static_cast<float>(constraint.compliance);
     row.inverse_slop = static_cast<float>(1.0 / constraint.slop);
-    Vec4 offset = constraint.offset + time_step * constraint.drift;
+    Vec4 offset = constraint.still_error(time_step);
     if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
@@ -195,8 +197,9 @@ void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models
 float SoftConstraintSolver::update(Row& row) {
     const Float4 error = error_of(row);
     const float height = dot(row.normal, error);
-    const float push =
-        std::max(0.0F, row.push - row.normal_stiffness * (height + row.give * row.push));
+    const float push = std::min(
+        row.most,
+        std::max(row.least, row.push - row.normal_stiffness * (height + row.give * row.push)));
     const bool is_contact = row.friction >= 0.0F;
     if (is_contact && push == 0.0F && row.push == 0.0F) return 0.0F;
 

@@ -69,6 +69,8 @@ private:
         std::array<int, 2> bodies;  ///< that it moves as a whole; the last is the world
         std::array<int, 3> ties;    ///< where each side's begin, and where they end
         float push;
+        float least;  ///< see `ForceRange`
+        float most;
         float friction;  ///< negative in an equality
         float give;      ///< its own compliance, and the unshared local one
         Float4 friction_force;

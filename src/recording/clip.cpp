@@ -26,6 +26,7 @@ void keep_near_edge(Incision& incision, double cell_size) {
 
 /// The solver's cache goes too, but for who sleeps.
 void strip_motion(State& state) {
+    for (Joint& joint : state.joints) joint.multipliers.clear();
     for (Body& body : state.bodies) {
         for (Piece& piece : body.pieces) {
             piece.x = piece.v = Points();

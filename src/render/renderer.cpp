@@ -192,7 +192,28 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
     if (display.sight == Sight::kProjection)
         projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
+    draw_joints(stage, subject.snapshot);
     if (display.contacts) draw_contacts(stage, subject.snapshot);
+}
+
+/// A line meets the slice in a point at most, so joints are drawn as if they lay in it.
+void Renderer::draw_joints(const Stage& stage, const Snapshot& snapshot) const {
+    constexpr double kFar = 0.3;
+    std::vector<Eigen::Vector4f> cords;
+    std::vector<Eigen::Vector4f> marks;
+    std::vector<Eigen::Vector4f> dots;
+    for (const Snapshot::JointLines& joint : snapshot.joints) {
+        const Eigen::Matrix4Xf own_cords = stage.points(joint.cords).cast<float>();
+        const Eigen::Matrix4Xf own_marks = stage.points(joint.marks).cast<float>();
+        cords.insert(cords.end(), own_cords.colwise().begin(), own_cords.colwise().end());
+        for (Eigen::Index i = 0; i < own_marks.cols(); i += 2) {
+            auto& list = joint.marks.col(i) == joint.marks.col(i + 1) ? dots : marks;
+            list.insert(list.end(), {own_marks.col(i), own_marks.col(i + 1)});
+        }
+    }
+    wires_.paint(cords, 1.1, stage, {0.0, kFar});
+    wires_.paint(marks, 0.7, stage, {0.3, kFar});
+    wires_.paint(dots, 2.6, stage, {0.3, kFar});
 }
 
 /// Few contacts lie in the slice itself, so all are drawn as if they did, in their side's tint.
@@ -206,8 +227,8 @@ void Renderer::draw_contacts(const Stage& stage, const Snapshot& snapshot) const
         dots.insert(dots.end(), 2, foot.cast<float>());
         normals.insert(normals.end(), {foot.cast<float>(), tip.cast<float>()});
     }
-    contacts_.paint(normals, 0.7, stage);
-    contacts_.paint(dots, 2.4, stage);
+    wires_.paint(normals, 0.7, stage);
+    wires_.paint(dots, 2.4, stage);
 }
 
 void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {

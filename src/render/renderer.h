@@ -48,6 +48,7 @@ private:
     void draw_sections(GLenum primitive = GL_TRIANGLES) const;
     void draw_bodies(const Stage& stage) const;
     void draw_off_slice(const Stage& stage, const Subject& subject);
+    void draw_joints(const Stage& stage, const Snapshot& snapshot) const;
     void draw_contacts(const Stage& stage, const Snapshot& snapshot) const;
     void annotate(const Subject& subject, const std::vector<Pane>& panes);
 
@@ -64,7 +65,7 @@ private:
     Program backdrop_program_;
     GhostPainter ghosts_;
     ProjectionPainter projection_;
-    WirePainter contacts_;
+    WirePainter wires_;
     GesturePainter gestures_;
     Captions captions_;
     VertexArray no_inputs_;

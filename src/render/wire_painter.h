@@ -15,8 +15,15 @@ public:
 
     WirePainter();
 
+    /// Of what is hidden, and of what is far from the slice.
+    struct Opacities {
+        double hidden;
+        double far;
+    };
+
     /// Each segment has two `ends`. A `width` of 1 suits an outline.
-    void paint(const std::vector<Eigen::Vector4f>& ends, double width, const Stage& stage) const;
+    void paint(const std::vector<Eigen::Vector4f>& ends, double width, const Stage& stage,
+               Opacities opacities = {0.55, 1.0}) const;
 
 private:
     Program program_{"wire.vert", "wire.frag"};

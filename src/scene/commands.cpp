@@ -5,6 +5,7 @@
 
 #include "bodies/history.h"
 #include "bodies/inertia.h"
+#include "bodies/joining.h"
 #include "bodies/sleep.h"
 
 namespace choron {
@@ -135,10 +136,29 @@ void perform(const RemoveBody& command, State& state) {
                   [&](const auto& entry) { return entry.second.body == command.body; });
 }
 
+void perform(const AddJoint& command, State& state) {
+    undoably(state, kNoStroke, [&] {
+        state.joints.push_back(command.joint);
+        for (const JointEnd& end : command.joint.ends) {
+            if (Body* body = state.find_body(end.body)) wake(*body);
+        }
+        return true;
+    });
+}
+
+void perform(const BreakJoint& command, State& state) {
+    if (command.index >= state.joints.size() || state.joints[command.index].is_broken) return;
+    undoably(state, kNoStroke, [&] {
+        break_joint(state.joints[command.index], state);
+        return true;
+    });
+}
+
 }  // namespace
 
 void execute(const Command& command, State& state) {
     std::visit([&](const auto& kind) { perform(kind, state); }, command);
+    follow_matter(state);
 }
 
 }  // namespace choron

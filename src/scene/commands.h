@@ -69,7 +69,7 @@ struct Unpin {
 /// Sends the indenter back out. An `Indenter` itself is the command that starts one.
 struct Withdraw {};
 
-/// Goes back to before the last cut, erasure, change of pins, or added or removed body.
+/// Goes back to before the last cut, erasure, change of pins or joints, or added or removed body.
 struct Undo {};
 
 struct Redo {};
@@ -111,9 +111,19 @@ struct RemoveBody {
     BodyId body;
 };
 
-using Command = std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel,
-                             Erase, PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings,
-                             SetMaterial, SetKind, SetFriction, SetLook, AddBody, RemoveBody>;
+/// Its ends must be on the state's bodies. It goes last among the state's joints.
+struct AddJoint {
+    Joint joint;
+};
+
+struct BreakJoint {
+    std::size_t index;
+};
+
+using Command =
+    std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase,
+                 PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings, SetMaterial, SetKind,
+                 SetFriction, SetLook, AddBody, RemoveBody, AddJoint, BreakJoint>;
 
 void execute(const Command& command, State& state);
 

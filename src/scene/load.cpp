@@ -10,7 +10,9 @@
 #include "base/files.h"
 #include "base/notices.h"
 #include "base/text.h"
+#include "bodies/joining.h"
 #include "formats/mesh_file.h"
+#include "scene/reading/joint_reader.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "world/world.h"
@@ -57,6 +59,8 @@ Scene build(SceneSpec spec, const LoadOptions& options) {
     State& start = spec.scene.start;
     for (const BodySpec& body : spec.bodies)
         start.bodies.emplace_back(make_body(body)).id = start.next_body_id++;
+    for (const Table& joint : spec.joints) start.joints.push_back(read_joint(joint, start));
+    follow_matter(start);
     try {
         check_solver_limits(spec.scene.start);
     } catch (const Error& error) {

@@ -27,6 +27,7 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
     for (double& ms : report.stage_ms)
         ms /= static_cast<double>(std::max<std::size_t>(1, step_ms.size()));
     for (const Body& body : state.bodies) report.bodies.push_back({body.name, measure(body)});
+    for (const Joint& joint : state.joints) report.joints.push_back(measure(joint, state));
     return report;
 }
 

@@ -52,6 +52,7 @@ struct Report {
     SolverUse solver;
     LevelSet slice;
     std::vector<NamedBody> bodies;
+    std::vector<JointMeasures> joints;
     std::optional<Indenter> indenter;
     std::optional<Recorded> recording;  ///< if the state comes from one
 };

@@ -11,6 +11,7 @@
 #include "archive/body_file.h"
 #include "base/atomic_file.h"
 #include "base/files.h"
+#include "bodies/joining.h"
 #include "scene/material_file.h"
 #include "scene/reading/table.h"
 #include "snapshot/keyframes.h"
@@ -85,6 +86,40 @@ std::string body_table(const Body& body, const std::string& file, std::size_t in
         toml_colour(body.look.accent), name_of(body.look.finish, kFinishNames));
 }
 
+std::string end_table(const JointEnd& end) {
+    return fmt::format(
+        "{{ origin = {}, axes = {}{} }}", toml_list(end.rest.origin), toml_list(end.rest.axes),
+        end.is_world()
+            ? ""
+            : fmt::format(", foothold = {}, piece = {}", toml_list(end.foothold), end.piece));
+}
+
+/// Bodies go by their numbers, since two may share a name.
+std::string joint_table(const Joint& joint, const State& state) {
+    std::vector<std::ptrdiff_t> bodies;
+    for (const JointEnd& end : joint.ends) {
+        if (!end.is_world()) bodies.push_back(state.find_body(end.body) - state.bodies.data());
+    }
+    std::string text =
+        fmt::format("\n[[joint]]\ntype = \"{}\"\nbodies = {}\ncollide = {}\n",
+                    name_of(joint.type, kJointNames), toml_list(bodies), joint.collides);
+    if (joint.limits) {
+        const double unit = joint.type == JointType::kSlider ? 1.0 : radians(1.0);
+        text += fmt::format("limits = [{:.15g}, {:.15g}]\n", (*joint.limits)[0] / unit,
+                            (*joint.limits)[1] / unit);
+    }
+    if (joint.motor)
+        text += fmt::format("motor = {{ speed = {}, max_force = {} }}\n", joint.motor->speed,
+                            joint.motor->max_force);
+    if (std::isfinite(joint.breaks_at)) text += fmt::format("breaks_at = {}\n", joint.breaks_at);
+    if (joint.is_strand()) text += fmt::format("length = {}\n", joint.length);
+    if (joint.type == JointType::kSpring)
+        text += fmt::format("stiffness = {}\ndamping = {}\n", joint.stiffness, joint.damping);
+    return text + fmt::format("saved = {{ lever = {}, travel = {}, ends = [\n  {},\n  {},\n] }}\n",
+                              joint.lever, joint.travel, end_table(joint.ends[0]),
+                              end_table(joint.ends[1]));
+}
+
 /// The body as it is in a world that counts its steps from this one, and its bodies from 0.
 Body counting_from(Body body, const State& state) {
     const int step = state.step;
@@ -151,6 +186,9 @@ void save_as_scene(const std::filesystem::path& path, const State& state, const 
         scene.append(text);
         for (std::size_t i = 0; i < bodies.size(); ++i)
             scene.append(body_table(bodies[i], bodies_file.filename().string(), i));
+        for (const Joint& joint : state.joints) {
+            if (frames_of(joint, state)) scene.append(joint_table(joint, state));
+        }
         scene.close();
         BodyFile::write(bodies_file, bodies);
         scene.publish();

@@ -1,3 +1,4 @@
 choron_layer(snapshot
-  SOURCES cutaway.cpp keyframes.cpp outline.cpp snapshot.cpp take_snapshot.cpp view.cpp
+  SOURCES cutaway.cpp joint_lines.cpp keyframes.cpp outline.cpp snapshot.cpp
+    take_snapshot.cpp view.cpp
   LAYERS bodies)

@@ -54,6 +54,9 @@ std::vector<Tetrahedron> tetrahedra_along(const Snapshot::Piece& piece, const Fr
 Box Snapshot::bounds() const {
     Box box;
     for (const Piece& piece : pieces) box.add(piece.positions);
+    for (const JointLines& joint : joints) {
+        if (joint.cords.size() > 0) box.add(joint.cords);
+    }
     return box;
 }
 
@@ -70,12 +73,18 @@ std::optional<Box> Snapshot::bounds_of(BodyId body, const Frame& frame) const {
 Snapshot between(Snapshot earlier, const Snapshot& later, double fraction) {
     if (later.step != earlier.step + 1) return earlier;  // the scene was started again
     earlier.time = std::lerp(earlier.time, later.time, fraction);
+    const auto move = [&](Points& x, const Points& to) {
+        if (x.cols() == to.cols()) x += fraction * (to - x);
+    };
+    for (std::size_t i = 0; i < std::min(earlier.joints.size(), later.joints.size()); ++i) {
+        move(earlier.joints[i].cords, later.joints[i].cords);
+        move(earlier.joints[i].marks, later.joints[i].marks);
+    }
     for (Snapshot::Piece& piece : earlier.pieces) {
         const auto next = std::ranges::find_if(later.pieces, [&](const Snapshot::Piece& other) {
             return other.body == piece.body && other.skin == piece.skin;
         });
         if (next == later.pieces.end()) continue;
-        const auto move = [&](Points& x, const Points& to) { x += fraction * (to - x); };
         move(piece.positions, next->positions);
         if (piece.interior && next->interior)
             move(piece.interior->positions, next->interior->positions);

@@ -51,12 +51,19 @@ struct Snapshot {
         Vec4 normal;
     };
 
+    /// The lines that stand for a joint. Each segment has two points.
+    struct JointLines {
+        Points cords;  ///< ropes, coils and arms, which bodies hide
+        Points marks;  ///< the pivot and its free ways, which show through them
+    };
+
     int step = 0;
     double time = 0.0;
     std::optional<double> floor;
     std::optional<Box> walls;
     std::vector<Piece> pieces;
     std::vector<Contact> contacts;
+    std::vector<JointLines> joints;
 
     Box bounds() const;
 

@@ -4,6 +4,7 @@
 
 #include "bodies/state.h"
 #include "bodies/strain.h"
+#include "snapshot/joint_lines.h"
 
 namespace choron {
 namespace {
@@ -82,6 +83,7 @@ Snapshot take_snapshot(const State& state, std::optional<Quantity> inside) {
             }
         }
     }
+    for (const Joint& joint : state.joints) result.joints.push_back(lines_of(joint, state));
     return result;
 }
 

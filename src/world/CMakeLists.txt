@@ -1,4 +1,5 @@
 choron_layer(world
   SOURCES collision_world.cpp constraints.cpp fast_impacts.cpp group.cpp group_cache.cpp
-    group_search.cpp grouping.cpp measures.cpp penetration.cpp true_surface.cpp world.cpp
+    group_holds.cpp group_search.cpp grouping.cpp joint_step.cpp measures.cpp
+    penetration.cpp true_surface.cpp world.cpp
   LAYERS collision cutting dynamics)

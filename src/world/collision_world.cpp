@@ -149,6 +149,20 @@ void CollisionWorld::follow(State& state) {
     broad_phase = BroadPhase(static_cast<int>(proxies.size()));
 }
 
+void CollisionWorld::link(State& state) {
+    links.clear();
+    std::map<ColliderId, int> places;
+    for (int i = 0; i < std::ssize(proxies) && !state.joints.empty(); ++i)
+        places[proxies[i].id] = i;
+    const auto proxy_of = [&](const JointEnd& end) {
+        return end.is_world() ? Link::kWorld : places.at({end.body, end.piece});
+    };
+    for (Joint& joint : state.joints) {
+        if (!joint.is_broken)
+            links.push_back({&joint, {proxy_of(joint.ends[0]), proxy_of(joint.ends[1])}});
+    }
+}
+
 bool CollisionWorld::is_fresh() const {
     return std::ranges::none_of(proxies, [](const Proxy& proxy) { return proxy.shape->lags(); });
 }

@@ -37,12 +37,23 @@ struct Proxy {
         pinned;  ///< the vertices and pins from which those were chosen
 };
 
+/// A joint that holds, and the proxies of its ends.
+struct Link {
+    static constexpr int kWorld = -1;
+
+    Joint* joint;
+    std::array<int, 2> proxies;
+};
+
 /// The colliders of a state, and the broad phase over them. It is only a cache: it follows whatever
 /// happens to the state, and has no say in any result while it `is_fresh`.
 class CollisionWorld {
 public:
     /// Makes and drops proxies until there is one for each piece, in the state's order.
     void follow(State& state);
+
+    /// Makes the links. The state's joints must have followed their matter.
+    void link(State& state);
 
     /// Whether it is as a new one would be. During a stroke, collision meshes lag.
     bool is_fresh() const;
@@ -58,6 +69,7 @@ public:
     bool is_proxy(int collider) const { return collider < std::ssize(proxies); }
 
     std::vector<Proxy> proxies;
+    std::vector<Link> links;
     std::vector<Collider> colliders;
     BroadPhase broad_phase;
 

@@ -22,7 +22,8 @@ double friction_between(std::array<const Body*, 2> owners, const Settings& setti
 /// A turning piece's point leaves its tangent. An equality that ignored that would always lag.
 Constraint rigid_equality(RigidStep& body, const Vec4& position, const Vec4& target) {
     return {.anchors = {body.anchor(position, {}), Anchor{.position = target}},
-            .offset = position + body.curvature_at(position) - target,
+            .offset = position - target,
+            .curvature = body.curvature_at(position),
             .slop = kSlop * body.radius()};
 }
 
@@ -87,6 +88,7 @@ Constraint pin_constraint(const PinnedVertex& held, RigidStep& body, const State
     Constraint constraint =
         rigid_equality(body, body.pose().at(piece.solid->mesh.vertices.col(held.vertex)), start);
     constraint.drift = (start - target(later)) / time_step;
+    constraint.is_joint = true;
     for (const CachedContact& old : piece.cache.contacts_with({ColliderId::kPins})) {
         if (old.features.first == held.vertex) constraint.force = old.force;
     }

@@ -78,7 +78,14 @@ FastImpact plan(const State& state, std::span<const Flight* const> flights, doub
         const auto holds_it = [&](const auto& entry) {
             return ColliderId{entry.second.body, entry.second.piece} == id;
         };
-        if (!own->piece->pinned.empty() || std::ranges::any_of(state.grabs, holds_it)) return {};
+        const auto joins_it = [&](const Joint& joint) {
+            return !joint.is_broken && std::ranges::any_of(joint.ends, [&](const JointEnd& end) {
+                return ColliderId{end.body, end.piece} == id;
+            });
+        };
+        if (!own->piece->pinned.empty() || std::ranges::any_of(state.grabs, holds_it) ||
+            std::ranges::any_of(state.joints, joins_it))
+            return {};
         impact.pieces.insert(id);
         if (!own->piece->pose) elements += own->piece->solid->mesh.element_count();
     }

@@ -23,9 +23,6 @@ constexpr int kCrowd = 64;
 /// A blow can start another at once. A substep follows so many.
 constexpr int kMostImpacts = 4;
 
-/// A constraint's source is a pair's number, or else this less a hold's.
-constexpr int kFirstHold = -1;
-
 }  // namespace
 
 void Group::add_member(int proxy, SoftStep* soft, int neighbourhood) {
@@ -43,7 +40,8 @@ void Group::add_member(int proxy, SoftStep* soft, int neighbourhood) {
 }
 
 void Group::add_neighbours(int first, int second, Vec4* axis) {
-    neighbours_.push_back({first, second, axis});
+    if (!excluded_.contains(std::minmax(first, second)))
+        neighbours_.push_back({first, second, axis});
 }
 
 const Group::Member* Group::member_of(int collider) const {
@@ -77,6 +75,7 @@ void Group::step(int awake) {
     int budget = has_soft_members_ ? 1 : std::clamp(affordable, 1, kMostSubsteps);
     for (time_left_ = state_.settings.time_step; time_left_ > 0.0; --budget)
         time_left_ -= substep(budget);
+    for (Tie& tie : ties_) tie.step.finish();
     show_impacts();
     update_sleep();
     clock_.end(StepStage::kFinish);
@@ -104,7 +103,8 @@ double Group::substep(int budget) {
 
     double turn = 0.0;
     for (const Member& member : members_) {
-        if (can_wait && collision_.colliders[member.proxy].type != Collider::kBall &&
+        if (can_wait &&
+            (member.has_joint || collision_.colliders[member.proxy].type != Collider::kBall) &&
             !member.rigid->is_ballistic)
             turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
     }
@@ -114,6 +114,7 @@ double Group::substep(int budget) {
         shorten(shorter);
         solve();
     }
+    if (!holds_.empty()) close_joints(std::min(time_step_, time_left_ / budget));
     finish();
     return time_step_;
 }
@@ -147,37 +148,19 @@ void Group::begin(double time_step) {
         member.rigid->begin(time_step);
         sweep(member);
     }
-    make_holds();
+    holds_ = make_holds(state_.settings.time_step - time_left_);
 }
 
 /// The contacts that were found for a longer substep serve this one too.
 void Group::shorten(double time_step) {
     time_step_ = time_step;
     for (Member& member : members_) {
+        if (member.rigid == nullptr) continue;
         member.rigid->begin(time_step);
         sweep(member);
     }
-    make_holds();
+    holds_ = make_holds(state_.settings.time_step - time_left_);
     form_islands();
-}
-
-void Group::make_holds() {
-    holds_.clear();
-    for (const Member& member : members_) {
-        Proxy& proxy = collision_.proxies[member.proxy];
-        for (auto& [id, grab] : state_.grabs) {
-            if (proxy.id == ColliderId{grab.body, grab.piece})
-                holds_.push_back(
-                    {grab_constraint(grab, *member.body, state_.settings, time_step_), &grab});
-        }
-        if (member.rigid == nullptr || proxy.piece->pinned.empty()) continue;
-        for (const int place : proxy.pin_supports()) {
-            const PinnedVertex& held = proxy.piece->pinned[place];
-            holds_.push_back(
-                {pin_constraint(held, *member.rigid, state_, time_step_, time_left_ - time_step_),
-                 nullptr, held.vertex});
-        }
-    }
 }
 
 void Group::form_islands() {
@@ -187,6 +170,9 @@ void Group::form_islands() {
         if (!pairs_[i].points.empty() && member_of(second) != nullptr)
             joined.join(seats_[first].member, seats_[second].member);
     }
+    for (const Tie& tie : ties_) {
+        if (!tie.step.joint().is_broken) joined.join(tie.members[0], tie.members[1]);
+    }
     DisjointSets::Labels labels = joined.labels();
     island_of_ = std::move(labels.of_item);
     islands_.assign(labels.count, Island(state_.settings, time_step_, is_crowded_));
@@ -195,14 +181,9 @@ void Group::form_islands() {
         sizes[island_of_[seats_[pair_colliders_[i][0]].member]] += pairs_[i].points.size();
     for (std::size_t i = 0; i < islands_.size(); ++i) islands_[i].constraints.reserve(sizes[i]);
 
-    auto hold = holds_.begin();
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-        Island& island = islands_[island_of_[i]];
-        island.add(*members_[i].body);
-        for (; hold != holds_.end() && hold->constraint.anchors[0].body == members_[i].body; ++hold)
-            island.constraints.emplace_back(hold->constraint).id = {
-                kFirstHold - static_cast<int>(hold - holds_.begin())};
-    }
+    for (std::size_t i = 0; i < members_.size(); ++i)
+        islands_[island_of_[i]].add(*members_[i].body);
+    add_holds(holds_, [&](int member) -> Island& { return islands_[island_of_[member]]; });
     watching_pairs_.assign(has_soft_members_ ? islands_.size() : 0, {});
     for (int i = 0; i < std::ssize(pairs_); ++i) {
         add_constraints(i, 0);
@@ -233,19 +214,37 @@ void Group::keep_forces() {
     for (const Island& island : islands_) {
         for (const Constraint& own : island.constraints) {
             const auto [source, index] = own.id;
-            (source >= 0 ? pairs_[source].points[index].force
-                         : holds_[kFirstHold - source].constraint.force) = own.force;
+            if (source >= 0) pairs_[source].points[index].force = own.force;
         }
     }
+    for (Hold& hold : holds_) std::ranges::copy(constraints_of(hold), hold.constraints.begin());
 }
 
 bool Group::resolve_impacts(bool can_wait) {
-    bool has_struck = false;
-    for (Island& island : islands_) {
-        if (!island.resolve_impacts(can_wait)) continue;
-        has_struck = true;
+    std::vector<Vec10> velocities;
+    for (const RigidStep& own : rigid_steps_) velocities.push_back(own.velocity());
+    const auto strike = [&] {
+        return std::ranges::count_if(
+                   islands_, [&](Island& own) { return own.resolve_impacts(can_wait); }) > 0;
+    };
+    bool has_struck = strike();
+    for (; has_struck && break_under_blow(); has_struck = strike()) {
+        for (std::size_t i = 0; i < velocities.size(); ++i)
+            rigid_steps_[i].set_velocity(velocities[i]);
+        form_islands();
+    }
+    if (has_struck) keep_blows(can_wait);
+    clock_.end(StepStage::kSolve);
+    return has_struck;
+}
+
+void Group::keep_blows(bool are_shown) {
+    for (const Hold& hold : holds_) {
+        if (hold.joint != nullptr) hold.joint->bear_blow(constraints_of(hold));
+    }
+    for (const Island& island : islands_) {
         for (const Constraint& own : island.constraints) {
-            if (!can_wait || !own.has_struck) continue;
+            if (!are_shown || own.id.source < 0 || own.blow.dot(own.normal) <= 0.0) continue;
             const ContactPair& pair = pairs_[own.id.source];
             const ContactPoint& point = pair.points[own.id.index];
             impacts_.emplace_back(
@@ -253,8 +252,6 @@ bool Group::resolve_impacts(bool can_wait) {
                 CachedContact{pair.second->id, point.features, point.positions[0], point.normal});
         }
     }
-    clock_.end(StepStage::kSolve);
-    return has_struck;
 }
 
 void Group::solve() {
@@ -338,6 +335,7 @@ void Group::finish() {
         for (std::size_t i = 0; i < members_.size(); ++i) finish_member(i);
     }
     remember();
+    settle();
     clock_.end(StepStage::kFinish);
 }
 

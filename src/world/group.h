@@ -1,18 +1,21 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "collision/contact_pair.h"
 #include "dynamics/island.h"
 #include "world/collision_world.h"
+#include "world/joint_step.h"
 #include "world/stages.h"
 
 namespace choron {
 
-/// Awake pieces that may touch each other during a step. They take the same substeps, in each of
-/// which their contacts sort them into islands.
+/// Awake pieces that are joined, or may touch each other, during a step. They take the same
+/// substeps, in each of which their contacts sort them into islands.
 ///
 /// Groups are stepped side by side. Each writes only to its members and their colliders.
 class Group {
@@ -30,6 +33,9 @@ public:
 
     /// `soft` is null for a rigid piece. The members of one neighbourhood fall asleep together.
     void add_member(int proxy, SoftStep* soft, int neighbourhood);
+
+    /// One of its ends at least is a member's.
+    void add_joint(const Link& link);
 
     /// Two colliders whose boxes meet. The first is a member.
     void add_neighbours(int first, int second, Vec4* axis);
@@ -50,6 +56,7 @@ private:
         double stray = 0.0;  ///< how far forces have been seen to take it off its line
         bool is_new = true;  ///< its pairs are yet to be collided along its present way
         bool has_left_broad_phase = false;
+        bool has_joint = false;
     };
 
     struct Neighbours {
@@ -58,11 +65,20 @@ private:
         Vec4* axis;
     };
 
-    /// A constraint that no pair makes, and where its force is kept.
+    /// The constraints of a grab, of a rigid piece's pinned vertex or of a joint.
     struct Hold {
-        Constraint constraint;
+        std::vector<Constraint> constraints;
+        int member;  ///< of their first anchors
         Grab* grab = nullptr;
         int pinned_vertex = 0;
+        JointStep* joint = nullptr;
+        std::size_t place = 0;  ///< of the first among its island's
+    };
+
+    struct Tie {
+        JointStep step;
+        std::array<int, 2>
+            members;  ///< the first is that of its first anchors; the second may be too
     };
 
     const Member* member_of(int collider) const;
@@ -77,11 +93,19 @@ private:
     void add_unknown_neighbours(std::vector<std::pair<int, int>> found);
     void make_pairs(std::span<const char> is_folded);
     void collide();
-    void make_holds();
+    std::vector<Hold> make_holds(double elapsed, std::span<const char> is_settling = {});
+    void add_own_holds(int member, double elapsed, bool is_settling, std::vector<Hold>& holds);
+    static void add_holds(std::span<Hold> holds, const std::function<Island&(int)>& island_of);
+    std::span<Constraint> constraints_of(const Hold& hold);
+    std::vector<double> follow_curvature();
+    void close_joints(double shortest);
+    bool break_under_blow();
+    void settle();
     void form_islands();
     void add_constraints(int pair, std::size_t from);
     void keep_forces();
     bool resolve_impacts(bool can_wait);
+    void keep_blows(bool are_shown);
     void solve();
     bool iterate(int iteration);
     void look_again();
@@ -105,6 +129,8 @@ private:
     bool is_crowded_ = false;
     bool is_thorough_ = false;  ///< it is small enough to search again for the least stray
     std::vector<Neighbours> neighbours_;
+    std::deque<Tie> ties_;
+    std::set<std::pair<int, int>> excluded_;  ///< pairs of colliders that joints keep from touching
 
     std::vector<std::pair<Piece*, CachedContact>> impacts_;
 
@@ -116,7 +142,8 @@ private:
     std::vector<bool> is_paired_;  ///< for each of `neighbours_`
     std::vector<Hold> holds_;
     std::vector<Island> islands_;
-    std::vector<int> island_of_;  ///< each member
+    std::vector<double> most_energies_;  ///< that each may have once it has settled
+    std::vector<int> island_of_;         ///< each member
     std::vector<std::vector<int>>
         watching_pairs_;  ///< each member's with half-spaces, if it is soft
 };

@@ -41,13 +41,17 @@ void Group::remember() {
         if (pair.first == pair.second) with_itself[member] = &pair;
         remember_points(pair, members_[member]);
     }
-    for (const auto& [constraint, grab, pinned_vertex] : holds_) {
+    for (const Hold& hold : holds_) {
+        const Constraint& constraint = hold.constraints.front();
         const Anchor& anchor = constraint.anchors[0];
-        if (grab != nullptr) {
-            grab->force = anchor.body->diverged() ? Vec4::Zero() : constraint.force;
+        if (hold.joint != nullptr) {
+            const bool is_half = islands_[island_of_[hold.member]].is_articulated();
+            hold.joint->bear(hold.constraints, is_half ? time_step_ / 2.0 : time_step_);
+        } else if (hold.grab != nullptr) {
+            hold.grab->force = anchor.body->diverged() ? Vec4::Zero() : constraint.force;
         } else {
             anchor.body->piece().cache.contacts.push_back({{ColliderId::kPins},
-                                                           {.first = pinned_vertex},
+                                                           {.first = hold.pinned_vertex},
                                                            anchor.position,
                                                            Vec4::Zero(),
                                                            constraint.force});

@@ -1,5 +1,6 @@
 #include "world/grouping.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/disjoint_sets.h"
@@ -8,7 +9,8 @@
 namespace choron {
 namespace {
 
-/// The graph of the pieces that may touch, as far as it can be reached from those that are active.
+/// The graph of the pieces that are joined or may touch, as far as it can be reached from those
+/// that are active.
 class Neighbourhoods {
 public:
     Neighbourhoods(CollisionWorld& collision, bool has_contact)
@@ -25,7 +27,7 @@ public:
             for (int i = 0; is_active_[obstacle] != 0 && collision.is_proxy(i); ++i)
                 meet(i, obstacle);
         }
-        if (has_contact) spread();
+        spread(has_contact ? collision.broad_phase.pairs() : std::span<const BroadPhase::Pair>());
     }
 
     bool is_awake(int collider) const {
@@ -34,10 +36,11 @@ public:
     DisjointSets& sets() { return sets_; }
 
 private:
-    void spread() {
-        const std::span<const BroadPhase::Pair> pairs = collision_.broad_phase.pairs();
+    void spread(std::span<const BroadPhase::Pair> pairs) {
         std::vector<char> is_done(pairs.size());
         for (has_woken_any_ = true; std::exchange(has_woken_any_, false);) {
+            for (const Link& link : collision_.links) follow(link);
+
             for (std::size_t i = 0; i < pairs.size(); ++i) {
                 const int first = pairs[i].first;
                 const int second = pairs[i].second;
@@ -47,6 +50,16 @@ private:
                 meet(first, second);
             }
         }
+    }
+
+    void follow(const Link& link) {
+        const auto [first, second] = link.proxies;
+        if (second == Link::kWorld || (is_active_[first] == 0 && is_active_[second] == 0)) return;
+        for (const int own : link.proxies) {
+            if (colliders_[own].is_dynamic) activate(own);
+        }
+        if (colliders_[first].is_dynamic && colliders_[second].is_dynamic)
+            sets_.join(first, second);
     }
 
     /// One of them is active. The test is spared where its answer would change nothing.
@@ -119,6 +132,13 @@ Grouping::Grouping(State& state, CollisionWorld& collision,
         }
         seats_[i] = {next.group, next.member++};
         groups_[next.group].add_member(i, soft[i].get(), neighbourhood_of[i]);
+    }
+    for (const Link& link : collision.links) {
+        const auto [first, second] = link.proxies;
+        const int group =
+            std::max(seats_[first].group,
+                     second == Link::kWorld ? Group::Seat::kNone : seats_[second].group);
+        if (group != Group::Seat::kNone) groups_[group].add_joint(link);
     }
     if (!state.settings.contact) return;
 

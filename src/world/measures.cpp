@@ -5,6 +5,7 @@
 
 #include "bodies/affine_fragment.h"
 #include "bodies/inertia.h"
+#include "bodies/joining.h"
 #include "bodies/sleep.h"
 #include "dynamics/elasticity/bending.h"
 #include "dynamics/elasticity/reference_elasticity.h"
@@ -113,6 +114,14 @@ BodyMeasures measure(const Body& body) {
     return total;
 }
 
+JointMeasures measure(const Joint& joint, const State& state) {
+    const std::optional<JointFrames> frames = frames_of(joint, state);
+    if (!frames) return {.travel = joint.travel};
+    const double stretch = ((*frames)[0].origin - (*frames)[1].origin).norm() - joint.length;
+    return {joint.force.norm(), gap_in(joint, *frames), joint.travel,
+            0.5 * joint.stiffness * stretch * stretch, false};
+}
+
 Energies energies_of(const State& state) {
     const Vec4 ground = state.settings.floor.value_or(0.0) * Vec4::UnitY();
     Energies sum;
@@ -123,6 +132,7 @@ Energies energies_of(const State& state) {
         sum.elastic += own.elastic_energy;
         sum.potential -= own.mass * state.settings.gravity.dot(own.centre - ground);
     }
+    for (const Joint& joint : state.joints) sum.elastic += measure(joint, state).elastic_energy;
     return sum;
 }
 

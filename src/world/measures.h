@@ -30,7 +30,17 @@ struct BodyMeasures {
 
 BodyMeasures measure(const Body& body);
 
-/// Of all but the static bodies, in joules.
+struct JointMeasures {
+    double force = 0.0;  ///< as a mean over the last step
+    double gap = 0.0;
+    double travel = 0.0;  ///< in metres or radians
+    double elastic_energy = 0.0;
+    bool is_broken = true;
+};
+
+JointMeasures measure(const Joint& joint, const State& state);
+
+/// Of the springs and all but the static bodies, in joules.
 struct Energies {
     double kinetic = 0.0;
     double elastic = 0.0;

@@ -2,7 +2,9 @@
 #include <cmath>
 #include <cstdint>
 #include <deque>
+#include <set>
 
+#include "bodies/joining.h"
 #include "world/measures.h"
 #include "world/true_surface.h"
 
@@ -119,11 +121,17 @@ double max_penetration(const State& state) {
     }
     if (!state.settings.contact) return deepest;
 
+    std::set<std::pair<const Piece*, const Piece*>> excluded;
+    for (const Joint& joint : state.joints) {
+        if (excludes_contact(joint, state))
+            excluded.insert(
+                std::minmax(piece_of(joint.ends[0], state), piece_of(joint.ends[1], state)));
+    }
     const BoxTree tree(boxes);
     for (int i = 0; i < std::ssize(all); ++i) {
         deepest = all[i].surface.depth_in_itself(deepest);
         tree.for_each_meeting(boxes[i], [&](int other) {
-            if (other > i &&
+            if (other > i && !excluded.contains(std::minmax(&all[i].piece, &all[other].piece)) &&
                 (all[i].body.kind != Kind::kStatic || all[other].body.kind != Kind::kStatic))
                 deepest = depth_between(all[i].surface, all[other].surface, deepest);
         });

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "bodies/joining.h"
 #include "bodies/sleep.h"
 #include "cutting/tearing.h"
 #include "cutting/tools.h"
@@ -36,6 +37,17 @@ void move_pins_and_hands(State& state) {
         grab.advance();
         grab.twist(holder, state.settings.time_step);
         wake(*std::ranges::find(holder.pieces, grab.piece, &Piece::id));
+    }
+}
+
+void wake_motors(State& state) {
+    for (const Joint& joint : state.joints) {
+        if (joint.is_broken || !joint.motor || joint.motor->speed == 0.0) continue;
+        for (const JointEnd& end : joint.ends) {
+            Body* const body = state.find_body(end.body);
+            if (body != nullptr && body->kind != Kind::kStatic)
+                wake(*std::ranges::find(body->pieces, end.piece, &Piece::id));
+        }
     }
 }
 
@@ -103,6 +115,7 @@ bool World::can_be_resumed() const {
 }
 
 void World::prepare() {
+    follow_matter(state);
     systems_.follow(state);
     collision_->follow(state);
 }
@@ -115,6 +128,7 @@ void World::step() {
     prepare();
     systems_.tick(state.step);
     move_pins_and_hands(state);
+    wake_motors(state);
     const Vec4 indenter_velocity = move_indenter(state);
     clock.end(StepStage::kCut);
 
@@ -177,6 +191,7 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
         if (pose && proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0))
             pose = pose->about(proxy.inertia().centre());
     }
+    collision_->link(state);
     std::vector<std::unique_ptr<SoftStep>> soft(collision_->proxies.size());
     std::vector<std::unique_ptr<SoftSurface>> surfaces(soft.size());
     for (bool has_woken_any = true; has_woken_any;) {
@@ -199,6 +214,10 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
 
     for (Proxy& proxy : collision_->proxies) {
         if (proxy.body->kind == Kind::kStatic) move_obstacle(proxy, state.settings.time_step);
+    }
+    for (const Link& link : collision_->links) {
+        Joint& joint = *link.joint;
+        if (joint.is_broken || joint.force.norm() > joint.breaks_at) break_joint(joint, state);
     }
     if (std::ranges::any_of(groups, &Group::has_diverged)) ++state.recoveries;
     if (std::ranges::any_of(soft, [](const auto& own) { return own && own->gave_up(); }))

@@ -47,7 +47,7 @@ SceneSpec read_scene(std::string_view text, const std::string& file) {
     const Table table = Table::parse(text, file);
     table.check_version(kSceneVersion);
     table.allow_only({"version", "description", "try", "world", "view", "display", "keyframe",
-                      "bookmark", "body", "event"});
+                      "bookmark", "body", "joint", "event"});
 
     SceneSpec spec{.scene = {.source = file}};
     Scene& scene = spec.scene;
@@ -63,6 +63,7 @@ SceneSpec read_scene(std::string_view text, const std::string& file) {
         check_element_limit(elements, spec.bodies.back().shape.place);
     }
     if (spec.bodies.empty()) throw Error(table.place(), "the scene has no [[body]]");
+    spec.joints = table.tables("joint");
     for (const Table& event : table.tables("event")) {
         std::ranges::move(read_events(event, scene.view), std::back_inserter(scene.events));
     }

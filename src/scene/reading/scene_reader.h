@@ -14,6 +14,7 @@ namespace choron {
 struct SceneSpec {
     Scene scene;
     std::vector<BodySpec> bodies;  ///< never empty
+    std::vector<Table> joints;     ///< they can be read only once there are bodies to join
 };
 
 /// Reads a [world] table.
