@@ -123,7 +123,7 @@ TEST_P(EveryModel, HasTheYoungAndPoissonThatWereAskedFor) {
         stiffness.col(i) = energy.at(Vec4::Ones() + 1e-6 * Vec4::Unit(i)).stresses / 1e-6;
     const Vec4 strain = stiffness.inverse().col(0);
     const bool is_arap = material.model == Model::kArap;
-    EXPECT_NEAR(1.0 / strain[0], is_arap ? 2.0 / 1.25 : 2.0, 1e-4);
+    EXPECT_NEAR(1.0 / strain[0], 2.0, 1e-4);
     for (int i = 1; i < 4; ++i) EXPECT_NEAR(-strain[i] / strain[0], is_arap ? 0.0 : 0.25, 1e-4);
 
     const Uniaxial bar = pull(energy, 1.0001);
@@ -172,7 +172,7 @@ TEST(Materials, AStretchHasTheEnergyOfEachFormula) {
     const double log2 = std::numbers::ln2;
     const double neo_hookean = 1.5 - log2 + log2 * log2 / 2.0;
     const std::vector<std::pair<std::string, double>> cases{
-        {"'arap'", mu},
+        {"'arap'", 1.2 * mu},
         {"'corotational'", 1.5},
         {"'stvk'", 1.5 * 2.25},
         {"'hencky'", 1.5 * log2 * log2},

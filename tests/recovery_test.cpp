@@ -85,7 +85,7 @@ TEST(Recovery, ASoftTesseractPressedFlatSpringsBack) {
     // A pin on its top presses it onto the floor in a second, and is then taken away.
     Simulation simulation(one_body("gravity = [0, 0, 0, 0]", R"(
         shape = { type = 'box' }
-        material.young = 2e4
+        material.young = 16666.666666666668
         position = [0, 0.5, 0, 0]
         pin = [{ min = [-9, 0.99, -9, -9], max = [9, 9, 9, 9], velocity = [0, -1, 0, 0], stop = 60 }])"));
     const BodyMeasures pressed = run(simulation, 90);
@@ -98,6 +98,20 @@ TEST(Recovery, ASoftTesseractPressedFlatSpringsBack) {
     const BodyMeasures end = run(simulation, 400);
     EXPECT_NEAR(end.volume, 1.0, 0.01);
     EXPECT_EQ(end.inverted, 0);
+}
+
+TEST(Recovery, StableNeoHookeanComesBackFromAnyEvenShrinking) {
+    for (const double poisson : {0.0, 0.2, 0.3}) {
+        const Energy energy({.model = Model::kStableNeoHookean, .poisson = poisson});
+        for (int percent = 1; percent < 100; ++percent)
+            ASSERT_LT(energy.at(Vec4::Constant(0.01 * percent)).stresses[0], 0.0)
+                << poisson << ' ' << percent;
+        const Scene shrunk = one_body(fmt::format("{}damping = 5", kFreeSpace),
+                                      fmt::format("{}stretch = [0.3, 0.3, 0.3, 0.3]\nmaterial = {{ "
+                                                  "model = 'stable-neo-hookean', poisson = {} }}",
+                                                  kSmallBox, poisson));
+        EXPECT_NEAR(run(shrunk, 120).volume, 1.0, 0.01) << poisson;
+    }
 }
 
 TEST(Recovery, AStepThatDivergesIsRolledBackAndCounted) {

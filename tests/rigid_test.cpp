@@ -196,8 +196,11 @@ void expect_stored_kinds(const State& state) {
     EXPECT_EQ(state.bodies[0].restitution, 0.7);
     EXPECT_TRUE(state.bodies[2].is_half_space);
 
-    // The rigid box still stands on the soft one, with the half-space bearing both.
+    // The rigid box still stands on the soft one, with the half-space bearing both. Its dent is
+    // that of the modulus which arap had in 0.1.0.
     Simulation simulation(Scene{}, state);
+    Material& soft = simulation.world.state.bodies[1].materials.front();
+    soft.young /= 1.0 + soft.poisson;
     simulation.step();
     Vec4 borne = Vec4::Zero();
     for (const CachedContact& contact :

@@ -47,7 +47,7 @@ TEST(SceneFile, Version1GivesItsBodies) {
     EXPECT_TRUE(box.centre.isApprox(Vec4(0, 5, 0, 0)));
     EXPECT_TRUE(box.momentum.isApprox(Vec4(240, 0, 0, 0)));
     EXPECT_GT(box.angular_momentum[kXY], 0.0);
-    EXPECT_NEAR(box.elastic_energy, 24 * 2e4 / 2.2 * 0.25, 1e-6);
+    EXPECT_NEAR(box.elastic_energy, 24 * 2e4 / 2.0 * 0.25, 1e-6);
     EXPECT_EQ(bodies[0].look.pattern, Pattern::kMarble);
     EXPECT_EQ(bodies[0].look.accent, Colour({0, 0, 1}));
 
@@ -218,8 +218,9 @@ TEST(SceneFile, EveryToolIsAnEvent) {
 }
 
 TEST(SceneFile, EveryExampleInTheManualLoads) {
-    const std::string page =
-        read_file(project_file("docs/scenes.md")) + read_file(project_file("docs/contact.md"));
+    const std::string page = read_file(project_file("docs/scenes.md")) +
+                             read_file(project_file("docs/contact.md")) +
+                             read_file(project_file("docs/joints.md"));
     const std::string_view opening = "```toml\n";
     int examples = 0;
     for (std::size_t at = 0; (at = page.find(opening, at)) != std::string::npos; ++examples) {
