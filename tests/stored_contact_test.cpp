@@ -1,4 +1,4 @@
-// What files keep of poses, friction and the solver's cache.
+// What files keep of poses, friction, joints, plastic strain and the solver's cache.
 
 #include <cmath>
 
@@ -15,7 +15,13 @@ namespace {
 void expect_the_slider(const Scene& scene, const State& state) {
     constexpr double kBraking = 0.25 * 9.81;
     EXPECT_TRUE(scene.display.contacts);
-    ASSERT_EQ(state.bodies.size(), 2);
+    ASSERT_EQ(state.bodies.size(), 3);
+    ASSERT_EQ(state.joints.size(), 2);
+    EXPECT_EQ(state.joints[0].motor.value_or(Joint::Motor()).speed, 2.0);
+    EXPECT_NEAR(measure(state.joints[0], state).travel, 0.4, 0.02);
+    EXPECT_FALSE(measure(state.joints[1], state).is_broken);
+    EXPECT_EQ(state.bodies[2].materials[0].hardening, 0.1);
+    EXPECT_NE(state.bodies[2].pieces.at(0).plastic, nullptr);
     EXPECT_EQ(state.bodies[0].friction, 0.25);
     EXPECT_EQ(state.bodies[1].friction, std::nullopt);
     const RigidPose pose = state.bodies[0].pieces.at(0).pose.value_or(RigidPose());
