@@ -41,7 +41,9 @@ choron_test_program(contact_tests
   stored_contact_test.cpp)
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
-choron_test_program(dynamics_tests joint_test.cpp joint_tool_test.cpp)
+choron_test_program(dynamics_tests
+  joint_random_test.cpp joint_test.cpp joint_tool_test.cpp plasticity_test.cpp
+  stiff_beam_test.cpp)
 gtest_discover_tests(dynamics_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(host_tests host_test.cpp safe_writing_test.cpp)

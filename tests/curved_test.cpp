@@ -24,6 +24,7 @@ std::vector<CurvedShape> curved_shapes() {
         {"type = 'cubinder', radius = 1, size = [2, 3]", 6 * pi, 6 * 2 * pi + 10 * pi},
         {"type = 'duocylinder', radii = [1, 2]", 4 * pi * pi, 8 * pi * pi + 4 * pi * pi},
         {"type = 'spheritorus', ring = 3, radius = 1", 6 * pi * ball3(1), 6 * pi * sphere3(1)},
+        {"type = 'torisphere', sphere = 3, radius = 1", 4 * pi * pi * 9.25, 8 * pi * pi * 9.5},
         {"type = 'tiger', rings = [2, 3], radius = 1", 24 * pi * pi * pi, 48 * pi * pi * pi},
         {"type = 'noodle', radius = 0.2, path = [[0, 0, 0, 0], [1, 1, 1, 1]]", 2 * ball3(0.2),
          2 * sphere3(0.2) + 2 * ball3(0.2)},

@@ -3,6 +3,7 @@
 #include "base/simd.h"
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
+#include "dynamics/elasticity/small_strain_elasticity.h"
 #include "geometry/shapes.h"
 #include "support/scenes.h"
 
@@ -88,6 +89,23 @@ TEST_F(BothElasticities, AgreeInEveryModelAndWhereTwoAreMixed) {
                 EXPECT_NEAR(tuned.evaluate(x, gradient) / energy, 1.0, 1e-4);
                 EXPECT_LT((gradient - expected).norm() / expected.norm(), 1e-3);
             });
+        }
+    }
+}
+
+TEST_F(BothElasticities, AgreeWithThatForSmallStrainsFromFarBelowAFloatsRounding) {
+    for (std::size_t model = 0; model < kModelNames.size(); ++model) {
+        materials[0] = {.model = static_cast<Model>(model), .young = 3.0, .poisson = 0.25};
+        ReferenceElasticity plain(solid, materials);
+        SmallStrainElasticity small(solid, materials);
+        for (const double noise : {1e-9, 1e-5, 0.01}) {
+            const Points x = random.rotation().lazyProduct(solid.mesh.vertices) +
+                             noise * random.points(solid.mesh.vertex_count());
+            Points expected;
+            plain.evaluate(x, expected);
+            small.evaluate(x, gradient);
+            EXPECT_LT((gradient - expected).norm() / expected.norm(), 1e-3)
+                << kModelNames[model] << ' ' << noise;
         }
     }
 }

@@ -98,6 +98,20 @@ TEST(Library, AHandCarriesTheNearestBodyAndLetsItGo) {
     EXPECT_THAT(world.body(near).momentum, Pointwise(DoubleNear(0.1), momentum));
 }
 
+TEST(Library, AJointBearsItsBodyUntilItIsBroken) {
+    World world("floor = false");
+    const BodyId id = world.add_body(std::string(kBox) + "\nname = 'sign'\nkind = 'rigid'");
+    EXPECT_THROW(world.add_joint("type = 'weld'\nbodies = ['post']\nat = [0, 0, 0, 0]"), Error);
+    const int weld = world.add_joint("type = 'weld'\nbodies = ['sign']\nat = [0.5, 0, 0, 0]");
+    world.step(10);
+    EXPECT_THAT(world.joints().at(weld).force, Pointwise(DoubleNear(1.0), Vector{0, 9810, 0, 0}));
+    world.break_joint(weld);
+    world.step(60);
+    EXPECT_TRUE(world.joints().at(weld).broken);
+    EXPECT_NEAR(world.body(id).centre[1], -9.81 / 2.0, 1e-3);
+    EXPECT_THROW(world.break_joint(weld + 1), Error);
+}
+
 TEST(Library, CopiesRunApartToTheSameBitsOnAnyThreads) {
     World first = World::load("stack");
     first.step(5);

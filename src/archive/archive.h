@@ -188,4 +188,12 @@ void store(Archive& archive, std::shared_ptr<T>& object) {
     store_shared(archive, object, pack, unpack);
 }
 
+/// For a pointer that may be null.
+template <class T>
+void store_if_any(Archive& archive, std::shared_ptr<const T>& object) {
+    bool is_present = object != nullptr;
+    archive(is_present);
+    if (is_present) archive(object);
+}
+
 }  // namespace choron

@@ -11,14 +11,6 @@ static void store(Archive& archive, Grip& grip) {
                     grip.vertices.size() == grip.shapes.size());
 }
 
-/// A pointer that may be null.
-template <class T>
-static void store_if_any(Archive& archive, std::shared_ptr<const T>& object) {
-    bool is_present = object != nullptr;
-    archive(is_present);
-    if (is_present) archive(object);
-}
-
 static void store(Archive& archive, JointEnd& end) {
     archive(end.body, end.piece, end.rest.axes, end.rest.origin, end.foothold);
     store_if_any(archive, end.solid);
@@ -41,7 +33,7 @@ void store(Archive& archive, Joint& joint) {
     store_choice(archive, joint.type, kJointNames.size());
     archive(joint.ends, joint.lever, joint.collides, joint.limits, joint.motor, joint.breaks_at,
             joint.length, joint.stiffness, joint.damping, joint.travel, joint.is_broken,
-            joint.force, joint.multipliers);
+            joint.force, joint.peak_load, joint.multipliers);
     archive.require(!joint.ends[0].is_world() && joint.ends[0].body != joint.ends[1].body &&
                     joint.lever > 0.0);
 }

@@ -32,6 +32,7 @@ bool is_consistent(const Piece& piece, const Body& body) {
         return is_within(tag.material, std::ssize(body.materials));
     };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
+           (!piece.plastic || piece.plastic->size() == solid.tags.size()) &&
            (!piece.pose ||
             (body.kind != Kind::kSoft && piece.x.size() == 0 && is_sound(*piece.pose))) &&
            std::ranges::all_of(solid.tags, is_sound_tag) &&
@@ -84,6 +85,7 @@ void store(Archive& archive, Material& material) {
         archive.require(more.f.size() >= 2 && more.g.size() != 1 && more.h.size() >= 2);
     }
     archive(material.mass_damping, material.stiffness_damping, material.region);
+    if (archive.version() >= 6) archive(material.yield_strain, material.hardening);
 }
 
 static void store(Archive& archive, Look& look) {
@@ -124,6 +126,12 @@ static void store(Archive& archive, Incision& incision) {
     archive(incision.cut, incision.traces);
 }
 
+static void store(Archive& archive, PlasticStrain& strain) {
+    archive.bytes(strain.inverse.data(), sizeof strain.inverse);
+    archive(strain.accumulated);
+    archive.require(std::isfinite(strain.inverse.sum() + strain.accumulated));
+}
+
 static void store(Archive& archive, Crack& crack) {
     archive(crack.cut, crack.origin, crack.normal);
 }
@@ -138,6 +146,7 @@ static void store(Archive& archive, Piece& piece) {
     if (archive.version() >= 6) {
         archive(piece.id, piece.solid, piece.x, piece.v, piece.pose, piece.pinned, piece.cuts,
                 piece.incisions, piece.crack, piece.calm_until, piece.cache);
+        store_if_any(archive, piece.plastic);
         return;
     }
     constexpr std::size_t kForceSize = 36;

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "bodies/plasticity.h"
 #include "bodies/rigid_motion.h"
 #include "bodies/tolerances.h"
 #include "math/decompositions.h"
@@ -93,6 +94,7 @@ Piece unreduced(Piece piece) {
     const std::shared_ptr<const Solid> cage =
         std::exchange(piece.solid, piece.solid->detail->solid);
     if (!piece.pose) piece.set_motion(cage->at_finest(piece.x), cage->at_finest(piece.v));
+    piece.plastic = mean_plastic(*cage, piece.plastic, *piece.solid);
     piece.pinned.clear();
     piece.cache.contacts.clear();
     return piece;
@@ -116,6 +118,7 @@ void make_affine(Piece& piece, double cell_size, Body& body) {
     }
     Solid::Detail detail{fine, std::nullopt, barycentric_embedding(fine->mesh.vertices, cage)};
     piece.solid = std::make_shared<Solid>(std::move(cage), std::move(detail));
+    piece.plastic = mean_plastic(*old, piece.plastic, *piece.solid);
     piece.cache.contacts.clear();
 }
 

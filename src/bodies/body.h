@@ -10,6 +10,7 @@
 #include "bodies/crack.h"
 #include "bodies/incision.h"
 #include "bodies/look.h"
+#include "bodies/plastic_strain.h"
 #include "bodies/pose.h"
 #include "bodies/solid.h"
 #include "bodies/solver_cache.h"
@@ -64,6 +65,7 @@ struct Piece {
     Points x;  ///< empty if it has a pose
     Points v;
     std::optional<RigidPose> pose;
+    PlasticStrains plastic;
     std::vector<PinnedVertex> pinned;
     SolverCache cache;
 

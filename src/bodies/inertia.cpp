@@ -127,6 +127,7 @@ void set_kind(Body& body, Kind kind) {
         piece.x = is_soft ? pose.positions(piece.solid->mesh.vertices) : Points();
         piece.v = is_soft ? pose.velocities(piece.solid->mesh.vertices) : Points();
         piece.pose = is_soft ? std::nullopt : std::optional(pose);
+        piece.plastic = nullptr;
         piece.cache = {};
         piece.crack.reset();
     }

@@ -92,6 +92,7 @@ struct Joint {
     double travel = 0.0;
     bool is_broken = false;
     Vec4 force = Vec4::Zero();      ///< on the first end, as a mean over the last step
+    double peak_load = 0.0;         ///< the largest force of late, which fades
     std::vector<Vec4> multipliers;  ///< the warm start of its rows
 };
 

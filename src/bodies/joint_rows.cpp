@@ -81,14 +81,15 @@ std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int
     const Vec4 point = (slides ? 0.0 : joint.lever) * Vec4::UnitX();
     const Vec4 onwards =
         (slides ? frames[1 - rider].axes.col(0) : frames[rider].axes.col(1)).normalized();
+    const double scale = slides ? 1.0 : (frames[rider].axes * point).norm();
     if (joint.limits) {
         const auto [lower, upper] = *joint.limits;
         const double travel = travel_in(joint, frames);
-        const double scale = travel_scale(joint);
         rows.push_back(guide.row(JointRow::kStop, point, onwards, scale * (travel - lower)));
         rows.push_back(guide.row(JointRow::kStop, point, -onwards, scale * (upper - travel)));
     }
-    if (joint.motor) rows.push_back(guide.row(JointRow::kMotor, point, onwards, 0.0));
+    if (joint.motor)
+        rows.emplace_back(guide.row(JointRow::kMotor, point, onwards, 0.0)).scale = scale;
     return rows;
 }
 
@@ -100,10 +101,6 @@ double travel_in(const Joint& joint, const JointFrames& frames) {
     const Vec4 pointer = inverse * frames[0].axes.col(0);
     return joint.travel + std::remainder(std::atan2(pointer[1], pointer[0]) - joint.travel,
                                          2.0 * std::numbers::pi);
-}
-
-double travel_scale(const Joint& joint) {
-    return joint.type == JointType::kSlider ? 1.0 : joint.lever;
 }
 
 double gap_in(const Joint& joint, const JointFrames& frames) {

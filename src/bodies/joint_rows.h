@@ -26,6 +26,7 @@ struct JointRow {
     std::array<Vec4, 2> locals;  ///< the two points, each in its end's frame
     Vec4 normal;
     Vec4 error;
+    double scale = 1.0;  ///< of a motor: the length by which a unit of travel moves its points
 };
 
 /// A joint always has the same rows in the same order. Their points are near the end `rider`, and
@@ -36,9 +37,6 @@ bool is_free_plane(JointType type, Plane plane);
 
 /// The joint's `travel` in these frames, which must be less than half a turn from its last.
 double travel_in(const Joint& joint, const JointFrames& frames);
-
-/// The length by which a unit of travel moves the points of a motor's or a limit's row.
-double travel_scale(const Joint& joint);
 
 /// How far its ends are from where it should hold them. A spring holds them nowhere.
 double gap_in(const Joint& joint, const JointFrames& frames);

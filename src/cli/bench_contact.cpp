@@ -168,6 +168,23 @@ std::vector<BenchCase> thousand_tesseracts() {
     return {awake, asleep, growth};
 }
 
+/// It falls from level, and its tip cracks like a whip.
+BenchCase hundred_links() {
+    std::string text = "[world]\nfloor = false\n";
+    for (int i = 0; i < 100; ++i) {
+        text += fmt::format(
+            "[[body]]\nkind = 'rigid'\nposition = [{}, 0, 0, 0]\n"
+            "shape = {{ type = 'box', size = [0.1, 0.1, 0.1, 0.1], cells = [1, 1, 1, 1] }}\n"
+            "[[joint]]\ntype = 'ball'\nat = [{}, 0, 0, 0]\nbodies = [{}{}]\n",
+            0.15 * i + 0.075, 0.15 * i, i, i == 0 ? "" : fmt::format(", {}", i - 1));
+    }
+    Simulation chain(parse_scene(text, "the benchmark"));
+    BenchCase result = compare("contact/chain", 15, going_on(chain, 20),
+                               step_trial(twisted_block(6), Solver::kProjective, 1));
+    result.note = "a chain of 100 links in its first five seconds, against step/block";
+    return result;
+}
+
 }  // namespace
 
 std::vector<BenchCase> bench_contact() {
@@ -179,6 +196,7 @@ std::vector<BenchCase> bench_contact() {
         tenfold("contact/tenfold-soft", "[2, 2, 2, 2]", "soft"),
         tenfold("contact/tenfold-rigid", "[1, 1, 1, 1]", "rigid")};
     std::ranges::move(thousand_tesseracts(), std::back_inserter(cases));
+    cases.push_back(hundred_links());
     return cases;
 }
 

@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "bodies/affine_fragment.h"
 #include "bodies/caged.h"
+#include "bodies/plasticity.h"
 #include "bodies/sleep.h"
 #include "bodies/tolerances.h"
 
@@ -71,6 +72,7 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
     Piece piece{.id = old.id,
                 .solid = heir.solid,
                 .pose = old.pose,
+                .plastic = inherited_plastic(old, *heir.solid, sources),
                 .cache = {.beat = old.cache.beat},
                 .cuts = old.cuts,
                 .crack = old.crack,

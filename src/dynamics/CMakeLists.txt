@@ -4,6 +4,7 @@ choron_layer(dynamics HOT
     piece_system.cpp projective_step.cpp rigid_step.cpp soft_constraint_solver.cpp soft_step.cpp
     system_cache.cpp system_matrix.cpp
     elasticity/bending.cpp elasticity/reference_elasticity.cpp elasticity/simd_elasticity.cpp
+    elasticity/small_strain_elasticity.cpp
     elasticity/viscosity.cpp
   LAYERS bodies)
 choron_simd_sources(choron_dynamics elasticity/element_kernel.cpp)

@@ -12,6 +12,10 @@ namespace {
 /// Its group looks for further contacts until then.
 constexpr int kLeastIterations = 3;
 
+/// While a blow leaves a joint open by so many slops, it takes up to so many times the iterations.
+constexpr double kOpenJoint = 4.0;
+constexpr int kPatienceWithJoints = 6;
+
 }  // namespace
 
 void Island::add(SolverBody& body) {
@@ -55,7 +59,21 @@ void Island::begin() {
 bool Island::wants(int iteration) const {
     if (soft_.empty()) return !has_advanced_;
     if (has_converged_ && iteration >= kLeastIterations) return false;
-    return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); });
+    return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); }) ||
+           (iteration < kPatienceWithJoints * settings_->iterations && has_open_joint());
+}
+
+bool Island::has_open_joint() const {
+    return has_joints_ && std::ranges::any_of(constraints, [&](const Constraint& own) {
+               if (!own.is_joint || own.range.is_bounded()) return false;
+               const Vec4 error =
+                   error_of(own) + own.compliance * own.force - own.held_gap() * own.normal;
+               const double height = error.dot(own.normal);
+               const double gap = own.is_equality()     ? error.norm()
+                                  : own.is_unilateral() ? -height
+                                                        : std::abs(height);
+               return gap > kOpenJoint * own.slop;
+           });
 }
 
 void Island::find_directions() {

@@ -31,6 +31,8 @@ public:
     /// Corrects the forces, and moves the members.
     void advance();
 
+    bool has_soft_members() const { return !soft_.empty(); }
+
     /// Whether it is rigid pieces that joints or pins hold. Its substep is then RATTLE's, which
     /// keeps energy: half a kick that makes the constraints hold at the end of the drift, and
     /// `settle`.
@@ -73,6 +75,7 @@ private:
     SolverEffort effort(double share) const;
     double slowest_bounce(const Constraint& constraint) const;
 
+    bool has_open_joint() const;
     void kick();
     bool flies_freely() const;
     /// Twice the rigid members' kinetic energy before the kick and after, and gravity's work.

@@ -51,7 +51,7 @@ std::vector<Penalty> NewtonStep::penalties() {
 void NewtonStep::find_direction_among_others() {
     const bool can_move = std::ssize(piece_.pinned) < x_.cols();
     if (can_move && iterations_among_others_++ % kIterationsPerFactor == 0) {
-        system_.newton().assemble(x_);
+        system_.newton().assemble(x_, piece_.plastic);
         is_stuck_ = !system_.newton().factor();
         lbfgs_.forget();
     }
@@ -84,7 +84,7 @@ void NewtonStep::find_direction() {
     if (!wants(0)) return;
 
     NewtonSystem& hessian = system_.newton();
-    hessian.assemble(x_);
+    hessian.assemble(x_, piece_.plastic);
     downhill_ = -elastic_gradient_;
     for (Eigen::Index i = 0; i < x_.cols(); ++i) downhill_.col(i) += inertial_force(x_, i);
     const std::vector<Penalty> terms = penalties();

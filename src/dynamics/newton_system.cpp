@@ -50,20 +50,22 @@ NewtonSystem::NewtonSystem(std::shared_ptr<const Solid> solid,
       hessian_(neighbour_pattern(*solid_, free_vertices_, constant_)),
       factor_(hessian_.entries(), Cholesky::kOrderOnly) {}
 
-void NewtonSystem::assemble(const Points& x) {
+void NewtonSystem::assemble(const Points& x, const PlasticStrains& plastic) {
     hessian_.set_zero();
     constant_.for_each_entry([&](int vertex, int other, double value) {
         add_block(vertex, other, value * Mat4::Identity());
     });
-    for (int e = 0; e < solid_->mesh.element_count(); ++e) add_element(x, e);
+    for (int e = 0; e < solid_->mesh.element_count(); ++e) add_element(x, plastic, e);
 }
 
 // F = x G^T, so a mode Q of F is the motion Q G of the corners.
-void NewtonSystem::add_element(const Points& x, int e) {
+void NewtonSystem::add_element(const Points& x, const PlasticStrains& plastic, int e) {
     const Solid& solid = *solid_;
     const CutMesh::Tag& tag = solid.tags[e];
-    const Mat4 F = edge_matrix(x, solid.mesh.elements[e]) * solid.inverse_edges(e);
-    const Eigen::Matrix<double, 4, 5> G = solid.shape_gradients(e);
+    const Mat4 F =
+        edge_matrix(x, solid.mesh.elements[e]) * elastic_inverse_edges(solid, plastic, e);
+    Eigen::Matrix<double, 4, 5> G = solid.shape_gradients(e);
+    if (plastic) G = (*plastic)[e].inverse.cast<double>().transpose() * G;
     const double volume = solid.fraction(e).stiffness * tag.volume;
 
     Eigen::Matrix<double, 20, 16> roots;

@@ -20,7 +20,7 @@ public:
                  std::vector<int> free_vertices, SymmetricMatrix constant);
 
     /// Starts again, with the elements at x. Each one's negative eigenvalues are set to zero.
-    void assemble(const Points& x);
+    void assemble(const Points& x, const PlasticStrains& plastic);
 
     /// Adds a stiffness at a point.
     void add(EmbeddedView point, const Mat4& stiffness);
@@ -32,7 +32,7 @@ public:
     Points solve(const Points& forces);
 
 private:
-    void add_element(const Points& x, int e);
+    void add_element(const Points& x, const PlasticStrains& plastic, int e);
     void add_block(int vertex, int other, const Mat4& block);
 
     std::shared_ptr<const Solid> solid_;

@@ -1,12 +1,14 @@
 #include "dynamics/piece_system.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
 #include "base/indices.h"
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
+#include "dynamics/elasticity/small_strain_elasticity.h"
 #include "math/decompositions.h"
 
 namespace choron {
@@ -14,6 +16,12 @@ namespace {
 
 /// How much heavier than its whole piece a pinned vertex is taken to be.
 constexpr double kPinMassRatio = 1e6;
+
+/// A piece that a wave crosses so often in a step hardly strains under its weight.
+constexpr double kRigidCrossings = 5.0;
+
+/// Its size over twice its volume for each unit of surface. A tesseract has 8, and a 5:1 bar 17.
+constexpr double kSlenderness = 16.0;
 
 /// Points that span less than three dimensions leave a plane to turn in.
 bool spans_three_dimensions(Points points) {
@@ -39,11 +47,23 @@ std::vector<int> old_rows(const Solid& old, std::span<const int> old_free, const
     return rows;
 }
 
+std::vector<int> flowed_elements(const PlasticStrains& old, const PlasticStrains& now,
+                                 const Solid& solid) {
+    if (old == now) return {};
+    const auto strain = [](const PlasticStrains& all, int e) {
+        return all && e < std::ssize(*all) ? (*all)[e] : PlasticStrain();
+    };
+    std::vector<int> elements = indices(solid.tags.size());
+    std::erase_if(elements, [&](int e) { return strain(old, e) == strain(now, e); });
+    return elements;
+}
+
 }  // namespace
 
 PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_materials,
                             const Settings& settings)
     : solid(piece.solid),
+      plastic(piece.plastic),
       materials(std::move(body_materials)),
       time_step(settings.time_step),
       solver(settings.solver) {
@@ -54,7 +74,9 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
     for (Material& material : materials) {
         material.young *= stiffening;
         material.bending *= stiffening;
-        material.tear_stretch = material.mass_damping = 0.0;  // these play no part here
+        // These play no part here.
+        material.tear_stretch = material.mass_damping = material.yield_strain = material.hardening =
+            0.0;
     }
 }
 
@@ -68,15 +90,22 @@ PieceSystem::PieceSystem(Inputs inputs)
 FactorChange PieceSystem::change_to(Inputs inputs) {
     const Inputs old = std::exchange(inputs_, std::move(inputs));
     const Solid& solid = *inputs_.solid;
-    newton_.reset();
     const bool has_same_constants = old.materials == inputs_.materials &&
                                     old.time_step == inputs_.time_step &&
                                     old.solver == inputs_.solver;
+    if (has_same_constants && old.solid == inputs_.solid && old.pinned == inputs_.pinned) {
+        elasticity_->update(solid, inputs_.materials, inputs_.plastic,
+                            flowed_elements(old.plastic, inputs_.plastic, solid));
+        return {FactorChange::Method::kBorder, 0};
+    }
+    newton_.reset();
     if (const auto changes =
             has_same_constants ? SolidChanges::between(*old.solid, solid) : std::nullopt) {
         matrix_.change(*old.solid, solid, *changes);
         update_masses(*old.solid, changes->elements);
-        elasticity_->update(solid, inputs_.materials, changes->elements);
+        elasticity_->update(solid, inputs_.materials, inputs_.plastic, changes->elements);
+        elasticity_->update(solid, inputs_.materials, inputs_.plastic,
+                            flowed_elements(old.plastic, inputs_.plastic, solid));
         is_fresh_ = false;
     } else {
         matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.time_step);
@@ -104,12 +133,27 @@ std::optional<FactorChange> PieceSystem::tick() {
     return progressive == nullptr ? std::nullopt : progressive->tick();
 }
 
+double PieceSystem::crossings() const {
+    return inputs_.time_step * std::sqrt(total_weight_ / masses_.sum()) / inputs_.solid->size;
+}
+
+bool PieceSystem::is_slender() const {
+    const Solid& solid = *inputs_.solid;
+    return !solid.is_sheet() && !solid.is_affine() &&
+           solid.size * solid.rest_area > 2.0 * kSlenderness * solid.rest_volume;
+}
+
 void PieceSystem::make_elasticity() {
     elasticity_.reset();
     if (inputs_.solver != Solver::kProjective) {
-        elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials);
+        elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials,
+                                                            inputs_.plastic);
+    } else if (crossings() > kRigidCrossings && is_slender()) {
+        elasticity_ = std::make_unique<SmallStrainElasticity>(*inputs_.solid, inputs_.materials,
+                                                              inputs_.plastic);
     } else {
-        elasticity_ = std::make_unique<SimdElasticity>(*inputs_.solid, inputs_.materials);
+        elasticity_ =
+            std::make_unique<SimdElasticity>(*inputs_.solid, inputs_.materials, inputs_.plastic);
     }
 }
 

@@ -22,6 +22,7 @@ public:
         bool operator==(const Inputs&) const = default;
 
         std::shared_ptr<const Solid> solid;
+        PlasticStrains plastic;  ///< the matrix knows nothing of them
         std::vector<Material> materials;
         std::vector<int> pinned;
         double time_step;
@@ -61,6 +62,12 @@ public:
 
     /// The sum of the elements' weights: about twice the energy of a unit strain.
     double total_weight() const { return total_weight_; }
+
+    /// How often an elastic wave crosses it in a step.
+    double crossings() const;
+
+    /// Whether it is a bar or a plate, which bends far more easily than its matrix says.
+    bool is_slender() const;
 
     /// How far a point gives under a unit force while all vertices round it stay still.
     double local_compliance(EmbeddedView point) const;

@@ -6,7 +6,36 @@
 
 namespace choron {
 
+namespace {
+
+/// A piece is stiff if a wave crosses this share of it in a step.
+constexpr double kStiffCrossings = 0.25;
+
+}  // namespace
+
+// In a stiff, slender piece each step would leave some of a bend undone, and coasting would carry
+// that error on as a false sway. So the curvature along the coasting is measured, which makes
+// successive steps conjugate.
+void ProjectiveStep::learn_from_coasting() {
+    Points start = piece_.x;
+    if (!system_.is_clamped()) {
+        const Eigen::VectorXd& masses = system_.anchored_masses();
+        const Vec4 centre = RigidModes(start, masses).centre();
+        Frame::about(centre, best_turn(start, x_, masses), RigidModes(x_, masses).centre() - centre)
+            .move(start);
+    }
+    hold_pinned(start);
+    Points s = x_ - start;
+    Points y = inverse_h2_ * s * system_.masses().asDiagonal() + elastic_gradient_ -
+               try_at(start).gradient;
+    const double curvature = dot(s, y);
+    if (curvature > std::pow(system_.precision(), 2) * system_.total_weight())
+        lbfgs_.learn({std::move(s), std::move(y), curvature});
+}
+
 void ProjectiveStep::find_direction() {
+    if (unbalanced_.size() == 0 && system_.is_slender() && system_.crossings() > kStiffCrossings)
+        learn_from_coasting();
     unbalanced_.resizeLike(x_);
     for (Eigen::Index i = 0; i < x_.cols(); ++i) {
         unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);

@@ -28,6 +28,7 @@ protected:
 private:
     double deform_under(Points forces) override;
     Points deformation_under(Points forces);
+    void learn_from_coasting();
     bool try_move();
     void restart();
 

@@ -29,6 +29,19 @@ Bivector unpacked(const FloatBivector& w) {
         .finished();
 }
 
+/// With its rigid ends going their free ways.
+Float4 offset_of(const Constraint& constraint, double time_step) {
+    Vec4 offset = constraint.still_error(time_step);
+    if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
+    for (const int side : {0, 1}) {
+        const Anchor& anchor = constraint.anchors[side];
+        if (anchor.body != nullptr && !anchor.body->is_soft())
+            offset += (side == 0 ? 1.0 : -1.0) *
+                      static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
+    }
+    return to_floats(offset);
+}
+
 }  // namespace
 
 [[gnu::always_inline]] inline FloatBivector SoftConstraintSolver::Body::turn_under(
@@ -88,7 +101,7 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
 void SoftConstraintSolver::add_row(const Constraint& constraint, int index, double time_step) {
     const int world = static_cast<int>(bodies_.size()) - 1;
     const bool is_equality = constraint.is_equality();
-    const bool is_live = !constraint.is_unilateral() || !constraint.force.isZero(0.0);
+    const bool is_live = is_equality || constraint.is_joint || !constraint.force.isZero(0.0);
     has_equalities_ |= is_equality || constraint.is_joint;
     Row& row = (is_live ? live_ : idle_).emplace_back();
     row.constraint = index;
@@ -99,8 +112,6 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
     row.most = static_cast<float>(constraint.range.most);
     row.compliance = static_cast<float>(constraint.compliance);
     row.inverse_slop = static_cast<float>(1.0 / constraint.slop);
-    Vec4 offset = constraint.still_error(time_step);
-    if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         const double sign = side == 0 ? 1.0 : -1.0;
@@ -111,10 +122,7 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
         if (anchor.body == nullptr) continue;
         const Body& body = bodies_[row.owners[side]];
         row.arms[side] = row.positions[side] = to_floats(anchor.position - body.origin);
-        if (body.vertex_count == 0) {
-            offset += sign * static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
-            continue;
-        }
+        if (body.vertex_count == 0) continue;
         float shared = 0.0F;
         for (const auto [vertex, share] : anchor.point.terms) {
             const Tie tie{body.first_vertex + vertex, static_cast<float>(sign * share)};
@@ -127,7 +135,7 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
                                (1.0 - kUnsharedGive) * row.shared[side]);
     }
     row.ties[2] = static_cast<int>(ties_.size());
-    row.error = row.offset = to_floats(offset);
+    row.error = row.offset = offset_of(constraint, time_step);
 }
 
 // Across the normal one stiffness serves all directions. It is under 2 / (largest eigenvalue).
@@ -244,6 +252,12 @@ double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
     aim(members);
     for (std::size_t i = live_.size() + idle_.size(); i < constraints.size(); ++i)
         add_row(constraints[i], static_cast<int>(i), time_step);
+    for (Row& row : live_) {
+        // Joints are linearised again between iterations.
+        if (!has_equalities_ || !constraints[row.constraint].is_joint) continue;
+        row.normal = to_floats(constraints[row.constraint].normal);
+        row.offset = offset_of(constraints[row.constraint], time_step);
+    }
     for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
     if (has_rigid_members_) load_rigid_members(models);
     float violation = 0.0F;

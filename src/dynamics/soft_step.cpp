@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bodies/plasticity.h"
 #include "bodies/tolerances.h"
 #include "dynamics/newton_step.h"
 #include "dynamics/projective_step.h"
@@ -170,6 +171,7 @@ void SoftStep::finish() {
     } else {
         piece_.x = x_;
         piece_.v = v;
+        flow(piece_, body_.materials);
     }
 }
 

@@ -131,7 +131,8 @@ void SystemCache::adopt_renewals(int step) {
 
 double SystemCache::stretch_bound(const Body& body, const Piece& piece) {
     const auto found = systems_.find({body.id, piece.id});
-    if (found == systems_.end() || found->second.system->inputs().solid != piece.solid)
+    if (found == systems_.end() || found->second.system->inputs().solid != piece.solid ||
+        found->second.system->inputs().plastic || piece.plastic)
         return std::numeric_limits<double>::infinity();
     return found->second.system->stretch_bound(piece.x);
 }

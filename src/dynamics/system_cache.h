@@ -51,7 +51,8 @@ public:
         return *systems_.at({body.id, piece.id}).system;
     }
 
-    /// No element of the piece is stretched more. It is infinite if the piece has just changed.
+    /// No element of the piece is stretched more. It is infinite if the piece has just changed, or
+    /// has flowed.
     double stretch_bound(const Body& body, const Piece& piece);
 
     /// The worst backward error of a solve with today's factors, against fresh matrices.

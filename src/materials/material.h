@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -102,6 +103,11 @@ struct Material {
     /// It tears where it is stretched to this many times its rest length.
     double tear_stretch = std::numeric_limits<double>::infinity();
 
+    /// In simple tension it flows once it is strained so far, and for each unit of strain that it
+    /// has flowed, so much further.
+    double yield_strain = std::numeric_limits<double>::infinity();
+    double hardening = 0.0;
+
     ModelParameters parameters;
 
     /// Rayleigh's damping, C = alpha M + beta K, in 1/s and in s. A body's first material sets
@@ -111,10 +117,15 @@ struct Material {
 
     std::string region;  ///< the name of the part of a body that has it; the first has none
 
-    /// Lame's parameters in 4D. ARAP has only the first.
-    double mu() const { return young / (2.0 * (1.0 + poisson)); }
+    bool yields() const { return std::isfinite(yield_strain); }
+
+    /// The Poisson's ratio that it really has. ARAP never narrows.
+    double lateral_contraction() const { return model == Model::kArap ? 0.0 : poisson; }
+
+    /// Lame's parameters in 4D.
+    double mu() const { return young / (2.0 * (1.0 + lateral_contraction())); }
     double lambda() const {
-        return model == Model::kArap ? 0.0 : 2.0 * mu() * poisson / (1.0 - 3.0 * poisson);
+        return 2.0 * mu() * lateral_contraction() / (1.0 - 3.0 * lateral_contraction());
     }
 
     /// The modulus that the solver's matrix takes: that of a pressure wave, and at least ARAP's.

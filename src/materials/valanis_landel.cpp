@@ -123,10 +123,7 @@ std::optional<Material> as_spline(const Material& material) {
     result.parameters.f = sampled(f, 4.0, 14, unit);
     if (g) result.parameters.g = sampled(g, 16.0, 24, unit);
     if (h(2.0) != 0.0) result.parameters.h = sampled(h, 16.0, 16, material.lambda());
-    if (material.model == Model::kArap) {
-        result.young = unit;
-        result.poisson = 0.0;
-    }
+    result.poisson = material.lateral_contraction();
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <map>
 
 #include "geometry/shapes.h"
 #include "math/frame.h"
@@ -186,6 +187,51 @@ SolidMesh spheritorus_mesh(double radius, double ring, int elements) {
         const Eigen::Vector2d xz = on_ring(ring + own[0], x[3], cells[3]);
         return Vec4(xz[0], own[1], xz[1], own[2]);
     });
+}
+
+// The sphere is a cube's six faces. Their grids have even counts, and so agree where they meet.
+SolidMesh torisphere_mesh(double radius, double sphere, int elements) {
+    const GridAxis across{kPi / 2.0 * sphere, 2, 2};
+    GridCells cells = round_cells(2.0 * radius, {across, across}, elements / 6);
+    cells[2] = cells[3];
+    const RoundSection<2> disc(radius, cells[0]);
+    SolidMesh mesh;
+    std::vector<Vec4> vertices;
+    std::map<std::array<long, 5>, int> known;
+    for (int face = 0; face < 6; ++face) {
+        const auto on_cube = [&](const Vec4& x) {
+            Vec3 place;
+            place[face / 2] = face % 2 == 0 ? 1.0 : -1.0;
+            place[(face / 2 + 1) % 3] = x[2];
+            place[(face / 2 + 2) % 3] = x[3];
+            return place;
+        };
+        const SolidMesh grid = box_mesh(Vec4::Constant(2.0), cells);
+        std::vector<int> numbers;
+        for (const Vec4 x : grid.vertices.colwise()) {
+            const Vec3 place = on_cube(x);
+            const auto node = [](double along) { return std::lround(1e6 * along); };
+            const auto [entry, is_new] = known.try_emplace(
+                {node(x[0]), node(x[1]), node(place[0]), node(place[1]), node(place[2])},
+                vertices.size());
+            numbers.push_back(entry->second);
+            if (!is_new) continue;
+            const Vec3 way = (kPi / 4.0 * place).array().tan().matrix().normalized();
+            vertices.push_back((Vec4() << (sphere + disc(x)[0]) * way, disc(x)[1]).finished());
+        }
+        for (Pentachoron element : grid.elements) {
+            for (int& vertex : element) vertex = numbers[vertex];
+            mesh.elements.push_back(element);
+        }
+    }
+    mesh.vertices = to_points(vertices);
+    for (Pentachoron& element : mesh.elements) {
+        if (signed_volume(mesh.vertices, element) < 0.0) reverse(element);
+    }
+    const double exact =
+        4.0 * kPi * kPi * radius * radius * (sphere * sphere + radius * radius / 4.0);
+    mesh.vertices.topRows<3>() *= std::cbrt(exact / volume(mesh));
+    return mesh;
 }
 
 SolidMesh tiger_mesh(double radius, const Radii& rings, int elements) {

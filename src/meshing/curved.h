@@ -23,6 +23,10 @@ SolidMesh duocylinder_mesh(const Radii& radii, int elements);
 /// All within `radius` of a circle in xz, which must be larger.
 SolidMesh spheritorus_mesh(double radius, double ring, int elements);
 
+/// All within `radius` of a sphere in xyz, which must be larger. It can be linked with a
+/// spheritorus.
+SolidMesh torisphere_mesh(double radius, double sphere, int elements);
+
 /// All within `radius` of the product of a circle in xy and one in zw, which must be larger.
 SolidMesh tiger_mesh(double radius, const Radii& rings, int elements);
 

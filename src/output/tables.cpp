@@ -19,7 +19,7 @@ struct Columns {
     std::string_view names;  ///< those after "step,time,body,"
 
     /// Each row is to begin with `start`.
-    std::string (*rows)(std::string_view start, const Body& body, const Settings& settings);
+    std::string (*rows)(std::string_view start, const Body& body, const State& state);
 };
 
 template <class Vector>
@@ -34,7 +34,7 @@ std::string text_cell(std::string_view text) {
     return cell + '"';
 }
 
-std::string vertex_rows(std::string_view start, const Body& body, const Settings& /*settings*/) {
+std::string vertex_rows(std::string_view start, const Body& body, const State& /*state*/) {
     std::vector<std::tuple<int, const Piece*, int>> by_id;
     std::vector<Piece> pieces(body.pieces.size());
     std::ranges::transform(body.pieces, pieces.begin(), unreduced);
@@ -52,9 +52,12 @@ std::string vertex_rows(std::string_view start, const Body& body, const Settings
     return rows;
 }
 
-std::string totals_row(std::string_view start, const Body& body, const Settings& settings) {
-    const BodyMeasures m = measure(body);
-    const double potential = 0.0 - m.mass * settings.gravity.dot(m.centre);
+std::string totals_row(std::string_view start, const Body& body, const State& state) {
+    BodyMeasures m = measure(body);
+    for (const Joint& joint : state.joints) {
+        if (joint.ends[0].body == body.id) m.elastic_energy += measure(joint, state).elastic_energy;
+    }
+    const double potential = 0.0 - m.mass * state.settings.gravity.dot(m.centre);
     const std::array amounts{m.mass,           m.volume,
                              m.kinetic_energy, m.elastic_energy,
                              potential,        m.kinetic_energy + m.elastic_energy + potential};
@@ -82,7 +85,7 @@ private:
         for (const Body& body : state.bodies) {
             const std::string start =
                 fmt::format("{},{:.12g},{},", step, footage_->time_of(step), body.id);
-            file_.append(columns_.rows(start, body, state.settings));
+            file_.append(columns_.rows(start, body, state));
         }
     }
 

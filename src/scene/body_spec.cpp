@@ -10,6 +10,7 @@
 #include "base/notices.h"
 #include "bodies/caged.h"
 #include "bodies/inertia.h"
+#include "bodies/plasticity.h"
 #include "bodies/sleep.h"
 #include "geometry/adjacency.h"
 
@@ -133,6 +134,9 @@ Body make_body(const BodySpec& spec) {
     set_kind(body, spec.kind);
     for (const RegionSpec& region : spec.regions) add_region(region, body);
     if (!spec.shape.saved) set_velocities(spec, body);
+    for (Piece& piece : body.pieces) {
+        if (!piece.pose && spec.stretch != Vec4::Ones()) flow(piece, body.materials);
+    }
     for (const PinSpec& pin : spec.pins) add_pin(pin, body);
     return body;
 }

@@ -94,6 +94,9 @@ std::vector<std::string> material_keys(const Material& material) {
         fmt::format("tear_stretch = {}", std::isfinite(tear) ? fmt::to_string(tear) : "false"),
         fmt::format("mass_damping = {}", material.mass_damping),
         fmt::format("stiffness_damping = {}", material.stiffness_damping)};
+    keys.push_back(fmt::format(
+        "yield_strain = {}", material.yields() ? fmt::to_string(material.yield_strain) : "false"));
+    keys.push_back(fmt::format("hardening = {}", material.hardening));
     std::ranges::copy(parameter_keys(material.model, material.parameters),
                       std::back_inserter(keys));
     return keys;

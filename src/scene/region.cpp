@@ -4,6 +4,7 @@
 
 #include "base/indices.h"
 #include "bodies/caged.h"
+#include "bodies/plasticity.h"
 #include "geometry/box_tree.h"
 
 namespace choron {
@@ -51,7 +52,10 @@ void add_region(const RegionSpec& region, Body& body) {
         for (const int e : elements)
             solid->tags[e].material = static_cast<int>(body.materials.size());
         const std::vector<int> same = indices(solid->mesh.vertex_count());
-        piece.solid = piece.solid->detail ? CageHeirs(piece, body).cage(solid, same).solid : solid;
+        const CageHeirs::Heir heir = piece.solid->detail ? CageHeirs(piece, body).cage(solid, same)
+                                                         : CageHeirs::Heir{solid, same};
+        piece.plastic = inherited_plastic(piece, *heir.solid, heir.sources);
+        piece.solid = heir.solid;
         has_any = true;
     }
     if (!has_any) {

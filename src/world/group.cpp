@@ -108,6 +108,9 @@ double Group::substep(int budget) {
             !member.rigid->is_ballistic)
             turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
     }
+    for (const Hold& hold : holds_) {
+        if (can_wait && hold.joint != nullptr) turn = std::max(turn, hold.joint->swing());
+    }
     if (const double shorter =
             std::max(time_step_ * kLargestSubstepTurn / turn, time_left_ / budget);
         shorter < time_step_ / 2.0) {
@@ -184,6 +187,7 @@ void Group::form_islands() {
     for (std::size_t i = 0; i < members_.size(); ++i)
         islands_[island_of_[i]].add(*members_[i].body);
     add_holds(holds_, [&](int member) -> Island& { return islands_[island_of_[member]]; });
+    if (has_soft_members_) relinearise_among_soft();
     watching_pairs_.assign(has_soft_members_ ? islands_.size() : 0, {});
     for (int i = 0; i < std::ssize(pairs_); ++i) {
         add_constraints(i, 0);
@@ -259,6 +263,7 @@ void Group::solve() {
         clock_.end(StepStage::kSolve);
         if (i == 0 || i == (has_soft_members_ ? 2U : 1U) || (i > 8 && std::has_single_bit(i)))
             look_again();
+        if (has_soft_members_) relinearise_among_soft();
     }
 }
 

@@ -98,6 +98,7 @@ private:
     static void add_holds(std::span<Hold> holds, const std::function<Island&(int)>& island_of);
     std::span<Constraint> constraints_of(const Hold& hold);
     std::vector<double> follow_curvature();
+    void relinearise_among_soft();
     void close_joints(double shortest);
     bool break_under_blow();
     void settle();

@@ -145,6 +145,14 @@ std::vector<double> Group::follow_curvature() {
     return gaps;
 }
 
+/// An island with soft members iterates anyway.
+void Group::relinearise_among_soft() {
+    for (const Hold& hold : holds_) {
+        if (hold.joint != nullptr && islands_[island_of_[hold.member]].has_soft_members())
+            hold.joint->relinearise(constraints_of(hold));
+    }
+}
+
 // SHAKE fails where a load comes suddenly, as when a chain snaps taut. The substep is then tried
 // again, shorter if it can be, and steadied for the load that was found. RATTLE's energy wavers but
 // does not drift, so it is limited only where the substep is still too long for the motion.

@@ -12,6 +12,10 @@ namespace {
 /// A substep of this share of a step closes a joint's gap. A shorter one would need a wild force.
 constexpr double kClosingShare = 0.125;
 
+/// In each step. Inertia that rose and fell with the load would pump the very shiver that it
+/// stills.
+constexpr double kLoadFading = 0.05;
+
 bool is_soft(const JointStep::Side& side) {
     return side.body != nullptr && side.body->is_soft();
 }
@@ -91,42 +95,54 @@ Constraint JointStep::constraint_of(const JointRow& row,
         if (!constraint.is_equality()) constraint.range = ForceRange::either_way();
         constraint.offset *= closing_share();
     } else if (row.law == JointRow::kSpring) {
-        make_spring(constraint);
+        make_spring(constraint, implicitness(constraint));
     } else if (row.law == JointRow::kMotor && joint_.motor) {
-        constraint.range = ForceRange::either_way(joint_.motor->max_force / travel_scale(joint_));
-        constraint.drift -= joint_.motor->speed * travel_scale(joint_) * constraint.normal;
+        constraint.range = ForceRange::either_way(joint_.motor->max_force / row.scale);
+        constraint.drift -= joint_.motor->speed * row.scale * constraint.normal;
     }
     return constraint;
 }
 
-// The force is that of the length a share theta of the way through the substep. At 0 that is
-// Verlet's method, which keeps energy. A spring that is too quick for it goes over to Euler's,
-// at 1.
-void JointStep::make_spring(Constraint& constraint) const {
+// A spring that is too quick for Verlet's method, which keeps energy, goes over to Euler's.
+double JointStep::implicitness(const Constraint& spring) const {
     double squared_phase = 0.0;
-    for (const Anchor& anchor : constraint.anchors) {
+    for (const Anchor& anchor : spring.anchors) {
         if (anchor.body == nullptr || anchor.body->is_soft()) continue;
         const Vec4 arm = anchor.position - static_cast<RigidStep*>(anchor.body)->pose().position;
-        const Vec10 pull = wrench(arm, constraint.normal);
+        const Vec10 pull = wrench(arm, spring.normal);
         squared_phase += joint_.stiffness * pull.dot(anchor.body->model().motion_under(pull));
     }
-    const double theta = is_soft(sides_[0]) || is_soft(sides_[1])
-                             ? 1.0
-                             : std::max(1e-6, squared_phase / (1.0 + squared_phase));
+    return std::max(1e-6, squared_phase / (1.0 + squared_phase));
+}
+
+/// The force is that of the length a share theta of the way through the substep.
+void JointStep::make_spring(Constraint& constraint, double theta) const {
     constraint.range = ForceRange::either_way();
     constraint.compliance = 1.0 / (theta * joint_.stiffness + joint_.damping / time_step_);
     constraint.offset *= joint_.stiffness * constraint.compliance;
 }
 
+void JointStep::relinearise(std::span<Constraint> constraints) {
+    if (joint_.is_strand()) {
+        JointRow& row = rows_.front();
+        row.normal = rows_of(joint_, {end_frame(0), end_frame(1)}, rider_).front().normal;
+        row.error =
+            (joint_.length - row.normal.dot(frames_[1].origin - frames_[0].origin)) * row.normal;
+        constraints.front().normal = sign_ * row.normal;
+        constraints.front().offset = sign_ * row.error;
+        if (row.law == JointRow::kSpring) make_spring(constraints.front(), 1.0);
+    }
+    follow_curvature(constraints);
+}
+
 void JointStep::add_sway(int side, RigidStep::Sway& sway) const {
-    Vec4 load = Vec4::Zero();
-    for (const Vec4& multiplier : joint_.multipliers) load += multiplier;
+    const double load = joint_.peak_load;
     const Vec4 arm =
         frames_[joint_.is_strand() ? side : rider_].origin - rigid(sides_[side]).pose().position;
-    sway.turning += load.norm() * arm * arm.normalized().transpose();
+    sway.turning += load * arm * arm.normalized().transpose();
     if (!joint_.is_strand()) return;
     const double span = std::max((frames_[0].origin - frames_[1].origin).norm(), joint_.length);
-    if (span > 0.0) sway.sideways += load.norm() / span;
+    if (span > 0.0) sway.sideways += load / span;
 }
 
 double JointStep::follow_curvature(std::span<Constraint> constraints) const {
@@ -156,6 +172,13 @@ double JointStep::follow_curvature(std::span<Constraint> constraints) const {
     return worst;
 }
 
+double JointStep::swing() const {
+    if (!joint_.is_strand() || joint_.length == 0.0) return 0.0;
+    const Vec4 span = end_frame(1).origin - end_frame(0).origin;
+    if (joint_.type == JointType::kRope && span.norm() < 0.9 * joint_.length) return 0.0;
+    return (span.normalized() - rows_.front().normal).norm();
+}
+
 Vec4 JointStep::force_of_blow(std::span<const Constraint> constraints) const {
     Vec4 sum = Vec4::Zero();
     for (const Constraint& own : constraints) sum += own.blow;
@@ -163,11 +186,15 @@ Vec4 JointStep::force_of_blow(std::span<const Constraint> constraints) const {
 }
 
 void JointStep::bear(std::span<const Constraint> constraints, double time) {
+    Vec4 load = Vec4::Zero();
     for (std::size_t i = 0; i < constraints.size(); ++i) {
         const Vec4& force = constraints[i].force;
         joint_.multipliers[i] = force.allFinite() ? Vec4(sign_ * force) : Vec4::Zero();
-        force_ += time / step_length_ * joint_.multipliers[i];
+        load += joint_.multipliers[i];
     }
+    force_ += time / step_length_ * load;
+    joint_.peak_load =
+        std::max(joint_.peak_load * (1.0 - kLoadFading * time / step_length_), load.norm());
 }
 
 void JointStep::finish() {

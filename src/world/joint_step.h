@@ -26,12 +26,18 @@ public:
     /// For a substep that begins so long after the step did. They refer to this object.
     std::vector<Constraint> make_constraints(double time_step, double elapsed);
 
+    /// For implicit Euler: follows the curvature, and makes a strand pull along where it is bound.
+    void relinearise(std::span<Constraint> constraints);
+
     /// Adds what its load does to a rigid side.
     void add_sway(int side, RigidStep::Sway& sway) const;
 
     /// Makes its constraints' errors exact for where the bodies are now bound. Returns the largest
     /// change, in slops.
     double follow_curvature(std::span<Constraint> constraints) const;
+
+    /// The angle through which a strand that is not slack would turn in the substep.
+    double swing() const;
 
     /// The force that an impact has just put on it, as a mean over the step.
     Vec4 force_of_blow(std::span<const Constraint> constraints) const;
@@ -50,7 +56,8 @@ private:
     JointFrame start_frame(int side, double elapsed) const;
     JointFrame end_frame(int side) const;
     Constraint constraint_of(const JointRow& row, std::array<EmbeddedPoint, 2>& points) const;
-    void make_spring(Constraint& constraint) const;
+    double implicitness(const Constraint& spring) const;
+    void make_spring(Constraint& constraint, double theta) const;
 
     Joint& joint_;
     std::array<Side, 2> sides_;

@@ -105,9 +105,9 @@ BodyMeasures measure(const Body& body) {
         total.asleep += body.kind != Kind::kStatic && !is_active(piece) ? 1 : 0;
         if (body.kind != Kind::kSoft) continue;
         Points gradient;
-        total.elastic_energy +=
-            ReferenceElasticity(*piece.solid, body.materials).evaluate(piece.x, gradient) +
-            bending_energy(*piece.solid, body.materials, piece.x);
+        total.elastic_energy += ReferenceElasticity(*piece.solid, body.materials, piece.plastic)
+                                    .evaluate(piece.x, gradient) +
+                                bending_energy(*piece.solid, body.materials, piece.x);
     }
     if (body.pieces.empty()) total.bounds.add(Vec4::Zero());
     std::ranges::sort(total.piece_volumes, std::greater());

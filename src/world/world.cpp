@@ -152,9 +152,11 @@ std::vector<State> World::step_fast_impacts() {
     std::vector<State> parts;
     for (const FastImpact& impact : find_fast_impacts(state)) {
         World part(isolated(state, impact));
-        part.prepare();
         StageClock clock;
-        for (int i = 0; i < impact.substeps; ++i) part.move_pieces(clock, Vec4::Zero());
+        for (int i = 0; i < impact.substeps; ++i) {
+            part.prepare();
+            part.move_pieces(clock, Vec4::Zero());
+        }
         state.recoveries += std::min(1, part.state.recoveries);
         parts.push_back(std::move(part.state));
     }

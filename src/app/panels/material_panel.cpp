@@ -103,6 +103,23 @@ bool edit_tearing(double& tear_stretch) {
     return changed;
 }
 
+bool edit_plasticity(Material& material) {
+    constexpr double kUsualYieldStrain = 0.05;
+    bool yields = material.yields();
+    ui::row("Yields");
+    bool changed = ImGui::Checkbox("##yields", &yields);
+    ui::tip("Strained past this, it keeps the new shape.");
+    if (changed) material.yield_strain = yields ? kUsualYieldStrain : Material().yield_strain;
+    if (!yields) return changed;
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    changed |=
+        ui::slider("yield", material.yield_strain, {0.001, 0.5, "at a strain of %.3f", true});
+    changed |= ui::slider_row("Hardening", material.hardening, {0.0, 1.0, "%.2f"},
+                              "How much the strain at which it yields grows as it flows.");
+    return changed;
+}
+
 bool edit_parameters(Model model, ModelParameters& more) {
     switch (model) {
         case Model::kSethHill:
@@ -144,16 +161,19 @@ bool edit_material(Material& material, bool is_sheet, bool is_first) {
                               "Young's modulus. Jelly is near 50,000, and rubber "
                               "near 1,000,000. Ctrl+click to type a value.");
     changed |= edit_density(material, is_sheet);
-    changed |=
-        ui::slider_row("Poisson", material.poisson, {0.0, 0.33, "%.3f"},
-                       "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
-                       "a body bulges when squeezed. ARAP never does.");
+    if (material.model != Model::kArap) {
+        changed |= ui::slider_row(
+            "Poisson", material.poisson, {0.0, 0.33, "%.3f"},
+            "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
+            "a body bulges when squeezed.");
+    }
     if (is_sheet) {
         changed |=
             ui::slider_row("Bending", material.bending, {0.01, 1e4, "%.2f J/m", true},
                            "A sheet's bending stiffness. Cloth is near 1, and card near 1,000.");
     }
     if (is_first) changed |= edit_damping(material);
+    if (!is_sheet) changed |= edit_plasticity(material);
     changed |= edit_tearing(material.tear_stretch);
     return changed;
 }

@@ -8,18 +8,20 @@
 
 namespace choron {
 
-ReferenceElasticity::ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials)
+ReferenceElasticity::ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials,
+                                         const PlasticStrains& plastic)
     : energies_(materials.begin(), materials.end()) {
-    update(solid, materials, indices(solid.mesh.elements.size()));
+    update(solid, materials, plastic, indices(solid.mesh.elements.size()));
 }
 
 void ReferenceElasticity::update(const Solid& solid, const std::vector<Material>& /*materials*/,
-                                 std::span<const int> elements) {
+                                 const PlasticStrains& plastic, std::span<const int> elements) {
     elements_.resize(solid.mesh.elements.size());
     for (const int e : elements) {
         const CutMesh::Tag& tag = solid.tags[e];
-        elements_[e] = {solid.mesh.elements[e], solid.inverse_edges(e), solid.rest_normal(e),
-                        solid.fraction(e).stiffness * tag.volume, tag.material};
+        elements_[e] = {solid.mesh.elements[e], elastic_inverse_edges(solid, plastic, e),
+                        solid.rest_normal(e), solid.fraction(e).stiffness * tag.volume,
+                        tag.material};
     }
 }
 

@@ -11,12 +11,13 @@ namespace choron {
 /// The plain way: one element at a time, in double precision, with an SVD for each.
 class ReferenceElasticity final : public Elasticity {
 public:
-    ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials);
+    ReferenceElasticity(const Solid& solid, const std::vector<Material>& materials,
+                        const PlasticStrains& plastic = {});
 
     double evaluate(const Points& x, Points& gradient) override;
     double stretch_bound(const Points& x) override;
     void update(const Solid& solid, const std::vector<Material>& materials,
-                std::span<const int> elements) override;
+                const PlasticStrains& plastic, std::span<const int> elements) override;
     double precision() const override { return 1e-14; }
 
 private:

@@ -50,7 +50,8 @@ std::uint16_t place_among(std::vector<int>& vertices, int vertex) {
 
 }  // namespace
 
-SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials)
+SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& materials,
+                               const PlasticStrains& plastic)
     : is_sheet_(solid.is_sheet()), seats_(solid.mesh.elements.size()) {
     if (!are_all_arap(materials)) {
         for (Material material : materials) {
@@ -69,11 +70,13 @@ SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& 
     divide(centroids, order, parts);
 
     chunks_.resize(parts.size());
-    parallel_for(parts.size(), [&](std::size_t i) { make_chunk(solid, materials, i, parts[i]); });
+    parallel_for(parts.size(),
+                 [&](std::size_t i) { make_chunk(solid, materials, plastic, i, parts[i]); });
 }
 
 void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>& materials,
-                                std::uint32_t index, std::span<const int> elements) {
+                                const PlasticStrains& plastic, std::uint32_t index,
+                                std::span<const int> elements) {
     Chunk& chunk = chunks_[index];
     for (const int e : elements) {
         std::ranges::copy(solid.corners(e), std::back_inserter(chunk.vertices));
@@ -88,15 +91,15 @@ void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>&
     for (std::size_t i = 0; i < elements.size(); ++i) {
         seats_[elements[i]] = {index, static_cast<std::uint16_t>(i % blocks),
                                static_cast<std::uint16_t>(i / blocks)};
-        write(solid, materials, elements[i]);
+        write(solid, materials, plastic, elements[i]);
     }
 }
 
 void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
-                            std::span<const int> elements) {
+                            const PlasticStrains& plastic, std::span<const int> elements) {
     for (const int e : elements) {
         if (e == std::ssize(seats_)) seats_.push_back(add_seat());
-        write(solid, materials, e);
+        write(solid, materials, plastic, e);
     }
 }
 
@@ -109,14 +112,15 @@ SimdElasticity::Seat SimdElasticity::add_seat() {
             static_cast<std::uint16_t>(place % ElementBlock::kSize)};
 }
 
-void SimdElasticity::write(const Solid& solid, const std::vector<Material>& materials, int e) {
+void SimdElasticity::write(const Solid& solid, const std::vector<Material>& materials,
+                           const PlasticStrains& plastic, int e) {
     const auto [chunk, block_index, lane] = seats_[e];
     ElementBlock& block = chunks_[chunk].blocks[block_index];
     block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
     block.material[lane] = static_cast<std::uint16_t>(solid.tags[e].material);
 
     // The kernel takes a sheet's rest normal to be the last axis.
-    Mat4 Dm_inverse = solid.inverse_edges(e);
+    Mat4 Dm_inverse = elastic_inverse_edges(solid, plastic, e);
     if (is_sheet_) Dm_inverse *= rotation_from_w_to(solid.rest_normal(e));
     for (int k = 0; k < 16; ++k) {
         block.Dm_inverse[k / 4][k % 4][lane] = static_cast<float>(Dm_inverse(k / 4, k % 4));

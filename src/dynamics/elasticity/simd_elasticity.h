@@ -12,12 +12,13 @@ namespace choron {
 /// The fast way: floats, SIMD across elements, and threads across compact chunks of them.
 class SimdElasticity final : public Elasticity {
 public:
-    SimdElasticity(const Solid& solid, const std::vector<Material>& materials);
+    SimdElasticity(const Solid& solid, const std::vector<Material>& materials,
+                   const PlasticStrains& plastic = {});
 
     double evaluate(const Points& x, Points& gradient) override;
     double stretch_bound(const Points& x) override;
     void update(const Solid& solid, const std::vector<Material>& materials,
-                std::span<const int> elements) override;
+                const PlasticStrains& plastic, std::span<const int> elements) override;
     double precision() const override { return 3e-7; }
 
 private:
@@ -39,10 +40,12 @@ private:
         std::uint16_t lane;
     };
 
-    void make_chunk(const Solid& solid, const std::vector<Material>& materials, std::uint32_t index,
+    void make_chunk(const Solid& solid, const std::vector<Material>& materials,
+                    const PlasticStrains& plastic, std::uint32_t index,
                     std::span<const int> elements);
     Seat add_seat();
-    void write(const Solid& solid, const std::vector<Material>& materials, int e);
+    void write(const Solid& solid, const std::vector<Material>& materials,
+               const PlasticStrains& plastic, int e);
 
     bool is_sheet_;
     std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP

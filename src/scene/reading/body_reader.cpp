@@ -64,6 +64,9 @@ PinSpec read_pin(const Table& table) {
 void check_fit_for(const ShapeSpec& shape, const Material& material, const Table& owner) {
     if (shape.is_sheet() && material.model != Model::kArap)
         throw owner.require("material").error(R"(must have the model "arap" for a sheet)");
+    if (shape.is_sheet() && material.yields())
+        throw owner.require("material")
+            .error("cannot have a yield_strain for a sheet: only solids flow");
 }
 
 RegionSpec read_body_region(const Table& table, const BodySpec& body) {

@@ -137,6 +137,15 @@ ShapeSpec read_spheritorus(const Table& table) {
                        [=](int elements) { return spheritorus_mesh(radius, ring, elements); });
 }
 
+ShapeSpec read_torisphere(const Table& table) {
+    table.allow_only({"type", "radius", "sphere", "elements"});
+    const double sphere = read_length(table, "sphere", 0.5);
+    const double radius = read_length(table, "radius", 0.4 * sphere);
+    check_ring(table, radius, sphere);
+    return round_shape(table,
+                       [=](int elements) { return torisphere_mesh(radius, sphere, elements); });
+}
+
 ShapeSpec read_tiger(const Table& table) {
     table.allow_only({"type", "radius", "rings", "elements"});
     const Radii rings = read_pair(table, "rings", 0.5);

@@ -14,6 +14,7 @@ ShapeSpec read_spherinder(const Table& table);
 ShapeSpec read_cubinder(const Table& table);
 ShapeSpec read_duocylinder(const Table& table);
 ShapeSpec read_spheritorus(const Table& table);
+ShapeSpec read_torisphere(const Table& table);
 ShapeSpec read_tiger(const Table& table);
 ShapeSpec read_noodle(const Table& table);
 ShapeSpec read_implicit(const Table& table);

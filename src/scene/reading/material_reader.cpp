@@ -78,9 +78,10 @@ void read_parameters(const Table& table, Material& material) {
 
 /// `others` are the keys that the caller reads.
 Material read_keys(const Table& table, Material material, std::vector<std::string_view> others) {
-    others.insert(others.begin(), {"model", "density", "young", "poisson", "bending",
-                                   "tear_stretch", "mass_damping", "stiffness_damping", "exponent",
-                                   "strain", "stiffening", "terms", "pair_share", "f", "g", "h"});
+    others.insert(others.begin(),
+                  {"model", "density", "young", "poisson", "bending", "tear_stretch",
+                   "yield_strain", "hardening", "mass_damping", "stiffness_damping", "exponent",
+                   "strain", "stiffening", "terms", "pair_share", "f", "g", "h"});
     table.allow_only(others);
     table.read_choice("model", material.model, kModelNames);
     table.read("density", material.density, {1e-15, 1e20});
@@ -97,6 +98,10 @@ Material read_keys(const Table& table, Material material, std::vector<std::strin
                 "must be above 1: it is the length at which the body tears, over its rest length");
         }
     }
+    if (const auto yield = table.find("yield_strain"))
+        material.yield_strain =
+            yield->is_false() ? Material().yield_strain : yield->real({1e-6, 0.5});
+    table.read("hardening", material.hardening, {0.0, 1e3});
     read_parameters(table, material);
     return material;
 }

@@ -197,15 +197,16 @@ ShapeSpec read_saved(const Table& table) {
 }  // namespace
 
 ShapeSpec read_shape(const Table& table) {
-    constexpr std::array<std::string_view, 18> kTypes{
-        "box",         "sheet", "polytope",    "duoprism",   "mesh",     "file",
-        "saved",       "ball",  "hollow-ball", "spherinder", "cubinder", "duocylinder",
-        "spheritorus", "tiger", "noodle",      "implicit",   "bowl",     "half-space"};
+    constexpr std::array<std::string_view, 19> kTypes{
+        "box",      "sheet",       "polytope",    "duoprism",    "mesh",
+        "file",     "saved",       "ball",        "hollow-ball", "spherinder",
+        "cubinder", "duocylinder", "spheritorus", "torisphere",  "tiger",
+        "noodle",   "implicit",    "bowl",        "half-space"};
     constexpr std::array kReaders{
         read_box,        read_sheet,       read_polytope,    read_duoprism,    read_inline_mesh,
         read_file_shape, read_saved,       read_ball,        read_hollow_ball, read_spherinder,
-        read_cubinder,   read_duocylinder, read_spheritorus, read_tiger,       read_noodle,
-        read_implicit,   read_bowl,        read_half_space};
+        read_cubinder,   read_duocylinder, read_spheritorus, read_torisphere,  read_tiger,
+        read_noodle,     read_implicit,    read_bowl,        read_half_space};
     if (!table.find("type")) {
         // It may be there, misspelt.
         table.allow_only({"type",    "size",    "cells",   "elements", "radius",   "cavity",
