@@ -5,6 +5,7 @@
 #include "recording/recording_file.h"
 #include "support/editing.h"
 #include "support/program.h"
+#include "support/sdirk.h"
 
 namespace choron::test {
 namespace {
@@ -65,23 +66,26 @@ std::string handle(int step, std::string_view from, std::string_view goal) {
     return fmt::format("[[handle]]\nstep = {}\nfrom = [{}]\n{}\n", step, from, goal);
 }
 
-/// The p(1) ... p(steps) with the least sum of |M p'' + (alpha M + beta K) p' + K p|^2 in the norm
+/// The p(1) ... p(steps) with the least sum of |M p'' + beta K p' + K p|^2 in the norm
 /// of M^-1, from p = 0 at rest, for which C p = d.
 VectorXd least_force_edit(const MatrixXd& K, const VectorXd& masses, double beta, int steps,
                           const MatrixXd& C, const VectorXd& d) {
     const double h = 1.0 / 60.0;
     const Eigen::Index n = masses.size();
-    const MatrixXd M = masses.asDiagonal();
-    const MatrixXd D = beta * K;
-    const std::array<MatrixXd, 3> stencil{M / (h * h) + D / h + K, -2.0 * M / (h * h) - D / h,
-                                          M / (h * h)};
-    MatrixXd forces = MatrixXd::Zero(n * steps, n * steps);
-    for (int i = 0; i < steps; ++i) {
-        for (int back = 0; back <= std::min(i, 2); ++back)
-            forces.block(n * i, n * (i - back), n, n) =
-                masses.cwiseSqrt().cwiseInverse().asDiagonal() * stencil[back];
+    // The state is p, p' and the force, which holds through a step.
+    const MatrixXd pull = -(masses.cwiseInverse().asDiagonal() * K);
+    MatrixXd A = MatrixXd::Zero(3 * n, 3 * n);
+    A.block(0, n, n, n).setIdentity();
+    A.middleRows(n, n) << pull, beta * pull,
+        MatrixXd(masses.cwiseSqrt().cwiseInverse().asDiagonal());
+    const MatrixXd step = sdirk_step(h * A);
+    MatrixXd motions = MatrixXd::Zero(n * steps, n * steps);
+    MatrixXd answer = step.topRightCorner(2 * n, n);
+    for (int later = 0; later < steps; ++later) {
+        for (int i = 0; i + later < steps; ++i)
+            motions.block(n * (i + later), n * i, n, n) = answer.topRows(n);
+        answer = step.topLeftCorner(2 * n, 2 * n) * answer;
     }
-    const MatrixXd motions = forces.inverse();
     const MatrixXd reach = C * motions;
     return motions * reach.transpose() * (reach * reach.transpose()).inverse() * d;
 }
@@ -91,12 +95,11 @@ TEST(Edit, WithAllModesItIsTheFullSpaceSolutionInTheInverseMassNorm) {
     for (const std::string_view pin :
          {"", "pin = [{ min = [-1, -1, -1, -1], max = [1, -0.49, 1, 1] }]"}) {
         Take clip(
-            one_body(
-                kFreeSpace,
-                fmt::format(
-                    "shape = {{ type = 'box', cells = [1, 1, 1, 1] }}\n"
-                    "material = {{ model = 'stvk', young = 3e5, stiffness_damping = 0.01 }}\n{}",
-                    pin)),
+            one_body(kFreeSpace,
+                     fmt::format("shape = {{ type = 'box', cells = [1, 1, 1, 1] }}\n"
+                                 "material = {{ model = 'stvk', young = 3e5, mass_damping = 0, "
+                                 "stiffness_damping = 0.01 }}\n{}",
+                                 pin)),
             kSteps);
         clip.edit("modes = 64\nwarp = false\nhold_end = true\n" +
                   handle(3, "0.5, 0.5, 0.5, 0.5", "by = [0.1, 0.02, 0, -0.05]") +

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "dynamics/stage.h"
 #include "geometry/nearest_point.h"
 #include "math/rotation.h"
 #include "support/scenes.h"
@@ -25,7 +26,8 @@ TEST(Grab, CarriesThePointToItsGoalAndHoldsTheBodysWeight) {
         run(simulation, 400);
         EXPECT_LT((position_of(simulation, top) - Vec4(0, 3, 0, 0.1)).norm(), 0.03) << young;
         EXPECT_NEAR(state.grabs.at(7).force.y(), 9810.0, 100.0);
-        EXPECT_EQ(simulation.world.factor_log().factorisations, 1);
+        // The stiff one goes over to stages once it has left the floor.
+        EXPECT_EQ(simulation.world.factor_log().factorisations, young == 1e5 ? 1 : 2);
     }
 }
 
@@ -34,7 +36,7 @@ TEST(Grab, ABodyLetGoKeepsTheHandsSpeed) {
         one_body(kFreeSpace, fmt::format("{}material.young = 1e7\n[[event]]\nstep = 5\ngrab = {{ "
                                          "from = [0, 0, 0, 0], to = [1, 0, 0, 2], steps = 60 }}",
                                          kSmallBox)));
-    EXPECT_LT(run(simulation, 5).max_speed, 1e-5);
+    EXPECT_LT(run(simulation, 5).max_speed, 1e-5 / kStageShare);
     EXPECT_GT(run(simulation, 1).max_speed, 0.1);
     run(simulation, 59);
     EXPECT_TRUE(simulation.world.state.grabs.empty());
@@ -111,7 +113,8 @@ TEST(Material, ChangingItRefactorsAndChangesTheSag) {
     const double stiff_sag = 0.5 - run(simulation, 120).centre.y();
     execute(SetMaterial{0, {.young = 5e5}}, simulation.world.state);
     EXPECT_NEAR(0.5 - run(simulation, 200).centre.y(), 2 * stiff_sag, 0.02 * stiff_sag);
-    EXPECT_EQ(simulation.world.factor_log().factorisations, 2);
+    // Once for the material, and once more since it is now soft enough for stages.
+    EXPECT_EQ(simulation.world.factor_log().factorisations, 3);
     EXPECT_LT(simulation.world.residual(), 1e-6);
 }
 

@@ -83,8 +83,9 @@ TEST(Motion, AFreeBarRingsAtItsClosedFormPeriod) {
 
 TEST(Motion, DampingSlowsDeformationAtItsRate) {
     // With next to no stiffness, nothing else acts on an even expansion.
-    Simulation simulation(one_body(fmt::format("{}damping = 2", kFreeSpace),
-                                   fmt::format("{}material.young = 1e-6", kSmallBox)));
+    Simulation simulation(
+        one_body(fmt::format("{}damping = 2", kFreeSpace),
+                 fmt::format("{}material = {{ young = 1e-6, mass_damping = 0 }}", kSmallBox)));
     first_piece(simulation).v = first_piece(simulation).x;
     EXPECT_NEAR(run(simulation, 60).max_speed, std::exp(-2.0), 1e-6);
 }

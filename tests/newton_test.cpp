@@ -1,4 +1,5 @@
 #include "support/scenes.h"
+#include "support/sdirk.h"
 
 namespace choron::test {
 namespace {
@@ -19,8 +20,11 @@ const Points& positions(const State& state) {
 /// How far the real-time solver ends from Newton's, over how far Newton's has moved.
 double disagreement(const Scene& scene, int iterations, int steps) {
     const Points truth = positions(after(scene, Solver::kNewton, 1, steps));
+    Points start = positions(scene.start);
+    for (int step = 1; start.cols() != truth.cols(); ++step)  // until it is cut
+        start = positions(after(scene, Solver::kNewton, 1, step));
     return (positions(after(scene, Solver::kProjective, iterations, steps)) - truth).norm() /
-           (truth - positions(scene.start)).norm();
+           (truth - start).norm();
 }
 
 Scene cantilever(std::string_view world, std::string_view cells, std::string_view material) {
@@ -32,18 +36,21 @@ Scene cantilever(std::string_view world, std::string_view cells, std::string_vie
             cells, material));
 }
 
-// With mass m and stiffness k in each mode of an even stretch e, implicit Euler's first step from
-// rest gives e / (1 + h^2 k / m). A lone pentachoron can only stretch evenly.
-TEST(Newton, TakesImplicitEulersStepToEightDigits) {
-    const Scene scene = one_body(
-        kFreeSpace,
-        std::string(kOnePentachoron) +
-            "stretch = [1.5, 1.5, 1.5, 1.5]\nmaterial = { model = 'corotational', young = 2.4e5 }");
-    const double mass = 1000 * 3.2;
-    const double stiffness = 8 * 1e5 + 16 * 1e5;
-    const Points x = positions(after(scene, Solver::kNewton, 1, 1));
-    EXPECT_NEAR((x.col(0) - x.col(1)).norm() / std::sqrt(8.0),
-                1.0 + 0.5 / (1.0 + stiffness / mass / 3600), 1e-8);
+// A lone pentachoron can only stretch evenly, which is one mode with a mass m and a stiffness k.
+// A violent strain gets implicit Euler's step, which from rest leaves 1 / (1 + h^2 k / m) of it.
+TEST(Newton, TakesTheIntegratorsStepToEightDigits) {
+    const auto share_left = [](double strain) {
+        const Scene scene =
+            one_body(kFreeSpace, fmt::format("{0}stretch = [{1}, {1}, {1}, {1}]\nmaterial = {{ "
+                                             "model = 'corotational', young = 2.4e5, "
+                                             "mass_damping = 0, stiffness_damping = 0 }}",
+                                             kOnePentachoron, 1.0 + strain));
+        const Points x = positions(after(scene, Solver::kNewton, 1, 1));
+        return ((x.col(0) - x.col(1)).norm() / std::sqrt(8.0) - 1.0) / strain;
+    };
+    const double w2 = (8 * 1e5 + 16 * 1e5) / (1000 * 3.2);
+    EXPECT_NEAR(share_left(0.2), sdirk_step(Eigen::Matrix2d{{0, 1}, {-w2, 0}} / 60)(0, 0), 2e-8);
+    EXPECT_NEAR(share_left(0.5), 1.0 / (1.0 + w2 / 3600), 2e-8);
 }
 
 // Euler and Bernoulli's tip deflection under its own weight is rho g A L^4 / (8 E I). In 4D the

@@ -36,6 +36,7 @@ void step_downhill(State& state, PieceSystem& system) {
     Body& body = state.bodies.front();
     ProjectiveStep step(state.settings, body, body.pieces.front(), system);
     step.predict();
+    step.begin(Stage::kWhole);
     std::vector<Constraint> none;
     step.join(&none);
     ReferenceElasticity exact(*body.pieces.front().solid, body.materials);
@@ -88,13 +89,16 @@ TEST(Recovery, ASoftTesseractPressedFlatSpringsBack) {
         material.young = 16666.666666666668
         position = [0, 0.5, 0, 0]
         pin = [{ min = [-9, 0.99, -9, -9], max = [9, 9, 9, 9], velocity = [0, -1, 0, 0], stop = 60 }])"));
-    const BodyMeasures pressed = run(simulation, 90);
-    ASSERT_LT(std::abs(pressed.volume), 0.01);
+    ASSERT_LT(std::abs(run(simulation, 70).volume), 0.01);
+    run(simulation, 20);  // in which its inside starts to buckle out
     first_piece(simulation).pinned.clear();
 
-    // A whole strain of 1, let go, moves a free end at the speed of sound.
-    const double sound = std::sqrt(2e4 / 1.2 / 1000);
-    for (int step = 0; step < 40; ++step) EXPECT_LT(run(simulation, 2).max_speed, 2 * sound);
+    const auto energy = [&] { return energies_of(simulation.world.state).total(); };
+    for (int step = 0; step < 80; ++step) {
+        const double before = energy();
+        run(simulation, 1);
+        EXPECT_LT(energy(), 1.001 * before) << step;
+    }
     const BodyMeasures end = run(simulation, 400);
     EXPECT_NEAR(end.volume, 1.0, 0.01);
     EXPECT_EQ(end.inverted, 0);

@@ -101,7 +101,8 @@ TEST(SavedScene, TheVersion5FixtureOpensWhole) {
                             scene.source)
                             .start.bodies.at(0);
     EXPECT_EQ(picked.name, "sheet");
-    EXPECT_EQ(picked.materials.at(0), (Material{.density = 2, .young = 1e3}));
+    EXPECT_EQ(picked.materials.at(0),
+              (Material{.density = 2, .young = 1e3, .mass_damping = 0, .stiffness_damping = 0}));
 }
 
 }  // namespace

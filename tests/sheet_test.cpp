@@ -51,12 +51,12 @@ TEST(Sheet, BothSolversGiveTheGradientOfTheMeasuredEnergyAfterACut) {
     for (const Solver solver : {Solver::kReference, Solver::kProjective}) {
         state.settings.solver = solver;
         Points gradient;
+        PieceSystem system({piece, body.materials, state.settings});
+        const double stiffening = system.inputs().stiffening;
+        EXPECT_NEAR(system.elastic_energy(x, gradient) / stiffening / energy_at(0.0), 1.0, 1e-5);
         EXPECT_NEAR(
-            PieceSystem({piece, body.materials, state.settings}).elastic_energy(x, gradient) /
-                energy_at(0.0),
-            1.0, 1e-5);
-        EXPECT_NEAR(dot(gradient, direction) / ((energy_at(1e-6) - energy_at(-1e-6)) / 2e-6), 1.0,
-                    1e-4);
+            dot(gradient, direction) / stiffening / ((energy_at(1e-6) - energy_at(-1e-6)) / 2e-6),
+            1.0, 1e-4);
     }
 }
 
