@@ -42,7 +42,7 @@ choron_test_program(contact_tests
 gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(dynamics_tests
-  joint_random_test.cpp joint_test.cpp joint_tool_test.cpp plasticity_test.cpp
+  integrator_test.cpp joint_random_test.cpp joint_test.cpp joint_tool_test.cpp plasticity_test.cpp
   stiff_beam_test.cpp)
 gtest_discover_tests(dynamics_tests DISCOVERY_MODE PRE_TEST)
 

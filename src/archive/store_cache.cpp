@@ -6,10 +6,10 @@ namespace choron {
 namespace {
 
 /// Raise it when the cache changes, or what its numbers mean. That is no change of format.
-constexpr int kCacheLayout = 2;
+constexpr int kCacheLayout = 3;
 
 constexpr std::size_t kCachedContactSize = 5 * sizeof(int) + 13 * sizeof(double);
-constexpr std::size_t kCacheCountersSize = 3 * sizeof(int) + 1 + 21 * sizeof(double);
+constexpr std::size_t kCacheCountersSize = 4 * sizeof(int) + 2 + 21 * sizeof(double);
 
 }  // namespace
 
@@ -29,7 +29,8 @@ void store(Archive& archive, SolverCache& cache) {
     }
     auto count = static_cast<unsigned>(cache.contacts.size());
     const std::size_t size = archive.count(kCacheCountersSize + count * kCachedContactSize);
-    archive(count, cache.still_steps, cache.is_asleep, cache.beat, cache.leeway, cache.creep);
+    archive(count, cache.still_steps, cache.is_asleep, cache.beat, cache.leeway, cache.creep,
+            cache.takes_whole_steps, cache.misfit_steps);
     archive.require(size == kCacheCountersSize + count * kCachedContactSize);
     if (archive.is_reading()) cache.contacts.resize(count);
     for (CachedContact& contact : cache.contacts) archive(contact);

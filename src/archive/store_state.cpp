@@ -85,7 +85,8 @@ void store(Archive& archive, Material& material) {
         archive.require(more.f.size() >= 2 && more.g.size() != 1 && more.h.size() >= 2);
     }
     archive(material.mass_damping, material.stiffness_damping, material.region);
-    if (archive.version() >= 6) archive(material.yield_strain, material.hardening);
+    if (archive.version() >= 6)
+        archive(material.yield_strain, material.hardening, material.restitution);
 }
 
 static void store(Archive& archive, Look& look) {
@@ -164,8 +165,11 @@ void store(Archive& archive, Body& body) {
     archive(body.id, body.name, body.materials, body.look, body.rest_box, body.pins, body.pieces,
             body.next_piece_id, body.next_vertex_id);
     store_choice(archive, body.kind, kKindNames.size());
-    archive(body.restitution, body.is_half_space);
-    if (archive.version() >= 6) archive(body.friction);
+    if (archive.version() >= 6) {
+        archive(body.restitution, body.is_half_space, body.friction);
+    } else {
+        archive(body.restitution.emplace(), body.is_half_space);
+    }
     if (!archive.is_reading()) return;
     for (Piece& piece : body.pieces) {
         // Version 5 has the vertices of rigid pieces too.

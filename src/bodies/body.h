@@ -84,13 +84,19 @@ enum class Kind : std::uint8_t {
 inline constexpr std::array<std::string_view, 3> kKindNames{"soft", "rigid", "static"};
 
 struct Body {
+    /// Its restitution: its own, or its material's, or else the usual one of its kind.
+    double bounciness() const {
+        return restitution.value_or(
+            materials.front().restitution.value_or(kind == Kind::kSoft ? 0.0 : 0.2));
+    }
+
     BodyId id = 0;
     std::string name;
     Kind kind = Kind::kSoft;
-    double restitution = 0.2;         ///< while it is rigid
-    std::optional<double> friction;   ///< in place of the world's
-    bool is_half_space = false;       ///< a static slab that stands for all below its rest y = 0
-    std::vector<Material> materials;  ///< its own, and then those of its regions
+    std::optional<double> restitution;  ///< in place of its material's
+    std::optional<double> friction;     ///< in place of the world's
+    bool is_half_space = false;         ///< a static slab that stands for all below its rest y = 0
+    std::vector<Material> materials;    ///< its own, and then those of its regions
     Look look;
     Box rest_box;
     std::vector<Pin> pins;

@@ -18,6 +18,7 @@ struct Grab {
 
     Vec4 hand = Vec4::Zero();
     Vec4 goal = Vec4::Zero();
+    Vec4 last_move = Vec4::Zero();  ///< of the hand, in this step
     int steps_to_goal = 0;
     bool lets_go_at_goal = false;
 
@@ -46,7 +47,8 @@ struct Grab {
 
     /// Moves the hand one step along the straight line to its goal.
     void advance() {
-        if (steps_to_goal > 0) hand += (goal - hand) / steps_to_goal--;
+        last_move = steps_to_goal > 0 ? Vec4((goal - hand) / steps_to_goal--) : Vec4::Zero();
+        hand += last_move;
     }
 };
 

@@ -54,6 +54,11 @@ struct SolverCache {
     Eigen::Matrix<double, 4, 5> creep = Eigen::Matrix<double, 4, 5>::Zero();
     bool is_asleep = false;
 
+    /// Whether a soft piece's matrix is that of whole implicit Euler steps, and not of stages; and
+    /// if so, for how many steps stages would have suited it.
+    bool takes_whole_steps = false;
+    int misfit_steps = 0;
+
     int beat = 0;  ///< counts steps round and round, for searches that are made only now and then
     double leeway = 0.0;  ///< how much further a soft piece can deform before it may touch itself
 };

@@ -137,8 +137,8 @@ inline constexpr double kRestingSpeed = 1e-3;
 inline constexpr double kRestingFall = 0.2;
 
 /// A soft piece goes by its root mean square speed. By itself it must be this much slower still, so
-/// that it is not stopped while it creeps.
-inline constexpr double kLoneRestingShare = 1e-3;
+/// that it is not stopped while it creeps. Rounding keeps it moving at a fifth of this.
+inline constexpr double kLoneRestingShare = 2e-2;
 
 /// One that touches a mesh trembles as contacts come and go. It may be so many times as fast, if
 /// what that adds up to is slower than this share.

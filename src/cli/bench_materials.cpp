@@ -22,6 +22,7 @@ public:
         start_.settings.iterations = 40;
         Body& body = start_.bodies.front();
         for (Pin& pin : body.pins) pin.time_moved += start_.settings.time_step;
+        body.pieces.front().cache.takes_whole_steps = true;
         system_ = std::make_shared<PieceSystem>(
             PieceSystem::Inputs(body.pieces.front(), body.materials, start_.settings));
         if (solver == Solver::kNewton) system_->newton();
@@ -41,6 +42,7 @@ public:
             const Stopwatch stopwatch;
             const auto step = SoftStep::make(state.settings, body, body.pieces.front(), *system_);
             step->predict();
+            step->begin(Stage::kWhole);
             Island island(state.settings, state.settings.time_step);
             island.add(*step);
             island.begin();

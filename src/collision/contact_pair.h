@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct ContactPoint {
     /// How far the first is from the second across the normal. A fast pair closes that before it
     /// touches, which is no slip.
     Vec4 approach = Vec4::Zero();
+
+    std::optional<Vec4> early_force;  ///< in the first of a step's two stages
 };
 
 /// Two colliders that are near each other during one step, and their manifold. A soft piece may be

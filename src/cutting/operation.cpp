@@ -73,7 +73,7 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
                 .solid = heir.solid,
                 .pose = old.pose,
                 .plastic = inherited_plastic(old, *heir.solid, sources),
-                .cache = {.beat = old.cache.beat},
+                .cache = {.takes_whole_steps = old.cache.takes_whole_steps, .beat = old.cache.beat},
                 .cuts = old.cuts,
                 .crack = old.crack,
                 .calm_until = old.calm_until};
@@ -248,6 +248,7 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         for (Piece& piece : pieces) {
             if (!piece.solid->is_affine() && can_be_affine(piece, body))
                 make_affine(piece, piece.solid->cell_size, body);
+            piece.cache.takes_whole_steps |= pieces.size() > 1;  // they start in contact
         }
         for (std::size_t i = 1; i < pieces.size(); ++i) pieces[i].id = body.next_piece_id++;
         // Twins hold the lips apart, which spares a collision mesh in every step of a stroke.

@@ -1,4 +1,4 @@
-// The part of an island's step that gives rigid contacts their restitution.
+// The part of an island's step that gives contacts their restitution.
 
 #include <algorithm>
 #include <cmath>
@@ -81,6 +81,77 @@ bool Island::resolve_impacts(bool can_wait) {
     for (RigidStep* member : rigid_)
         member->set_velocity(member->velocity() + share / time_step_ * bodies[member->seat].motion);
     return share > 0.0;
+}
+
+// The same law for the pieces' motions as wholes, between the speeds before the step and after it.
+void Island::rebound() {
+    const auto is_hard = [](const Anchor& own) {
+        return own.body == nullptr || !own.body->is_soft() ||
+               static_cast<const SoftStep*>(own.body)->system().is_hard();
+    };
+    const auto is_elastic = [&](const Constraint& own) {
+        return own.restitution > 0.0 && !own.is_rigid() && own.pushes() &&
+               own.anchors[0].body != own.anchors[1].body &&
+               std::ranges::all_of(own.anchors, is_hard);
+    };
+    if (soft_.empty() || std::ranges::none_of(constraints, is_elastic)) return;
+
+    std::vector<SolverBody::Passage> passages;
+    std::vector<RigidModel> bodies;
+    for (SolverBody* member : members_)
+        bodies.push_back(passages.emplace_back(member->passage()).model);
+    std::vector<ConstraintRow> rows;
+    bool strikes = false;
+    for (const Constraint& own : constraints) {
+        if (own.yields() || own.anchors[0].body == own.anchors[1].body ||
+            (own.is_unilateral() && !own.pushes()))
+            continue;
+        ConstraintRow& row = rows.emplace_back(ConstraintRow{.arms = {Vec4::Zero(), Vec4::Zero()},
+                                                             .normal = own.normal,
+                                                             .force = Vec4::Zero(),
+                                                             .range = own.range,
+                                                             .friction = own.friction,
+                                                             .slop = own.slop,
+                                                             .manifold = own.id.source});
+        Vec4 before = own.drift;
+        Vec4 after = own.drift;
+        for (const int side : {0, 1}) {
+            const Anchor& anchor = own.anchors[side];
+            if (anchor.body == nullptr) continue;
+            const SolverBody::Passage& passage = passages[anchor.body->seat];
+            row.bodies[side] = anchor.body->seat;
+            row.arms[side] = anchor.position - passage.centre;
+            row.rigid_compliance += 1.0 / passage.model.mass;
+            const double sign = side == 0 ? 1.0 : -1.0;
+            before += sign * rigid_jacobian(row.arms[side]) * passage.before;
+            after += sign * rigid_jacobian(row.arms[side]) * passage.after;
+        }
+        const double speed = -own.normal.dot(before);
+        const bool is_blow = is_elastic(own) && speed > slowest_bounce(own);
+        strikes |= is_blow;
+        row.error = is_blow ? Vec4(time_step_ * (after - own.restitution * speed * own.normal))
+                            : Vec4::Zero();
+    }
+    if (!strikes) return;
+    solve_constraints(bodies, rows, effort(0.5));
+
+    double slope = 0.0;
+    double curvature = 0.0;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        const Vec10 change = bodies[i].motion / time_step_;
+        Vec10 impulse;
+        impulse << bodies[i].mass * change.head<4>(), bodies[i].inertia * change.tail<6>();
+        slope += passages[i].after.dot(impulse);
+        curvature += change.dot(impulse);
+    }
+    if (!(curvature > 0.0)) return;
+    double spare = -energy_change().gain;
+    for (const Constraint& own : constraints) spare -= 2.0 * time_step_ * own.force.dot(own.drift);
+    const double share =
+        std::min(1.0, (std::sqrt(slope * slope + 2.0 * curvature * std::max(0.0, spare)) - slope) /
+                          curvature);
+    for (SolverBody* member : members_)
+        member->rebound = share / time_step_ * bodies[member->seat].motion;
 }
 
 }  // namespace choron

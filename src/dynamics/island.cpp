@@ -11,6 +11,7 @@ namespace {
 
 /// Its group looks for further contacts until then.
 constexpr int kLeastIterations = 3;
+constexpr int kLeastStageIterations = 2;
 
 /// While a blow leaves a joint open by so many slops, it takes up to so many times the iterations.
 constexpr double kOpenJoint = 4.0;
@@ -57,8 +58,11 @@ void Island::begin() {
 }
 
 bool Island::wants(int iteration) const {
+    if (is_idle) return false;
     if (soft_.empty()) return !has_advanced_;
-    if (has_converged_ && iteration >= kLeastIterations) return false;
+    if (has_converged_ &&
+        iteration >= (stage() == Stage::kWhole ? kLeastIterations : kLeastStageIterations))
+        return false;
     return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); }) ||
            (iteration < kPatienceWithJoints * settings_->iterations && has_open_joint());
 }

@@ -31,6 +31,16 @@ public:
     /// Corrects the forces, and moves the members.
     void advance();
 
+    /// The stage that its soft members are in.
+    Stage stage() const { return soft_.empty() ? Stage::kWhole : soft_.front()->stage(); }
+
+    /// Takes out of its vibration what energy its two stages have gained. Returns false if that is
+    /// too much, and the step must be taken whole.
+    bool limit_staged_energy();
+
+    /// Begins again, with a whole step.
+    void restart();
+
     bool has_soft_members() const { return !soft_.empty(); }
 
     /// Whether it is rigid pieces that joints or pins hold. Its substep is then RATTLE's, which
@@ -59,10 +69,18 @@ public:
     /// too.
     void limit_soft_energy();
 
+    /// Applies restitution to the hard soft pieces that a whole step has stopped. Call it next.
+    void rebound();
+
+    /// Puts soft pieces that nothing fixed holds on the parabola. Call it last.
+    void fly_freely();
+
     /// A constraint's error, were the substep to end now.
     Vec4 error_of(const Constraint& constraint) const;
 
     std::vector<Constraint> constraints;
+
+    bool is_idle = false;  ///< it waits while other islands take a stage
 
 private:
     /// The anchors' relative velocity, if neither is soft.
@@ -85,6 +103,7 @@ private:
         double fall;
     };
     RigidEnergies rigid_energies() const;
+    SoftStep::EnergyChange energy_change() const;
     static bool does_work(const Constraint& constraint);
     void limit_energy();
     void slow_down(double share);

@@ -2,12 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "bodies/tolerances.h"
 #include "dynamics/island.h"
 
 namespace choron {
+namespace {
+
+/// A whole step that is short of converging may store this share more energy than the pieces had,
+/// and that of so much strain besides.
+constexpr double kTameGain = 0.1;
+constexpr double kTameStrain = 0.01;
+
+/// Stages are given up for a gain of more than this share of the vibration's kinetic energy, this
+/// of all, and that of so much strain.
+constexpr double kMostCalming = 0.75;
+constexpr double kStagedGain = 1e-3;
+constexpr double kStagedStrain = 1e-4;
+
+bool is_pinned(const SolverBody* body) {
+    return !body->piece().pinned.empty();
+}
+
+}  // namespace
 
 void Island::deform() {
     double progress = 0.0;
@@ -106,6 +125,42 @@ Island::DualStep Island::dual_step(double known,
     return {measured <= expected ? 1.0 : (known + expected) / (known + measured), known + expected};
 }
 
+SoftStep::EnergyChange Island::energy_change() const {
+    std::vector<SoftStep::EnergyChange> changes(soft_.size());
+    parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
+    const auto [before, after, fall] = rigid_energies();
+    return std::accumulate(changes.begin(), changes.end(),
+                           SoftStep::EnergyChange{after / 2.0, (after - before) / 2.0 - fall});
+}
+
+// The second stage extrapolates the first, so a vertex that strikes leaves faster than it came.
+bool Island::limit_staged_energy() {
+    const auto drives = [](const Constraint& own) {
+        return own.yields() || !own.drift.isZero(0.0);
+    };
+    if (std::ranges::any_of(constraints, drives) ||
+        std::ranges::any_of(soft_, &SoftStep::has_moving_pins))
+        return true;
+    const SoftStep::EnergyChange change = energy_change();
+    if (change.gain <= 0.0) return true;
+    double vibration = 0.0;
+    for (const SoftStep* member : soft_) vibration += member->vibration_energy();
+    if (!(change.gain < kMostCalming * vibration + kStagedGain * change.start +
+                            kStagedStrain * kStagedStrain * change.weight))
+        return false;
+    for (SoftStep* member : soft_)
+        member->calm(std::sqrt(std::max(0.0, 1.0 - change.gain / vibration)));
+    return true;
+}
+
+void Island::restart() {
+    parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->begin(Stage::kWhole); });
+    for (Constraint& own : constraints) own.force.setZero();
+    soft_solver_ = {};
+    has_converged_ = false;
+    begin();
+}
+
 // A warm start lags behind a load that changes, and in a stack of thin, stiff pieces a few
 // iterations do not make that up. The stack would then bounce ever higher. An island that touches
 // nothing fixed is left alone, so that it keeps its momentum.
@@ -113,28 +168,31 @@ void Island::limit_soft_energy() {
     const auto is_grounded = [](const Constraint& own) {
         return own.anchors[1].body == nullptr && own.pushes();
     };
-    const auto is_pinned = [](const SolverBody* own) { return !own->piece().pinned.empty(); };
-    if (soft_.empty() || members_.size() < 2 || std::ranges::any_of(constraints, does_work) ||
+    if (soft_.empty() || stage() != Stage::kWhole || members_.size() < 2 ||
+        std::ranges::any_of(constraints, does_work) ||
         std::ranges::none_of(constraints, is_grounded) || std::ranges::any_of(members_, is_pinned))
         return;
-    const auto total_change = [&] {
-        std::vector<SoftStep::EnergyChange> changes(soft_.size());
-        parallel_for(soft_.size(), [&](std::size_t i) { changes[i] = soft_[i]->energy_change(); });
-        const auto [before, after, fall] = rigid_energies();
-        SoftStep::EnergyChange sum{after / 2.0, (after - before) / 2.0 - fall};
-        for (const auto [kinetic, gain, leeway] : changes)
-            sum = {sum.kinetic + kinetic, sum.gain + gain, sum.leeway + leeway};
-        return sum;
-    };
     // No slowing makes up for strain, as when a material that stiffens is crushed.
+    const auto explodes = [](const SoftStep::EnergyChange& own) {
+        return own.gain - own.kinetic >
+               kTameGain * own.start + kTameStrain * kTameStrain * own.weight;
+    };
     constexpr int kMostHalvings = 6;
-    SoftStep::EnergyChange change = total_change();
-    for (int i = 0; i < kMostHalvings && change.gain - change.kinetic > change.leeway; ++i) {
+    SoftStep::EnergyChange change = energy_change();
+    for (int i = 0; i < kMostHalvings && explodes(change); ++i) {
         parallel_for(soft_.size(), [&](std::size_t own) { soft_[own]->halve_move(); });
-        change = total_change();
+        change = energy_change();
     }
     if (!(change.gain > 0.0)) return;
     slow_down(std::sqrt(std::max(0.0, 1.0 - change.gain / change.kinetic)));
+}
+
+void Island::fly_freely() {
+    const auto is_fixed = [](const Constraint& own) { return own.anchors[1].body == nullptr; };
+    if (stage() != Stage::kWhole || !rigid_.empty() || std::ranges::any_of(constraints, is_fixed) ||
+        std::ranges::any_of(members_, is_pinned))
+        return;
+    for (SoftStep* member : soft_) member->fly_freely();
 }
 
 }  // namespace choron

@@ -25,6 +25,15 @@ bool NewtonStep::wants(int iteration) const {
     return !has_converged_ && !is_stuck_ && iteration < kMostNewtonIterations;
 }
 
+void NewtonStep::begin(Stage stage) {
+    ProjectiveStep::begin(stage);
+    regularisation_ = relaxation_ = 1.0;
+    last_error_ = std::numeric_limits<double>::infinity();
+    iterations_among_others_ = 0;
+    last_x_ = {};
+    is_stuck_ = false;
+}
+
 void NewtonStep::join(std::vector<Constraint>* constraints) {
     SoftStep::join(constraints);
     normal_forces_.clear();
@@ -39,7 +48,7 @@ std::vector<Penalty> NewtonStep::penalties() {
         const Anchor& anchor = own.anchors[0];
         const double give =
             own.is_equality() ? 0.0 : kContactGive * system_.local_compliance(anchor.point);
-        const Vec4 error = own.still_error(settings_.time_step) + displacement(anchor);
+        const Vec4 error = own.still_error(end_time()) + displacement(anchor);
         Penalty& term = all.emplace_back(
             Penalty{error - give * own.force, own.normal, 1.0 / (give + own.compliance)});
         if (!own.is_equality())

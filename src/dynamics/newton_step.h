@@ -17,6 +17,7 @@ class NewtonStep final : public ProjectiveStep {
 public:
     using ProjectiveStep::ProjectiveStep;
 
+    void begin(Stage stage) override;
     void join(std::vector<Constraint>* constraints) override;
     bool wants(int iteration) const override;
     void find_direction() override;

@@ -9,6 +9,7 @@
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
 #include "dynamics/elasticity/small_strain_elasticity.h"
+#include "dynamics/stage.h"
 #include "math/decompositions.h"
 
 namespace choron {
@@ -22,6 +23,30 @@ constexpr double kRigidCrossings = 5.0;
 
 /// Its size over twice its volume for each unit of surface. A tesseract has 8, and a 5:1 bar 17.
 constexpr double kSlenderness = 16.0;
+
+/// An impact lasts while a wave goes through a piece and back. Stages need it to last so many
+/// steps.
+constexpr double kLeastImpactSteps = 3.0;
+
+/// In radians a step, and in steps.
+constexpr double kQuickestVibration = 4.0;
+constexpr double kMostViscosity = 6.0;
+
+Stage first_stage_of(const Piece& piece) {
+    return piece.cache.takes_whole_steps || piece.solid->is_affine() ? Stage::kWhole
+                                                                     : Stage::kFirst;
+}
+
+/// A whole step damps by itself as a viscosity of its own length does.
+double stiffening_in(Stage stage, const Material& material, double time_step) {
+    const double share = material.stiffness_damping / length_of(stage, time_step);
+    return stage == Stage::kWhole ? std::max(1.0, share) : 1.0 + share;
+}
+
+/// A tesseract's side, or a ball's diameter.
+double thickness_of(const Solid& solid) {
+    return 8.0 * solid.rest_volume / solid.rest_area;
+}
 
 /// Points that span less than three dimensions leave a plane to turn in.
 bool spans_three_dimensions(Points points) {
@@ -66,22 +91,23 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
       plastic(piece.plastic),
       materials(std::move(body_materials)),
       time_step(settings.time_step),
+      stage_length(length_of(first_stage_of(piece), time_step)),
+      stiffening(stiffening_in(first_stage_of(piece), materials.front(), time_step)),
       solver(settings.solver) {
     for (const PinnedVertex& held : piece.pinned) pinned.push_back(held.vertex);
     std::ranges::sort(pinned);
-    const double stiffening =
-        1.0 + materials.front().stiffness_damping / time_step;  // see Viscosity
     for (Material& material : materials) {
         material.young *= stiffening;
         material.bending *= stiffening;
         // These play no part here.
         material.tear_stretch = material.mass_damping = material.yield_strain = material.hardening =
             0.0;
+        material.restitution.reset();
     }
 }
 
 PieceSystem::PieceSystem(Inputs inputs)
-    : inputs_(std::move(inputs)), matrix_(*inputs_.solid, inputs_.materials, inputs_.time_step) {
+    : inputs_(std::move(inputs)), matrix_(*inputs_.solid, inputs_.materials, inputs_.stage_length) {
     lump_masses();
     factor_afresh(assemble());
     make_elasticity();
@@ -90,9 +116,9 @@ PieceSystem::PieceSystem(Inputs inputs)
 FactorChange PieceSystem::change_to(Inputs inputs) {
     const Inputs old = std::exchange(inputs_, std::move(inputs));
     const Solid& solid = *inputs_.solid;
-    const bool has_same_constants = old.materials == inputs_.materials &&
-                                    old.time_step == inputs_.time_step &&
-                                    old.solver == inputs_.solver;
+    const bool has_same_constants =
+        old.materials == inputs_.materials && old.time_step == inputs_.time_step &&
+        old.stage_length == inputs_.stage_length && old.solver == inputs_.solver;
     if (has_same_constants && old.solid == inputs_.solid && old.pinned == inputs_.pinned) {
         elasticity_->update(solid, inputs_.materials, inputs_.plastic,
                             flowed_elements(old.plastic, inputs_.plastic, solid));
@@ -108,7 +134,7 @@ FactorChange PieceSystem::change_to(Inputs inputs) {
                             flowed_elements(old.plastic, inputs_.plastic, solid));
         is_fresh_ = false;
     } else {
-        matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.time_step);
+        matrix_ = SystemMatrix(solid, inputs_.materials, inputs_.stage_length);
         lump_masses();
         make_elasticity();
         is_fresh_ = true;
@@ -134,13 +160,37 @@ std::optional<FactorChange> PieceSystem::tick() {
 }
 
 double PieceSystem::crossings() const {
-    return inputs_.time_step * std::sqrt(total_weight_ / masses_.sum()) / inputs_.solid->size;
+    return inputs_.time_step * std::sqrt(total_weight_ / inputs_.stiffening / masses_.sum()) /
+           inputs_.solid->size;
 }
 
 bool PieceSystem::is_slender() const {
     const Solid& solid = *inputs_.solid;
     return !solid.is_sheet() && !solid.is_affine() &&
            solid.size * solid.rest_area > 2.0 * kSlenderness * solid.rest_volume;
+}
+
+bool PieceSystem::is_quick() const {
+    const Solid& solid = *inputs_.solid;
+    if (solid.is_sheet()) return true;
+    const double viscous =
+        stiffening_in(Stage::kFirst, inputs_.materials.front(), inputs_.time_step);
+    const double speed = std::sqrt(total_weight_ / mass_ * viscous / inputs_.stiffening);
+    return 2.0 * thickness_of(solid) < kLeastImpactSteps * inputs_.time_step * speed;
+}
+
+bool PieceSystem::is_hard() const {
+    return !inputs_.solid->is_sheet() && is_quick() &&
+           (!is_slender() || crossings() > kRigidCrossings);
+}
+
+// A cantilever's slowest bend is slower than a wave's crossing by about its slenderness.
+bool PieceSystem::cannot_ring() const {
+    if (inputs_.materials.front().stiffness_damping > kMostViscosity * inputs_.time_step)
+        return true;
+    const Solid& solid = *inputs_.solid;
+    return is_clamped_ && !solid.is_sheet() &&
+           crossings() * thickness_of(solid) / solid.size > kQuickestVibration;
 }
 
 void PieceSystem::make_elasticity() {
@@ -236,7 +286,7 @@ NewtonSystem& PieceSystem::newton() {
     if (newton_ != nullptr) return *newton_;
     MatrixBuilder constant(static_cast<int>(masses_.size()));
     for (int i = 0; i < masses_.size(); ++i)
-        constant.add(i, i, masses_[i] / (inputs_.time_step * inputs_.time_step));
+        constant.add(i, i, masses_[i] / (inputs_.stage_length * inputs_.stage_length));
     bending_.for_each_entry(
         [&](int row, int column, double value) { constant.add(row, column, value); });
     newton_ = std::make_unique<NewtonSystem>(inputs_.solid, inputs_.materials, free_vertices_,
@@ -246,7 +296,7 @@ NewtonSystem& PieceSystem::newton() {
 
 double PieceSystem::residual() {
     if (factor_ == nullptr) return 0.0;
-    const SystemMatrix fresh(*inputs_.solid, inputs_.materials, inputs_.time_step);
+    const SystemMatrix fresh(*inputs_.solid, inputs_.materials, inputs_.stage_length);
     return backward_error(fresh.build(free_vertices_), *factor_);
 }
 

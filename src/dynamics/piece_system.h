@@ -22,10 +22,12 @@ public:
         bool operator==(const Inputs&) const = default;
 
         std::shared_ptr<const Solid> solid;
-        PlasticStrains plastic;  ///< the matrix knows nothing of them
-        std::vector<Material> materials;
+        PlasticStrains plastic;           ///< the matrix knows nothing of them
+        std::vector<Material> materials;  ///< stiffened by their viscosity
         std::vector<int> pinned;
         double time_step;
+        double stage_length;  ///< the h of the matrix
+        double stiffening;    ///< see `Viscosity`
         Solver solver;
     };
 
@@ -45,7 +47,7 @@ public:
     const Eigen::VectorXd& masses() const { return masses_; }
     double mass() const { return mass_; }
 
-    /// Returns the energy of stretching and bending at x, and sets its gradient.
+    /// Returns the stiffened energy of stretching and bending at x, and sets its gradient.
     double elastic_energy(const Points& x, Points& gradient);
 
     double stretch_bound(const Points& x) { return elasticity_->stretch_bound(x); }
@@ -68,6 +70,15 @@ public:
 
     /// Whether it is a bar or a plate, which bends far more easily than its matrix says.
     bool is_slender() const;
+
+    /// Whether an impact on it would be over within three steps, which stages cannot follow.
+    bool is_quick() const;
+
+    /// Whether it also answers a blow as a whole, and does not just bend.
+    bool is_hard() const;
+
+    /// Whether its pins or its viscosity leave it no vibration that stages could follow.
+    bool cannot_ring() const;
 
     /// How far a point gives under a unit force while all vertices round it stay still.
     double local_compliance(EmbeddedView point) const;

@@ -13,17 +13,28 @@ constexpr double kStiffCrossings = 0.25;
 
 }  // namespace
 
+// The two stages have one Hessian, so the second keeps what the first has learnt.
+void ProjectiveStep::begin(Stage stage) {
+    SoftStep::begin(stage);
+    if (stage == Stage::kSecond) return;
+    lbfgs_.forget();
+    unbalanced_ = {};
+    step_scale_ = 1.0;
+}
+
+// Viscosity takes a pass over the elements, which counts as one of the first stage's iterations.
+bool ProjectiveStep::wants(int iteration) const {
+    const int all = settings_.iterations;
+    if (stage() == Stage::kWhole) return iteration < all;
+    const int first = (all - (system_.inputs().stiffening > 1.0 ? 1 : 0)) / 2;
+    return iteration < std::max(1, stage() == Stage::kFirst ? first : all - all / 2);
+}
+
 // In a stiff, slender piece each step would leave some of a bend undone, and coasting would carry
 // that error on as a false sway. So the curvature along the coasting is measured, which makes
 // successive steps conjugate.
 void ProjectiveStep::learn_from_coasting() {
-    Points start = piece_.x;
-    if (!system_.is_clamped()) {
-        const Eigen::VectorXd& masses = system_.anchored_masses();
-        const Vec4 centre = RigidModes(start, masses).centre();
-        Frame::about(centre, best_turn(start, x_, masses), RigidModes(x_, masses).centre() - centre)
-            .move(start);
-    }
+    Points start = aligned_start();
     hold_pinned(start);
     Points s = x_ - start;
     Points y = inverse_h2_ * s * system_.masses().asDiagonal() + elastic_gradient_ -
@@ -82,7 +93,7 @@ bool ProjectiveStep::take_move(double part) {
 // it to be, as other models can be, and the matrix is trusted less.
 bool ProjectiveStep::try_move() {
     Trial trial = try_at(x_ + move_);
-    const auto& [x, energy, gradient] = trial;
+    const auto& [x, energy, gradient, stored] = trial;
 
     // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
     // This is serial work in every iteration, so it is all done in one pass.

@@ -14,7 +14,8 @@ class ProjectiveStep : public SoftStep {
 public:
     using SoftStep::SoftStep;
 
-    bool wants(int iteration) const override { return iteration < settings_.iterations; }
+    void begin(Stage stage) override;
+    bool wants(int iteration) const override;
     void find_direction() override;
     bool advance_alone() override;
     bool take_move(double part) override;

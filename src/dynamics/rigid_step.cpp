@@ -67,6 +67,13 @@ RigidModel RigidStep::model() {
             gravity_.norm() / scale + kSlop * radius_};
 }
 
+SolverBody::Passage RigidStep::passage() {
+    return {{mass_, tensor_, mobility_, Vec10::Zero(), radius_, kSolverTolerance * kSlop * radius_},
+            pose_.position,
+            velocity(),
+            kicked_velocity()};
+}
+
 Vec10 RigidStep::kicked_velocity() const {
     Vec10 kicked = velocity() + correction / time_step_;
     kicked.head<4>() += kick_time_ * gravity_;
@@ -102,6 +109,8 @@ Vec4 RigidStep::curvature_at(const Vec4& x) const {
 void RigidStep::finish() {
     RigidPose next = end_pose();
     if (is_ballistic) next.position -= 0.5 * time_step_ * time_step_ * gravity_;
+    next.velocity += rebound.head<4>();
+    next.spin += rebound.tail<6>();
     if (!separation.isZero(0.0)) {
         const Mat4 turn = exp_rotation(separation.tail<6>());
         next.position += separation.head<4>();

@@ -46,6 +46,7 @@ public:
     double inertial_compliance() const override { return time_step_ * kick_time_ / mass_; }
     RigidModel model() override;
     Vec4 displacement(const Anchor& anchor) const override;
+    Passage passage() override;
     void finish() override;
 
     const RigidPose& pose() const { return pose_; }

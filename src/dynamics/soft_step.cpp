@@ -16,10 +16,13 @@ namespace {
 /// A step has diverged if it moves a vertex by this many times its piece's size.
 constexpr double kWildMove = 1e6;
 
-/// A step that is short of converging may store this share more energy than the piece had, and
-/// that of so much strain besides.
-constexpr double kTameGain = 0.1;
-constexpr double kTameStrain = 0.01;
+/// Throughout a piece.
+constexpr double kViolentStrain = 0.7;
+
+double violent_energy(const PieceSystem& system) {
+    return 0.5 * kViolentStrain * kViolentStrain * system.total_weight() /
+           system.inputs().stiffening;
+}
 
 }  // namespace
 
@@ -34,6 +37,7 @@ SoftStep::SoftStep(const Settings& settings, Body& body, Piece& piece, PieceSyst
     : SolverBody(body, piece),
       settings_(settings),
       system_(system),
+      length_(settings.time_step),
       inverse_h2_(1.0 / (settings.time_step * settings.time_step)),
       forces_(Points::Zero(4, piece.x.cols())) {}
 
@@ -44,16 +48,58 @@ void SoftStep::predict() {
     for (int i = 0; i < pinned_targets_.cols(); ++i)
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
 
-    const double h = settings_.time_step;
     start_kinetic_energy_ = 0.5 * piece_.v.colwise().squaredNorm().dot(system_.masses());
-    x_ = piece_.x + h * piece_.v;
-    y_ = x_.colwise() + h * h * settings_.gravity;
+    origin_ = piece_.x;
+    x_ = origin_ + length_ * piece_.v;
+    coast(piece_.v);
+    is_predicted_ = true;
+}
+
+/// Sets y for these velocities at the origin, and moves the guess as a whole to suit it.
+void SoftStep::coast(const Points& velocities) {
+    y_ = (origin_ + length_ * velocities).colwise() + length_ * length_ * settings_.gravity;
     hold_pinned(x_);
     hold_pinned(y_);
-    start_viscosity();
-    adopt(try_at(std::move(x_)));
+    forces_.setZero();
     move_rigidly();
     progress_ = 0.0;
+}
+
+void SoftStep::begin(Stage stage) {
+    stage_ = stage;
+    length_ = length_of(stage, settings_.time_step);
+    inverse_h2_ = 1.0 / (length_ * length_);
+    move_ = {};
+    if (length_ != system_.inputs().stage_length) retime();
+    start_viscosity();
+    if (stage == Stage::kSecond) {
+        first_kick_ = stage_velocities() - piece_.v;
+        first_end_ = x_;
+        origin_ += kExtrapolation * (x_ - piece_.x);
+        x_ = piece_.x + (x_ - piece_.x) / kStageShare;
+        coast(piece_.v + kExtrapolation * first_kick_);
+    } else if (stage == Stage::kFirst || !is_predicted_) {
+        origin_ = piece_.x;
+        x_ = origin_ + length_ * piece_.v;
+        coast(piece_.v);
+    }
+    is_predicted_ = false;
+    adopt(try_at(std::move(x_)));
+}
+
+void SoftStep::retime() {
+    piece_.cache.takes_whole_steps = stage_ == Stage::kWhole;
+    system_.change_to({piece_, body_.materials, settings_});
+}
+
+Points SoftStep::aligned_start() const {
+    Points start = piece_.x;
+    if (system_.is_clamped()) return start;
+    const Eigen::VectorXd& masses = system_.anchored_masses();
+    const Vec4 centre = RigidModes(start, masses).centre();
+    Frame::about(centre, best_turn(start, x_, masses), RigidModes(x_, masses).centre() - centre)
+        .move(start);
+    return start;
 }
 
 Anchor SoftStep::anchor(const Vec4& position, EmbeddedView point) {
@@ -113,18 +159,23 @@ void SoftStep::commit_forces(double part) {
     if (proposed_.size() > 0) forces_ += part * std::exchange(proposed_, {});
 }
 
-// The system is already 1 + b times as stiff as the body.
+// The second stage's shape is extrapolated apart from its turn, which would stretch it.
 void SoftStep::start_viscosity() {
-    const double b = body_.materials.front().stiffness_damping / settings_.time_step;
-    if (b == 0.0) return;
+    viscosity_.reset();
+    const double stiffening = system_.inputs().stiffening;
+    if (stiffening == 1.0) return;
+    Points shape = piece_.x;
+    if (stage_ == Stage::kSecond) shape = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
     Points gradient;
-    const double energy = system_.elastic_energy(piece_.x, gradient);
-    viscosity_.emplace(b, piece_.x, system_.masses(), energy, gradient);
+    const double energy = system_.elastic_energy(shape, gradient);
+    if (stage_ != Stage::kSecond) start_stored_energy_ = energy / stiffening;
+    viscosity_.emplace(stiffening - 1.0, shape, system_.masses(), energy, gradient);
 }
 
 SoftStep::Trial SoftStep::try_at(Points x) {
     Trial trial{.x = std::move(x)};
     trial.energy = system_.elastic_energy(trial.x, trial.gradient);
+    trial.stored = trial.energy / system_.inputs().stiffening;
     if (viscosity_) viscosity_->apply(trial.x, trial.energy, trial.gradient);
     return trial;
 }
@@ -132,34 +183,71 @@ SoftStep::Trial SoftStep::try_at(Points x) {
 void SoftStep::adopt(Trial trial) {
     x_ = std::move(trial.x);
     elastic_energy_ = trial.energy;
+    stored_energy_ = trial.stored;
     elastic_gradient_ = std::move(trial.gradient);
 }
 
-double SoftStep::kinetic_energy() const {
-    return 0.5 * inverse_h2_ * (x_ - piece_.x).colwise().squaredNorm().dot(system_.masses());
+bool SoftStep::is_overstrained() const {
+    return stored_energy_ > violent_energy(system_);
+}
+
+bool SoftStep::is_too_fast() const {
+    return start_kinetic_energy_ > violent_energy(system_);
 }
 
 SoftStep::EnergyChange SoftStep::energy_change() {
     const Eigen::VectorXd& masses = system_.masses();
-    const double stiffening = 1.0 + body_.materials.front().stiffness_damping / settings_.time_step;
-    Points gradient;
-    const double before = system_.elastic_energy(piece_.x, gradient);
-    const double after = viscosity_ ? system_.elastic_energy(x_, gradient) : elastic_energy_;
-    const double rounding =
-        system_.precision() * std::sqrt(system_.total_weight() * std::abs(after));
+    const double stiffening = system_.inputs().stiffening;
+    const double weight = system_.total_weight() / stiffening;
+    if (Points gradient; !start_stored_energy_)
+        start_stored_energy_ = system_.elastic_energy(piece_.x, gradient) / stiffening;
+    const double before = *start_stored_energy_;
+    const double after = stored_energy_;
+    const double rounding = system_.precision() * std::sqrt(weight * std::abs(after));
     const Points move = x_ - piece_.x;
-    const double kinetic = kinetic_energy();
+    const Points v = stage_ == Stage::kWhole ? stage_velocities() : free_velocities();
+    const double kinetic = 0.5 * v.colwise().squaredNorm().dot(masses);
     return {kinetic,
             kinetic - start_kinetic_energy_ - settings_.gravity.dot(move.lazyProduct(masses)) +
-                (after - before - rounding) / stiffening,
-            kTameGain * (start_kinetic_energy_ + std::abs(before) / stiffening) +
-                kTameStrain * kTameStrain * system_.total_weight()};
+                after - before - rounding,
+            start_kinetic_energy_ + std::abs(before), system_.total_weight()};
+}
+
+double SoftStep::vibration_energy() const {
+    return 0.5 * vibration(stage_velocities()).colwise().squaredNorm().dot(system_.masses());
+}
+
+bool SoftStep::has_moving_pins() const {
+    for (int i = 0; i < pinned_targets_.cols(); ++i) {
+        if (pinned_targets_.col(i) != piece_.x.col(piece_.pinned[i].vertex)) return true;
+    }
+    return false;
+}
+
+void SoftStep::fly_freely() {
+    const Vec4 rise = -0.5 * length_ * length_ * settings_.gravity;
+    x_.colwise() += rise;
+    origin_.colwise() += rise;
+}
+
+SolverBody::Passage SoftStep::passage() {
+    const RigidModes modes(piece_.x, system_.anchored_masses());
+    const Mat10 mobility = rigid_mobility(modes.mass(), modes.second_moment());
+    const double radius = piece_.solid->size / 2.0;
+    return {
+        {modes.mass(), inertia_tensor(modes.second_moment()), mobility.bottomRightCorner<6, 6>(),
+         Vec10::Zero(), radius, kSolverTolerance * kSlop * radius},
+        modes.centre(),
+        mobility * modes.momentum(piece_.v),
+        mobility * modes.momentum(stage_velocities())};
 }
 
 void SoftStep::finish() {
     const Points v = speed_share_ * final_velocities();
 
-    mean_speed_ = std::sqrt(2.0 * kinetic_energy() / system_.mass());
+    mean_speed_ =
+        std::sqrt((x_ - piece_.x).colwise().squaredNorm().dot(system_.masses()) / system_.mass()) /
+        settings_.time_step;
     const auto [sum, products] =
         RigidModes(x_, system_.masses()).moments((x_ - piece_.x) * system_.masses().asDiagonal());
     mean_move_ << sum / system_.mass(), products / (system_.mass() * piece_.solid->size / 4.0);
@@ -195,7 +283,7 @@ RigidResponse SoftStep::rigid_response(const Points& x) const {
     Points pull(4, x.cols());
     for (Eigen::Index i = 0; i < x.cols(); ++i) pull.col(i) = inertial_force(x, i) + forces_.col(i);
     const RigidModes modes(x, system_.anchored_masses());
-    return {modes, modes.moments(pull), settings_.time_step};
+    return {modes, modes.moments(pull), length_};
 }
 
 // Forces that squeeze a light piece would turn it further for any slight turn that it has, and
@@ -223,33 +311,49 @@ void SoftStep::move_rigidly() {
 
 void SoftStep::hold_pinned(Points& x) const {
     for (int i = 0; i < pinned_targets_.cols(); ++i) {
-        x.col(piece_.pinned[i].vertex) = pinned_targets_.col(i);
+        const int vertex = piece_.pinned[i].vertex;
+        x.col(vertex) = pinned_targets_.col(i);
+        if (stage_ == Stage::kFirst)
+            x.col(vertex) += (1.0 - kStageShare) * (piece_.x.col(vertex) - x.col(vertex));
     }
 }
 
-Points SoftStep::final_velocities() const {
-    const double h = settings_.time_step;
-    Points v = (x_ - piece_.x) / h;
+// A stage takes moments about where it ends, not where the step began, and so loses angular
+// momentum: the sum of m v0 ^ (x - x0) in a whole step. A piece that is free to turn gets that
+// back.
+Points SoftStep::free_velocities() const {
+    Points v = stage_velocities();
+    if (!piece_.pinned.empty() &&
+        (stage_ == Stage::kWhole || system_.is_clamped() || has_moving_pins()))
+        return v;
+    const Eigen::VectorXd& masses = system_.anchored_masses();
+    // With velocities in place of positions, angular momentum is such a sum.
+    Vec10 lost = RigidModes(piece_.v, masses).momentum(x_ - piece_.x);
+    if (stage_ == Stage::kSecond)
+        lost += kExtrapolation * RigidModes(first_kick_, masses).momentum(x_ - first_end_);
+    lost.head<4>().setZero();
+    return v + RigidModes(x_, masses).velocities(lost);
+}
 
-    // Implicit Euler takes moments about where the step ends, not where it began, and so loses
-    // the angular momentum h sum m v0 ^ v. A free piece gets that back.
-    if (piece_.pinned.empty()) {
-        // With the old velocities in place of positions, angular momentum is that sum.
-        const RigidModes before(piece_.v, system_.masses());
-        Vec10 lost = Vec10::Zero();
-        lost.tail<6>() = h * before.momentum(v).tail<6>();
-        v += RigidModes(x_, system_.masses()).velocities(lost);
-    }
-    if (const double damping = settings_.damping + body_.materials.front().mass_damping;
-        damping > 0.0) {
-        const RigidModes allowed(x_, system_.anchored_masses());
-        const Points rigid = allowed.velocities(allowed.momentum(v));
-        v = rigid + std::exp(-damping * h) * (v - rigid);
-        for (const PinnedVertex& held : piece_.pinned) {
-            v.col(held.vertex) = (x_.col(held.vertex) - piece_.x.col(held.vertex)) / h;
-        }
-    }
-    return v;
+/// The part of some velocities that is no rigid motion which the pins allow.
+Points SoftStep::vibration(const Points& v) const {
+    const RigidModes allowed(x_, system_.anchored_masses());
+    Points rest = v - allowed.velocities(allowed.momentum(v));
+    for (const PinnedVertex& held : piece_.pinned) rest.col(held.vertex).setZero();
+    return rest;
+}
+
+Points SoftStep::final_velocities() const {
+    Points v = free_velocities();
+    const double damping = settings_.damping + body_.materials.front().mass_damping;
+    if (const double kept = vibration_share_ * std::exp(-damping * settings_.time_step); kept < 1.0)
+        v -= (1.0 - kept) * vibration(v);
+    if (rebound.isZero(0.0)) return v;
+    const RigidModes allowed(x_, system_.anchored_masses());
+    Vec10 momentum;
+    momentum << allowed.mass() * rebound.head<4>(),
+        inertia_tensor(allowed.second_moment()) * rebound.tail<6>();
+    return v + allowed.velocities(momentum);
 }
 
 }  // namespace choron

@@ -9,14 +9,15 @@
 #include "dynamics/elasticity/viscosity.h"
 #include "dynamics/piece_system.h"
 #include "dynamics/solver_body.h"
+#include "dynamics/stage.h"
 
 namespace choron {
 
-/// One implicit Euler step of a soft piece. It minimises the objective
+/// One step of a soft piece. Each `Stage` of it, of length h, minimises the objective
 ///
 ///     |x - y|_M^2 / (2 h^2) + elastic energy(x),    y = x0 + h v0 + h^2 g,
 ///
-/// under its constraints. Its island calls the stages in the order given here.
+/// under its constraints. Its island calls the methods in the order given here.
 class SoftStep : public SolverBody {
 public:
     /// Of the kind that the settings ask for.
@@ -25,8 +26,14 @@ public:
 
     SoftStep(const Settings& settings, Body& body, Piece& piece, PieceSystem& system);
 
-    /// Makes the first guess: the piece coasts and falls.
+    /// Guesses where the step will end: the piece coasts and falls.
     void predict();
+
+    /// Starts a stage. The second follows the first, and a whole step may take the place of both.
+    /// The matrix is then factored anew.
+    virtual void begin(Stage stage);
+    Stage stage() const { return stage_; }
+    const PieceSystem& system() const { return system_; }
 
     Anchor anchor(const Vec4& position, EmbeddedView point) override;
 
@@ -90,10 +97,21 @@ public:
 
     double start_kinetic_energy() const { return start_kinetic_energy_; }
 
+    /// Whether its strain, or what its speed would make of that in an impact, could turn elements
+    /// inside out. Whole steps damp that.
+    bool is_overstrained() const;
+    bool is_too_fast() const;
+
     struct EnergyChange {
         double kinetic = 0.0;  ///< that it would end with now
         double gain = 0.0;     ///< of all its energy, less rounding
-        double leeway = 0.0;   ///< a gain that is no sign of an explosion
+        double start = 0.0;    ///< its kinetic and elastic energy
+        double weight = 0.0;   ///< about twice the energy of a unit strain
+
+        EnergyChange operator+(const EnergyChange& other) const {
+            return {kinetic + other.kinetic, gain + other.gain, start + other.start,
+                    weight + other.weight};
+        }
     };
     EnergyChange energy_change();
 
@@ -102,6 +120,19 @@ public:
 
     /// It ends with only this share of its velocity.
     void slow_down(double share) { speed_share_ = share; }
+
+    /// The kinetic energy that it would end with, apart from its motion as a whole.
+    double vibration_energy() const;
+
+    /// It ends with only this share of that part of its velocity.
+    void calm(double share) { vibration_share_ = share; }
+
+    bool has_moving_pins() const;
+
+    /// Raises the end of a whole step to the parabola, which implicit Euler falls below.
+    void fly_freely();
+
+    Passage passage() override;
 
     void finish() override;
 
@@ -130,6 +161,7 @@ protected:
         Points x;
         double energy;
         Points gradient;
+        double stored;  ///< the energy with no viscosity
     };
     Trial try_at(Points x);
     void adopt(Trial trial);
@@ -141,8 +173,15 @@ protected:
     void balance(Points& forces) const;
     void hold_pinned(Points& x) const;
 
+    /// Where the step began, moved as a whole to lie nearest to the present guess.
+    Points aligned_start() const;
+
+    /// How far into the step the stage ends.
+    double end_time() const { return stage_ == Stage::kFirst ? length_ : settings_.time_step; }
+
     const Settings& settings_;
     PieceSystem& system_;
+    double length_;  ///< of the stage
     double inverse_h2_;
     std::vector<Constraint>* own_constraints_ = nullptr;
 
@@ -155,11 +194,20 @@ protected:
 
 private:
     RigidResponse rigid_response(const Points& x) const;
-    double kinetic_energy() const;
+    void retime();
+    void coast(const Points& velocities);
     void start_viscosity();
+    Points stage_velocities() const { return (x_ - origin_) / length_; }
+    Points free_velocities() const;
+    Points vibration(const Points& v) const;
     Points final_velocities() const;
 
+    Stage stage_ = Stage::kWhole;
+    bool is_predicted_ = false;  ///< and no stage has begun
+    Points origin_;              ///< the stage's x0
     Points y_;
+    Points first_end_;   ///< where the first stage ended
+    Points first_kick_;  ///< and what it added to the velocities
     Points pinned_targets_;
     std::optional<Viscosity> viscosity_;
 
@@ -168,7 +216,10 @@ private:
     double softness_ = 2.0;   ///< how much more its points give than their local compliances say
     std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
     double start_kinetic_energy_ = 0.0;
+    std::optional<double> start_stored_energy_;
+    double stored_energy_ = 0.0;
     double speed_share_ = 1.0;
+    double vibration_share_ = 1.0;
     double mean_speed_ = 0.0;
     Eigen::Matrix<double, 4, 5> mean_move_;
     Points proposed_;

@@ -27,6 +27,16 @@ public:
     /// How far an anchor would have gone, were the step to end now.
     virtual Vec4 displacement(const Anchor& anchor) const = 0;
 
+    /// Its motion as a whole: its model with true masses, and its velocity and spin at the start of
+    /// the step and as it would end now.
+    struct Passage {
+        RigidModel model;
+        Vec4 centre;  ///< at the start
+        Vec10 before;
+        Vec10 after;
+    };
+    virtual Passage passage() = 0;
+
     /// Writes the new motion to the piece, or stops it where it was if that has diverged.
     virtual void finish() = 0;
 
@@ -36,6 +46,8 @@ public:
     Piece& piece() const { return piece_; }
 
     int seat = 0;  ///< its place in its island
+
+    Vec10 rebound = Vec10::Zero();  ///< what restitution adds to its velocity as the step ends
 
 protected:
     Body& body_;

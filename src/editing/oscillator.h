@@ -7,14 +7,15 @@
 
 namespace choron {
 
-/// One mode over a run of steps: z'' + damping z' + stiffness z = force, by backward Euler as in
+/// One mode over a run of steps: z'' + damping z' + stiffness z = force, by SDIRK2 as in
 /// the simulation. Of all paths that meet some conditions, it finds the one whose forces have the
 /// least integral of squares.
 ///
-/// That is a pentadiagonal system, but its condition grows with the fourth power of the steps. Its
+/// That is a banded system, but its condition grows with the fourth power of the steps. Its
 /// triangular factor is the oscillator's own step, so that is run backwards and then forwards.
 ///
-/// A path has one value for the step before the first, which gives the first its velocity.
+/// A path has one value for the step before the first, which gives the first its velocity. Its rate
+/// at the end is its last difference.
 class Oscillator {
 public:
     struct State {
@@ -38,11 +39,11 @@ private:
     Eigen::VectorXd run(const Eigen::VectorXd& forces) const;
     Eigen::VectorXd gradient(int index, State weights) const;
 
-    double retention(double h) const { return 1.0 / (1.0 + h * (damping_ + h * stiffness_)); }
+    /// From z, its rate and the step's scaled force, to the next z and rate.
+    using Transition = Eigen::Matrix<double, 2, 3>;
 
-    double stiffness_;
-    double damping_;
     std::vector<double> steps_;
+    std::vector<Transition> transitions_;
     State start_scale_;
     std::vector<Eigen::VectorXd> end_gradients_;  ///< orthonormal
     Eigen::VectorXd least_forces_;

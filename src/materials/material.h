@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -112,8 +113,11 @@ struct Material {
 
     /// Rayleigh's damping, C = alpha M + beta K, in 1/s and in s. A body's first material sets
     /// them for all of it.
-    double mass_damping = 0.0;
-    double stiffness_damping = 0.0;
+    double mass_damping = 0.5;
+    double stiffness_damping = 0.005;
+
+    /// The share of its speed with which it leaves a blow that is too quick for the step to follow.
+    std::optional<double> restitution;
 
     std::string region;  ///< the name of the part of a body that has it; the first has none
 

@@ -43,7 +43,7 @@ struct PinSpec {
 struct BodySpec {
     std::string name;
     Kind kind = Kind::kSoft;
-    double restitution = Body().restitution;
+    std::optional<double> restitution;
     std::optional<double> friction;
     ShapeSpec shape;
     Frame placement;

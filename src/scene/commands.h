@@ -88,7 +88,7 @@ struct SetMaterial {
 struct SetKind {
     BodyId body;
     Kind kind;
-    double restitution;
+    std::optional<double> restitution;
 };
 
 /// With none, the body has the world's.

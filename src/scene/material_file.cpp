@@ -97,6 +97,8 @@ std::vector<std::string> material_keys(const Material& material) {
     keys.push_back(fmt::format(
         "yield_strain = {}", material.yields() ? fmt::to_string(material.yield_strain) : "false"));
     keys.push_back(fmt::format("hardening = {}", material.hardening));
+    if (material.restitution)
+        keys.push_back(fmt::format("restitution = {}", *material.restitution));
     std::ranges::copy(parameter_keys(material.model, material.parameters),
                       std::back_inserter(keys));
     return keys;

@@ -77,10 +77,11 @@ std::string display_table(const Display& display) {
 std::string body_table(const Body& body, const std::string& file, std::size_t index) {
     return fmt::format(
         "\n[[body]]\nname = {}\nshape = {{ type = \"saved\", path = {}, index = {} }}\n"
-        "kind = \"{}\"\nrestitution = {}\n{}material = {{ {} }}\n"
+        "kind = \"{}\"\n{}{}material = {{ {} }}\n"
         "look = {{ pattern = \"{}\", colour = {}, accent = {}, finish = \"{}\" }}\n",
         toml_string(body.name), toml_string(file), index, name_of(body.kind, kKindNames),
-        body.restitution, body.friction ? fmt::format("friction = {}\n", *body.friction) : "",
+        body.restitution ? fmt::format("restitution = {}\n", *body.restitution) : "",
+        body.friction ? fmt::format("friction = {}\n", *body.friction) : "",
         fmt::join(material_keys(body.materials.front()), ", "),
         name_of(body.look.pattern, kPatternNames), toml_colour(body.look.colour),
         toml_colour(body.look.accent), name_of(body.look.finish, kFinishNames));

@@ -27,6 +27,25 @@ Constraint rigid_equality(RigidStep& body, const Vec4& position, const Vec4& tar
             .slop = kSlop * body.radius()};
 }
 
+/// Stages would let the spring ring. It gets the damper that a whole step has by itself, whose
+/// force is the spring's for the error's change in a step.
+Constraint soft_grab_constraint(const Grab& grab, SoftStep& body, const Settings& settings,
+                                double time_step) {
+    const double h = settings.time_step;
+    const Anchor held = body.broad_anchor({grab.weights.terms});
+    Constraint constraint{.anchors = {held, Anchor{.position = grab.hand}},
+                          .offset = held.position - grab.hand,
+                          .force = grab.force,
+                          .compliance = h * h / body.system().mass(),
+                          .slop = kSlop * body.piece().solid->size};
+    if (body.stage() == Stage::kWhole) return constraint;
+    const double spring_share = time_step / (time_step + h);
+    constraint.offset = spring_share * (constraint.offset + grab.last_move);
+    constraint.drift = -grab.last_move / h;
+    constraint.compliance *= spring_share;
+    return constraint;
+}
+
 }  // namespace
 
 ContactTerms::ContactTerms(const ContactPair& pair, std::array<const Body*, 2> owners,
@@ -37,8 +56,8 @@ ContactTerms::ContactTerms(const ContactPair& pair, std::array<const Body*, 2> o
       slop(pair.slop()) {
     if (pair.second->id.body == ColliderId::kIndenter) return;
     for (const Body* owner : owners) {
-        if (owner != nullptr && owner->kind == Kind::kRigid)
-            restitution = std::max(restitution, owner->restitution);
+        if (owner != nullptr && owner->kind != Kind::kStatic)
+            restitution = std::max(restitution, owner->bounciness());
     }
 }
 
@@ -60,16 +79,10 @@ Constraint ContactTerms::constraint(const ContactPair& pair, const ContactPoint&
 
 Constraint grab_constraint(const Grab& grab, SolverBody& body, const Settings& settings,
                            double time_step) {
-    Constraint constraint;
-    if (body.is_soft()) {
-        const Anchor held = static_cast<SoftStep&>(body).broad_anchor({grab.weights.terms});
-        constraint = {.anchors = {held, Anchor{.position = grab.hand}},
-                      .offset = held.position - grab.hand,
-                      .slop = kSlop * body.piece().solid->size};
-    } else {
-        auto& rigid = static_cast<RigidStep&>(body);
-        constraint = rigid_equality(rigid, rigid.pose().at(grab.rest_point), grab.hand);
-    }
+    if (body.is_soft())
+        return soft_grab_constraint(grab, static_cast<SoftStep&>(body), settings, time_step);
+    auto& rigid = static_cast<RigidStep&>(body);
+    Constraint constraint = rigid_equality(rigid, rigid.pose().at(grab.rest_point), grab.hand);
     constraint.compliance =
         body.inertial_compliance() * std::pow(settings.time_step / time_step, 2);
     constraint.force = grab.force;

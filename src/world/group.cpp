@@ -88,6 +88,8 @@ double Group::substep(int budget) {
     const auto start = [&](double time_step) {
         begin(time_step);
         collide();
+        if (has_soft_members_) begin_stages();
+        holds_ = make_holds(state_.settings.time_step - time_left_);
         form_islands();
     };
     start(turn_limit(budget));
@@ -100,6 +102,7 @@ double Group::substep(int budget) {
         if (time < time_step_) shorten(std::max(time, 1e-6 * time_step_));
     }
     solve();
+    if (has_soft_members_) check_stages();
 
     double turn = 0.0;
     for (const Member& member : members_) {
@@ -151,7 +154,6 @@ void Group::begin(double time_step) {
         member.rigid->begin(time_step);
         sweep(member);
     }
-    holds_ = make_holds(state_.settings.time_step - time_left_);
 }
 
 /// The contacts that were found for a longer substep serve this one too.
@@ -166,7 +168,7 @@ void Group::shorten(double time_step) {
     form_islands();
 }
 
-void Group::form_islands() {
+DisjointSets::Labels Group::find_islands() const {
     DisjointSets joined(static_cast<int>(members_.size()));
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
         const auto [first, second] = pair_colliders_[i];
@@ -176,13 +178,20 @@ void Group::form_islands() {
     for (const Tie& tie : ties_) {
         if (!tie.step.joint().is_broken) joined.join(tie.members[0], tie.members[1]);
     }
-    DisjointSets::Labels labels = joined.labels();
+    return joined.labels();
+}
+
+void Group::form_islands() {
+    DisjointSets::Labels labels = find_islands();
     island_of_ = std::move(labels.of_item);
     islands_.assign(labels.count, Island(state_.settings, time_step_, is_crowded_));
+    if (has_soft_members_) agree_on_stages();
     std::vector<std::size_t> sizes(labels.count);
     for (std::size_t i = 0; i < pairs_.size(); ++i)
         sizes[island_of_[seats_[pair_colliders_[i][0]].member]] += pairs_[i].points.size();
-    for (std::size_t i = 0; i < islands_.size(); ++i) islands_[i].constraints.reserve(sizes[i]);
+    for (std::size_t i = 0; i < islands_.size(); ++i) {
+        if (!islands_[i].is_idle) islands_[i].constraints.reserve(sizes[i]);
+    }
 
     for (std::size_t i = 0; i < members_.size(); ++i)
         islands_[island_of_[i]].add(*members_[i].body);
@@ -194,12 +203,15 @@ void Group::form_islands() {
         if (pairs_[i].first->surface != nullptr && pairs_[i].second->type == Collider::kHalfSpace)
             watching_pairs_[island_of_[seats_[pair_colliders_[i][0]].member]].push_back(i);
     }
-    for (Island& island : islands_) island.begin();
+    for (Island& island : islands_) {
+        if (!island.is_idle) island.begin();
+    }
 }
 
 void Group::add_constraints(int pair, std::size_t from) {
     const std::vector<ContactPoint>& points = pairs_[pair].points;
-    if (from == points.size()) return;
+    Island& island = islands_[island_of_[seats_[pair_colliders_[pair][0]].member]];
+    if (from == points.size() || island.is_idle) return;
     std::array<const Body*, 2> owners{};
     std::array<SolverBody*, 2> bodies{};
     for (const int side : {0, 1}) {
@@ -208,10 +220,14 @@ void Group::add_constraints(int pair, std::size_t from) {
         if (const Member* member = member_of(index)) bodies[side] = member->body;
     }
     const ContactTerms terms(pairs_[pair], owners, bodies, state_.settings);
-    Island& island = islands_[island_of_[seats_[pair_colliders_[pair][0]].member]];
-    for (std::size_t i = from; i < points.size(); ++i)
-        island.constraints.emplace_back(terms.constraint(pairs_[pair], points[i])).id = {
-            pair, static_cast<int>(i)};
+    for (std::size_t i = from; i < points.size(); ++i) {
+        Constraint& own =
+            island.constraints.emplace_back(terms.constraint(pairs_[pair], points[i]));
+        own.id = {pair, static_cast<int>(i)};
+        // An overlap is put right over the whole step.
+        if (is_in_first_stage_)
+            own.offset -= (1.0 - kStageShare) * std::min(0.0, own.gap()) * own.normal;
+    }
 }
 
 void Group::keep_forces() {
@@ -315,19 +331,21 @@ void Group::finish() {
     parallel_for(islands_.size(), [&](std::size_t i) {
         islands_[i].separate();
         islands_[i].limit_soft_energy();
+        islands_[i].rebound();
     });
     clock_.end(StepStage::kSolve);
     keep_forces();
+    if (has_soft_members_) average_forces();
     keep_overlaps();
+    for (Island& island : islands_) island.fly_freely();
 
     // The forces converge slowly under a flat sheet, and under a sliver that bears a heavy piece.
     const auto finish_member = [&](std::size_t i) {
         const Member& member = members_[i];
         Piece& piece = member.body->piece();
-        if (member.rigid != nullptr ||
-            (!piece.solid->is_sheet() && static_cast<SoftStep*>(member.body)->is_alone()))
+        if (member.rigid != nullptr || (!piece.solid->is_sheet() && member.soft().is_alone()))
             return member.body->finish();
-        Points x = static_cast<SoftStep*>(member.body)->positions();
+        Points x = member.soft().positions();
         for (const int pair : watching_pairs_[island_of_[i]]) {
             if (pair_colliders_[pair][0] == member.proxy) pairs_[pair].lift_out(x, time_step_);
         }

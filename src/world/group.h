@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "base/disjoint_sets.h"
 #include "collision/contact_pair.h"
 #include "dynamics/island.h"
 #include "world/collision_world.h"
@@ -48,6 +49,9 @@ public:
 
 private:
     struct Member {
+        SoftStep& soft() const { return static_cast<SoftStep&>(*body); }
+        Stage stage() const { return rigid == nullptr ? soft().stage() : Stage::kWhole; }
+
         int proxy;
         int neighbourhood;
         SolverBody* body;
@@ -93,7 +97,8 @@ private:
     void add_unknown_neighbours(std::vector<std::pair<int, int>> found);
     void make_pairs(std::span<const char> is_folded);
     void collide();
-    std::vector<Hold> make_holds(double elapsed, std::span<const char> is_settling = {});
+    std::vector<Hold> make_holds(double elapsed, std::span<const char> is_wanted = {},
+                                 bool is_settling = false);
     void add_own_holds(int member, double elapsed, bool is_settling, std::vector<Hold>& holds);
     static void add_holds(std::span<Hold> holds, const std::function<Island&(int)>& island_of);
     std::span<Constraint> constraints_of(const Hold& hold);
@@ -102,6 +107,13 @@ private:
     void close_joints(double shortest);
     bool break_under_blow();
     void settle();
+    DisjointSets::Labels find_islands() const;
+    std::vector<char> suits_stages(const DisjointSets::Labels& islands) const;
+    void begin_stages();
+    void take_first_stage(std::span<const char> is_staged);
+    void agree_on_stages();
+    void check_stages();
+    void average_forces();
     void form_islands();
     void add_constraints(int pair, std::size_t from);
     void keep_forces();
@@ -127,6 +139,7 @@ private:
     std::vector<Member> members_;
     std::deque<RigidStep> rigid_steps_;
     bool has_soft_members_ = false;
+    bool is_in_first_stage_ = false;
     bool is_crowded_ = false;
     bool is_thorough_ = false;  ///< it is small enough to search again for the least stray
     std::vector<Neighbours> neighbours_;

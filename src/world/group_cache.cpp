@@ -87,7 +87,7 @@ bool Group::rests(const Member& member, bool touches_mesh) const {
         const RigidPose& pose = member.rigid->pose();
         return pose.velocity.norm() + pose.spin.norm() * member.rigid->radius() <= slowest;
     }
-    const auto& soft = static_cast<const SoftStep&>(*member.body);
+    const SoftStep& soft = member.soft();
     SolverCache& cache = soft.piece().cache;
     if (cache.still_steps == 0) cache.creep.setZero();
     cache.creep += soft.mean_move();

@@ -75,22 +75,21 @@ void Group::add_own_holds(int member, double elapsed, bool is_settling, std::vec
     }
 }
 
-/// The members must just have begun a substep. If some are flagged, it is only for their settling.
-std::vector<Group::Hold> Group::make_holds(double elapsed, std::span<const char> is_settling) {
+/// The members must just have begun a substep. If none are flagged, all are wanted.
+std::vector<Group::Hold> Group::make_holds(double elapsed, std::span<const char> is_wanted,
+                                           bool is_settling) {
     std::vector<Hold> holds;
-    const auto is_wanted = [&](int member) {
-        return is_settling.empty() || is_settling[member] != 0;
-    };
+    const auto wants = [&](int member) { return is_wanted.empty() || is_wanted[member] != 0; };
     for (int i = 0; i < std::ssize(members_); ++i) {
-        if (is_wanted(i)) add_own_holds(i, elapsed, !is_settling.empty(), holds);
+        if (wants(i)) add_own_holds(i, elapsed, is_settling, holds);
     }
     std::map<SolverBody*, RigidStep::Sway> sways;
     for (auto& [joint, members] : ties_) {
-        if (joint.joint().is_broken || !is_wanted(members[0])) continue;
+        if (joint.joint().is_broken || !wants(members[0])) continue;
         holds.push_back({.constraints = joint.make_constraints(time_step_, elapsed),
                          .member = members[0],
                          .joint = &joint});
-        if (is_settling.empty()) joint.follow_curvature(holds.back().constraints);
+        if (!is_settling) joint.follow_curvature(holds.back().constraints);
         for (const int side : {0, 1}) {
             SolverBody* const body = joint.side(side).body;
             if (body != nullptr && !body->is_soft()) joint.add_sway(side, sways[body]);
@@ -203,7 +202,7 @@ void Group::settle() {
         settling[island_of_[i]].add(*members_[i].body);
     }
     std::vector<Hold> holds =
-        make_holds(state_.settings.time_step - time_left_ + time_step_, is_settling);
+        make_holds(state_.settings.time_step - time_left_ + time_step_, is_settling, true);
     for (const auto& [joint, members] : ties_) {
         if (!joint.joint().is_broken && is_settling[members[0]] != 0 && members[0] != members[1])
             RigidStep::damp_shiver(*members_[members[0]].rigid, *members_[members[1]].rigid);

@@ -127,8 +127,7 @@ void Group::look_again() {
         Member& member = members_[i];
         const Collider& own = collision_.colliders[member.proxy];
         if (member.rigid == nullptr) {
-            member.is_new =
-                own.surface->redirect(static_cast<SoftStep*>(member.body)->positions(), fall);
+            member.is_new = own.surface->redirect(member.soft().positions(), fall);
             return;
         }
         const double turning = own.type == Collider::kBall

@@ -17,9 +17,13 @@ void choose_kind(Sandbox& sandbox, const Body& body) {
     bool changed = ui::choice_row("Kind", kind, kKindNames);
     SetKind command{body.id, static_cast<Kind>(kind), body.restitution};
     ui::tip("A rigid body keeps its rest shape. A static one is an obstacle, and stays put.");
-    if (body.kind == Kind::kRigid) {
-        changed |= ui::slider_row("Bounce", command.restitution, {0.0, 1.0, "%.2f"},
-                                  "The part of its speed with which it leaves a hard blow.");
+    if (double bounce = body.bounciness();
+        body.kind != Kind::kStatic &&
+        ui::slider_row("Bounce", bounce, {0.0, 1.0, "%.2f"},
+                       "The part of its speed with which it leaves a hard blow. A body that is "
+                       "soft enough to be seen to squash bounces by itself.")) {
+        command.restitution = bounce;
+        changed = true;
     }
     if (changed) sandbox.edit(command);
 }

@@ -13,7 +13,7 @@ namespace choron {
 /// no damping.
 class Viscosity {
 public:
-    /// It refers to the positions and the masses. `energy` and `gradient` are the stiffened
+    /// It refers to the masses. `energy` and `gradient` are the stiffened
     /// piece's.
     Viscosity(double b, const Points& start, const Eigen::VectorXd& masses, double energy,
               const Points& gradient);
@@ -23,10 +23,11 @@ public:
 
 private:
     double share_;  ///< of the stiffened piece's energy that stands for damping
-    const Points& start_;
     const Eigen::VectorXd& masses_;
-    double start_energy_;
+    Points moment_arms_;  ///< at the start, times the masses
     Points hold_;
+    double start_energy_;
+    double start_work_;  ///< of the hold, over the arms
 };
 
 }  // namespace choron

@@ -118,7 +118,7 @@ void read_identity(const Table& table, BodySpec& body) {
         body.material = read_material(*material, body.material);
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
     table.read_choice("kind", body.kind, kKindNames);
-    table.read("restitution", body.restitution, {0.0, 1.0});
+    if (const auto value = table.find("restitution")) body.restitution = value->real({0.0, 1.0});
     if (table.find("friction")) table.read("friction", body.friction.emplace(), {0.0, 1e3});
 }
 

@@ -80,8 +80,8 @@ void read_parameters(const Table& table, Material& material) {
 Material read_keys(const Table& table, Material material, std::vector<std::string_view> others) {
     others.insert(others.begin(),
                   {"model", "density", "young", "poisson", "bending", "tear_stretch",
-                   "yield_strain", "hardening", "mass_damping", "stiffness_damping", "exponent",
-                   "strain", "stiffening", "terms", "pair_share", "f", "g", "h"});
+                   "yield_strain", "hardening", "mass_damping", "stiffness_damping", "restitution",
+                   "exponent", "strain", "stiffening", "terms", "pair_share", "f", "g", "h"});
     table.allow_only(others);
     table.read_choice("model", material.model, kModelNames);
     table.read("density", material.density, {1e-15, 1e20});
@@ -90,6 +90,8 @@ Material read_keys(const Table& table, Material material, std::vector<std::strin
     if (material.poisson >= 1.0 / 3.0) throw table.require("poisson").error(kPoissonLimit);
     table.read("mass_damping", material.mass_damping, {0.0, 1e9});
     table.read("stiffness_damping", material.stiffness_damping, {0.0, 100.0});
+    if (const auto value = table.find("restitution"))
+        material.restitution = value->real({0.0, 1.0});
     table.read("bending", material.bending, {0.0, 1e20});
     if (const auto tear = table.find("tear_stretch")) {
         material.tear_stretch = tear->is_false() ? Material().tear_stretch : tear->real();
