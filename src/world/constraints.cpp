@@ -56,7 +56,7 @@ ContactTerms::ContactTerms(const ContactPair& pair, std::array<const Body*, 2> o
       slop(pair.slop()) {
     if (pair.second->id.body == ColliderId::kIndenter) return;
     for (const Body* owner : owners) {
-        if (owner != nullptr && owner->kind != Kind::kStatic)
+        if (owner != nullptr && owner->kind == (pair.is_soft() ? Kind::kSoft : Kind::kRigid))
             restitution = std::max(restitution, owner->bounciness());
     }
 }
