@@ -1,5 +1,6 @@
 #include "bodies/affine_fragment.h"
 
+#include "cutting/tools.h"
 #include "scene/save.h"
 #include "support/bodies.h"
 #include "support/cuts.h"
@@ -104,6 +105,27 @@ TEST(AffineFragment, AHandLiftsItByACornerAndAPinHoldsItThroughACut) {
     EXPECT_LT((run(simulation, 30).centre - centre).norm(), 1e-6);
     execute(Unpin{{centre, 1.0}}, state);
     EXPECT_LT(run(simulation, 60).centre.y(), 0.4);
+}
+
+// A piece that was pinned when it was cut becomes one at the blade's next touch.
+TEST(AffineFragment, AHandKeepsItsHoldOnAPieceThatAScalpelOnlyGrazes) {
+    Simulation simulation(scene_of(kFreeSpace, body("soft", Vec4::Zero(), "", kFineBox)));
+    State& state = simulation.world.state;
+    execute(PinDown{{Vec4::Constant(0.5), 0.1}}, state);
+    execute(corner_cut(0.6), state);
+    execute(Unpin{{Vec4::Zero(), 9.0}}, state);
+    ASSERT_FALSE(state.bodies[0].pieces.at(1).solid->is_affine());
+    execute(BeginGrab{1, 0, Vec4::Constant(0.45)}, state);
+    execute(Scalpel{Vec4::UnitX(), {{0.49999, 0.8, 0, 0}, {0.49999, -0.3, 0, 0}}, 40}, state);
+    for (int step = 0; step < 40; ++step) {
+        move_scalpels(state);
+        const Grab& grab = state.grabs.at(1);
+        const Piece& held = *std::ranges::find(state.bodies[0].pieces, grab.piece, &Piece::id);
+        for (const VertexWeight& term : grab.weights.terms)
+            ASSERT_LT(term.vertex, held.x.cols()) << step;
+        EXPECT_LT((grab.held_point(held) - Vec4::Constant(0.45)).norm(), 1e-9);
+    }
+    EXPECT_TRUE(state.bodies[0].pieces.at(1).solid->is_affine());
 }
 
 TEST(AffineFragment, ItIsSavedAndGoesOnToTheSameBits) {

@@ -255,7 +255,8 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         if (outcome.goes_on && pieces.size() == 1 && !is_folded)
             pieces.front().cache.leeway = kMeshMargin * pieces.front().solid->contact_scale;
         part(pieces, fragments, body, outcome.parting);
-        if (outcome.has_changed) pass_on_grabs(state, body, old, pieces);
+        if (outcome.has_changed || pieces.front().solid->is_affine())
+            pass_on_grabs(state, body, old, pieces);
         heirs[old.id] = std::move(pieces);
     }
     if (!heirs.empty()) replace_pieces(state, body, std::move(heirs));
