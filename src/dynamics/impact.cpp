@@ -107,6 +107,7 @@ void Island::rebound() {
             (own.is_unilateral() && !own.pushes()))
             continue;
         ConstraintRow& row = rows.emplace_back(ConstraintRow{.arms = {Vec4::Zero(), Vec4::Zero()},
+                                                             .error = Vec4::Zero(),
                                                              .normal = own.normal,
                                                              .force = Vec4::Zero(),
                                                              .range = own.range,
@@ -129,8 +130,7 @@ void Island::rebound() {
         const double speed = -own.normal.dot(before);
         const bool is_blow = is_elastic(own) && speed > slowest_bounce(own);
         strikes |= is_blow;
-        row.error = is_blow ? Vec4(time_step_ * (after - own.restitution * speed * own.normal))
-                            : Vec4::Zero();
+        if (is_blow) row.error = time_step_ * (after - own.restitution * speed * own.normal);
     }
     if (!strikes) return;
     solve_constraints(bodies, rows, effort(0.5));

@@ -35,7 +35,8 @@ void Island::deform() {
         std::vector<RigidModel> bodies = models();
         violation = soft_solver_.solve(members_, bodies, constraints, time_step_);
         std::vector<SoftConstraintSolver::Change> changes;
-        const DualStep step = dual_step(soft_solver_.find_changes(changes), changes);
+        const double known = soft_solver_.find_changes(changes);
+        const DualStep step = dual_step(known, changes);
         progress = step.length * step.work;
         take_moves(bodies, changes, step.length);
     }

@@ -80,7 +80,7 @@ private:
                 for (const int vertex : part.vertices)
                     copies_of_vertices_[starts[vertex + 1]++] = static_cast<int>(copies_.size());
                 CellCopy& copy = copies_.emplace_back(CellCopy{cell->index, part.vertices.front()});
-                for (const auto [material, volume] : part.volumes)
+                for (const auto& [material, volume] : part.volumes)
                     copy.contents[material].volume = volume;
             }
         }
