@@ -26,7 +26,7 @@ Function* host_function(const char* name) {
 std::uint64_t gashed_hash(const std::function<void()>& after_each_step) {
     api::World world(kFreeSpace);
     world.set_threads(2);
-    world.add_body(std::string(kFineBox) + "\nspin = { xy = 1 }");
+    world.add_body(fmt::format("{}\nspin = {{ xy = 1 }}", kFineBox));
     for (int step = 0; step < 45; ++step) {
         if (step == 1)
             world.use(

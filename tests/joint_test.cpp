@@ -100,7 +100,8 @@ TEST(Joints, KeepTheMomentaOfTwoFreeBodiesOfAnyKind) {
         const Vec10 before = total_momentum(simulation.world.state);
         for (int step = 0; step < 60; ++step) {
             simulation.step();
-            if (step > 5) ASSERT_LT(nth_joint(simulation).gap, 1e-3) << step;
+            if (step <= 5) continue;
+            ASSERT_LT(nth_joint(simulation).gap, 1e-3) << step;
         }
         const Vec10 change = total_momentum(simulation.world.state) - before;
         EXPECT_LT(change.head<4>().norm(), 1e-5 * before.norm());
@@ -149,7 +150,8 @@ TEST(Joints, ADoublePendulumInTwoPlanesKeepsItsEnergyForAMinute) {
 Scene loaded_chain(double overhang) {
     std::string text;
     for (int i = 0; i < 12; ++i) {
-        text += body("rigid", {0.15 * i + (i == 11 ? overhang : 0.075), 0, 0, 0}, i == 11 ? "material.density = 1e6" : "", kLink) +
+        text += body("rigid", {0.15 * i + (i == 11 ? overhang : 0.075), 0, 0, 0},
+                     i == 11 ? "material.density = 1e6" : "", kLink) +
                 joint("ball", i == 0 ? "0" : fmt::format("{}, {}", i, i - 1), {0.15 * i, 0, 0, 0});
     }
     return scene_of("floor = false", text);

@@ -19,7 +19,8 @@ TEST(StiffBeam, ComesToNewtonsSagAtTheUsualIterationsAndStaysThere) {
         for (int step = 1; step <= 90; ++step) {
             const double share = run(simulation, 1).centre.y() / sag;
             ASSERT_LT(share, 1.25) << young << " at step " << step;
-            if (step > 30) ASSERT_NEAR(share, 1.0, 0.03) << young << " at step " << step;
+            if (step <= 30) continue;
+            ASSERT_NEAR(share, 1.0, 0.03) << young << " at step " << step;
         }
     }
 }
