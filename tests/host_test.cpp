@@ -98,8 +98,8 @@ TEST(Host, ItsOpenBlasKeepsItsThreadsAndNewtonDoesNotDependOnThem) {
     std::vector<std::uint64_t> hashes;
     for (const int threads : {1, 2, 3}) {
         set_threads(threads);
-        api::World world(std::string(kFreeSpace) + "solver = 'newton'");
-        world.add_body(std::string(kSmallBox) + "stretch = [1.2, 1, 0.9, 1]");
+        api::World world(fmt::format("{}solver = 'newton'", kFreeSpace));
+        world.add_body(fmt::format("{}stretch = [1.2, 1, 0.9, 1]", kSmallBox));
         world.step(2);
         hashes.push_back(world.state_hash());
         EXPECT_EQ(get_threads(), threads);

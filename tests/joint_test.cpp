@@ -30,18 +30,20 @@ struct Freedom {
     std::vector<Plane> planes;
 };
 
-const std::array kFreedoms{Freedom{"weld", {}},
-                           Freedom{"slider", {}},
-                           Freedom{"hinge", {kXY}},
-                           Freedom{"double-hinge", {kXY, kZW}},
-                           Freedom{"axle", {kYZ, kYW, kZW}},
-                           Freedom{"ball", {kXY, kXZ, kXW, kYZ, kYW, kZW}}};
+std::array<Freedom, 6> freedoms() {
+    return {Freedom{"weld", {}},
+            Freedom{"slider", {}},
+            Freedom{"hinge", {kXY}},
+            Freedom{"double-hinge", {kXY, kZW}},
+            Freedom{"axle", {kYZ, kYW, kZW}},
+            Freedom{"ball", {kXY, kXZ, kXW, kYZ, kYW, kZW}}};
+}
 
 // A tesseract's inertia is the same in all planes, so a joint takes just the locked part of a spin.
 TEST(Joints, LeaveTheirFreeMotionsAndHoldAllOthersInAnyOrientation) {
     Random random;
     for (int trial = 0; trial < 5 * 6; ++trial) {
-        const auto& [type, planes] = kFreedoms[trial % 6];
+        const auto [type, planes] = freedoms()[trial % 6];
         SCOPED_TRACE(type);
         const Mat4 axes = random.rotation();
         const Vec4 velocity = random.points(1);
@@ -60,7 +62,7 @@ TEST(Joints, LeaveTheirFreeMotionsAndHoldAllOthersInAnyOrientation) {
 
 TEST(Joints, HoldASoftBodyLikewise) {
     Random random;
-    for (const auto& [type, planes] : kFreedoms) {
+    for (const auto& [type, planes] : freedoms()) {
         SCOPED_TRACE(type);
         const Mat4 axes = random.rotation();
         const Bivector spin = 0.5 * random.bivector();
@@ -289,7 +291,8 @@ TEST(Joints, ABlowOnOneSleeperWakesAllThatIsJoinedToIt) {
                                            body("rigid", {5, 0.5, 0, 0}) +
                                            joint("weld", "0, 1", {2.5, 0.5, 0, 0})));
     EXPECT_EQ(run(simulation, 40).asleep, 1);
-    first_piece(simulation).pose->velocity = 4.0 * Vec4::UnitX();
+    Piece& pushed = first_piece(simulation);
+    pushed.set_motion(pushed.positions(), pushed.velocities().colwise() + 4.0 * Vec4::UnitX());
     run(simulation, 90);
     const double friction = simulation.world.state.settings.friction;
     EXPECT_NEAR(nth(simulation, 1).centre.x(), 5.0 + 2.0 * 2.0 / (2.0 * friction * 9.81), 0.02);

@@ -36,7 +36,7 @@ void step_downhill(State& state, PieceSystem& system) {
     Body& body = state.bodies.front();
     ProjectiveStep step(state.settings, body, body.pieces.front(), system);
     step.predict();
-    step.begin(Stage::kWhole);
+    step.begin(TimeStage::kWhole);
     std::vector<Constraint> none;
     step.join(&none);
     ReferenceElasticity exact(*body.pieces.front().solid, body.materials);

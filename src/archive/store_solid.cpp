@@ -97,7 +97,8 @@ MeshPatch read_version_5(Archive& archive, bool has_base) {
         if (!is_difference) continue;
         archive.require(i < base.size());
         base[i].resize(tables[i].size());
-        std::ranges::transform(tables[i], base[i], tables[i].begin(), std::plus<char>());
+        std::ranges::transform(tables[i], base[i], tables[i].begin(),
+                               [](char own, char old) { return static_cast<char>(own + old); });
     }
     return tables;
 }

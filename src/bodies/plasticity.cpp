@@ -124,6 +124,7 @@ PlasticStrains mean_plastic(const Solid& old, const PlasticStrains& plastic, con
                            static_cast<float>(sum.accumulated / sum.volume)};
     }
     std::vector<PlasticStrain> strains;
+    strains.reserve(solid.tags.size());
     for (const CutMesh::Tag& tag : solid.tags) strains.push_back(means[tag.material]);
     return std::make_shared<std::vector<PlasticStrain>>(std::move(strains));
 }

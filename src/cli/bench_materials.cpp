@@ -42,7 +42,7 @@ public:
             const Stopwatch stopwatch;
             const auto step = SoftStep::make(state.settings, body, body.pieces.front(), *system_);
             step->predict();
-            step->begin(Stage::kWhole);
+            step->begin(TimeStage::kWhole);
             Island island(state.settings, state.settings.time_step);
             island.add(*step);
             island.begin();

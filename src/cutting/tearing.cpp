@@ -127,11 +127,23 @@ int steps_to_cross(const Solid& solid, const Material& material, double time_ste
     return static_cast<int>(std::min(5.0 + solid.size / speed / time_step, 1e6));
 }
 
+/// Runs a piece's crack on, or opens a new one.
+Operation crack(Piece& piece, const Body& body, const State& state) {
+    Tearing tearing(piece, body.materials);
+    if (!tearing.is_pulled_hard()) return {};
+    LevelSet level_set = tearing.run_on();
+    if (level_set.elements.empty() && state.step >= piece.calm_until) level_set = tearing.open();
+    if (!level_set.elements.empty()) {
+        piece.calm_until = state.step + steps_to_cross(*piece.solid, body.materials.front(),
+                                                       state.settings.time_step);
+    }
+    return {.level_set = std::move(level_set), .goes_on = true};
+}
+
 }  // namespace
 
 void tear(State& state, const StretchBound& bound) {
     for (Body& body : state.bodies) {
-        const Material& material = body.materials.front();
         if (body.kind != Kind::kSoft || std::ranges::none_of(body.materials, tears)) continue;
         const double least_strain =
             std::ranges::min(body.materials, {}, &Material::tear_stretch).tear_stretch - 1.0;
@@ -143,16 +155,7 @@ void tear(State& state, const StretchBound& bound) {
                 return {};
             const double needed = least_strain * (piece.crack ? kRunningStrain : 1.0);
             if (bound && bound(body, piece) < 1.0 + 0.99 * needed - kFloatStrain) return {};
-            Tearing tearing(piece, body.materials);
-            if (!tearing.is_pulled_hard()) return {};
-            LevelSet level_set = tearing.run_on();
-            if (level_set.elements.empty() && state.step >= piece.calm_until)
-                level_set = tearing.open();
-            if (!level_set.elements.empty()) {
-                piece.calm_until =
-                    state.step + steps_to_cross(*piece.solid, material, state.settings.time_step);
-            }
-            return {.level_set = std::move(level_set), .goes_on = true};
+            return crack(piece, body, state);
         };
         try {
             operate(state, {&body, 1}, plan);

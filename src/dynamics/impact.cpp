@@ -7,6 +7,42 @@
 #include "dynamics/island.h"
 
 namespace choron {
+namespace {
+
+/// A constraint on its pieces as wholes, with its anchors' relative velocity before the step and
+/// after.
+struct WholeRow {
+    ConstraintRow row;
+    Vec4 before;
+    Vec4 after;
+};
+
+WholeRow whole_row(const Constraint& own, std::span<const SolverBody::Passage> passages) {
+    ConstraintRow row{.arms = {Vec4::Zero(), Vec4::Zero()},
+                      .error = Vec4::Zero(),
+                      .normal = own.normal,
+                      .force = Vec4::Zero(),
+                      .range = own.range,
+                      .friction = own.friction,
+                      .slop = own.slop,
+                      .manifold = own.id.source};
+    Vec4 before = own.drift;
+    Vec4 after = own.drift;
+    for (const int side : {0, 1}) {
+        const Anchor& anchor = own.anchors[side];
+        if (anchor.body == nullptr) continue;
+        const SolverBody::Passage& passage = passages[anchor.body->seat];
+        row.bodies[side] = anchor.body->seat;
+        row.arms[side] = anchor.position - passage.centre;
+        row.rigid_compliance += 1.0 / passage.model.mass;
+        const double sign = side == 0 ? 1.0 : -1.0;
+        before += sign * rigid_jacobian(row.arms[side]) * passage.before;
+        after += sign * rigid_jacobian(row.arms[side]) * passage.after;
+    }
+    return {row, before, after};
+}
+
+}  // namespace
 
 double Island::slowest_bounce(const Constraint& constraint) const {
     const double h = settings_->time_step;
@@ -98,6 +134,7 @@ void Island::rebound() {
 
     std::vector<SolverBody::Passage> passages;
     std::vector<RigidModel> bodies;
+    bodies.reserve(members_.size());
     for (SolverBody* member : members_)
         bodies.push_back(passages.emplace_back(member->passage()).model);
     std::vector<ConstraintRow> rows;
@@ -106,27 +143,8 @@ void Island::rebound() {
         if (own.yields() || own.anchors[0].body == own.anchors[1].body ||
             (own.is_unilateral() && !own.pushes()))
             continue;
-        ConstraintRow& row = rows.emplace_back(ConstraintRow{.arms = {Vec4::Zero(), Vec4::Zero()},
-                                                             .error = Vec4::Zero(),
-                                                             .normal = own.normal,
-                                                             .force = Vec4::Zero(),
-                                                             .range = own.range,
-                                                             .friction = own.friction,
-                                                             .slop = own.slop,
-                                                             .manifold = own.id.source});
-        Vec4 before = own.drift;
-        Vec4 after = own.drift;
-        for (const int side : {0, 1}) {
-            const Anchor& anchor = own.anchors[side];
-            if (anchor.body == nullptr) continue;
-            const SolverBody::Passage& passage = passages[anchor.body->seat];
-            row.bodies[side] = anchor.body->seat;
-            row.arms[side] = anchor.position - passage.centre;
-            row.rigid_compliance += 1.0 / passage.model.mass;
-            const double sign = side == 0 ? 1.0 : -1.0;
-            before += sign * rigid_jacobian(row.arms[side]) * passage.before;
-            after += sign * rigid_jacobian(row.arms[side]) * passage.after;
-        }
+        const auto [its_row, before, after] = whole_row(own, passages);
+        ConstraintRow& row = rows.emplace_back(its_row);
         const double speed = -own.normal.dot(before);
         const bool is_blow = is_elastic(own) && speed > slowest_bounce(own);
         strikes |= is_blow;

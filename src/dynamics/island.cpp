@@ -61,7 +61,7 @@ bool Island::wants(int iteration) const {
     if (is_idle) return false;
     if (soft_.empty()) return !has_advanced_;
     if (has_converged_ &&
-        iteration >= (stage() == Stage::kWhole ? kLeastIterations : kLeastStageIterations))
+        iteration >= (stage() == TimeStage::kWhole ? kLeastIterations : kLeastStageIterations))
         return false;
     return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); }) ||
            (iteration < kPatienceWithJoints * settings_->iterations && has_open_joint());

@@ -32,7 +32,7 @@ public:
     void advance();
 
     /// The stage that its soft members are in.
-    Stage stage() const { return soft_.empty() ? Stage::kWhole : soft_.front()->stage(); }
+    TimeStage stage() const { return soft_.empty() ? TimeStage::kWhole : soft_.front()->stage(); }
 
     /// Takes out of its vibration what energy its two stages have gained. Returns false if that is
     /// too much, and the step must be taken whole.

@@ -155,7 +155,7 @@ bool Island::limit_staged_energy() {
 }
 
 void Island::restart() {
-    parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->begin(Stage::kWhole); });
+    parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->begin(TimeStage::kWhole); });
     for (Constraint& own : constraints) own.force.setZero();
     soft_solver_ = {};
     has_converged_ = false;
@@ -169,7 +169,7 @@ void Island::limit_soft_energy() {
     const auto is_grounded = [](const Constraint& own) {
         return own.anchors[1].body == nullptr && own.pushes();
     };
-    if (soft_.empty() || stage() != Stage::kWhole || members_.size() < 2 ||
+    if (soft_.empty() || stage() != TimeStage::kWhole || members_.size() < 2 ||
         std::ranges::any_of(constraints, does_work) ||
         std::ranges::none_of(constraints, is_grounded) || std::ranges::any_of(members_, is_pinned))
         return;
@@ -190,8 +190,8 @@ void Island::limit_soft_energy() {
 
 void Island::fly_freely() {
     const auto is_fixed = [](const Constraint& own) { return own.anchors[1].body == nullptr; };
-    if (stage() != Stage::kWhole || !rigid_.empty() || std::ranges::any_of(constraints, is_fixed) ||
-        std::ranges::any_of(members_, is_pinned))
+    if (stage() != TimeStage::kWhole || !rigid_.empty() ||
+        std::ranges::any_of(constraints, is_fixed) || std::ranges::any_of(members_, is_pinned))
         return;
     for (SoftStep* member : soft_) member->fly_freely();
 }

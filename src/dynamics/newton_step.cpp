@@ -25,7 +25,7 @@ bool NewtonStep::wants(int iteration) const {
     return !has_converged_ && !is_stuck_ && iteration < kMostNewtonIterations;
 }
 
-void NewtonStep::begin(Stage stage) {
+void NewtonStep::begin(TimeStage stage) {
     ProjectiveStep::begin(stage);
     regularisation_ = relaxation_ = 1.0;
     last_error_ = std::numeric_limits<double>::infinity();

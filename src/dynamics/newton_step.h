@@ -17,7 +17,7 @@ class NewtonStep final : public ProjectiveStep {
 public:
     using ProjectiveStep::ProjectiveStep;
 
-    void begin(Stage stage) override;
+    void begin(TimeStage stage) override;
     void join(std::vector<Constraint>* constraints) override;
     bool wants(int iteration) const override;
     void find_direction() override;

@@ -32,15 +32,15 @@ constexpr double kLeastImpactSteps = 3.0;
 constexpr double kQuickestVibration = 4.0;
 constexpr double kMostViscosity = 6.0;
 
-Stage first_stage_of(const Piece& piece) {
-    return piece.cache.takes_whole_steps || piece.solid->is_affine() ? Stage::kWhole
-                                                                     : Stage::kFirst;
+TimeStage first_stage_of(const Piece& piece) {
+    return piece.cache.takes_whole_steps || piece.solid->is_affine() ? TimeStage::kWhole
+                                                                     : TimeStage::kFirst;
 }
 
 /// A whole step damps by itself as a viscosity of its own length does.
-double stiffening_in(Stage stage, const Material& material, double time_step) {
+double stiffening_in(TimeStage stage, const Material& material, double time_step) {
     const double share = material.stiffness_damping / length_of(stage, time_step);
-    return stage == Stage::kWhole ? std::max(1.0, share) : 1.0 + share;
+    return stage == TimeStage::kWhole ? std::max(1.0, share) : 1.0 + share;
 }
 
 /// A tesseract's side, or a ball's diameter.
@@ -174,7 +174,7 @@ bool PieceSystem::is_quick() const {
     const Solid& solid = *inputs_.solid;
     if (solid.is_sheet()) return true;
     const double viscous =
-        stiffening_in(Stage::kFirst, inputs_.materials.front(), inputs_.time_step);
+        stiffening_in(TimeStage::kFirst, inputs_.materials.front(), inputs_.time_step);
     const double speed = std::sqrt(total_weight_ / mass_ * viscous / inputs_.stiffening);
     return 2.0 * thickness_of(solid) < kLeastImpactSteps * inputs_.time_step * speed;
 }

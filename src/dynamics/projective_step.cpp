@@ -14,9 +14,9 @@ constexpr double kStiffCrossings = 0.25;
 }  // namespace
 
 // The two stages have one Hessian, so the second keeps what the first has learnt.
-void ProjectiveStep::begin(Stage stage) {
+void ProjectiveStep::begin(TimeStage stage) {
     SoftStep::begin(stage);
-    if (stage == Stage::kSecond) return;
+    if (stage == TimeStage::kSecond) return;
     lbfgs_.forget();
     unbalanced_ = {};
     step_scale_ = 1.0;
@@ -25,9 +25,9 @@ void ProjectiveStep::begin(Stage stage) {
 // Viscosity takes a pass over the elements, which counts as one of the first stage's iterations.
 bool ProjectiveStep::wants(int iteration) const {
     const int all = settings_.iterations;
-    if (stage() == Stage::kWhole) return iteration < all;
+    if (stage() == TimeStage::kWhole) return iteration < all;
     const int first = (all - (system_.inputs().stiffening > 1.0 ? 1 : 0)) / 2;
-    return iteration < std::max(1, stage() == Stage::kFirst ? first : all - all / 2);
+    return iteration < std::max(1, stage() == TimeStage::kFirst ? first : all - all / 2);
 }
 
 // In a stiff, slender piece each step would leave some of a bend undone, and coasting would carry

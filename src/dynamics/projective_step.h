@@ -14,7 +14,7 @@ class ProjectiveStep : public SoftStep {
 public:
     using SoftStep::SoftStep;
 
-    void begin(Stage stage) override;
+    void begin(TimeStage stage) override;
     bool wants(int iteration) const override;
     void find_direction() override;
     bool advance_alone() override;

@@ -234,6 +234,12 @@ float SoftConstraintSolver::update(Row& row) {
     return dot(correction, correction);
 }
 
+void SoftConstraintSolver::update_fixed_rows() {
+    for (Row& row : live_) {
+        if (row.owners[1] == std::ssize(bodies_) - 1) update(row);
+    }
+}
+
 float SoftConstraintSolver::try_idle_rows() {
     float worst = 0.0F;
     for (std::size_t i = idle_.size(); i-- > 0;) {
@@ -246,18 +252,23 @@ float SoftConstraintSolver::try_idle_rows() {
     return worst;
 }
 
+/// They are linearised again between iterations.
+void SoftConstraintSolver::follow_joints(std::span<const Constraint> constraints,
+                                         double time_step) {
+    for (Row& row : live_) {
+        if (!constraints[row.constraint].is_joint) continue;
+        row.normal = to_floats(constraints[row.constraint].normal);
+        row.offset = offset_of(constraints[row.constraint], time_step);
+    }
+}
+
 double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
                                    std::span<RigidModel> models,
                                    std::span<const Constraint> constraints, double time_step) {
     aim(members);
     for (std::size_t i = live_.size() + idle_.size(); i < constraints.size(); ++i)
         add_row(constraints[i], static_cast<int>(i), time_step);
-    for (Row& row : live_) {
-        // Joints are linearised again between iterations.
-        if (!has_equalities_ || !constraints[row.constraint].is_joint) continue;
-        row.normal = to_floats(constraints[row.constraint].normal);
-        row.offset = offset_of(constraints[row.constraint], time_step);
-    }
+    if (has_equalities_) follow_joints(constraints, time_step);
     for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
     if (has_rigid_members_) load_rigid_members(models);
     float violation = 0.0F;
@@ -279,11 +290,7 @@ double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
         if (is_full && worst < kTolerance) break;
     }
     // Where they are left short of the answer, the floor has the last word.
-    for (int pass = 0; pass < 2 && worst >= kTolerance; ++pass) {
-        for (Row& row : live_) {
-            if (row.owners[1] == std::ssize(members)) update(row);
-        }
-    }
+    for (int pass = 0; pass < 2 && worst >= kTolerance; ++pass) update_fixed_rows();
     for (std::size_t i = 0; i < models.size(); ++i)
         models[i].motion << to_doubles(bodies_[i].shift), unpacked(bodies_[i].turn);
     return violation;

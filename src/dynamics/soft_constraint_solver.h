@@ -95,7 +95,9 @@ private:
     void load_rigid_members(std::span<const RigidModel> models);
     Float4 error_of(const Row& row) const;
     float update(Row& row);
+    void update_fixed_rows();
     float try_idle_rows();
+    void follow_joints(std::span<const Constraint> constraints, double time_step);
 
     std::vector<Body> bodies_;
     std::vector<Float4> moves_;  ///< of all the soft members' vertices, from the start of the step

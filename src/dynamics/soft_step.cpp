@@ -65,20 +65,20 @@ void SoftStep::coast(const Points& velocities) {
     progress_ = 0.0;
 }
 
-void SoftStep::begin(Stage stage) {
+void SoftStep::begin(TimeStage stage) {
     stage_ = stage;
     length_ = length_of(stage, settings_.time_step);
     inverse_h2_ = 1.0 / (length_ * length_);
     move_ = {};
     if (length_ != system_.inputs().stage_length) retime();
     start_viscosity();
-    if (stage == Stage::kSecond) {
+    if (stage == TimeStage::kSecond) {
         first_kick_ = stage_velocities() - piece_.v;
         first_end_ = x_;
         origin_ += kExtrapolation * (x_ - piece_.x);
         x_ = piece_.x + (x_ - piece_.x) / kStageShare;
         coast(piece_.v + kExtrapolation * first_kick_);
-    } else if (stage == Stage::kFirst || !is_predicted_) {
+    } else if (stage == TimeStage::kFirst || !is_predicted_) {
         origin_ = piece_.x;
         x_ = origin_ + length_ * piece_.v;
         coast(piece_.v);
@@ -88,7 +88,7 @@ void SoftStep::begin(Stage stage) {
 }
 
 void SoftStep::retime() {
-    piece_.cache.takes_whole_steps = stage_ == Stage::kWhole;
+    piece_.cache.takes_whole_steps = stage_ == TimeStage::kWhole;
     system_.change_to({piece_, body_.materials, settings_});
 }
 
@@ -165,10 +165,10 @@ void SoftStep::start_viscosity() {
     const double stiffening = system_.inputs().stiffening;
     if (stiffening == 1.0) return;
     Points shape = piece_.x;
-    if (stage_ == Stage::kSecond) shape = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
+    if (stage_ == TimeStage::kSecond) shape = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
     Points gradient;
     const double energy = system_.elastic_energy(shape, gradient);
-    if (stage_ != Stage::kSecond) start_stored_energy_ = energy / stiffening;
+    if (stage_ != TimeStage::kSecond) start_stored_energy_ = energy / stiffening;
     viscosity_.emplace(stiffening - 1.0, shape, system_.masses(), energy, gradient);
 }
 
@@ -205,7 +205,7 @@ SoftStep::EnergyChange SoftStep::energy_change() {
     const double after = stored_energy_;
     const double rounding = system_.precision() * std::sqrt(weight * std::abs(after));
     const Points move = x_ - piece_.x;
-    const Points v = stage_ == Stage::kWhole ? stage_velocities() : free_velocities();
+    const Points v = stage_ == TimeStage::kWhole ? stage_velocities() : free_velocities();
     const double kinetic = 0.5 * v.colwise().squaredNorm().dot(masses);
     return {kinetic,
             kinetic - start_kinetic_energy_ - settings_.gravity.dot(move.lazyProduct(masses)) +
@@ -313,7 +313,7 @@ void SoftStep::hold_pinned(Points& x) const {
     for (int i = 0; i < pinned_targets_.cols(); ++i) {
         const int vertex = piece_.pinned[i].vertex;
         x.col(vertex) = pinned_targets_.col(i);
-        if (stage_ == Stage::kFirst)
+        if (stage_ == TimeStage::kFirst)
             x.col(vertex) += (1.0 - kStageShare) * (piece_.x.col(vertex) - x.col(vertex));
     }
 }
@@ -324,12 +324,12 @@ void SoftStep::hold_pinned(Points& x) const {
 Points SoftStep::free_velocities() const {
     Points v = stage_velocities();
     if (!piece_.pinned.empty() &&
-        (stage_ == Stage::kWhole || system_.is_clamped() || has_moving_pins()))
+        (stage_ == TimeStage::kWhole || system_.is_clamped() || has_moving_pins()))
         return v;
     const Eigen::VectorXd& masses = system_.anchored_masses();
     // With velocities in place of positions, angular momentum is such a sum.
     Vec10 lost = RigidModes(piece_.v, masses).momentum(x_ - piece_.x);
-    if (stage_ == Stage::kSecond)
+    if (stage_ == TimeStage::kSecond)
         lost += kExtrapolation * RigidModes(first_kick_, masses).momentum(x_ - first_end_);
     lost.head<4>().setZero();
     return v + RigidModes(x_, masses).velocities(lost);

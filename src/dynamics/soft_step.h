@@ -13,7 +13,7 @@
 
 namespace choron {
 
-/// One step of a soft piece. Each `Stage` of it, of length h, minimises the objective
+/// One step of a soft piece. Each `TimeStage` of it, of length h, minimises the objective
 ///
 ///     |x - y|_M^2 / (2 h^2) + elastic energy(x),    y = x0 + h v0 + h^2 g,
 ///
@@ -31,8 +31,8 @@ public:
 
     /// Starts a stage. The second follows the first, and a whole step may take the place of both.
     /// The matrix is then factored anew.
-    virtual void begin(Stage stage);
-    Stage stage() const { return stage_; }
+    virtual void begin(TimeStage stage);
+    TimeStage stage() const { return stage_; }
     const PieceSystem& system() const { return system_; }
 
     Anchor anchor(const Vec4& position, EmbeddedView point) override;
@@ -177,7 +177,7 @@ protected:
     Points aligned_start() const;
 
     /// How far into the step the stage ends.
-    double end_time() const { return stage_ == Stage::kFirst ? length_ : settings_.time_step; }
+    double end_time() const { return stage_ == TimeStage::kFirst ? length_ : settings_.time_step; }
 
     const Settings& settings_;
     PieceSystem& system_;
@@ -202,7 +202,7 @@ private:
     Points vibration(const Points& v) const;
     Points final_velocities() const;
 
-    Stage stage_ = Stage::kWhole;
+    TimeStage stage_ = TimeStage::kWhole;
     bool is_predicted_ = false;  ///< and no stage has begun
     Points origin_;              ///< the stage's x0
     Points y_;

@@ -38,7 +38,7 @@ Constraint soft_grab_constraint(const Grab& grab, SoftStep& body, const Settings
                           .force = grab.force,
                           .compliance = h * h / body.system().mass(),
                           .slop = kSlop * body.piece().solid->size};
-    if (body.stage() == Stage::kWhole) return constraint;
+    if (body.stage() == TimeStage::kWhole) return constraint;
     const double spring_share = time_step / (time_step + h);
     constraint.offset = spring_share * (constraint.offset + grab.last_move);
     constraint.drift = -grab.last_move / h;

@@ -104,16 +104,7 @@ double Group::substep(int budget) {
     solve();
     if (has_soft_members_) check_stages();
 
-    double turn = 0.0;
-    for (const Member& member : members_) {
-        if (can_wait &&
-            (member.has_joint || collision_.colliders[member.proxy].type != Collider::kBall) &&
-            !member.rigid->is_ballistic)
-            turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
-    }
-    for (const Hold& hold : holds_) {
-        if (can_wait && hold.joint != nullptr) turn = std::max(turn, hold.joint->swing());
-    }
+    const double turn = can_wait ? largest_turn() : 0.0;
     if (const double shorter =
             std::max(time_step_ * kLargestSubstepTurn / turn, time_left_ / budget);
         shorter < time_step_ / 2.0) {
@@ -123,6 +114,20 @@ double Group::substep(int budget) {
     if (!holds_.empty()) close_joints(std::min(time_step_, time_left_ / budget));
     finish();
     return time_step_;
+}
+
+/// That the solved substep gives a rigid piece whose turn matters, or a rope or a spring.
+double Group::largest_turn() const {
+    double turn = 0.0;
+    for (const Member& member : members_) {
+        if ((member.has_joint || collision_.colliders[member.proxy].type != Collider::kBall) &&
+            !member.rigid->is_ballistic)
+            turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
+    }
+    for (const Hold& hold : holds_) {
+        if (hold.joint != nullptr) turn = std::max(turn, hold.joint->swing());
+    }
+    return turn;
 }
 
 double Group::turn_limit(int budget) {
@@ -242,6 +247,7 @@ void Group::keep_forces() {
 
 bool Group::resolve_impacts(bool can_wait) {
     std::vector<Vec10> velocities;
+    velocities.reserve(rigid_steps_.size());
     for (const RigidStep& own : rigid_steps_) velocities.push_back(own.velocity());
     const auto strike = [&] {
         return std::ranges::count_if(

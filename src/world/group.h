@@ -50,7 +50,7 @@ public:
 private:
     struct Member {
         SoftStep& soft() const { return static_cast<SoftStep&>(*body); }
-        Stage stage() const { return rigid == nullptr ? soft().stage() : Stage::kWhole; }
+        TimeStage stage() const { return rigid == nullptr ? soft().stage() : TimeStage::kWhole; }
 
         int proxy;
         int neighbourhood;
@@ -89,6 +89,7 @@ private:
     const Collider& collider(int index);
 
     double substep(int budget);
+    double largest_turn() const;
     double turn_limit(int budget);
     void begin(double time_step);
     void shorten(double time_step);

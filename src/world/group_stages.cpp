@@ -49,7 +49,7 @@ void Group::begin_stages() {
     parallel_for(members_.size(), [&](std::size_t i) {
         is_staged[i] = suits[islands.of_item[i]];
         if (members_[i].rigid == nullptr)
-            members_[i].soft().begin(is_staged[i] != 0 ? Stage::kFirst : Stage::kWhole);
+            members_[i].soft().begin(is_staged[i] != 0 ? TimeStage::kFirst : TimeStage::kWhole);
     });
     clock_.end(StepStage::kPredict);
     if (std::ranges::count(is_staged, 1) > 0) take_first_stage(is_staged);
@@ -69,13 +69,13 @@ void Group::take_first_stage(std::span<const char> is_staged) {
             hold.grab->force = hold.constraints.front().force;
     }
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        if (member_of(pair_colliders_[i][0])->stage() != Stage::kFirst) continue;
+        if (member_of(pair_colliders_[i][0])->stage() != TimeStage::kFirst) continue;
         for (ContactPoint& point : pairs_[i].points) point.early_force = point.force;
     }
     is_in_first_stage_ = false;
     time_step_ = time_left_;
     parallel_for(members_.size(), [&](std::size_t i) {
-        if (is_staged[i] != 0) members_[i].soft().begin(Stage::kSecond);
+        if (is_staged[i] != 0) members_[i].soft().begin(TimeStage::kSecond);
     });
     clock_.end(StepStage::kSolve);
 }
@@ -84,12 +84,12 @@ void Group::take_first_stage(std::span<const char> is_staged) {
 void Group::agree_on_stages() {
     std::vector<char> is_whole(islands_.size());
     for (std::size_t i = 0; i < members_.size(); ++i) {
-        if (members_[i].stage() == Stage::kWhole) is_whole[island_of_[i]] = 1;
+        if (members_[i].stage() == TimeStage::kWhole) is_whole[island_of_[i]] = 1;
     }
     for (std::size_t i = 0; i < members_.size(); ++i) {
         if (is_whole[island_of_[i]] == 0) continue;
         islands_[island_of_[i]].is_idle = is_in_first_stage_;
-        if (members_[i].stage() != Stage::kWhole) members_[i].soft().begin(Stage::kWhole);
+        if (members_[i].stage() != TimeStage::kWhole) members_[i].soft().begin(TimeStage::kWhole);
     }
 }
 
@@ -107,7 +107,7 @@ void Group::check_stages() {
     parallel_for(islands_.size(), [&](std::size_t i) {
         Island& island = islands_[i];
         island.is_idle =
-            island.stage() == Stage::kWhole || (suits[i] != 0 && island.limit_staged_energy());
+            island.stage() == TimeStage::kWhole || (suits[i] != 0 && island.limit_staged_energy());
         if (!island.is_idle) island.restart();
     });
     solve();
@@ -116,7 +116,7 @@ void Group::check_stages() {
 /// What is kept of a contact's force is its mean over the step.
 void Group::average_forces() {
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        if (member_of(pair_colliders_[i][0])->stage() != Stage::kSecond) continue;
+        if (member_of(pair_colliders_[i][0])->stage() != TimeStage::kSecond) continue;
         for (ContactPoint& point : pairs_[i].points)
             point.force +=
                 (1.0 - kStageShare) * (point.early_force.value_or(point.force) - point.force);

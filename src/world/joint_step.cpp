@@ -42,9 +42,9 @@ JointFrame JointStep::start_frame(int side, double elapsed) const {
     const JointEnd& end = joint_.ends[side];
     const auto [piece, body] = sides_[side];
     if (piece == nullptr) return end.rest;
-    if (!piece->pose) return end.frame_in(piece->x);
-    return end.frame_in(body != nullptr ? rigid(sides_[side]).pose()
-                                        : piece->pose->coasted(elapsed));
+    const std::optional<RigidPose>& pose = piece->pose;
+    if (!pose) return end.frame_in(piece->x);
+    return end.frame_in(body != nullptr ? rigid(sides_[side]).pose() : pose->coasted(elapsed));
 }
 
 JointFrame JointStep::end_frame(int side) const {
@@ -87,8 +87,9 @@ Constraint JointStep::constraint_of(const JointRow& row,
         if (is_soft(sides_[side])) {
             points[side] = end.grip->point(end.rest * row.locals[side]);
             anchor = static_cast<SoftStep*>(body)->broad_anchor({points[side].terms});
-        } else if (body == nullptr && piece != nullptr && piece->pose) {
-            constraint.drift = -piece->pose->coasted(elapsed_).velocity_at(anchor.position);
+        } else if (body == nullptr && piece != nullptr) {
+            constraint.drift =
+                -piece->pose.value_or(RigidPose()).coasted(elapsed_).velocity_at(anchor.position);
         }
     }
     if (row.law == JointRow::kLock) {
