@@ -93,6 +93,7 @@ static void store(Archive& archive, Look& look) {
     store_choice(archive, look.pattern, kPatternNames.size());
     archive(look.colour, look.accent);
     store_choice(archive, look.finish, kFinishNames.size());
+    if (archive.version() >= 6) archive(look.is_hidden);
 }
 
 void store(Archive& archive, Scalpel& scalpel) {

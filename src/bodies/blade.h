@@ -35,6 +35,8 @@ struct Blade {
     double radius = std::numeric_limits<double>::infinity();
     Vec4 from = Vec4::Zero();
     Vec4 to = Vec4::Zero();
+
+    std::optional<Vec4> only_at;  ///< if given, it cuts just the piece that is nearest to this
 };
 
 /// A blade whose edge follows a path, at a steady speed.

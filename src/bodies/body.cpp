@@ -39,6 +39,25 @@ void Piece::shift(const Vec4& by) {
     for (PinnedVertex& held : pinned) held.origin += by;
 }
 
+void move_rigidly(Body& body, const Frame& motion) {
+    const Mat4& R = motion.rotation;
+    for (Pin& pin : body.pins) {
+        pin.centre = motion * pin.centre;
+        pin.velocity = R * pin.velocity;
+        pin.spin = turned(R, pin.spin);
+    }
+    for (Piece& piece : body.pieces) {
+        if (std::optional<RigidPose>& pose = piece.pose) {
+            pose = {pose->pivot, R * pose->rotation, motion * pose->position, R * pose->velocity,
+                    turned(R, pose->spin)};
+        }
+        motion.move(piece.x);
+        Frame{R}.move(piece.v);
+        for (PinnedVertex& held : piece.pinned) held.origin = motion * held.origin;
+        piece.cache.contacts.clear();
+    }
+}
+
 Frame Pin::placement() const {
     return Frame::about(centre, exp_rotation(time_moved * spin), time_moved * velocity);
 }

@@ -105,6 +105,9 @@ struct Body {
     int next_vertex_id = 0;  ///< no two vertices of a body ever share an `Ancestry::id`
 };
 
+/// Moves and turns it as a whole, with its velocities and its pins. Its contacts are forgotten.
+void move_rigidly(Body& body, const Frame& motion);
+
 /// An element's weight in the solver's matrix, which for ARAP is 2 mu V.
 inline double element_weight(const Solid& solid, const std::vector<Material>& materials, int e) {
     const CutMesh::Tag& tag = solid.tags[e];

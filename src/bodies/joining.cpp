@@ -98,6 +98,13 @@ void follow_matter(State& state) {
     }
 }
 
+bool has_same_ends(const Joint& a, const Joint& b) {
+    return a.type == b.type && std::ranges::equal(a.ends, b.ends, [](const auto& p, const auto& q) {
+               return p.body == q.body && p.rest.origin == q.rest.origin &&
+                      p.rest.axes == q.rest.axes;
+           });
+}
+
 void break_joint(Joint& joint, State& state) {
     joint.is_broken = true;
     joint.force.setZero();

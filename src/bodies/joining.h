@@ -22,6 +22,9 @@ double lever_for(const Joint& joint);
 /// breaks.
 void follow_matter(State& state);
 
+/// Whether they are of one type, and tie the same places of the same bodies.
+bool has_same_ends(const Joint& a, const Joint& b);
+
 /// It wakes what the joint held.
 void break_joint(Joint& joint, State& state);
 

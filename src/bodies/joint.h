@@ -72,6 +72,9 @@ struct Joint {
                type == JointType::kDoubleHinge;
     }
 
+    /// What scene files count its travel in: a metre or a degree.
+    double travel_unit() const { return type == JointType::kSlider ? 1.0 : radians(1.0); }
+
     /// Whether it needs only a point of each end.
     bool has_no_axes() const { return is_strand() || type == JointType::kBall; }
 

@@ -26,6 +26,9 @@ struct Look {
     Colour colour{};  ///< at the body's low end in w, or a melon's rind
     Colour accent{};  ///< at its high end, or the veins of marble, or a melon's flesh
     Finish finish = Finish::kAuto;
+    bool is_hidden = false;  ///< it is not drawn, but acts as ever
+
+    bool operator==(const Look&) const = default;
 };
 
 /// The look of a scene's nth body, unless it is given another. Each grows lighter along w, and

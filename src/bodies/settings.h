@@ -32,6 +32,8 @@ struct Settings {
     /// Bodies stay inside. Where there is a floor, it takes the place of the lowest side.
     std::optional<Box> walls;
     bool contact = true;  ///< without it, bodies pass through each other and themselves
+
+    bool operator==(const Settings&) const = default;
 };
 
 }  // namespace choron

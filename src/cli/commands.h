@@ -52,6 +52,7 @@ struct DisplayArguments {
     std::optional<double> opening;
     std::optional<Stereo> stereo;
     std::optional<bool> contacts;
+    std::optional<Overlays> overlays;
 };
 
 struct RenderArguments {

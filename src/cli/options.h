@@ -88,6 +88,23 @@ inline void add_display_options(CLI::App& command, DisplayArguments& options) {
     add_choice(group, "--stereo", options.stereo, kStereoNames, "Draws for two eyes");
     group.add_flag("--contacts,!--no-contacts", options.contacts,
                    "Marks contact points and normals, and greys sleeping pieces");
+    const auto set_overlays = [&options](const std::string& text) {
+        Overlays& overlays = options.overlays.emplace();
+        for (const std::string& word : CLI::detail::split(text, ',')) {
+            const std::string name = CLI::detail::trim_copy(word);
+            if (const auto index = find_name(name, kOverlayNames)) {
+                overlays.set(static_cast<Overlay>(*index), true);
+            } else if (lowercase(name) != "none") {
+                throw CLI::ValidationError("--overlay",
+                                           unknown_name("overlay", name, kOverlayNames));
+            }
+        }
+    };
+    group
+        .add_option_function<std::string>(
+            "--overlay", set_overlays,
+            fmt::format("Any of {}; or none", fmt::join(kOverlayNames, ", ")))
+        ->type_name("NAME,...");
 }
 
 inline void add_import_options(CLI::App& command, ImportOptions& options) {

@@ -21,7 +21,8 @@ void adjust_display(Display& display, const DisplayArguments& options) {
                .colour_by = options.colour_by.value_or(display.colour_by),
                .opening = options.opening.value_or(display.opening),
                .stereo = options.stereo.value_or(display.stereo),
-               .contacts = options.contacts.value_or(display.contacts)};
+               .contacts = options.contacts.value_or(display.contacts),
+               .overlays = options.overlays.value_or(display.overlays)};
 }
 
 }  // namespace

@@ -215,6 +215,7 @@ struct Outcome {
 
 /// Empty if the piece stays as it is.
 std::optional<Outcome> try_out(const Operation& operation, Piece& piece, double dust) {
+    if (operation.level_set.levels.size() == 0) return std::nullopt;
     CutResult result = cut_without_dust(piece.solid->finest(), operation.level_set,
                                         operation.drops_below ? 0.0 : dust);
     const bool has_parted = !result.changed.empty();

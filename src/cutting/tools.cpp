@@ -32,10 +32,24 @@ Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
     return distances.array() - std::max(radius, ball.radius);
 }
 
+const Piece* nearest_piece(const State& state, const Vec4& point) {
+    Foothold best;
+    double distance = std::numeric_limits<double>::infinity();
+    for (const Body& body : state.bodies) {
+        Foothold own = nearest_now(body.pieces, point, distance);
+        if (own.piece == nullptr || own.nearest.distance >= distance) continue;
+        distance = own.nearest.distance;
+        best = std::move(own);
+    }
+    return best.piece;
+}
+
 }  // namespace
 
 bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
+    const Piece* const chosen = blade.only_at ? nearest_piece(state, *blade.only_at) : nullptr;
     const bool has_cut = operate(state, state.bodies, [&](Piece& piece) {
+        if (blade.only_at && &piece != chosen) return Operation();
         Incision single_move;
         Incision& incision = stroke == kNoStroke ? single_move : piece.incisions[stroke];
         if (incision.cut == 0) incision.cut = ++piece.cuts;
@@ -46,7 +60,7 @@ bool cut_with(State& state, const Blade& blade, double part, StrokeId stroke) {
             .goes_on = stroke != kNoStroke};
     });
     follow_matter(state);
-    return sever_strands(state, blade) || has_cut;
+    return (!blade.only_at && sever_strands(state, blade)) || has_cut;
 }
 
 void end_stroke(State& state, StrokeId stroke) {

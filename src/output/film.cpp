@@ -42,9 +42,14 @@ private:
     void make(int frame) override {
         const Shot shot = footage_->shot(times_.first + frame * times_.interval);
         if (!fitted_camera_) fitted_camera_ = steady_camera_for(shot.view, shot.snapshot);
-        const Subject subject{shot.snapshot, shot.view.frame(),
-                              shot.view.camera.value_or(*fitted_camera_), shot.display,
-                              shown_part(shot.gesture, options_)};
+        const Subject subject{shot.snapshot,
+                              shot.view.frame(),
+                              shot.view.camera.value_or(*fitted_camera_),
+                              shot.display,
+                              shown_part(shot.gesture, options_),
+                              {},
+                              nullptr,
+                              shot.tracers};
         encoder_->add(read_pixels(renderer_.draw(subject, {options_.width, options_.height})));
     }
 
@@ -78,9 +83,15 @@ std::unique_ptr<Job> export_film(std::unique_ptr<Footage> footage, StepRange ste
 }
 
 void export_picture(Shot shot, const std::filesystem::path& output, const FilmOptions& options) {
+    const Subject subject{.snapshot = shot.snapshot,
+                          .frame = shot.view.frame(),
+                          .camera = camera_for(shot.view, shot.snapshot),
+                          .display = shot.display,
+                          .gesture = shown_part(std::move(shot.gesture), options),
+                          .tracers = std::move(shot.tracers)};
+    Renderer renderer(Quality::kFine);
     write_file(output,
-               encode_png(capture(shot.snapshot, shot.view, {options.width, options.height},
-                                  shown_part(std::move(shot.gesture), options), shot.display)));
+               encode_png(read_pixels(renderer.draw(subject, {options.width, options.height}))));
 }
 
 }  // namespace choron

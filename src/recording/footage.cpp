@@ -53,6 +53,8 @@ private:
         return Moment::of(simulation_);
     }
 
+    Display display_at(int /*step*/) override { return simulation_.scene()->display; }
+
     Simulation simulation_;
     int steps_;
     int taken_ = 0;
@@ -73,6 +75,7 @@ std::unique_ptr<Footage> Footage::of(const Scene& scene, int steps,
 void Footage::set_edits(Edits edits) {
     player_ = EditPlayer(std::move(edits));
     outdated_ = std::exchange(loaded_, {});
+    trailed_step_ = std::numeric_limits<int>::max();
 }
 
 Original original_of(Recording recording) {
@@ -98,12 +101,13 @@ int Footage::step_at(double time) const {
 Shot Footage::shot(double time) {
     const int step = step_at(time);
     const double late = time - time_of(step);
-    const Moment& now = moment(step);
-    Display display = now.scene->display;
+    Display display = display_at(step);
     if (adjust_display) adjust_display(display);
+    if (display.overlays.has(Overlay::kTrails)) follow_trails(step);
+    const Moment& now = moment(step);
     const std::optional<Quantity> inside = display.inner_quantity();
     Shot shot{snapshot(step, inside), now.view.value_or(now.scene->view_at(now.state.time + late)),
-              now.gesture, display};
+              now.gesture, display, trails_.tracers(now.state, display.overlays)};
     shot.gesture.add(scripted_gesture(*now.scene, now.state));
 
     const double fraction = step < last_step() ? late / (time_of(step + 1) - time_of(step)) : 0.0;
@@ -115,6 +119,15 @@ Shot Footage::shot(double time) {
     if (!keyframes.empty()) shot.view = view_at(keyframes, time);
     if (adjust_view) adjust_view(shot.view);
     return shot;
+}
+
+void Footage::follow_trails(int step) {
+    const int oldest = step_at(time_of(step) - Trails::kSeconds);
+    if (trailed_step_ > step || trailed_step_ < oldest) {
+        trails_ = {};
+        trailed_step_ = oldest - 1;
+    }
+    while (trailed_step_ < step) trails_.follow(moment(++trailed_step_).state);
 }
 
 Footage::Loaded& Footage::load(int step) {

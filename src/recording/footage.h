@@ -6,6 +6,7 @@
 
 #include "editing/piece_problem.h"
 #include "recording/recording.h"
+#include "snapshot/tracers.h"
 
 namespace choron {
 
@@ -15,6 +16,7 @@ struct Shot {
     View view;
     Gesture gesture;
     Display display;
+    Tracers tracers;
 };
 
 /// Steps to look at or export: those of a recording, or of a scene that is run to get them.
@@ -53,12 +55,16 @@ private:
     };
 
     virtual Moment fetch(int step) = 0;
+    virtual Display display_at(int step) { return moment(step).scene->display; }
+    void follow_trails(int step);
     Loaded& load(int step);
     const Snapshot& snapshot(int step, std::optional<Quantity> inside);
 
     std::map<int, Loaded> loaded_;    ///< the step that was last asked for, and its neighbours
     std::map<int, Loaded> outdated_;  ///< kept so that their topology is not unpacked again
     EditPlayer player_;
+    Trails trails_;
+    int trailed_step_ = -1;
 };
 
 /// A recording's motion without its edits.

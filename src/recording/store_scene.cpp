@@ -24,7 +24,7 @@ static void store(Archive& archive, Display& display) {
     store_choice(archive, display.colour_by, kQuantityNames.size());
     store_choice(archive, display.stereo, kStereoNames.size());
     archive(display.slices, display.spacing, display.opening);
-    if (archive.version() >= 6) archive(display.contacts);
+    if (archive.version() >= 6) archive(display.contacts, display.overlays.bits);
     archive.require(display.slices >= 1 && display.slices <= Display::kMostSlices);
 }
 
@@ -59,6 +59,7 @@ static void store(Archive& archive, Cut& cut) {
     Blade& blade = cut.blade;
     archive(blade.plane, blade.start, blade.end, blade.seen_in, blade.limits, blade.radius,
             blade.from, blade.to, cut.part, cut.stroke);
+    if (archive.version() >= 6) archive(blade.only_at);
 }
 
 static void store(Archive& archive, Erase& erase) {

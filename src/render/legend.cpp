@@ -95,6 +95,15 @@ void name_slice(const Captions& captions, const Pane& pane, const Vec2& corner, 
 
 }  // namespace
 
+void draw_tag(const Captions& captions, const Tag& tag, Extent picture) {
+    const double line = captions.line_height();
+    const Vec2 size(captions.width_of(tag.words) + 0.8 * line, 1.3 * line);
+    const Vec2 corner =
+        Vec2(tag.place.x() + 0.6 * line, picture.height - tag.place.y() - size.y()).array().round();
+    captions.plate(corner, size, plate_colour(0.72), 0.35 * line);
+    captions.write(tag.words, corner + Vec2(0.4, 0.15) * line);
+}
+
 void label_pane(const Captions& captions, const Pane& pane, Extent picture, const Display& display,
                 const Snapshot& snapshot) {
     if (pane.channels == Pane::Channels::kCyan) return;

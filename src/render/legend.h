@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/arrow_painter.h"
 #include "render/captions.h"
 #include "render/panes.h"
 
@@ -9,5 +10,8 @@ namespace choron {
 /// pane from its neighbours.
 void label_pane(const Captions& captions, const Pane& pane, Extent picture, const Display& display,
                 const Snapshot& snapshot);
+
+/// Beside its place, in a picture of one pane.
+void draw_tag(const Captions& captions, const Tag& tag, Extent picture);
 
 }  // namespace choron

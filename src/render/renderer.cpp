@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/arrow_painter.h"
 #include "render/cutaway_painter.h"
+#include "render/gesture_painter.h"
 #include "render/legend.h"
 #include "render/palette.h"
 
@@ -65,16 +67,38 @@ Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const Subject& 
     const Look& look = piece.look;
     const Vec4 size = piece.pattern_box.size();
     const double pallor = subject.display.sight == Sight::kProjection ? 0.62 : 0.0;
+    const auto flag = [&](const std::vector<BodyId>& bodies, double value) {
+        return std::ranges::count(bodies, piece.body) > 0 ? value : 0.0;
+    };
     Eigen::Matrix<double, 4, 3> columns;
     columns.col(0) << to_vector(look.colour),
         is_cutaway ? kPaintedPattern : static_cast<int>(look.pattern);
     columns.col(1) << to_vector(look.accent),
         static_cast<int>(is_cutaway ? Finish::kRubber : look.finish);
     columns.col(2) << size.w() / size.maxCoeff(),
-        std::ranges::count(subject.highlighted, piece.body) > 0 ? 1.0 : 0.0,
+        flag(subject.highlighted, 1.0) + flag(subject.outlined, 2.0),
         subject.display.contacts && piece.is_asleep ? 0.92 : pallor,
         piece.skin->is_sheet ? 1.0 : 0.0;
     return columns.cast<float>();
+}
+
+/// Round the outlined bodies' slices, in the points of the pane's lens. It is empty if they have
+/// none.
+Eigen::AlignedBox2d outlined_bounds(const Subject& subject, const Lens& lens,
+                                    std::span<const GpuSlicer::LevelSet> sections) {
+    Eigen::AlignedBox2d bounds;
+    for (const auto& [piece, centre, radius] : sections) {
+        if (std::ranges::count(subject.outlined, subject.snapshot.pieces[piece].body) == 0)
+            continue;
+        for (int corner = 0; corner < 8; ++corner) {
+            const auto side = [&](int bit) { return (corner & bit) != 0 ? radius : -radius; };
+            const auto seen = lens.project(centre + side(1) * lens.right() + side(2) * lens.up() +
+                                           side(4) * lens.forward());
+            if (!seen) return {-Vec2::Ones(), Vec2::Ones()};
+            bounds.extend(*seen);
+        }
+    }
+    return bounds;
 }
 
 }  // namespace
@@ -146,6 +170,11 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     stage.set_for_sun(shadow_program_);
     draw_sections();
 
+    const Eigen::AlignedBox2d outlined =
+        outlined_bounds(subject, Lens(pane.camera, stage.extent().aspect()), sections);
+    if (!outlined.isEmpty())
+        (selection_ ? *selection_ : selection_.emplace()).trace(stage, [&] { draw_sections(); });
+
     const InPane in_pane(pane, canvas);
     glClear(GL_DEPTH_BUFFER_BIT);
     shadow_map_.bind_textures();
@@ -159,6 +188,8 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     glBindSampler(0, 0);
 
     draw_off_slice(stage, subject);
+    glDisable(GL_DEPTH_TEST);
+    if (selection_ && !outlined.isEmpty()) selection_->paint(in_pane.area, outlined);
 }
 
 void Renderer::draw_sections(GLenum primitive) const {
@@ -193,6 +224,7 @@ void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
     if (display.sight == Sight::kProjection)
         projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
     draw_joints(stage, subject.snapshot);
+    draw_trails(stage, subject.tracers);
     if (display.contacts) draw_contacts(stage, subject.snapshot);
 }
 
@@ -231,16 +263,34 @@ void Renderer::draw_contacts(const Stage& stage, const Snapshot& snapshot) const
     wires_.paint(dots, 2.4, stage);
 }
 
+void Renderer::draw_trails(const Stage& stage, const Tracers& tracers) const {
+    std::vector<Eigen::Vector4f> ends;
+    for (const Points& trail : tracers.trails) {
+        const Eigen::Matrix4Xf points = stage.points(trail).cast<float>();
+        for (Eigen::Index i = 1; i < points.cols(); ++i)
+            ends.insert(ends.end(), {points.col(i - 1), points.col(i)});
+    }
+    wires_.paint(ends, 1.0, stage);
+}
+
 void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {
     const Extent extent = picture_.extent();
+    const int line = line_height.value_or(std::max(12, extent.height / 42));
     const RestoreState restore;
     start_blending();
+    std::vector<Tag> tags;
     for (const Pane& pane : panes) {
         const InPane in_pane(pane, picture_);
-        gestures_.paint(subject.gesture, pane, in_pane.area);
+        brush_.begin(pane, in_pane.area);
+        tags = paint_arrows(subject.tracers, pane, brush_);
+        paint_gesture(subject.gesture, pane.frame, brush_);
+    }
+    if (panes.size() == 1 && !tags.empty()) {
+        captions_.begin(picture_, line);
+        for (const Tag& tag : tags) draw_tag(captions_, tag, extent);
     }
     if (subject.display.sight != Sight::kSlice || panes.size() > 1) {
-        captions_.begin(picture_, line_height.value_or(std::max(12, extent.height / 42)));
+        captions_.begin(picture_, line);
         for (const Pane& pane : panes)
             label_pane(captions_, pane, extent, subject.display, subject.snapshot);
     }

@@ -4,10 +4,13 @@
 #include <optional>
 #include <vector>
 
+#include "render/brush.h"
 #include "render/captions.h"
 #include "render/contact_shadow.h"
-#include "render/gesture_painter.h"
 #include "render/projection_painter.h"
+#include "render/selection_outline.h"
+#include "snapshot/gesture.h"
+#include "snapshot/tracers.h"
 
 namespace choron {
 
@@ -25,6 +28,8 @@ struct Subject {
     Gesture gesture;
     std::vector<BodyId> highlighted;
     const Snapshot* shade = nullptr;  ///< another state, whose slice shows as a grey ghost
+    Tracers tracers;
+    std::vector<BodyId> outlined;
 };
 
 /// Draws a snapshot: lit bodies, their shadows, the floor and the walls, the sky, the tools and
@@ -50,6 +55,7 @@ private:
     void draw_off_slice(const Stage& stage, const Subject& subject);
     void draw_joints(const Stage& stage, const Snapshot& snapshot) const;
     void draw_contacts(const Stage& stage, const Snapshot& snapshot) const;
+    void draw_trails(const Stage& stage, const Tracers& tracers) const;
     void annotate(const Subject& subject, const std::vector<Pane>& panes);
 
     Quality quality_;
@@ -66,7 +72,8 @@ private:
     GhostPainter ghosts_;
     ProjectionPainter projection_;
     WirePainter wires_;
-    GesturePainter gestures_;
+    Brush brush_;
+    std::optional<SelectionOutline> selection_;
     Captions captions_;
     VertexArray no_inputs_;
     Canvas picture_;

@@ -74,10 +74,14 @@ void add_pin(const PinSpec& spec, Body& body) {
     Box body_box;
     Box caught;
     for (Piece& piece : body.pieces) {
-        const Points x = piece.solid->at_finest(piece.positions());
+        Points x = piece.solid->at_finest(piece.positions());
+        spec.frame.inverse().move(x);
         body_box.add(x);
         const std::vector<int> vertices = vertices_holding(*piece.solid, [&](int vertex) {
-            const bool is_caught = spec.region.distance(x.col(vertex)) <= rounding;
+            const bool is_caught =
+                spec.ball ? (x.col(vertex) - spec.ball->centre).norm() <= spec.ball->radius &&
+                                piece.solid->finest().is_inside(vertex)
+                          : spec.region.distance(x.col(vertex)) <= rounding;
             if (is_caught) caught.add(x.col(vertex));
             return is_caught;
         });
@@ -94,38 +98,57 @@ void add_pin(const PinSpec& spec, Body& body) {
                     fmt::format("this pin catches no vertex; the body spans {} to {}",
                                 format_point(body_box.min), format_point(body_box.max)));
     }
-    body.pins.push_back(spec.motion);
-    body.pins.back().centre = spec.centre.value_or(caught.centre());
+    Pin& pin = body.pins.emplace_back(spec.motion);
+    pin.centre = spec.frame * spec.centre.value_or(caught.centre());
+    pin.velocity = spec.frame.rotation * pin.velocity;
+    pin.spin = turned(spec.frame.rotation, pin.spin);
 }
 
 Body new_body(const BodySpec& spec) {
-    Body body{
-        .kind = spec.kind, .is_half_space = spec.shape.is_half_space, .materials = {spec.material}};
-    for (const auto& solid : make_solids(spec.shape, body)) {
-        Piece& piece = body.pieces.emplace_back(Piece{.id = body.next_piece_id++, .solid = solid});
+    Body body = spec.shape.at_rest ? *spec.shape.at_rest : rest_body(spec.shape);
+    body.kind = spec.kind;
+    body.materials = {spec.material};
+    for (Piece& piece : body.pieces) {
         if (spec.kind != Kind::kSoft) {
             piece.pose = {.rotation = spec.placement.rotation, .position = spec.placement.position};
             continue;
         }
-        piece.x = spec.stretch.asDiagonal() * solid->mesh.vertices;
+        piece.x = spec.stretch.asDiagonal() * piece.solid->mesh.vertices;
         spec.placement.move(piece.x);
     }
     return body;
 }
 
 /// It is woken, since what it slept on may not be in this scene.
-Body moved_by(Body body, const Vec4& shift) {
-    for (Pin& pin : body.pins) pin.centre += shift;
-    for (Piece& piece : body.pieces) piece.shift(shift);
+Body saved_body(Body body, const BodySpec& spec) {
+    if (!spec.turns.empty())
+        move_rigidly(body,
+                     Frame::about(pivot_of(spec.shape), spec.placement.rotation, Vec4::Zero()));
+    for (Pin& pin : body.pins) pin.centre += spec.placement.position;
+    for (Piece& piece : body.pieces) piece.shift(spec.placement.position);
     wake(body);
     return body;
 }
 
 }  // namespace
 
+Body rest_body(const ShapeSpec& shape) {
+    Body body{.is_half_space = shape.is_half_space};
+    for (const auto& solid : make_solids(shape, body))
+        body.pieces.push_back({.id = body.next_piece_id++, .solid = solid});
+    return body;
+}
+
+Vec4 pivot_of(const ShapeSpec& shape) {
+    if (!shape.saved || shape.saved->pieces.empty()) return Vec4::Zero();
+    Box bounds;
+    for (const Piece& piece : shape.saved->pieces)
+        bounds = bounds.joined(piece.solid->bounds(piece.positions()));
+    return bounds.centre();
+}
+
 Body make_body(const BodySpec& spec) {
-    Body body =
-        spec.shape.saved ? moved_by(*spec.shape.saved, spec.placement.position) : new_body(spec);
+    Body body = spec.shape.saved ? saved_body(*spec.shape.saved, spec) : new_body(spec);
     body.name = spec.name;
     body.materials.front() = spec.material;
     body.look = spec.look;

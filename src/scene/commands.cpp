@@ -119,6 +119,48 @@ void perform(const SetLook& command, State& state) {
     if (Body* body = state.find_body(command.body)) body->look = command.look;
 }
 
+void perform(const SetName& command, State& state) {
+    if (Body* body = state.find_body(command.body)) body->name = command.name;
+}
+
+void rejoin(const Rearrange& command, State& state) {
+    const std::vector<Joint> old = std::exchange(state.joints, command.set_up->joints);
+    auto next = old.begin();
+    for (Joint& joint : state.joints) {
+        const bool is_new = std::ranges::any_of(joint.ends, [&](const JointEnd& end) {
+            return std::ranges::count(command.replaced, end.body) > 0;
+        });
+        const auto same = std::find_if(next, old.end(),
+                                       [&](const Joint& own) { return has_same_ends(own, joint); });
+        if (is_new || same == old.end()) continue;
+        joint.ends = same->ends;
+        joint.travel = same->travel;
+        joint.is_broken = same->is_broken;
+        next = same + 1;
+    }
+}
+
+void perform(const Rearrange& command, State& state) {
+    const auto is_going = [&](BodyId id) {
+        return id >= 0 && (command.set_up->find_body(id) == nullptr ||
+                           std::ranges::count(command.replaced, id) > 0);
+    };
+    release_contacts(state, [&](ColliderId collider) { return is_going(collider.body); });
+    std::erase_if(state.grabs, [&](const auto& entry) { return is_going(entry.second.body); });
+
+    std::vector<Body> bodies;
+    bodies.reserve(command.set_up->bodies.size());
+    for (const Body& body : command.set_up->bodies) {
+        const Body* running = is_going(body.id) ? nullptr : state.find_body(body.id);
+        bodies.push_back(running != nullptr ? *running : body);
+    }
+    state.bodies = std::move(bodies);
+    state.next_body_id = std::max(state.next_body_id, command.set_up->next_body_id);
+    rejoin(command, state);
+    wake_all(state);
+    if (command.ends_future) state.future.clear();
+}
+
 void perform(const AddBody& command, State& state) {
     undoably(state, kNoStroke, [&] {
         state.bodies.push_back(command.body);

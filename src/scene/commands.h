@@ -102,6 +102,23 @@ struct SetLook {
     Look look;
 };
 
+struct SetName {
+    BodyId body;
+    std::string name;
+};
+
+/// Makes a running world's bodies and joints those of a set-up that has been edited. It is no step
+/// of the state's history.
+struct Rearrange {
+    std::shared_ptr<const State> set_up;
+
+    /// Bodies that are not among these stay as they are, if they are there. So do joints between
+    /// such bodies, but for their parameters.
+    std::vector<BodyId> replaced;
+
+    bool ends_future = true;  ///< what was undone can no longer be redone
+};
+
 /// The body gets the state's `next_body_id`.
 struct AddBody {
     Body body;
@@ -120,10 +137,10 @@ struct BreakJoint {
     std::size_t index;
 };
 
-using Command =
-    std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel, Erase,
-                 PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings, SetMaterial, SetKind,
-                 SetFriction, SetLook, AddBody, RemoveBody, AddJoint, BreakJoint>;
+using Command = std::variant<BeginGrab, MoveGrab, TurnGrab, EndGrab, Drag, Cut, EndStroke, Scalpel,
+                             Erase, PinDown, Unpin, Indenter, Withdraw, Undo, Redo, SetSettings,
+                             SetMaterial, SetKind, SetFriction, SetLook, SetName, Rearrange,
+                             AddBody, RemoveBody, AddJoint, BreakJoint>;
 
 void execute(const Command& command, State& state);
 

@@ -21,6 +21,20 @@ void LiveSimulation::resume(const Scene& scene, const State& state) {
     wake_.notify_all();
 }
 
+void LiveSimulation::set_up(const Scene& scene) {
+    const std::scoped_lock lock(mutex_);
+    const bool is_set_up = !orders_.restart || orders_.is_set_up;
+    orders_ = {
+        .restart = std::pair(scene, scene.start), .is_set_up = is_set_up, .extras = orders_.extras};
+    wake_.notify_all();
+}
+
+LiveSimulation::Status LiveSimulation::settled_status() {
+    std::unique_lock lock(mutex_);
+    wake_.wait(lock, [&] { return !orders_.edits() && (status_.is_current || !is_busy_); });
+    return status_;
+}
+
 void LiveSimulation::send(Command command) {
     const std::scoped_lock lock(mutex_);
     orders_.commands.push_back(std::move(command));
@@ -97,7 +111,7 @@ void LiveSimulation::run(const std::stop_token& stop) {
         }
         // One late step is made up for. More are not, or a heavy moment would end in a rush.
         const auto h = std::chrono::duration_cast<Clock::duration>(
-            std::chrono::duration<double>(simulation_.world.state.settings.time_step));
+            std::chrono::duration<double>(simulation_.world.state.settings.time_step / speed_));
         due = std::clamp(due + h, start, start + h);
     }
 }
@@ -108,7 +122,10 @@ void LiveSimulation::obey(const Orders& orders) {
         simulation_ = Simulation(orders.restart->first, orders.restart->second);
         step_ms_ = 0.0;
         stage_ms_ = {};
-        observer_(simulation_);
+        is_observed_ = false;
+    }
+    if ((orders.restart && !orders.is_set_up) || orders.steps > 0) {
+        if (!std::exchange(is_observed_, true)) observer_(simulation_);
     }
     const Listener listener([](std::string_view, double) {},
                             [this](const std::string& warning) {
@@ -142,6 +159,7 @@ void LiveSimulation::publish() {
     if (extras_.energies) status.energies = energies_;
     const std::scoped_lock lock(mutex_);
     status_ = std::move(status);
+    wake_.notify_all();
 }
 
 }  // namespace choron

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <memory>
@@ -50,6 +51,10 @@ public:
     /// The same, from a later state of the scene.
     void resume(const Scene& scene, const State& state);
 
+    /// The same as `restart`, for a set-up that is being edited. The observer sees only the last of
+    /// these, when a step follows it.
+    void set_up(const Scene& scene);
+
     /// The command is carried out before the next step, or at once if paused.
     void send(Command command);
 
@@ -58,6 +63,13 @@ public:
 
     /// Pauses, and returns once the step that is under way has ended.
     void halt();
+
+    /// Returns once the status shows all that has been sent.
+    Status settled_status();
+
+    /// Simulated seconds in a real one, while the steps keep up.
+    void set_speed(double speed) { speed_ = speed; }
+    double speed() const { return speed_; }
 
     /// Pauses, after one more step.
     void step_once();
@@ -74,6 +86,7 @@ private:
     struct Orders {
         std::optional<std::pair<Scene, State>> restart;
         std::vector<Command> commands;
+        bool is_set_up = false;
         int steps = 0;
         std::optional<Extras> extras;
 
@@ -86,7 +99,8 @@ private:
     void publish();
 
     Observer observer_;
-    Simulation simulation_;  ///< this and the next six belong to the thread
+    Simulation simulation_;  ///< this and the next seven belong to the thread
+    bool is_observed_ = true;
     double step_ms_ = 0.0;
     StageTimes stage_ms_{};
     Extras extras_;
@@ -103,6 +117,7 @@ private:
     Status status_;
     std::optional<std::string> failure_;
 
+    std::atomic<double> speed_ = 1.0;
     std::jthread thread_;
 };
 

@@ -51,24 +51,17 @@ void complete_cameras(Scene& scene) {
     for (Keyframe& key : scene.keyframes) key.camera = key.camera.value_or(fitted);
 }
 
+ShapeSpec& first_shape(SceneSpec& spec) {
+    if (spec.bodies.empty()) throw Error({spec.scene.source}, "the scene has no body");
+    return spec.bodies.front().shape;
+}
+
 Scene build(SceneSpec spec, const LoadOptions& options) {
-    if (!options.mesh.empty()) {
-        spec.bodies.front().shape =
-            fitted_to(spec.bodies.front().shape, options.mesh, options.import);
-    }
-    State& start = spec.scene.start;
-    for (const BodySpec& body : spec.bodies)
-        start.bodies.emplace_back(make_body(body)).id = start.next_body_id++;
-    for (const Table& joint : spec.joints) start.joints.push_back(read_joint(joint, start));
-    follow_matter(start);
-    try {
-        check_solver_limits(spec.scene.start);
-    } catch (const Error& error) {
-        throw Error({spec.scene.source}, error.what());
-    }
-    complete_cameras(spec.scene);
-    Listener::tell_stage("");
-    return std::move(spec.scene);
+    if (!options.mesh.empty())
+        first_shape(spec) = fitted_to(first_shape(spec), options.mesh, options.import);
+    std::vector<Body> bodies(spec.bodies.size());
+    std::ranges::transform(spec.bodies, bodies.begin(), make_body);
+    return assemble(spec, std::move(bodies));
 }
 
 SceneSpec scene_round_mesh(const std::string& file, LoadOptions options) {
@@ -78,8 +71,7 @@ SceneSpec scene_round_mesh(const std::string& file, LoadOptions options) {
                   .look = default_look(0)};
     const Box box = Box::around(body.shape.make_mesh().vertices);
 
-    // A body sags in proportion to its height, and a tall one of the default jelly would collapse.
-    body.material.young *= std::max(1.0, 2.0 * box.size().y());
+    body.material.young = standing_stiffness(box);
 
     SceneSpec spec{.scene = {.source = file}};
     if (options.keep_coordinates) {
@@ -93,14 +85,38 @@ SceneSpec scene_round_mesh(const std::string& file, LoadOptions options) {
 }
 
 SceneSpec read_source(const std::string& source) {
-    std::error_code unreadable;
-    const bool is_file = std::filesystem::is_regular_file(source, unreadable) ||
-                         source.find_first_of("./") != std::string::npos;
-    if (!is_file) return read_scene(built_in_scene_text(source), lowercase(source));
+    if (is_built_in(source)) return read_scene(built_in_scene_text(source), lowercase(source));
     return read_scene(read_file(source), source);
 }
 
 }  // namespace
+
+bool is_built_in(const std::string& source) {
+    std::error_code unreadable;
+    return !std::filesystem::is_regular_file(source, unreadable) &&
+           source.find_first_of("./") == std::string::npos;
+}
+
+double standing_stiffness(const Box& bounds) {
+    return Material().young * std::max(1.0, 2.0 * bounds.size().y());
+}
+
+Scene assemble(const SceneSpec& spec, std::vector<Body> bodies) {
+    Scene scene = spec.scene;
+    State& start = scene.start;
+    start.bodies = std::move(bodies);
+    for (Body& body : start.bodies) body.id = start.next_body_id++;
+    for (const Table& joint : spec.joints) start.joints.push_back(read_joint(joint, start));
+    follow_matter(start);
+    try {
+        check_solver_limits(start);
+    } catch (const Error& error) {
+        throw Error({scene.source}, error.what());
+    }
+    complete_cameras(scene);
+    Listener::tell_stage("");
+    return scene;
+}
 
 Scene load_scene(const std::string& source, const LoadOptions& options) {
     return build(is_mesh_file(source) ? scene_round_mesh(source, options) : read_source(source),
@@ -114,7 +130,8 @@ BudgetedMesh load_mesh(const std::string& source, ImportOptions options) {
         Listener::tell_stage("");
         return solid;
     }
-    const ShapeSpec shape = read_source(source).bodies.front().shape;
+    SceneSpec spec = read_source(source);
+    const ShapeSpec& shape = first_shape(spec);
     if (!shape.make_mesh) throw Error(shape.place, "a sheet or a saved body has no mesh file");
     return shape.meshed();
 }

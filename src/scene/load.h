@@ -27,6 +27,18 @@ struct LoadOptions {
 /// Loads a scene file, a mesh file or a built-in scene. Throws `Error` for any bad input.
 Scene load_scene(const std::string& source, const LoadOptions& options = {});
 
+/// Whether a source is to be taken for the name of a built-in scene, and not of a file.
+bool is_built_in(const std::string& source);
+
+/// The Young's modulus that a model of this size gets. A body sags in proportion to its height, and
+/// a tall one of the default jelly would collapse.
+double standing_stiffness(const Box& bounds);
+
+struct SceneSpec;
+
+/// Puts in the bodies that have been made for it, numbers them from 0, and joins them.
+Scene assemble(const SceneSpec& spec, std::vector<Body> bodies);
+
 /// The solid of a mesh file, or a scene's first shape.
 BudgetedMesh load_mesh(const std::string& source, ImportOptions options);
 

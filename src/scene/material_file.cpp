@@ -28,19 +28,19 @@ std::string list_of(const SplinePoints& points) {
                    [](const auto& point) { return fmt::format("[{}, {}]", point[0], point[1]); });
 }
 
-std::vector<std::string> parameter_keys(Model model, const ModelParameters& more) {
+Keys parameter_keys(Model model, const ModelParameters& more) {
     const auto term = [](const ModelParameters::OgdenTerm& own) {
         return fmt::format("{{ exponent = {}, weight = {} }}", own.exponent, own.weight);
     };
     switch (model) {
-        case Model::kSethHill: return {fmt::format("exponent = {}", more.exponent)};
+        case Model::kSethHill: return {{"exponent", fmt::to_string(more.exponent)}};
         case Model::kHill:
-            return {fmt::format(R"(strain = "{}")", name_of(more.strain, kStrainMeasureNames))};
-        case Model::kSts: return {fmt::format("stiffening = {}", more.stiffening)};
-        case Model::kOgden: return {"terms = " + list_of(more.terms, term)};
-        case Model::kMooneyRivlin: return {fmt::format("pair_share = {}", more.pair_share)};
+            return {{"strain", fmt::format("\"{}\"", name_of(more.strain, kStrainMeasureNames))}};
+        case Model::kSts: return {{"stiffening", fmt::to_string(more.stiffening)}};
+        case Model::kOgden: return {{"terms", list_of(more.terms, term)}};
+        case Model::kMooneyRivlin: return {{"pair_share", fmt::to_string(more.pair_share)}};
         case Model::kSpline:
-            return {"f = " + list_of(more.f), "g = " + list_of(more.g), "h = " + list_of(more.h)};
+            return {{"f", list_of(more.f)}, {"g", list_of(more.g)}, {"h", list_of(more.h)}};
         default: return {};
     }
 }
@@ -83,30 +83,28 @@ Material load_material(const std::string& source, const Place& origin) {
     throw Error(place, unknown_name("material", source, names));
 }
 
-std::vector<std::string> material_keys(const Material& material) {
+Keys material_keys(const Material& material) {
     const double tear = material.tear_stretch;
-    std::vector<std::string> keys{
-        fmt::format(R"(model = "{}")", name_of(material.model, kModelNames)),
-        fmt::format("density = {}", material.density),
-        fmt::format("young = {}", material.young),
-        fmt::format("poisson = {}", material.poisson),
-        fmt::format("bending = {}", material.bending),
-        fmt::format("tear_stretch = {}", std::isfinite(tear) ? fmt::to_string(tear) : "false"),
-        fmt::format("mass_damping = {}", material.mass_damping),
-        fmt::format("stiffness_damping = {}", material.stiffness_damping)};
-    keys.push_back(fmt::format(
-        "yield_strain = {}", material.yields() ? fmt::to_string(material.yield_strain) : "false"));
-    keys.push_back(fmt::format("hardening = {}", material.hardening));
+    Keys keys{{"model", fmt::format("\"{}\"", name_of(material.model, kModelNames))},
+              {"density", fmt::to_string(material.density)},
+              {"young", fmt::to_string(material.young)},
+              {"poisson", fmt::to_string(material.poisson)},
+              {"bending", fmt::to_string(material.bending)},
+              {"tear_stretch", std::isfinite(tear) ? fmt::to_string(tear) : "false"},
+              {"mass_damping", fmt::to_string(material.mass_damping)},
+              {"stiffness_damping", fmt::to_string(material.stiffness_damping)},
+              {"yield_strain", material.yields() ? fmt::to_string(material.yield_strain) : "false"},
+              {"hardening", fmt::to_string(material.hardening)}};
     if (material.restitution)
-        keys.push_back(fmt::format("restitution = {}", *material.restitution));
+        keys.emplace_back("restitution", fmt::to_string(*material.restitution));
     std::ranges::copy(parameter_keys(material.model, material.parameters),
                       std::back_inserter(keys));
     return keys;
 }
 
 std::string material_file_text(const Material& material, const std::string& description) {
-    return fmt::format("version = {}\ndescription = {}\n\n{}\n", kMaterialVersion,
-                       toml_string(description), fmt::join(material_keys(material), "\n"));
+    return fmt::format("version = {}\ndescription = {}\n\n{}", kMaterialVersion,
+                       toml_string(description), as_lines(material_keys(material)));
 }
 
 }  // namespace choron

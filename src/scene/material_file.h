@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "materials/material.h"
+#include "scene/writing.h"
 
 namespace choron {
 
@@ -25,8 +26,7 @@ const std::vector<Preset>& presets();
 /// which a path is relative; it is empty for the command line.
 Material load_material(const std::string& source, const Place& origin = {});
 
-/// Each of a material's keys, as "key = value".
-std::vector<std::string> material_keys(const Material& material);
+Keys material_keys(const Material& material);
 
 std::string material_file_text(const Material& material, const std::string& description);
 

@@ -24,7 +24,8 @@ void keep_near_surface(const Solid& solid, double depth, std::vector<int>& eleme
 
 std::vector<int> elements_in(const RegionSpec& region, const Piece& piece) {
     const Solid& solid = piece.solid->finest();
-    const Points x = piece.solid->at_finest(piece.positions());
+    Points x = piece.solid->at_finest(piece.positions());
+    region.frame.inverse().move(x);
     std::vector<int> elements;
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         Vec4 centre = Vec4::Zero();

@@ -15,6 +15,7 @@ struct RegionSpec {
     std::optional<Box> box;
     std::optional<Ball> ball;
     std::optional<double> rind;  ///< the greatest depth under the surface, at rest
+    Frame frame;                 ///< turns and moves the box and the ball
     Material material;
 };
 

@@ -4,9 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "bodies/inertia.h"
-#include "bodies/sleep.h"
-
 namespace choron {
 
 View Scene::view_at(double time) const {
@@ -22,23 +19,6 @@ void Scene::sort_events() {
 
 std::span<const Event> Scene::events_from(int step) const {
     return {std::ranges::lower_bound(events, step, {}, &Event::step), events.end()};
-}
-
-void Scene::take_edits_from(const State& state) {
-    std::vector<Body> bodies;
-    for (const Body& now : state.bodies) {
-        const Body* original = start.find_body(now.id);
-        Body& body = bodies.emplace_back(original != nullptr ? *original : now);
-        body.materials = now.materials;
-        body.look = now.look;
-        body.restitution = now.restitution;
-        body.friction = now.friction;
-        wake(body);
-        set_kind(body, now.kind);
-    }
-    start.bodies = std::move(bodies);
-    start.next_body_id = state.next_body_id;
-    start.settings = state.settings;
 }
 
 }  // namespace choron

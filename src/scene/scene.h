@@ -6,6 +6,7 @@
 
 #include "bodies/state.h"
 #include "scene/commands.h"
+#include "scene/lesson.h"
 #include "snapshot/keyframes.h"
 
 namespace choron {
@@ -25,8 +26,9 @@ struct Scene {
     View view;
     Display display;
     std::vector<Bookmark> bookmarks;
-    std::vector<Event> events;  ///< in the order of their steps
-    Keyframes keyframes;        ///< none, or a path whose first is at time 0
+    std::vector<Event> events;     ///< in the order of their steps
+    Keyframes keyframes;           ///< none, or a path whose first is at time 0
+    std::optional<Lesson> lesson;  ///< recordings do not keep it
 
     View view_at(double time) const;
 
@@ -35,10 +37,6 @@ struct Scene {
 
     /// Those of this step and all later ones.
     std::span<const Event> events_from(int step) const;
-
-    /// Gives `start` the settings, materials, kinds and looks of a later state, and its set of
-    /// bodies.
-    void take_edits_from(const State& state);
 };
 
 }  // namespace choron

@@ -32,6 +32,22 @@ enum class Stereo : std::uint8_t { kOff, kSideBySide, kAnaglyph };
 
 inline constexpr std::array<std::string_view, 3> kStereoNames{"off", "side-by-side", "anaglyph"};
 
+/// What can be drawn over any view. Files store these numbers, so new ones go last.
+enum class Overlay : std::uint8_t { kTrails, kVelocities, kForces };
+inline constexpr std::array<std::string_view, 3> kOverlayNames{"trails", "velocities", "forces"};
+
+struct Overlays {
+    bool has(Overlay overlay) const { return (bits & bit(overlay)) != 0; }
+    void set(Overlay overlay, bool is_on) {
+        bits = is_on ? bits | bit(overlay) : bits & ~bit(overlay);
+    }
+    static std::uint32_t bit(Overlay overlay) { return 1U << static_cast<unsigned>(overlay); }
+
+    bool operator==(const Overlays&) const = default;
+
+    std::uint32_t bits = 0;
+};
+
 /// How a view is drawn.
 struct Display {
     static constexpr int kMostSlices = 15;
@@ -44,6 +60,7 @@ struct Display {
     double opening = 0.5;  ///< how much of each piece a cutaway takes off, from the eye's side
     Stereo stereo = Stereo::kOff;
     bool contacts = false;  ///< marks contact points and their normals, and greys what sleeps
+    Overlays overlays;
 
     /// What a snapshot must know of the bodies' insides.
     std::optional<Quantity> inner_quantity() const {

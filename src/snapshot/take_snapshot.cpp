@@ -74,7 +74,7 @@ Snapshot take_snapshot(const State& state, std::optional<Quantity> inside) {
                     .walls = state.settings.walls};
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            result.pieces.push_back(snapshot_piece(body, piece, inside));
+            if (!body.look.is_hidden) result.pieces.push_back(snapshot_piece(body, piece, inside));
             for (const CachedContact& contact : piece.cache.contacts) {
                 if (!contact.is_touch()) continue;
                 // Which of a pair holds the contact is an accident, so all are shown upwards.

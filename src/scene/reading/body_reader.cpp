@@ -46,12 +46,24 @@ void read_look(const Table& table, Look& look) {
     if (const auto accent = table.find("accent")) look.accent = read_colour(*accent);
 }
 
+Frame read_frame(const Table& table) {
+    Frame frame{rotation_of(read_turns(table))};
+    table.read("position", frame.position, kCoordinate);
+    return frame;
+}
+
 PinSpec read_pin(const Table& table) {
-    table.allow_only({"min", "max", "velocity", "spin", "centre", "start", "stop"});
-    PinSpec pin{.place = table.place(),
-                .region = {table.require("min").vector<4>(), table.require("max").vector<4>()}};
-    if (pin.region.size().minCoeff() < 0.0) {
-        throw Error(pin.place, "this pin catches no vertex, since its min is above its max");
+    table.allow_only({"min", "max", "radius", "velocity", "spin", "centre", "start", "stop",
+                      "position", "rotation"});
+    table.exclude("min", "radius");
+    table.exclude("max", "radius");
+    PinSpec pin{.place = table.place(), .frame = read_frame(table)};
+    if (const auto radius = table.find("radius")) {
+        pin.ball = {table.require("centre").vector<4>(kCoordinate), radius->real(kLength)};
+    } else {
+        pin.region = {table.require("min").vector<4>(), table.require("max").vector<4>()};
+        if (pin.region.size().minCoeff() < 0.0)
+            throw Error(pin.place, "this pin catches no vertex, since its min is above its max");
     }
     table.read("velocity", pin.motion.velocity);
     pin.motion.spin = read_spin(table);
@@ -70,11 +82,14 @@ void check_fit_for(const ShapeSpec& shape, const Material& material, const Table
 }
 
 RegionSpec read_body_region(const Table& table, const BodySpec& body) {
-    table.allow_only({"name", "material", "rind", "min", "max", "centre", "radius"});
+    table.allow_only(
+        {"name", "material", "rind", "min", "max", "centre", "radius", "position", "rotation"});
     if (body.regions.size() == kMostRegions)
         throw Error(table.place(), "a body can have at most 16 regions");
     const Value material = table.require("material");
-    RegionSpec region{.place = table.place(), .material = read_material(material, body.material)};
+    RegionSpec region{.place = table.place(),
+                      .frame = read_frame(table),
+                      .material = read_material(material, body.material)};
     check_fit_for(body.shape, region.material, table);
     for (const std::string_view key : {"mass_damping", "stiffness_damping"}) {
         if (const auto value = material.is_text() ? std::nullopt : material.table().find(key))
@@ -100,7 +115,7 @@ RegionSpec read_body_region(const Table& table, const BodySpec& body) {
 
 /// A saved body's own name, material and look take the place of the defaults.
 void start_from(const Body& saved, const Table& table, BodySpec& body) {
-    for (const std::string_view key : {"rotation", "velocity", "spin", "stretch"}) {
+    for (const std::string_view key : {"velocity", "spin", "stretch"}) {
         if (const auto value = table.find(key))
             throw value->error("cannot be given to a saved body, which keeps its own motion");
     }
@@ -117,6 +132,7 @@ void read_identity(const Table& table, BodySpec& body) {
     if (const auto material = table.find("material"))
         body.material = read_material(*material, body.material);
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
+    if (const auto hidden = table.find("hidden")) body.look.is_hidden = hidden->flag();
     table.read_choice("kind", body.kind, kKindNames);
     if (const auto value = table.find("restitution")) body.restitution = value->real({0.0, 1.0});
     if (table.find("friction")) table.read("friction", body.friction.emplace(), {0.0, 1e3});
@@ -137,17 +153,19 @@ void check_kind(const Table& table, BodySpec& body) {
 
 }  // namespace
 
-BodySpec read_body(const Table& table, int index) {
+BodySpec read_body(const Table& table, int index, const ShapeReader& shape_of) {
     table.allow_only({"name", "shape", "position", "rotation", "velocity", "spin", "stretch",
-                      "material", "look", "kind", "restitution", "friction", "pin", "region"});
+                      "material", "look", "kind", "restitution", "friction", "pin", "region",
+                      "hidden"});
     BodySpec body{.name = fmt::format("body {}", index + 1), .look = default_look(index)};
-    table.read("position", body.placement.position, kCoordinate);
-    body.placement.rotation = rotation_of(read_turns(table));
+    body.placement = read_frame(table);
+    body.turns = read_turns(table);
     table.read("velocity", body.velocity);
     body.spin = read_spin(table);
     table.read("stretch", body.stretch, {-1e6, 1e6});
     for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
-    body.shape = read_shape(table.require("shape").table());
+    const Table shape = table.require("shape").table();
+    body.shape = shape_of ? shape_of(shape, index) : read_shape(shape);
     if (body.shape.saved) start_from(*body.shape.saved, table, body);
     read_identity(table, body);
     check_kind(table, body);

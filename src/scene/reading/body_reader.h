@@ -5,7 +5,11 @@
 
 namespace choron {
 
+/// Stands in for `read_shape`, for a caller that knows some shapes already. It is told which body's
+/// this one is.
+using ShapeReader = std::function<ShapeSpec(const Table& shape, int body)>;
+
 /// Reads a [[body]] table. Its index among the bodies chooses its default name and colour.
-BodySpec read_body(const Table& table, int index);
+BodySpec read_body(const Table& table, int index, const ShapeReader& shape_of = {});
 
 }  // namespace choron

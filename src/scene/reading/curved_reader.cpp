@@ -30,12 +30,28 @@ Radii read_pair(const Table& table, std::string_view key, double usual) {
 }
 
 /// A shape that `mesh(elements)` makes. If even its coarsest mesh is too fine, it gets a cage.
-ShapeSpec round_shape(const Table& table, const std::function<SolidMesh(int)>& mesh) {
+ShapeSpec round_shape(const Table& table, std::vector<Dimension> dimensions,
+                      const std::function<SolidMesh(int)>& mesh) {
     const int elements = read_elements(table).value_or(kDefaultElements);
     return {.elements = static_cast<double>(elements),
             .budget = elements,
             .crease_angle = kRoundCrease,
-            .make_mesh = [=] { return mesh(elements); }};
+            .make_mesh = [=] { return mesh(elements); },
+            .dimensions = std::move(dimensions)};
+}
+
+Dimension length_along(std::string_view axes, std::string_view key, double length) {
+    return {key, {{length, axes}}};
+}
+
+Dimension pair_of(std::string_view key, const Radii& radii) {
+    return {key, {{radii[0], "xy"}, {radii[1], "zw"}}};
+}
+
+std::vector<Dimension> radius_and_cavity(double radius, double cavity) {
+    std::vector dimensions{length_along("xyzw", "radius", radius)};
+    if (cavity > 0.0) dimensions.push_back(length_along("xyzw", "cavity", cavity));
+    return dimensions;
 }
 
 void check_ring(const Table& table, double radius, double ring) {
@@ -51,7 +67,7 @@ ShapeSpec ball_with_cavity(const Table& table, double usual_part) {
     const double radius = read_length(table, "radius", 0.5);
     double cavity = usual_part * radius;
     table.read("cavity", cavity, {0.0, 0.99 * radius});
-    return round_shape(table, [=](int elements) {
+    return round_shape(table, radius_and_cavity(radius, cavity), [=](int elements) {
         return cavity > 0.0 ? hollow_ball_mesh(radius, cavity, elements)
                             : ball_mesh(radius, elements);
     });
@@ -104,7 +120,8 @@ ShapeSpec read_bowl(const Table& table) {
     const double radius = read_length(table, "radius", 1.0);
     double cavity = 0.9 * radius;
     table.read("cavity", cavity, {0.01 * radius, 0.99 * radius});
-    return round_shape(table, [=](int elements) { return bowl_mesh(radius, cavity, elements); });
+    return round_shape(table, radius_and_cavity(radius, cavity),
+                       [=](int elements) { return bowl_mesh(radius, cavity, elements); });
 }
 
 ShapeSpec read_spherinder(const Table& table) {
@@ -112,6 +129,7 @@ ShapeSpec read_spherinder(const Table& table) {
     const double radius = read_length(table, "radius", 0.5);
     const double length = read_length(table, "length", 2.0 * radius);
     return round_shape(table,
+                       {length_along("xyz", "radius", radius), length_along("w", "length", length)},
                        [=](int elements) { return spherinder_mesh(radius, length, elements); });
 }
 
@@ -119,13 +137,16 @@ ShapeSpec read_cubinder(const Table& table) {
     table.allow_only({"type", "radius", "size", "elements"});
     const double radius = read_length(table, "radius", 0.5);
     const Eigen::Vector2d size = read_pair(table, "size", 2.0 * radius);
-    return round_shape(table, [=](int elements) { return cubinder_mesh(radius, size, elements); });
+    return round_shape(
+        table, {length_along("xy", "radius", radius), {"size", {{size[0], "z"}, {size[1], "w"}}}},
+        [=](int elements) { return cubinder_mesh(radius, size, elements); });
 }
 
 ShapeSpec read_duocylinder(const Table& table) {
     table.allow_only({"type", "radii", "elements"});
     const Radii radii = read_pair(table, "radii", 0.5);
-    return round_shape(table, [=](int elements) { return duocylinder_mesh(radii, elements); });
+    return round_shape(table, {pair_of("radii", radii)},
+                       [=](int elements) { return duocylinder_mesh(radii, elements); });
 }
 
 ShapeSpec read_spheritorus(const Table& table) {
@@ -134,6 +155,7 @@ ShapeSpec read_spheritorus(const Table& table) {
     const double radius = read_length(table, "radius", 0.4 * ring);
     check_ring(table, radius, ring);
     return round_shape(table,
+                       {length_along("xz", "ring", ring), length_along("xyzw", "radius", radius)},
                        [=](int elements) { return spheritorus_mesh(radius, ring, elements); });
 }
 
@@ -142,8 +164,9 @@ ShapeSpec read_torisphere(const Table& table) {
     const double sphere = read_length(table, "sphere", 0.5);
     const double radius = read_length(table, "radius", 0.4 * sphere);
     check_ring(table, radius, sphere);
-    return round_shape(table,
-                       [=](int elements) { return torisphere_mesh(radius, sphere, elements); });
+    return round_shape(
+        table, {length_along("xyz", "sphere", sphere), length_along("xyzw", "radius", radius)},
+        [=](int elements) { return torisphere_mesh(radius, sphere, elements); });
 }
 
 ShapeSpec read_tiger(const Table& table) {
@@ -151,24 +174,28 @@ ShapeSpec read_tiger(const Table& table) {
     const Radii rings = read_pair(table, "rings", 0.5);
     const double radius = read_length(table, "radius", 0.4 * rings.minCoeff());
     check_ring(table, radius, rings.minCoeff());
-    return round_shape(table, [=](int elements) { return tiger_mesh(radius, rings, elements); });
+    return round_shape(table, {pair_of("rings", rings), length_along("xyzw", "radius", radius)},
+                       [=](int elements) { return tiger_mesh(radius, rings, elements); });
 }
 
 ShapeSpec read_noodle(const Table& table) {
-    table.allow_only({"type", "radius", "path", "elements"});
+    table.allow_only({"type", "radius", "path", "elements", "scale"});
     const double radius = read_length(table, "radius", 0.1);
     const std::vector<Vec4> path = read_curve(table.require("path"));
-    return round_shape(table, [=, place = table.place()](int elements) {
+    ShapeSpec shape = round_shape(table, {}, [=, place = table.place()](int elements) {
         SolidMesh mesh = noodle_mesh(radius, path, elements);
         if (worst_quality(mesh) > 0.0) return mesh;
         throw Error(place,
                     "the noodle's path bends more tightly than its radius; round its corners, or "
                     "make it thinner");
     });
+    shape = scaled(std::move(shape), table);
+    shape.dimensions.push_back(length_along("", "radius", radius));
+    return shape;
 }
 
 ShapeSpec read_implicit(const Table& table) {
-    table.allow_only({"type", "parts", "blend", "elements"});
+    table.allow_only({"type", "parts", "blend", "elements", "scale"});
     const Value parts = table.require("parts");
     Implicit implicit;
     for (const Table& part : parts.tables()) implicit.parts.push_back(read_capsule(part));
@@ -179,7 +206,7 @@ ShapeSpec read_implicit(const Table& table) {
     table.read("blend", implicit.blend,
                {0.0, 4.0 * radius_of(std::ranges::max(implicit.parts, {}, radius_of))});
 
-    ShapeSpec shape = round_shape(table, [=, place = table.place()](int elements) {
+    ShapeSpec shape = round_shape(table, {}, [=, place = table.place()](int elements) {
         try {
             return implicit_mesh(implicit, elements);
         } catch (const Error& error) {
@@ -187,7 +214,7 @@ ShapeSpec read_implicit(const Table& table) {
         }
     });
     shape.crease_angle = radians(180.0);
-    return shape;
+    return scaled(std::move(shape), table);
 }
 
 }  // namespace choron

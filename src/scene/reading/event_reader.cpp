@@ -59,8 +59,9 @@ Command read_knife(const Table& table, const View& view) {
 }
 
 Command read_guillotine(const Table& table, const View& view) {
-    table.allow_only({"part"});
-    const Blade blade{.plane = Hyperplane::of(view.frame())};
+    table.allow_only({"part", "at"});
+    Blade blade{.plane = Hyperplane::of(view.frame())};
+    if (const auto at = table.find("at")) blade.only_at = at->vector<4>(kCoordinate);
     return Cut{blade, read_part(table)};
 }
 

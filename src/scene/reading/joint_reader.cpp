@@ -161,8 +161,7 @@ void read_drive(const Table& table, Joint& joint) {
         const Eigen::Vector2d limits = value->vector<2>(kCoordinate);
         if (limits[0] > 0.0 || limits[1] < 0.0)
             throw value->error("must run from at most 0 to at least 0, where the joint starts");
-        const double unit = joint.type == JointType::kSlider ? 1.0 : radians(1.0);
-        joint.limits = {unit * limits[0], unit * limits[1]};
+        joint.limits = {joint.travel_unit() * limits[0], joint.travel_unit() * limits[1]};
     }
     if (const auto value = table.find("motor")) {
         const Table motor = value->table();

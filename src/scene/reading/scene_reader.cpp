@@ -4,6 +4,7 @@
 
 #include "scene/reading/body_reader.h"
 #include "scene/reading/event_reader.h"
+#include "scene/reading/lesson_reader.h"
 #include "scene/reading/shape_reader.h"
 #include "scene/reading/view_reader.h"
 
@@ -43,11 +44,11 @@ Settings read_world(const Table& table) {
     return settings;
 }
 
-SceneSpec read_scene(std::string_view text, const std::string& file) {
+SceneSpec read_scene(std::string_view text, const std::string& file, const ShapeReader& shape_of) {
     const Table table = Table::parse(text, file);
     table.check_version(kSceneVersion);
     table.allow_only({"version", "description", "try", "world", "view", "display", "keyframe",
-                      "bookmark", "body", "joint", "event"});
+                      "bookmark", "body", "joint", "event", "lesson"});
 
     SceneSpec spec{.scene = {.source = file}};
     Scene& scene = spec.scene;
@@ -58,11 +59,13 @@ SceneSpec read_scene(std::string_view text, const std::string& file) {
 
     double elements = 0.0;
     for (const Table& body : table.tables("body")) {
-        spec.bodies.push_back(read_body(body, static_cast<int>(spec.bodies.size())));
+        spec.bodies.push_back(read_body(body, static_cast<int>(spec.bodies.size()), shape_of));
         elements += spec.bodies.back().shape.elements;
         check_element_limit(elements, spec.bodies.back().shape.place);
     }
-    if (spec.bodies.empty()) throw Error(table.place(), "the scene has no [[body]]");
+    if (!table.find("body")) throw Error(table.place(), "the scene has no [[body]]");
+    if (const auto lesson = table.find("lesson"))
+        scene.lesson = read_lesson(lesson->table(), spec.bodies);
     spec.joints = table.tables("joint");
     for (const Table& event : table.tables("event")) {
         std::ranges::move(read_events(event, scene.view), std::back_inserter(scene.events));

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/body_spec.h"
+#include "scene/reading/body_reader.h"
 #include "scene/reading/table.h"
 #include "scene/scene.h"
 
@@ -13,14 +13,15 @@ namespace choron {
 /// A scene file that has been read and checked, before its bodies are meshed.
 struct SceneSpec {
     Scene scene;
-    std::vector<BodySpec> bodies;  ///< never empty
-    std::vector<Table> joints;     ///< they can be read only once there are bodies to join
+    std::vector<BodySpec> bodies;
+    std::vector<Table> joints;  ///< they can be read only once there are bodies to join
 };
 
 /// Reads a [world] table.
 Settings read_world(const Table& table);
 
 /// Reads the format of docs/scenes.md.
-SceneSpec read_scene(std::string_view text, const std::string& file);
+SceneSpec read_scene(std::string_view text, const std::string& file,
+                     const ShapeReader& shape_of = {});
 
 }  // namespace choron

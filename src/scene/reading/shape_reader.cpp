@@ -41,6 +41,10 @@ ShapeSpec refined(SolidMesh coarse, int elements) {
             }};
 }
 
+Dimension level_size(const Vec3& size) {
+    return {"size", {{size[0], "x"}, {size[1], "z"}, {size[2], "w"}}};
+}
+
 ShapeSpec read_box(const Table& table) {
     table.allow_only({"type", "size", "cells", "elements"});
     table.exclude("cells", "elements");
@@ -49,8 +53,10 @@ ShapeSpec read_box(const Table& table) {
 
     GridCells cells = box_cells(size, read_elements(table).value_or(kDefaultElements));
     read_cells(table, cells);
-    return {.elements = 24.0 * cells[0] * cells[1] * cells[2] * cells[3],
-            .make_mesh = [=] { return box_mesh(size, cells); }};
+    return {
+        .elements = 24.0 * cells[0] * cells[1] * cells[2] * cells[3],
+        .make_mesh = [=] { return box_mesh(size, cells); },
+        .dimensions = {{"size", {{size[0], "x"}, {size[1], "y"}, {size[2], "z"}, {size[3], "w"}}}}};
 }
 
 /// It is drawn as a slab, whose top is at y = 0.
@@ -58,12 +64,16 @@ ShapeSpec read_half_space(const Table& table) {
     table.allow_only({"type", "size"});
     Vec3 size = Vec3::Constant(6.0);
     if (const auto value = table.find("size")) size = value->vector<3>(kLength);
-    return {.elements = 24.0, .is_half_space = true, .make_mesh = [=] {
-                const double thickness = 0.02 * size.minCoeff();
-                SolidMesh slab = box_mesh({size[0], thickness, size[1], size[2]}, {1, 1, 1, 1});
-                slab.vertices.row(1).array() -= thickness / 2.0;
-                return slab;
-            }};
+    return {.elements = 24.0,
+            .is_half_space = true,
+            .make_mesh =
+                [=] {
+                    const double thickness = 0.02 * size.minCoeff();
+                    SolidMesh slab = box_mesh({size[0], thickness, size[1], size[2]}, {1, 1, 1, 1});
+                    slab.vertices.row(1).array() -= thickness / 2.0;
+                    return slab;
+                },
+            .dimensions = {level_size(size)}};
 }
 
 ShapeSpec read_sheet(const Table& table) {
@@ -76,7 +86,8 @@ ShapeSpec read_sheet(const Table& table) {
     read_cells(table, cells);
     return {.elements = 6.0 * cells[0] * cells[1] * cells[2],
             .crease_angle = radians(180.0),
-            .make_sheet = [=] { return sheet_mesh(size, cells); }};
+            .make_sheet = [=] { return sheet_mesh(size, cells); },
+            .dimensions = {level_size(size)}};
 }
 
 ShapeSpec read_polytope(const Table& table) {
@@ -85,8 +96,10 @@ ShapeSpec read_polytope(const Table& table) {
     table.read_choice("name", kind, kRegularNames);
     double edge = 1.0;
     table.read("edge", edge, kLength);
-    return refined(fill_convex(regular_polytope(kind, edge)),
-                   read_elements(table).value_or(kDefaultElements));
+    ShapeSpec shape = refined(fill_convex(regular_polytope(kind, edge)),
+                              read_elements(table).value_or(kDefaultElements));
+    shape.dimensions = {{"edge", {{edge, "xyzw"}}}};
+    return shape;
 }
 
 ShapeSpec read_duoprism(const Table& table) {
@@ -101,7 +114,8 @@ ShapeSpec read_duoprism(const Table& table) {
     const int elements = read_elements(table).value_or(kDefaultElements);
     return {.elements = std::max<double>(elements, 6.0 * sides[0] * sides[1]),
             .crease_angle = radians(20.0),
-            .make_mesh = [=] { return duoprism_mesh(sides, {radii[0], radii[1]}, elements); }};
+            .make_mesh = [=] { return duoprism_mesh(sides, {radii[0], radii[1]}, elements); },
+            .dimensions = {{"radii", {{radii[0], "xy"}, {radii[1], "zw"}}}}};
 }
 
 Pentachoron read_pentachoron(const Value& row, int vertices) {
@@ -118,7 +132,7 @@ Pentachoron read_pentachoron(const Value& row, int vertices) {
 }
 
 ShapeSpec read_inline_mesh(const Table& table) {
-    table.allow_only({"type", "vertices", "pentachora", "elements"});
+    table.allow_only({"type", "vertices", "pentachora", "elements", "scale"});
     std::vector<Vec4> vertices;
     for (const Value& row : table.require("vertices").list()) {
         vertices.push_back(row.vector<4>(kCoordinate));
@@ -137,7 +151,7 @@ ShapeSpec read_inline_mesh(const Table& table) {
     check_size(mesh.vertices, table.place());
     ShapeSpec shape = refined(std::move(mesh), read_elements(table).value_or(0));
     shape.crease_angle = kInlineCrease;
-    return shape;
+    return scaled(std::move(shape), table);
 }
 
 std::filesystem::path read_path(const Table& table) {
@@ -168,10 +182,12 @@ Lift read_lift(const Table& table) {
 }
 
 ShapeSpec read_file_shape(const Table& table) {
-    table.allow_only({"type", "path", "scale", "elements", "extrude", "layers", "taper", "twist",
-                      "inflate", "revolve", "up", "merge", "crease"});
+    table.allow_only({"type", "path", "scale", "size", "elements", "extrude", "layers", "taper",
+                      "twist", "inflate", "revolve", "up", "merge", "crease"});
     ImportOptions options{.elements = read_elements(table), .lift = read_lift(table)};
+    table.exclude("scale", "size");
     table.read("scale", options.scale, kLength);
+    if (const auto size = table.find("size")) options.size = size->real(kLength);
     constexpr std::array<std::string_view, 2> kUpAxes{"y", "z"};
     table.read_choice("up", options.has_z_up, kUpAxes);
     if (const auto merge = table.find("merge")) options.merges = merge->flag();
@@ -186,12 +202,7 @@ ShapeSpec read_saved(const Table& table) {
     const BodyFile file(read_path(table));
     int index = 0;
     table.read("index", index, {0.0, file.size() - 1.0});
-    Body body = file.read(index);
-    ShapeSpec shape;
-    for (const Piece& piece : body.pieces)
-        shape.elements += piece.solid->finest().mesh.element_count();
-    shape.saved = std::move(body);
-    return shape;
+    return saved_shape(file.read(index));
 }
 
 }  // namespace
@@ -231,7 +242,31 @@ ShapeSpec imported_shape(const std::filesystem::path& path, const ImportOptions&
             .elements = static_cast<double>(solid->mesh.element_count()),
             .budget = solid->budget,
             .crease_angle = solid->crease_angle,
-            .make_mesh = [solid] { return solid->mesh; }};
+            .make_mesh = [solid] { return solid->mesh; },
+            .dimensions = {{options.size ? "size" : "scale",
+                            {{options.size.value_or(options.scale), "xyzw"}}}},
+            .import = options};
+}
+
+ShapeSpec saved_shape(Body body) {
+    ShapeSpec shape;
+    for (const Piece& piece : body.pieces)
+        shape.elements += piece.solid->finest().mesh.element_count();
+    shape.saved = std::move(body);
+    return shape;
+}
+
+ShapeSpec scaled(ShapeSpec shape, const Table& table) {
+    double scale = 1.0;
+    table.read("scale", scale, kLength);
+    shape.dimensions = {{"scale", {{scale, "xyzw"}}}};
+    shape.make_mesh = [scale, make = std::move(shape.make_mesh), place = table.place()] {
+        SolidMesh mesh = make();
+        mesh.vertices *= scale;
+        check_size(mesh.vertices, place);
+        return mesh;
+    };
+    return shape;
 }
 
 void check_element_limit(double elements, const Place& place) {

@@ -17,6 +17,11 @@ std::optional<int> read_elements(const Table& table);
 
 ShapeSpec imported_shape(const std::filesystem::path& path, const ImportOptions& options);
 
+ShapeSpec saved_shape(Body body);
+
+/// Applies the table's `scale` to a shape that is given by coordinates.
+ShapeSpec scaled(ShapeSpec shape, const Table& table);
+
 /// Throws if that is more elements than a scene may hold.
 void check_element_limit(double elements, const Place& place);
 

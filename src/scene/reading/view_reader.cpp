@@ -61,8 +61,8 @@ View read_exact_view(const Table& table, Keyframe& key) {
 }
 
 Display read_display(const Table& table) {
-    table.allow_only(
-        {"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo", "contacts"});
+    table.allow_only({"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo",
+                      "contacts", "overlay"});
     Display display;
     table.read_choice("view", display.sight, kSightNames);
     table.read_choice("projection", display.projection, kProjectionNames);
@@ -72,6 +72,10 @@ Display read_display(const Table& table) {
     table.read("opening", display.opening, {0.0, 1.0});
     table.read_choice("stereo", display.stereo, kStereoNames);
     if (const auto contacts = table.find("contacts")) display.contacts = contacts->flag();
+    if (const auto overlay = table.find("overlay")) {
+        for (const Value& name : overlay->is_text() ? std::vector{*overlay} : overlay->list())
+            display.overlays.set(static_cast<Overlay>(name.choice(kOverlayNames)), true);
+    }
     return display;
 }
 

@@ -1,0 +1,89 @@
+#include "snapshot/tracers.h"
+
+#include <algorithm>
+
+#include "bodies/grip.h"
+
+namespace choron {
+namespace {
+
+constexpr double kEarthsGravity = 9.81;
+
+/// Where the centre of mass is, and its velocity.
+Tracers::Arrow mean_motion(const Piece& piece, const Body& body) {
+    Eigen::VectorXd shares = lumped_masses(*piece.solid, body.materials);
+    shares /= shares.sum();
+    if (!piece.pose) return {piece.x * shares, piece.v * shares};
+    const Vec4 centre = piece.pose->at(piece.solid->mesh.vertices * shares);
+    return {centre, piece.pose->velocity_at(centre)};
+}
+
+void add_resultants(const Piece& piece, const Vec4& gravity, std::vector<Tracers::Arrow>& forces) {
+    for (std::span rest(piece.cache.contacts); !rest.empty();) {
+        const std::span pair = piece.cache.contacts_with(rest.front().other);
+        rest = rest.subspan(pair.size());
+        Vec4 force = Vec4::Zero();
+        Vec4 moment = Vec4::Zero();
+        double weight = 0.0;
+        for (const CachedContact& contact : pair) {
+            if (!contact.is_touch()) continue;
+            force += contact.force;
+            moment += contact.force.norm() * contact.position;
+            weight += contact.force.norm();
+        }
+        if (weight > 0.0)
+            forces.push_back({moment / weight, force.dot(gravity) > 0.0 ? Vec4(-force) : force});
+    }
+}
+
+bool is_traced(const Body& body) {
+    return body.kind != Kind::kStatic && !body.look.is_hidden;
+}
+
+void add_forces(const State& state, Tracers& tracers) {
+    double mass = 0.0;
+    double width = 0.0;
+    for (const Body& body : state.bodies) {
+        if (is_traced(body)) width += body.rest_box.size().mean();
+        for (const Piece& piece : body.pieces) {
+            add_resultants(piece, state.settings.gravity, tracers.forces);
+            if (is_traced(body)) mass += body.materials.front().density * piece.solid->rest_volume;
+        }
+    }
+    if (mass > 0.0) tracers.metres_per_newton = width / (kEarthsGravity * mass);
+}
+
+}  // namespace
+
+void Trails::follow(const State& state) {
+    if (std::exchange(time_, state.time) > state.time) trails_.clear();
+    auto old = std::exchange(trails_, {});
+    for (const Body& body : state.bodies) {
+        if (!is_traced(body)) continue;
+        for (const Piece& piece : body.pieces) {
+            Trail& trail = trails_[{body.id, piece.id}] = std::move(old[{body.id, piece.id}]);
+            std::erase_if(trail, [&](const auto& point) {
+                return point.first >= time_ || point.first < time_ - kSeconds;
+            });
+            trail.emplace_back(time_, mean_motion(piece, body).from);
+        }
+    }
+}
+
+Tracers Trails::tracers(const State& state, Overlays overlays) const {
+    Tracers tracers;
+    for (const auto& [piece, trail] : trails_) {
+        if (!overlays.has(Overlay::kTrails)) break;
+        Points& points = tracers.trails.emplace_back(4, trail.size());
+        for (int i = 0; i < points.cols(); ++i) points.col(i) = trail[i].second;
+    }
+    for (const Body& body : state.bodies) {
+        if (!overlays.has(Overlay::kVelocities) || !is_traced(body)) continue;
+        for (const Piece& piece : body.pieces)
+            tracers.velocities.push_back(mean_motion(piece, body));
+    }
+    if (overlays.has(Overlay::kForces)) add_forces(state, tracers);
+    return tracers;
+}
+
+}  // namespace choron
