@@ -17,7 +17,7 @@ include(tools/cmake/layers.cmake)
 set(layers base math geometry meshing formats linalg materials bodies collision dynamics cutting
   world snapshot archive scene api)
 if(CHORON_PROGRAM OR CHORON_TESTS)
-  list(APPEND layers analysis editing recording render output app cli)
+  list(APPEND layers analysis document editing recording render output app cli)
 endif()
 if(NOT CHORON_GRAPHICS)
   list(REMOVE_ITEM layers render app)

@@ -1,6 +1,7 @@
 #include "fuzz/parsers.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "analysis/poke_file.h"
 #include "archive/body_file.h"
@@ -16,6 +17,7 @@
 
 #ifdef CHORON_HAS_GRAPHICS
 #include "app/preferences.h"
+#include "document/scene_text.h"
 #endif
 
 namespace choron::test {
@@ -45,7 +47,14 @@ void use_tetgen(const Path& path) {
 }
 
 void use_scene(const Path& path) {
+    SceneText text(read_file(path), path);
     const SceneSpec spec = read_scene(read_file(path), path);
+    for (SceneText::Entry* body : text.list("body")) {
+        body->table.erase("material");
+        body->table.set("look.finish", "'stone'");
+    }
+    if (text.list("body").size() != spec.bodies.size()) std::abort();
+    Table::parse(text.text(), path);
     spec.scene.view_at(0.5);
     for (const BodySpec& body : spec.bodies) {
         if (body.shape.elements <= kFewElements && body.shape.budget == 0) make_body(body);
