@@ -9,7 +9,7 @@ add_library(choron_test_support STATIC
   support/scenes.cpp)
 target_include_directories(choron_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(choron_test_support
-  PUBLIC choron_analysis choron_recording GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
+  PUBLIC choron_analysis choron_document choron_recording GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 set_source_files_properties(support/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "CHORON_PROGRAM=\"$<TARGET_FILE:choron>\";CHORON_SOURCE=\"${PROJECT_SOURCE_DIR}\";CHORON_SAMPLES=\"${CHORON_SAMPLES}\"")
 # The tests' own code needs no speed, and compiles much sooner without it.
@@ -52,6 +52,9 @@ gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(editing_tests edit_test.cpp modes_test.cpp)
 gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
+
+choron_test_program(document_tests arranging_test.cpp document_test.cpp table_text_test.cpp)
+gtest_discover_tests(document_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(system_tests system_test.cpp)
 gtest_discover_tests(system_tests DISCOVERY_MODE PRE_TEST)
@@ -97,7 +100,7 @@ if(CHORON_GRAPHICS)
   target_link_libraries(graphics_tests PRIVATE choron_render)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests desk_test.cpp desktop_test.cpp first_run_test.cpp
+  choron_test_program(window_tests building_test.cpp desk_test.cpp desktop_test.cpp first_run_test.cpp
     preferences_test.cpp steering_test.cpp timeline_test.cpp window_test.cpp support/gl_errors.cpp)
   target_link_libraries(window_tests PRIVATE choron_app ${CMAKE_DL_LIBS})
   find_program(XVFB_RUN xvfb-run REQUIRED)

@@ -1,4 +1,3 @@
-#include "app/bodies.h"
 #include "base/files.h"
 #include "support/window.h"
 
@@ -10,20 +9,20 @@ protected:
     std::size_t bodies() { return state().bodies.size(); }
 
     void resize(int width, int height) {
-        act(fmt::format("search --name '^Choron$' windowsize --sync {} {}", width, height));
+        act(fmt::format("search --name ' - Choron$' windowsize --sync {} {}", width, height));
     }
 };
 
 TEST_F(AtTheDesk, TheToolsWorkInEachSliceOfAStrip) {
     click("Strip");
-    const Pane pane = sandbox.panes().back();
+    const Pane pane = app.viewer().panes(session().snapshot()).back();
     ASSERT_NEAR(pane.offset, 0.4, 1e-9);
     const Viewport part = app.viewport().of(pane);
     const Vec2 front = part.to_window(
         Lens(pane.camera, part.aspect()).project({0.3, 0.7, 0.5}).value_or(Vec2::Zero()));
 
     drag(front, {0, 0});
-    const Vec4 hand = app.controls().tools().grab.hand().value_or(Vec4::Zero());
+    const Vec4 hand = app.tools().current().hand().value_or(Vec4::Zero());
     EXPECT_LT((hand - Vec4(0.3, 0.7, 0.5, 0.4)).norm(), 0.03);
     act("mouseup 1 key 4");
     click(front);
@@ -34,9 +33,8 @@ TEST_F(AtTheDesk, TheToolsWorkInEachSliceOfAStrip) {
 TEST_F(AtTheDesk, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
     drag(on_screen({0, 1, 0}), {0, -120});
     act("key --repeat 50 --delay 1 e");
-    EXPECT_TRUE(
-        eventually([&] { return std::abs(centre().w() - sandbox.viewpoint.level()) < 0.1; }));
-    EXPECT_GT(sandbox.viewpoint.level(), 0.9);
+    EXPECT_TRUE(eventually([&] { return std::abs(centre().w() - viewpoint.level()) < 0.1; }));
+    EXPECT_GT(viewpoint.level(), 0.9);
 
     // Its rest x axis, which three presses take halfway to w.
     const auto x_axis = [&] {
@@ -46,7 +44,7 @@ TEST_F(AtTheDesk, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
     act("key d key d key d");
     EXPECT_TRUE(
         eventually([&] { return (x_axis() - Vec4(1, 0, 0, 1).normalized()).norm() < 0.1; }));
-    EXPECT_TRUE(sandbox.viewpoint.angles.isZero());
+    EXPECT_TRUE(viewpoint.angles.isZero());
     act("mouseup 1");
 }
 
@@ -54,12 +52,12 @@ TEST_F(AtTheDesk, BodiesAreDuplicatedAndDeletedAndUndoAndRestartAgree) {
     click("Bodies");
     click("Duplicate");
     ASSERT_TRUE(eventually([&] { return bodies() == 2; }));
-    EXPECT_EQ(sandbox.selected, 1);
+    EXPECT_EQ(app.selection().active(), 1);
     EXPECT_NEAR((measure(state().bodies[1]).centre - centre()).norm(), 1.15, 0.02);
 
     click(state().bodies.front().name);
     act("key Delete");
-    ASSERT_TRUE(eventually([&] { return bodies() == 1 && sandbox.selected == 1; }));
+    ASSERT_TRUE(eventually([&] { return bodies() == 1 && app.selection().active() == 1; }));
     act("key ctrl+z");
     ASSERT_TRUE(eventually([&] { return bodies() == 2; }));
     act("key ctrl+z");
@@ -77,31 +75,32 @@ TEST_F(AtTheDesk, BodiesAreDuplicatedAndDeletedAndUndoAndRestartAgree) {
     act("key Delete");
     ASSERT_TRUE(eventually([&] { return bodies() == 0; }));
     act("key f key g key n key ctrl+d key t key t key t key t key d");
-    EXPECT_EQ(sandbox.problem, "");
+    EXPECT_EQ(problem(), "");
 }
 
 TEST_F(AtTheDesk, ABookmarkBringsAViewBack) {
     act("key e key e key d");
     ASSERT_TRUE(glides_to_rest());
-    const Frame kept = sandbox.viewpoint.frame();
+    const Frame kept = viewpoint.frame();
     click("Keep this view");
     act("key v");
     ASSERT_TRUE(glides_to_rest());
-    EXPECT_TRUE(sandbox.viewpoint.frame().matrix().isIdentity());
+    EXPECT_TRUE(viewpoint.frame().matrix().isIdentity());
     click("Go");
     ASSERT_TRUE(glides_to_rest());
-    EXPECT_TRUE(sandbox.viewpoint.frame().matrix().isApprox(kept.matrix()));
+    EXPECT_TRUE(viewpoint.frame().matrix().isApprox(kept.matrix()));
 }
 
 TEST_F(AtTheDesk, AKeyThatIsBoundAgainWorksAndIsRemembered) {
+    click("Window");
     click("Settings");
     click("knife");
     act("key ctrl+j");
     act("key Escape");
     act("key 2");
-    EXPECT_EQ(app.controls().tools().current(), Tool::kGrab);
+    EXPECT_EQ(app.tools().chosen_name(), "grab");
     act("key ctrl+j");
-    EXPECT_EQ(app.controls().tools().current(), Tool::kKnife);
+    EXPECT_EQ(app.tools().chosen_name(), "knife");
     EXPECT_THAT(read_file(settings_folder / "settings.toml"), HasSubstr("knife = \"Ctrl+J\""));
 }
 
@@ -113,7 +112,7 @@ TEST_F(AtTheDesk, APausedWindowDrawsNothingUntilItIsTouched) {
     EXPECT_EQ(ImGui::GetFrameCount(), drawn);
     act("key e");
     EXPECT_GT(ImGui::GetFrameCount(), drawn);
-    EXPECT_GT(sandbox.viewpoint.offset, 0.0);
+    EXPECT_GT(viewpoint.offset, 0.0);
 }
 
 TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
@@ -121,18 +120,18 @@ TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
         resize(width, height);
         ASSERT_EQ(ImGui::GetIO().DisplaySize.x, static_cast<float>(width));
         for (const Page page : {Page::kGallery, Page::kSettings, Page::kHelp, Page::kNone}) {
-            app.controls().page = page;
+            app.actions().page = page;
             app.frame();
         }
         for (std::size_t sight = 0; sight < kSightNames.size(); ++sight) {
-            app.controls().perform(Action::kNextSight);
+            app.actions().perform(Action::kNextSight);
             app.frame();
         }
     }
-    act("search --name '^Choron$' windowunmap --sync");
-    act("search --name '^Choron$' windowmap --sync");
+    act("search --name ' - Choron$' windowunmap --sync");
+    act("search --name ' - Choron$' windowmap --sync");
     resize(1280, 720);
-    EXPECT_EQ(sandbox.problem, "");
+    EXPECT_EQ(problem(), "");
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
 }
@@ -140,9 +139,10 @@ TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
 class WithAHeavyScene : public InTheWindow {
 protected:
     WithAHeavyScene()
-        : InTheWindow(one_body("iterations = 60",
+        : InTheWindow(Document("world.iterations = 60\n[[body]]\n"
                                "shape = { type = 'box', cells = [11, 11, 11, 10] }\n"
-                               "position = [0, 0.5, 0, 0]\nmaterial.young = 2e4")) {}
+                               "position = [0, 0.5, 0, 0]\nmaterial.young = 2e4",
+                               "heavy")) {}
 };
 
 TEST_F(WithAHeavyScene, TheCameraTheSliceAndThePanelsAnswerWithinAStep) {
@@ -153,15 +153,15 @@ TEST_F(WithAHeavyScene, TheCameraTheSliceAndThePanelsAnswerWithinAStep) {
         EXPECT_TRUE(has_worked()) << input;
         return state().step == step;
     };
-    const Vec3 eye = sandbox.viewpoint.camera().eye;
+    const Vec3 eye = viewpoint.camera().eye;
     const Vec2 ghosts = on("Ghosts");
     const std::array answered{
-        frames_without_a_step("click 4", [&] { return sandbox.viewpoint.camera().eye != eye; }),
+        frames_without_a_step("click 4", [&] { return viewpoint.camera().eye != eye; }),
         frames_without_a_step("key --repeat 40 --delay 1 e",
                               [&] { return app.drawn_slice().triangles.empty(); }),
         frames_without_a_step(
             fmt::format("mousemove {:.0f} {:.0f} click 1", ghosts.x(), ghosts.y()),
-            [&] { return sandbox.display.sight == Sight::kGhosts; })};
+            [&] { return app.viewer().display.sight == Sight::kGhosts; })};
     EXPECT_THAT(answered, testing::Contains(true));
 }
 

@@ -6,8 +6,8 @@ namespace {
 class OnTheTimeline : public InTheWindow {
 protected:
     OnTheTimeline() {
-        studio.name = scratch / "demo";
-        studio.film = {.width = 64, .height = 48, .fps = 10.0};
+        exporter.name = scratch / "demo";
+        exporter.film = {.width = 64, .height = 48, .fps = 10.0};
     }
 
     /// A fraction of the way along the track.
@@ -19,14 +19,12 @@ protected:
     }
 
     Replay& replay() {
-        if (!sandbox.replay) throw Error("there is no replay");
-        return *sandbox.replay;
+        if (app.sessions().replay() == nullptr) throw Error("there is no replay");
+        return *app.sessions().replay();
     }
 
-    std::string question() const { return sandbox.question ? sandbox.question->text : ""; }
-
     Scratch scratch;
-    Studio& studio = app.studio();
+    Exporter& exporter = app.exporter();
 };
 
 TEST_F(OnTheTimeline, OneKeyRecordsACutWithItsStrokeAndTheView) {
@@ -39,7 +37,7 @@ TEST_F(OnTheTimeline, OneKeyRecordsACutWithItsStrokeAndTheView) {
     act("key e");
     run_for(10);
     act("key c");
-    EXPECT_THAT(sandbox.news(), HasSubstr("demo.chrec"));
+    EXPECT_THAT(app.messages().news(), HasSubstr("demo.chrec"));
 
     const auto [recording, warning] = open_recording(scratch / "demo.chrec");
     EXPECT_EQ(warning, "");
@@ -50,22 +48,23 @@ TEST_F(OnTheTimeline, OneKeyRecordsACutWithItsStrokeAndTheView) {
     ASSERT_EQ(stroke.strokes.size(), 1);
     EXPECT_LT((on_screen(stroke.strokes[0].front().head<3>()) - above).norm(), 1.0);
     EXPECT_EQ(footage->shot(0.0).view.offset, 0.0);
-    EXPECT_EQ(footage->shot(recording.duration()).view, sandbox.viewpoint.view());
+    EXPECT_EQ(footage->shot(recording.duration()).view, viewpoint.view());
 
     // It plays with its own view until the person steers, and tools do nothing to it.
-    sandbox.load(scratch / "demo.chrec");
-    ASSERT_TRUE(
-        eventually([&] { return sandbox.replay && replay().step() == recording.last_step(); }));
+    app.files().open(scratch / "demo.chrec");
+    ASSERT_TRUE(eventually([&] {
+        return app.sessions().replay() != nullptr && replay().step() == recording.last_step();
+    }));
     EXPECT_EQ(pieces(), 2);
-    EXPECT_GT(sandbox.viewpoint.offset, 0.0);
+    EXPECT_GT(viewpoint.offset, 0.0);
     act("key r");
     EXPECT_EQ(pieces(), 1);
-    EXPECT_EQ(sandbox.viewpoint.offset, 0.0);
+    EXPECT_EQ(viewpoint.offset, 0.0);
     act("key q");
     click(on_track(0.98));
-    EXPECT_LT(sandbox.viewpoint.offset, 0.0);
+    EXPECT_LT(viewpoint.offset, 0.0);
     act("key v");
-    EXPECT_GT(sandbox.viewpoint.offset, 0.0);
+    EXPECT_GT(viewpoint.offset, 0.0);
 }
 
 TEST_F(OnTheTimeline, ItAsksBeforeItReplacesARecording) {
@@ -83,13 +82,13 @@ TEST_F(OnTheTimeline, ItAsksBeforeItReplacesARecording) {
 
 TEST_F(OnTheTimeline, ACutThatNobodyRecordedCanBeRewoundAndLeftOut) {
     run_for(60);
-    sandbox.simulation.send(Cut{{.plane = {Vec4::UnitX(), 0.1}}});
+    live.send(Cut{{.plane = {Vec4::UnitX(), 0.1}}});
     ASSERT_TRUE(eventually([&] { return pieces() == 2; }));
     act("key Left");
     const int last = replay().recording().last_step();
     EXPECT_EQ(replay().step(), last - 1);
     act("key Right key Right");
-    EXPECT_EQ(state().hash(), sandbox.simulation.status().state->hash());
+    EXPECT_EQ(state().hash(), live.state().hash());
 
     click(on_track(20.0 / last));
     EXPECT_EQ(state().step, 20);
@@ -97,7 +96,7 @@ TEST_F(OnTheTimeline, ACutThatNobodyRecordedCanBeRewoundAndLeftOut) {
     act("key Return");
     EXPECT_THAT(question(), HasSubstr("discard"));
     act("key Return");
-    EXPECT_FALSE(sandbox.replay);
+    EXPECT_EQ(app.sessions().replay(), nullptr);
     run_for(last);
     EXPECT_EQ(pieces(), 1);
 
@@ -106,7 +105,7 @@ TEST_F(OnTheTimeline, ACutThatNobodyRecordedCanBeRewoundAndLeftOut) {
     EXPECT_EQ(state().step, replay().step());
     EXPECT_TRUE(replay().recording().cut_steps().empty());
     act("key l");
-    EXPECT_FALSE(sandbox.replay || sandbox.is_paused());
+    EXPECT_FALSE(app.sessions().replay() != nullptr || session().is_paused());
 }
 
 TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
@@ -117,10 +116,10 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
     act("mouseup 1 key k");
     click(on_track(70.0 / last));
     act("key o key e key e");
-    const double offset = sandbox.viewpoint.offset;
+    const double offset = viewpoint.offset;
     act("key k");
     click(on_track(40.0 / last));
-    EXPECT_NEAR(sandbox.viewpoint.offset, offset / 2.0, 1e-9);
+    EXPECT_NEAR(viewpoint.offset, offset / 2.0, 1e-9);
 
     act("key l");
     EXPECT_THAT(question(), HasSubstr("not saved"));
@@ -136,15 +135,16 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
         scratch.shell("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 demo.mp4").out,
         "10\n");
 
-    studio.make(Product::kRecording);
-    ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
+    exporter.make(Product::kRecording);
+    ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
     const Recording saved = open_recording(scratch / "demo.chrec").recording;
     EXPECT_EQ(saved.last_step(), 60);
     EXPECT_NEAR(Footage::of(saved)->shot(0.5).view.offset, offset / 2.0, 1e-9);
 
     // A run that goes on from the file is the live world's own, and has none of its keyframes.
-    sandbox.load(scratch / "demo.chrec");
-    ASSERT_TRUE(eventually([&] { return !sandbox.is_loading() && sandbox.is_paused(); }));
+    app.files().open(scratch / "demo.chrec");
+    ASSERT_TRUE(
+        eventually([&] { return !app.files().loader().is_busy() && session().is_paused(); }));
     act("key Return");
     act("key Left");
     EXPECT_GE(replay().recording().last_step(), 60);
@@ -158,12 +158,12 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
 TEST_F(OnTheTimeline, EveryProductIsMadeAndAnExportCanBeCancelled) {
     run_for(12);
     act("key space");
-    studio.every = 1000;
-    studio.film.fps = 0.01;
+    exporter.every = 1000;
+    exporter.film.fps = 0.01;
     for (std::size_t product = 0; product < kProductNames.size(); ++product) {
-        studio.make(static_cast<Product>(product));
-        ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
-        EXPECT_EQ(sandbox.problem + question(), "") << kProductNames[product];
+        exporter.make(static_cast<Product>(product));
+        ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
+        EXPECT_EQ(problem() + question(), "") << kProductNames[product];
     }
     const std::vector<std::string> files = scratch.files();
     EXPECT_THAT(files, ElementsAre("demo-0000.obj", "demo-0000.png", "demo-totals.csv",
@@ -171,12 +171,13 @@ TEST_F(OnTheTimeline, EveryProductIsMadeAndAnExportCanBeCancelled) {
                                    "demo.mp4", "demo.obj", "demo.png", "demo.toml"));
     EXPECT_EQ(load_scene(scratch / "demo.toml").start.hash(), state().hash());
 
-    studio.name = scratch / "long.mp4";
-    studio.film.fps = 1e4;
-    studio.make(Product::kMp4);
-    ASSERT_TRUE(eventually([&] { return studio.job() != nullptr && studio.job()->done() > 1; }));
+    exporter.name = scratch / "long.mp4";
+    exporter.film.fps = 1e4;
+    exporter.make(Product::kMp4);
+    ASSERT_TRUE(
+        eventually([&] { return exporter.job() != nullptr && exporter.job()->done() > 1; }));
     act("key Escape");
-    EXPECT_EQ(studio.job(), nullptr);
+    EXPECT_EQ(exporter.job(), nullptr);
     EXPECT_EQ(scratch.files(), files);
 }
 
@@ -185,7 +186,7 @@ TEST_F(OnTheTimeline, APointIsDraggedInAReplayAndItsHandleCanBeMovedUndoneDelete
     act("key Left");
     const int last = replay().recording().last_step();
     click(on_track(40.0 / last));
-    EditSession& editing = replay().editing();
+    MotionEditor& editing = replay().editing();
     const auto height_becomes = [&](double height) {
         return eventually(
             [&] { return !editing.is_busy() && std::abs(centre().y() - height) < 0.02; });
@@ -216,8 +217,8 @@ TEST_F(OnTheTimeline, APointIsDraggedInAReplayAndItsHandleCanBeMovedUndoneDelete
     EXPECT_TRUE(height_becomes(0.5));
     act("key ctrl+z");
     EXPECT_TRUE(height_becomes(1.3));
-    studio.make(Product::kRecording);
-    ASSERT_TRUE(eventually([&] { return studio.job() == nullptr; }));
+    exporter.make(Product::kRecording);
+    ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
     const Recording saved = open_recording(scratch / "demo.chrec").recording;
     EXPECT_EQ(saved.edits.plan, editing.plan);
     EXPECT_EQ(Footage::of(saved)->moment(50).state.hash(), state().hash());
@@ -225,8 +226,8 @@ TEST_F(OnTheTimeline, APointIsDraggedInAReplayAndItsHandleCanBeMovedUndoneDelete
     act("key r");
     drag(top, {0, -40});
     act("mouseup 1");
-    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty(); }));
-    EXPECT_THAT(sandbox.problem, HasSubstr("its start is held"));
+    EXPECT_TRUE(eventually([&] { return !problem().empty(); }));
+    EXPECT_THAT(problem(), HasSubstr("its start is held"));
     EXPECT_EQ(saved.edits.plan, editing.plan);
 }
 
@@ -235,19 +236,19 @@ TEST_F(OnTheTimeline, TheModesPanelPlaysAModeAndLeavesTheWorldAlone) {
     click("Find its modes");
     ASSERT_TRUE(eventually([&] { return ui::place_of("Mode 11").has_value(); }));
     click("Mode 11");
-    ASSERT_TRUE(sandbox.preview && sandbox.is_paused());
-    const Points still = sandbox.status().snapshot->pieces[0].positions;
+    ASSERT_TRUE(app.ui().preview() && session().is_paused());
+    const Points still = session().snapshot().pieces[0].positions;
     EXPECT_TRUE(eventually([&] {
-        return (sandbox.preview->pieces[0].positions - still).colwise().norm().maxCoeff() > 0.2;
+        return (app.ui().preview()->pieces[0].positions - still).colwise().norm().maxCoeff() > 0.2;
     }));
     click("View");
-    EXPECT_EQ(sandbox.preview, nullptr);
+    EXPECT_EQ(app.ui().preview(), nullptr);
 }
 
 TEST_F(OnTheTimeline, WithoutFfmpegItOffersPngs) {
     const std::string path = std::getenv("PATH");
     setenv("PATH", "/nowhere", 1);
-    studio.make(Product::kGif);
+    exporter.make(Product::kGif);
     setenv("PATH", path.c_str(), 1);
     EXPECT_THAT(question(), HasSubstr("need ffmpeg"));
     act("key Return");

@@ -1,7 +1,6 @@
 #include "app/keymap.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/args.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,14 +12,12 @@ namespace choron {
 namespace {
 
 /// In the order of `Action`.
-constexpr std::array<ActionWords, kActionCount> kActionWords{{
-    {"grab", "Grab", "1"},
-    {"knife", "Knife", "2"},
-    {"scalpel", "Scalpel", "3"},
-    {"guillotine", "Guillotine", "4"},
-    {"eraser", "Eraser", "5"},
-    {"pin", "Pin", "6"},
-    {"poke", "Poke", "7"},
+constexpr std::array<ActionWords, kFirstToolAction> kActionWords{{
+    {"new", "New", "Ctrl+N"},
+    {"open", "Open", "Ctrl+O"},
+    {"save", "Save", "Ctrl+S"},
+    {"add_model", "Add a model", "Ctrl+I"},
+    {"quit", "Quit", "Ctrl+Q"},
     {"undo", "Undo", "Ctrl+Z"},
     {"redo", "Redo", "Ctrl+Y"},
     {"slide_down", "Slide the slice down", "Q"},
@@ -35,12 +32,17 @@ constexpr std::array<ActionWords, kActionCount> kActionWords{{
     {"bookmark", "Bookmark the view", "B"},
     {"next_view", "Next kind of view", "T"},
     {"next_body", "Select the next body", "N"},
+    {"select_all", "Select all", "Ctrl+A"},
     {"find", "Find the body", "F"},
     {"follow", "Follow the body", "G"},
     {"duplicate", "Duplicate the body", "Ctrl+D"},
     {"delete", "Delete the body or handle", "Delete"},
+    {"hide", "Hide or show the body", "Ctrl+H"},
+    {"set_down", "Set the body down", "End"},
     {"pause", "Pause and play", "Space"},
     {"restart", "Start again", "R"},
+    {"start_here", "Start from here", "Ctrl+K"},
+    {"slow_motion", "Slow motion", "M"},
     {"step_back", "Step back", "Left"},
     {"step_on", "Step on", "Right"},
     {"record", "Record", "C"},
@@ -50,8 +52,9 @@ constexpr std::array<ActionWords, kActionCount> kActionWords{{
     {"keyframe", "Replay: keyframe", "K"},
     {"go_live", "Replay: back to live", "L"},
     {"resume", "Replay: resume here", "Enter"},
-    {"scenes", "Scenes", "Ctrl+O"},
+    {"scenes", "Scenes", "Ctrl+G"},
     {"panels", "Show the panels", "H"},
+    {"only_picture", "Only the picture", "F11"},
     {"help", "Help", "F1"},
 }};
 
@@ -89,7 +92,8 @@ std::string squeezed(std::string_view text) {
 }  // namespace
 
 const ActionWords& words_for(Action action) {
-    return kActionWords[static_cast<std::size_t>(action)];
+    const std::optional<std::size_t> tool = tool_of(action);
+    return tool ? kToolWords[*tool] : kActionWords[static_cast<std::size_t>(action)];
 }
 
 std::optional<Chord> Chord::parse(std::string_view text) {
@@ -108,9 +112,8 @@ std::string Chord::name() const {
 }
 
 Keymap::Keymap() {
-    std::ranges::transform(kActionWords, chords_.begin(), [](const ActionWords& words) {
-        return Chord::parse(words.usual_key).value_or(Chord());
-    });
+    for (std::size_t i = 0; i < kActionCount; ++i)
+        chords_[i] = Chord::parse(words_for(static_cast<Action>(i)).usual_key).value_or(Chord());
 }
 
 std::optional<Action> Keymap::action_of(Chord chord) const {
@@ -125,10 +128,13 @@ void Keymap::bind(Action action, Chord chord) {
 }
 
 std::string Keymap::fill_in(std::string_view text) const {
-    fmt::dynamic_format_arg_store<fmt::format_context> names;
-    for (std::size_t i = 0; i < kActionCount; ++i)
-        names.push_back(fmt::arg(std::string(kActionWords[i].name).c_str(), chords_[i].name()));
-    return fmt::vformat(text, names);
+    std::string filled(text);
+    for (std::size_t i = 0; i < kActionCount; ++i) {
+        const std::string mark = fmt::format("{{{}}}", words_for(static_cast<Action>(i)).name);
+        for (std::size_t at = 0; (at = filled.find(mark, at)) != std::string::npos; ++at)
+            filled.replace(at, mark.size(), chords_[i].name());
+    }
+    return filled;
 }
 
 }  // namespace choron

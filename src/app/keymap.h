@@ -6,17 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "app/tools/tool_table.h"
+
 namespace choron {
 
-/// What a key can do.
+/// What a key can do. After these comes the choice of each tool.
 enum class Action : std::uint8_t {
-    kGrab,
-    kKnife,
-    kScalpel,
-    kGuillotine,
-    kEraser,
-    kPin,
-    kPoke,
+    kNew,
+    kOpen,
+    kSave,
+    kAddModel,
+    kQuit,
     kUndo,
     kRedo,
     kSlideDown,
@@ -31,12 +31,17 @@ enum class Action : std::uint8_t {
     kBookmark,
     kNextSight,
     kNextBody,
+    kSelectAll,
     kFind,
     kFollow,
     kDuplicate,
     kDelete,
+    kHide,
+    kSetDown,
     kPause,
     kRestart,
+    kStartHere,
+    kSlowMotion,
     kStepBack,
     kStepOn,
     kRecord,
@@ -48,16 +53,25 @@ enum class Action : std::uint8_t {
     kResume,
     kGallery,
     kPanels,
+    kOnlyPicture,
     kHelp,
 };
 
-inline constexpr std::size_t kActionCount = static_cast<std::size_t>(Action::kHelp) + 1;
+inline constexpr std::size_t kFirstToolAction = static_cast<std::size_t>(Action::kHelp) + 1;
+inline constexpr std::size_t kActionCount = kFirstToolAction + kToolWords.size();
 
-struct ActionWords {
-    std::string_view name;  ///< in the settings file
-    std::string_view label;
-    std::string_view usual_key;
-};
+inline Action choice_of_tool(std::size_t tool) {
+    return static_cast<Action>(kFirstToolAction + tool);
+}
+
+inline std::optional<std::size_t> tool_of(Action action) {
+    const auto index = static_cast<std::size_t>(action);
+    return index < kFirstToolAction ? std::nullopt : std::optional(index - kFirstToolAction);
+}
+
+inline bool is_turn(Action action) {
+    return Action::kTurnXwBack <= action && action <= Action::kTurnZw;
+}
 
 const ActionWords& words_for(Action action);
 
@@ -88,7 +102,8 @@ public:
     /// An action that had this key gets the other's old one.
     void bind(Action action, Chord chord);
 
-    /// Puts the keys' names in place of their actions': "Press {find}" becomes "Press F".
+    /// Puts the keys' names in place of their actions': "Press {find}" becomes "Press F". All else
+    /// stays as it is.
     std::string fill_in(std::string_view text) const;
 
     bool operator==(const Keymap&) const = default;

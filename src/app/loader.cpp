@@ -21,7 +21,7 @@ void Loader::start(Request request) {
     work_.start("Reading the file", [request = std::move(request)] {
         if (is_recording_file(request.source))
             return Loaded{request, open_recording(request.source)};
-        return Loaded{request, load_scene(request.source, request.options)};
+        return Loaded{request, Document::open(request.source, request.options)};
     });
 }
 
@@ -31,16 +31,19 @@ std::optional<Loader::Loaded> Loader::take() {
     return loaded;
 }
 
-void Loader::watch(std::optional<Request> request) {
-    if (request)
-        watched_time_ = request->source == source_ ? started_time_ : saved_at(request->source);
+void Loader::watch(std::optional<Request> request, bool was_written) {
+    if (request) {
+        const bool was_read = request->source == source_ && !was_written;
+        watched_time_ = was_read ? started_time_ : saved_at(request->source);
+        request->is_reload = true;
+    }
     watched_ = std::move(request);
 }
 
-bool Loader::is_stale() const {
-    if (!watched_ || is_busy()) return false;
+void Loader::reload_if_stale() {
+    if (!watched_) return;
     const auto time = saved_at(watched_->source);
-    return time != watched_time_ && time != std::filesystem::file_time_type::min();
+    if (time != watched_time_ && time != std::filesystem::file_time_type::min()) start(*watched_);
 }
 
 }  // namespace choron

@@ -6,8 +6,8 @@
 #include <variant>
 
 #include "app/background.h"
+#include "document/document.h"
 #include "recording/recording_file.h"
-#include "scene/load.h"
 
 namespace choron {
 
@@ -25,7 +25,7 @@ public:
 
     struct Loaded {
         Request request;
-        std::variant<Scene, OpenedRecording> content;
+        std::variant<Document, OpenedRecording> content;
         std::string warnings;
     };
 
@@ -38,12 +38,12 @@ public:
     /// What has been loaded, once. Throws whatever the load did.
     std::optional<Loaded> take();
 
-    /// Names the request that the open scene came from, or none.
-    void watch(std::optional<Request> request);
-    const std::optional<Request>& watched() const { return watched_; }
+    /// Names the request that the open scene came from, or none. Its file is as it was read, or as
+    /// it has just been written.
+    void watch(std::optional<Request> request, bool was_written = false);
 
-    /// Whether the watched file has been saved since it was last read.
-    bool is_stale() const;
+    /// Starts to load that again, if its file has been saved since.
+    void reload_if_stale();
 
 private:
     std::string source_;

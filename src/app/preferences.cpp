@@ -9,13 +9,14 @@
 
 #include "base/files.h"
 #include "scene/reading/table.h"
+#include "scene/writing.h"
 
 namespace choron {
 namespace {
 
-constexpr int kPreferencesVersion = 1;
+constexpr int kPreferencesVersion = 2;
 
-void read_keys(const Table& table, Keymap& keys) {
+void read_keys(const Table& table, int version, Keymap& keys) {
     std::vector<std::string_view> names(kActionCount);
     for (std::size_t i = 0; i < kActionCount; ++i)
         names[i] = words_for(static_cast<Action>(i)).name;
@@ -27,6 +28,9 @@ void read_keys(const Table& table, Keymap& keys) {
         if (!value) continue;
         const std::optional<Chord> chord = Chord::parse(value->text());
         if (!chord) throw value->error(R"(must be a key such as "Q", "F5", "Left" or "Ctrl+Z")");
+        // Version 1 wrote out its own usual key for the gallery, which is now that of Open.
+        if (version == 1 && static_cast<Action>(i) == Action::kGallery && chord->name() == "Ctrl+O")
+            continue;
         if (const auto other = keys.action_of(*chord);
             other && std::ranges::count(given, *chord) > 0)
             throw value->error(fmt::format("has the same key as {}", words_for(*other).name));
@@ -40,7 +44,8 @@ void read_keys(const Table& table, Keymap& keys) {
 Preferences parse_preferences(std::string_view text, const std::string& file) {
     const Table table = Table::parse(text, file);
     table.check_version(kPreferencesVersion);
-    table.allow_only({"version", "seen_tour", "picture", "text_size", "panels", "window", "keys"});
+    table.allow_only(
+        {"version", "seen_tour", "picture", "text_size", "panels", "window", "recent", "keys"});
     Preferences read;
     if (const auto seen = table.find("seen_tour")) read.has_seen_tour = seen->flag();
     table.read_choice("picture", read.picture, kPictureNames);
@@ -51,17 +56,24 @@ Preferences parse_preferences(std::string_view text, const std::string& file) {
         constexpr Range kSide{1, 65536};
         read.window = {window->list(2)[0].integer(kSide), window->list(2)[1].integer(kSide)};
     }
-    if (const auto keys = table.find("keys")) read_keys(keys->table(), read.keys);
+    if (const auto recent = table.find("recent")) {
+        for (const Value& path : recent->list()) read.recent.push_back(path.text());
+    }
+    int version = 1;
+    table.read("version", version, kStep);
+    if (const auto keys = table.find("keys")) read_keys(keys->table(), version, read.keys);
     return read;
 }
 
 std::string format_preferences(const Preferences& preferences) {
+    std::vector<std::string> recent(preferences.recent.size());
+    std::ranges::transform(preferences.recent, recent.begin(), toml_string);
     std::string text = fmt::format(
         "version = {}\nseen_tour = {}\npicture = \"{}\"\ntext_size = {}\npanels = {}\n"
-        "window = [{}, {}]\n\n[keys]\n",
+        "window = [{}, {}]\nrecent = {}\n\n[keys]\n",
         kPreferencesVersion, preferences.has_seen_tour, name_of(preferences.picture, kPictureNames),
         preferences.text_size, preferences.shows_panels, preferences.window.width,
-        preferences.window.height);
+        preferences.window.height, toml_list(recent));
     for (std::size_t i = 0; i < kActionCount; ++i) {
         const auto action = static_cast<Action>(i);
         text +=
@@ -80,6 +92,7 @@ std::filesystem::path usual_preferences_path() {
 }
 
 PreferencesFile::PreferencesFile(std::filesystem::path path) : path_(std::move(path)) {
+    if (!path_.empty()) autosave_folder_ = path_.parent_path() / "autosave";
     if (std::error_code unreadable; !std::filesystem::exists(path_, unreadable)) return;
     try {
         read();

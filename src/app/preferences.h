@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "app/keymap.h"
 #include "render/camera.h"
@@ -20,11 +21,14 @@ struct Preferences {
     static constexpr double kSmallestText = 0.75;
     static constexpr double kLargestText = 3.0;
 
+    static constexpr std::size_t kMostRecent = 8;
+
     bool has_seen_tour = false;
     Picture picture = Picture::kAuto;
     double text_size = 1.0;  ///< times what suits the screen
     bool shows_panels = true;
-    Extent window{1280, 720};  ///< as it would be on an ordinary screen
+    Extent window{1280, 720};         ///< as it would be on an ordinary screen
+    std::vector<std::string> recent;  ///< files, with the newest first
     Keymap keys;
 
     bool operator==(const Preferences&) const = default;
@@ -45,6 +49,9 @@ public:
     /// Writes the values if they have changed. A failure is thrown once.
     void save();
 
+    /// Beside the file. It is empty if there is none.
+    const std::filesystem::path& autosave_folder() const { return autosave_folder_; }
+
     Preferences values;
     std::string problem;
 
@@ -53,6 +60,7 @@ private:
     void set_aside();
 
     std::filesystem::path path_;
+    std::filesystem::path autosave_folder_;
     Preferences saved_;
 };
 

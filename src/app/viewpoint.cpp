@@ -22,7 +22,8 @@ Viewpoint::Viewpoint(const View& view, const Snapshot& snapshot)
     for (const Snapshot::Piece& piece : snapshot.pieces) {
         reach_ = std::max(reach_, (piece.positions.colwise() - pivot_).colwise().norm().maxCoeff());
     }
-    reach_ = std::max(reach_, 0.1 * (camera_.eye - camera_.target).norm());
+    reach_ = std::max(
+        reach_, (snapshot.pieces.empty() ? 0.3 : 0.1) * (camera_.eye - camera_.target).norm());
 }
 
 void Viewpoint::show(const View& view) {

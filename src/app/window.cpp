@@ -160,6 +160,7 @@ Window::Window(Extent size) : handle_(open_glfw_window(size)) {
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().ConfigDragClickToInputText = true;
     ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
     ImGui_ImplOpenGL3_Init("#version 430");
 }
@@ -197,7 +198,7 @@ void Window::listen() {
              KeyDown{key_by_layout(key, scancode), action == GLFW_REPEAT, modifiers_of(mods)});
     });
     glfwSetDropCallback(own, [](GLFWwindow* handle, int count, const char** paths) {
-        if (count > 0) post(handle, FileDrop{paths[0]});
+        for (int i = 0; i < count; ++i) post(handle, FileDrop{paths[i]});
     });
 
     glfwSetWindowCloseCallback(own, [](GLFWwindow* handle) { post(handle, CloseRequest{}); });
@@ -232,6 +233,10 @@ void Window::begin_frame(const std::vector<InputEvent>& events, double text_size
 
 void Window::set_vsync(bool waits) {
     if (std::exchange(has_vsync_, waits) != waits) glfwSwapInterval(waits ? 1 : 0);
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_.get(), title.c_str());
 }
 
 void Window::end_frame() {

@@ -31,6 +31,8 @@ public:
     /// Draws the panels over what is there, and shows the result.
     void end_frame();
 
+    void set_title(const std::string& title);
+
     /// In pixels, which may be smaller than the window's units.
     Extent pixels() const;
 
@@ -55,6 +57,7 @@ private:
 
     std::unique_ptr<GLFWwindow, Closer> handle_;
     Inbox inbox_;
+    std::string title_;
     bool has_vsync_ = false;
     float theme_scale_ = 0.0F;
 };

@@ -9,21 +9,21 @@ void open_window(const SceneArguments& arguments) {
     PreferencesFile preferences(usual_preferences_path());
     const bool is_first_run =
         !preferences.values.has_seen_tour && arguments.scene.empty() && arguments.mesh.empty();
-    const std::string_view usual = is_first_run ? kTourScene : kDefaultScene;
+    const std::string_view usual = is_first_run ? kFirstLesson : kDefaultScene;
     const std::string source(arguments.scene.empty() ? usual : arguments.scene);
     std::optional<OpenedRecording> opened;
     if (is_recording_file(source)) opened = read_recording(arguments);
 
     LoadOptions options = load_options(arguments);
     if (options.import.scale == 1.0) options.import.size = kShownSize;
-    App app(opened ? *Footage::of(opened->recording)->moment(0).scene : load_scene(source, options),
+    App app(opened ? Document::of(*Footage::of(opened->recording)->moment(0).scene)
+                   : Document::open(source, options),
             std::move(preferences));
-    if (is_first_run) app.desk().start_tour();
-    app.sandbox().import = options.import;
+    app.files().import = options.import;
     if (opened) {
-        app.sandbox().watch(*opened);
+        app.sessions().watch(*opened);
     } else {
-        app.sandbox().loader.watch({{source, options}});
+        app.files().note_origin({source, options});
     }
     while (app.is_open()) app.frame();
 }

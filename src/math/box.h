@@ -37,6 +37,8 @@ struct Box {
     Box joined(const Box& other) const {
         return {min.cwiseMin(other.min), max.cwiseMax(other.max)};
     }
+    bool operator==(const Box&) const = default;
+
     double distance(const Vec4& x) const { return (x.cwiseMax(min).cwiseMin(max) - x).norm(); }
 };
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "app/app.h"
+#include "app/depth_range.h"
 #include "app/panels/imgui_versions.h"
 #include "app/panels/widgets.h"
 #include "support/program.h"
@@ -15,12 +16,14 @@ namespace choron::test {
 class InTheWindow : public ::testing::Test {
 protected:
     InTheWindow()
-        : InTheWindow(one_body("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }",
-                               "shape = { type = 'box', cells = [2, 2, 2, 2] }\n"
-                               "position = [0, 0.5, 0, 0]\nmaterial.young = 1e7")) {}
+        : InTheWindow(
+              Document("[view]\ncamera = { eye = [0, 2, 6], target = [0, 0.5, 0] }\n[[body]]\n"
+                       "shape = { type = 'box', cells = [2, 2, 2, 2] }\n"
+                       "position = [0, 0.5, 0, 0]\nmaterial.young = 1e7",
+                       "box")) {}
 
-    explicit InTheWindow(Scene scene)
-        : app(std::move(scene), PreferencesFile(settings_folder / "settings.toml")) {
+    explicit InTheWindow(Document document)
+        : app(std::move(document), PreferencesFile(settings_folder / "settings.toml")) {
         act("mousemove 1100 100");
     }
 
@@ -51,7 +54,7 @@ protected:
     /// Replaces the text of the field that has the keys.
     void type(std::string_view text) {
         act("key ctrl+a");
-        act(fmt::format("type --delay 1 '{}'", text));
+        act(fmt::format("type --delay 1 -- '{}'", text));
         act("key Return");
     }
 
@@ -68,26 +71,45 @@ protected:
     bool eventually(const std::function<bool()>& condition) {
         for (const Stopwatch stopwatch; stopwatch.ms() < 60'000; app.frame()) {
             if (condition()) return true;
+            if (HasFatalFailure()) break;
         }
         return false;
     }
 
     bool glides_to_rest() {
-        return eventually([&] { return !sandbox.viewpoint.is_gliding(); });
+        return eventually([&] { return !viewpoint.is_gliding(); });
     }
 
-    const State& state() { return *sandbox.status().state; }
+    /// Draws frames until every edit and load is done, and the world shows it.
+    void settle() {
+        app.frame();
+        ASSERT_TRUE(eventually([&] {
+            return !app.editor().is_busy() && !app.tools().current().is_busy() &&
+                   !app.files().loader().is_busy() && session().status().is_current;
+        }));
+        app.frame();
+    }
+
+    Session& session() { return app.sessions().current(); }
+    const State& state() { return session().state(); }
+    const Document& document() const { return live.document(); }
+    std::string problem() { return app.messages().problem(); }
+    std::string question() { return app.messages().question().value_or(Question()).text; }
+    bool meets_slice(BodyId body) {
+        return choron::meets_slice(session().snapshot(), viewpoint, body);
+    }
     std::size_t pieces() { return state().bodies.front().pieces.size(); }
     Vec4 centre() { return measure(state().bodies.front()).centre; }
 
     Vec2 on_screen(const Vec3& x) {
-        const Lens lens(sandbox.viewpoint.camera(), app.viewport().aspect());
+        const Lens lens(viewpoint.camera(), app.viewport().aspect());
         return app.viewport().to_window(lens.project(x).value_or(Vec2::Zero()));
     }
 
     Scratch settings_folder;
     App app;
-    Sandbox& sandbox = app.sandbox();
+    LiveSession& live = app.sessions().live();
+    Viewpoint& viewpoint = app.viewer().viewpoint;
     const Vec2 background{1050, 200};
 };
 

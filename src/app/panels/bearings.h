@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/controls.h"
+#include "app/actions.h"
 
 namespace choron {
 
@@ -12,7 +12,7 @@ void draw_compass(Viewpoint& viewpoint, double side);
 /// The slice's normal as an upright scale, with each body's extent. The slice is dragged on it.
 class WRuler {
 public:
-    void draw(Sandbox& sandbox, const Vec2& size);
+    void draw(const Session& session, Viewer& viewer, Selection& selection, const Vec2& size);
 
 private:
     double low_ = 0.0;
@@ -22,7 +22,7 @@ private:
 /// The column to the picture's right, which holds both.
 class Bearings {
 public:
-    void draw(Sandbox& sandbox, Controls& controls, const Viewport& area);
+    void draw(const ToolContext& context, Actions& actions, const Viewport& area);
 
 private:
     WRuler ruler_;

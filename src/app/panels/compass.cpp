@@ -10,9 +10,6 @@
 namespace choron {
 namespace {
 
-constexpr std::array<ImU32, 4> kAxisColours{IM_COL32(240, 130, 90, 255),
-                                            IM_COL32(90, 205, 170, 255), ui::kBlue, ui::kGold};
-
 struct Needle {
     int axis;
     Vec2 tip;       ///< on the screen, in radii from the middle
@@ -52,14 +49,15 @@ void draw_compass(Viewpoint& viewpoint, double side) {
     const auto tip_of = [&](const Needle& needle) -> Vec2 { return middle + radius * needle.tip; };
     std::optional<int> pointed;
     for (const Needle& needle : needles) {
-        list.AddLine(ui::to_imgui(middle), ui::to_imgui(tip_of(needle)), kAxisColours[needle.axis],
-                     ui::em(0.12F));
+        list.AddLine(ui::to_imgui(middle), ui::to_imgui(tip_of(needle)),
+                     ui::kAxisColours[needle.axis], ui::em(0.12F));
         if (ImGui::IsItemHovered() && (pointer - tip_of(needle)).norm() < 1.2 * knob)
             pointed = needle.axis;
     }
     for (const Needle& needle : needles) {
         const ImVec2 tip = ui::to_imgui(tip_of(needle));
-        const ImU32 colour = pointed == needle.axis ? IM_COL32_WHITE : kAxisColours[needle.axis];
+        const ImU32 colour =
+            pointed == needle.axis ? IM_COL32_WHITE : ui::kAxisColours[needle.axis];
         const bool is_hidden = std::abs(needle.hidden) > 0.71;
         list.AddCircleFilled(tip, knob, is_hidden ? ui::kWell : colour);
         list.AddCircle(tip, knob, colour, 0, ui::em(0.1F));

@@ -3,23 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/panels/edit_panel.h"
 #include "app/panels/hints.h"
-#include "app/panels/sidebar.h"
 #include "app/panels/widgets.h"
 #include "editing/probe.h"
 
 namespace choron {
 namespace {
 
-/// It is taken over when the slider is let go, since each value would start a long search.
 void choose_mode_count(int& count) {
-    const ImGuiID id = ImGui::GetID("modes under the slider");
-    double shown = ImGui::GetStateStorage()->GetInt(id, count);
-    ui::slider_row("Modes", shown, {1.0, Modes::kMost, "%.0f", true},
-                   "More make the change more local, and take longer to find.");
-    const auto whole = static_cast<int>(std::lround(shown));
-    if (ImGui::IsItemDeactivatedAfterEdit()) count = whole;
-    ImGui::GetStateStorage()->SetInt(id, ImGui::IsItemActive() ? whole : count);
+    if (double shown = count;
+        ui::slider_row("Modes", shown, {1.0, Modes::kMost, "%.0f", true, true},
+                       "More make the change more local, and take longer to find."))
+        count = static_cast<int>(std::lround(shown));
 }
 
 void edit_options(EditOptions& options, const Replay& replay) {
@@ -64,7 +60,7 @@ void edit_goal(const char* label, std::optional<Vec4>& goal, const Vec4& now, bo
     ui::tip("x, y, z and w. Drag, or Ctrl+click to type.");
 }
 
-void edit_handle(Handle& handle, const State& state, Controls& controls) {
+void edit_handle(Handle& handle, const State& state, Actions& actions) {
     Vec4 place = Vec4::Zero();
     const auto body = std::ranges::find(state.bodies, handle.body, &Body::id);
     if (!handle.position && body != state.bodies.end() && !body->pieces.empty()) {
@@ -73,12 +69,12 @@ void edit_handle(Handle& handle, const State& state, Controls& controls) {
     }
     edit_goal("Position, m", handle.position, place, !handle.velocity);
     edit_goal("Velocity, m/s", handle.velocity, Vec4::Zero(), !handle.position);
-    action_button(controls, "Delete this handle", Action::kDelete, "Undo brings it back",
+    action_button(actions, "Delete this handle", Action::kDelete, "Undo brings it back",
                   ui::share_of_line(1));
 }
 
 void list_handles(Replay& replay) {
-    EditSession& editing = replay.editing();
+    MotionEditor& editing = replay.editing();
     const std::vector<Body>& bodies = replay.status().state->bodies;
     for (std::size_t i = 0; i < editing.plan.handles.size(); ++i) {
         const Handle& handle = editing.plan.handles[i];
@@ -95,23 +91,22 @@ void list_handles(Replay& replay) {
 
 }  // namespace
 
-void draw_edit_panel(Sandbox& sandbox, Controls& controls) {
-    if (!sandbox.replay) {
+void draw_edit_panel(Replay* replay, Actions& actions) {
+    if (replay == nullptr) {
         ui::paragraph(
             "Rewind, and drag a point to where it should have been. The motion before and after "
             "follows.");
-        return action_button(controls, "Rewind", Action::kStepBack,
+        return action_button(actions, "Rewind", Action::kStepBack,
                              "Puts the last 30 s on the timeline", ui::share_of_line(1));
     }
-    EditSession& editing = sandbox.replay->editing();
-    edit_options(editing.plan.options, *sandbox.replay);
+    MotionEditor& editing = replay->editing();
+    edit_options(editing.plan.options, *replay);
     ui::check_row("Show", "the original", editing.shows_original, "As a grey ghost");
     ui::heading("Handles");
     if (editing.plan.handles.empty()) ui::paragraph("Go to any step, and drag a point of a body.");
-    list_handles(*sandbox.replay);
+    list_handles(*replay);
     ImGui::Spacing();
-    if (Handle* handle = editing.selected_handle())
-        edit_handle(*handle, *sandbox.status().state, controls);
+    if (Handle* handle = editing.selected_handle()) edit_handle(*handle, replay->state(), actions);
 }
 
 }  // namespace choron

@@ -1,45 +1,45 @@
 #include "app/panels/file_browser.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "app/panels/imgui_versions.h"
 #include "app/panels/widgets.h"
 #include "base/files.h"
 #include "formats/mesh_file.h"
 #include "recording/recording_file.h"
 
 namespace choron {
-namespace {
 
-constexpr const char* kBrowserTitle = "Open a scene, a mesh or a recording";
-
-/// A TetGen mesh is listed once, by its .node file.
-bool can_be_opened(const std::filesystem::path& file) {
-    const std::string ending = ending_of(file);
-    return (is_mesh_file(file) && ending != ".ele") || ending == ".toml" ||
-           is_recording_file(file.string());
+void FileBrowser::open(const FileRequest& request) {
+    purpose_ = request.purpose;
+    enter(request.suggestion.has_parent_path() ? request.suggestion.parent_path() : folder_);
+    suggest(request.suggestion.filename().string());
 }
 
-}  // namespace
+void FileBrowser::suggest(const std::string& name) {
+    typed_ = {};
+    name.copy(typed_.data(), typed_.size() - 1);
+    takes_keys_ = true;
+}
 
-void FileBrowser::open() {
-    enter(folder_);
-    ImGui::OpenPopup(kBrowserTitle);
+// A TetGen mesh is listed once, by its .node file.
+bool FileBrowser::suits(const std::filesystem::path& file) const {
+    const std::string ending = ending_of(file);
+    if (ending == ".toml") return purpose_ != FileRequest::Purpose::kModel;
+    if (is_recording_file(file)) return purpose_ == FileRequest::Purpose::kOpen;
+    return purpose_ != FileRequest::Purpose::kSave && is_mesh_file(file) && ending != ".ele";
 }
 
 void FileBrowser::enter(const std::filesystem::path& folder) {
     std::error_code fault;
     folder_ = std::filesystem::weakly_canonical(folder, fault);
-    typed_ = {};
-    (folder_ / "").string().copy(typed_.data(), typed_.size() - 1);
-
     entries_.clear();
     for (std::filesystem::directory_iterator entry(folder_, fault), end; entry != end;
          entry.increment(fault)) {
         std::error_code unreadable;
         const bool is_file = !entry->is_directory(unreadable);
         const std::string name = entry->path().filename().string();
-        if (!name.starts_with('.') && (!is_file || can_be_opened(name)))
+        if (!name.starts_with('.') && (!is_file || suits(name)))
             entries_.push_back({is_file, name});
     }
     problem_ = fault ? fault.message() : "";
@@ -49,32 +49,20 @@ void FileBrowser::enter(const std::filesystem::path& folder) {
     if (folder_.has_relative_path()) entries_.insert(entries_.begin(), {false, ".."});
 }
 
-std::optional<std::string> FileBrowser::choose(const std::filesystem::path& path) {
-    if (std::error_code unreadable; !std::filesystem::is_directory(path, unreadable))
-        return path.string();
-    enter(path);
-    return std::nullopt;
-}
-
-std::optional<std::string> FileBrowser::draw() {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({ui::em(32), std::min(ui::em(30), screen.y)});
-    if (!ImGui::BeginPopupModal(kBrowserTitle, nullptr,
-                                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
-        return std::nullopt;
-
+std::optional<std::filesystem::path> FileBrowser::list_entries() {
     std::optional<std::filesystem::path> picked;
-    ImGui::SetNextItemWidth(-1.0F);
-    if (ImGui::InputText("##folder", typed_.data(), typed_.size(),
-                         ImGuiInputTextFlags_EnterReturnsTrue))
-        picked = folder_ / typed_.data();
-    ui::mark("folder");
-    ImGui::BeginChild("entries", {0.0F, -ImGui::GetFrameHeightWithSpacing()}, true);
+    const float height =
+        std::clamp(ImGui::GetIO().DisplaySize.y - ui::em(10), ui::em(2), ui::em(20));
+    ImGui::BeginChild("entries", {0.0F, height}, true);
     for (int i = 0; const auto& [is_file, name] : entries_) {
         ImGui::PushID(i++);
-        if (ImGui::Selectable("##entry", false, ImGuiSelectableFlags_DontClosePopups))
-            picked = folder_ / name;
+        if (ImGui::Selectable("##entry", false, ImGuiSelectableFlags_DontClosePopups)) {
+            if (is_file && purpose_ == FileRequest::Purpose::kSave) {
+                suggest(name);
+            } else {
+                picked = folder_ / name;
+            }
+        }
         ImGui::PopID();
         ui::mark(name);
         ImGui::SameLine();
@@ -82,13 +70,32 @@ std::optional<std::string> FileBrowser::draw() {
     }
     if (!problem_.empty()) ui::paragraph(problem_);
     ImGui::EndChild();
+    return picked;
+}
 
-    std::optional<std::string> file = picked ? choose(*picked) : std::nullopt;
-    const bool is_dismissed = ui::was_pressed(ImGuiKey_Escape);
-    if (ui::button("Cancel", "Escape", ui::share_of_line(1)) || is_dismissed || file)
-        ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
-    return file;
+std::optional<std::filesystem::path> FileBrowser::draw() {
+    constexpr std::array kTitles{"Open a scene, a mesh or a recording", "Add a 3D or 4D model",
+                                 "Save the scene"};
+    ui::text(kTitles[static_cast<std::size_t>(purpose_)]);
+    ui::paragraph(folder_.string());
+    std::optional<std::filesystem::path> picked = list_entries();
+
+    if (std::exchange(takes_keys_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-1.0F);
+    bool is_entered = ImGui::InputTextWithHint(
+        "##name", "a name or a path", typed_.data(), typed_.size(),
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    ui::mark("File name");
+    const bool saves = purpose_ == FileRequest::Purpose::kSave;
+    is_entered |= ui::button(saves ? "Save it" : "Open it", "Enter", ui::share_of_line(2));
+    ImGui::SameLine();
+    if (is_entered && typed_[0] != '\0') picked = folder_ / typed_.data();
+
+    if (std::error_code unreadable; !picked || !std::filesystem::is_directory(*picked, unreadable))
+        return picked;
+    enter(*picked);
+    if (is_entered) suggest("");
+    return std::nullopt;
 }
 
 }  // namespace choron

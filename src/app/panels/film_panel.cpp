@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "app/panels/sidebar.h"
+#include "app/panels/film_panel.h"
 #include "app/panels/widgets.h"
 #include "formats/triangle_files.h"
 
@@ -39,55 +39,57 @@ void edit_picture(FilmOptions& film, Product product) {
     ImGui::Checkbox("cursor", &film.shows_cursor);
 }
 
-void edit_options(Studio& studio, Product product) {
-    if (is_film(product) || product == Product::kScreenshot) edit_picture(studio.film, product);
+void edit_options(Exporter& exporter, Product product) {
+    if (is_film(product) || product == Product::kScreenshot) edit_picture(exporter.film, product);
     if (is_among(product, {Product::kSlice, Product::kSliceSequence}))
-        ui::choice_row("Format", studio.slice_format, kTriangleFileEndings);
+        ui::choice_row("Format", exporter.slice_format, kTriangleFileEndings);
     if (is_among(product, {Product::kSliceSequence, Product::kVertices, Product::kTotals})) {
-        double every = studio.every;
+        double every = exporter.every;
         ui::slider_row("Every", every, {1.0, 60.0, "%.0f steps"}, "Leaves out the steps between.");
-        studio.every = static_cast<int>(std::lround(every));
+        exporter.every = static_cast<int>(std::lround(every));
     }
 }
 
-std::string subject(const Sandbox& sandbox, Product product) {
+std::string subject(const Sessions& sessions, bool follows_view, Product product) {
     if (is_among(product, {Product::kScreenshot, Product::kSlice, Product::kScene}))
         return "This moment, as you see it";
-    if (!sandbox.replay)
-        return fmt::format("The last {:.0f} s", sandbox.recorder.status().recent.duration());
+    if (sessions.replay() == nullptr)
+        return fmt::format("The last {:.0f} s",
+                           sessions.live().recorder().status().recent.duration());
 
-    const Replay& replay = *sandbox.replay;
+    const Replay& replay = *sessions.replay();
     const Recording& whole = replay.recording();
     std::string words = fmt::format("From {:.2f} to {:.2f} s", whole.time_of(replay.first()),
                                     whole.time_of(replay.last()));
-    if (is_film(product) && replay.speed != 1.0)
-        words += fmt::format(", at {:g}× speed", replay.speed);
-    if (!sandbox.follows_view && (is_film(product) || product == Product::kSliceSequence))
+    if (is_film(product) && replay.speed() != 1.0)
+        words += fmt::format(", at {:g}× speed", replay.speed());
+    if (!follows_view && (is_film(product) || product == Product::kSliceSequence))
         words += ", in the present view";
     return words;
 }
 
 }  // namespace
 
-void FilmPanel::draw(Sandbox& sandbox, Studio& studio) {
+void FilmPanel::draw(Exporter& exporter, const Sessions& sessions, bool follows_view,
+                     DocumentFiles& files) {
     ui::row("Name");
     if (ImGui::InputTextWithHint("##name", "after the scene", name_.data(), name_.size()))
-        studio.name = name_.data();
+        exporter.name = name_.data();
     ui::mark("Name");
     ui::tip("For recordings and exports. It may have a folder in front, and needs no ending.");
     ui::enum_row("Make", product_, kProductNames);
-    edit_options(studio, product_);
+    edit_options(exporter, product_);
 
     ImGui::Spacing();
-    if (ui::button("Export", "", ui::share_of_line(1))) studio.make(product_);
-    ui::paragraph(
-        fmt::format("{}, to {}", subject(sandbox, product_), studio.file_for(product_).string()));
+    if (ui::button("Export", "", ui::share_of_line(1))) exporter.make(product_);
+    ui::paragraph(fmt::format("{}, to {}", subject(sessions, follows_view, product_),
+                              exporter.file_for(product_).string()));
 
-    const std::filesystem::path& recorded = studio.recording_file();
-    if (recorded.empty() || sandbox.recorder.status().seconds_in_file) return;
+    const std::filesystem::path& recorded = exporter.recording_file();
+    if (recorded.empty() || sessions.live().recorder().status().seconds_in_file) return;
     ImGui::Spacing();
     if (ui::button("Open the last recording", recorded.string(), ui::share_of_line(1)))
-        sandbox.load(recorded.string());
+        files.open(recorded.string());
 }
 
 }  // namespace choron

@@ -1,35 +1,42 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "app/panels/file_browser.h"
-#include "app/sandbox.h"
-#include "render/gl_objects.h"
+#include "app/panels/thumbnail.h"
 
 namespace choron {
 
-/// The built-in scenes, each with a picture and something to try, and a way to open a file.
+struct GalleryGroup {
+    std::string_view title;
+    std::vector<std::string_view> scenes;
+};
+
+/// Each built-in scene is in one.
+std::vector<GalleryGroup> gallery_groups();
+
+/// The built-in scenes, each with a picture and something to try, and a field for a file's path.
 class Gallery {
 public:
-    /// Returns whether it is done with: it was closed, or what was chosen is loading.
-    bool draw(Sandbox& sandbox);
+    /// Returns the source that has just been chosen.
+    std::optional<std::string> draw(const std::string& open_source);
 
 private:
     struct Card {
         std::string name;
+        std::string title;
         std::string description;
         std::string suggestion;
-        Texture picture;
     };
 
-    std::optional<std::string> choose_file();
-    static bool draw_card(const Card& card, float width, bool is_open);
+    bool draw_card(const Card& card, float width, bool is_open);
 
-    std::vector<Card> cards_;
+    std::vector<std::pair<std::string_view, std::vector<Card>>> groups_;
     std::array<char, 4096> path_{};
-    FileBrowser browser_;
+    Thumbnails thumbnails_;
 };
 
 }  // namespace choron

@@ -10,10 +10,7 @@ namespace {
 
 void list_controls(const Keymap& keys, std::string_view title,
                    std::initializer_list<std::pair<std::string_view, std::string_view>> rows) {
-    ImGui::Dummy({0.0F, ui::em(0.5F)});
-    ImGui::PushStyleColor(ImGuiCol_Text, ui::kGold);
-    ui::text(title);
-    ImGui::PopStyleColor();
+    ui::title(title);
     for (const auto& [input, effect] : rows) {
         ui::text(keys.fill_in(input));
         ImGui::SameLine(ui::em(12.5F));
@@ -23,14 +20,15 @@ void list_controls(const Keymap& keys, std::string_view title,
 
 }  // namespace
 
-bool draw_help(const Keymap& keys) {
+bool draw_help(const Keymap& keys, const Toolbox& tools) {
+    ImGui::SameLine();
+    const bool wants_course =
+        ui::button("Take the course", "Twelve short lessons, from slices to knots and cuts");
     ImGui::PushTextWrapPos(std::min(ui::em(48), ImGui::GetContentRegionAvail().x));
     ui::text(
         "These bodies have a fourth direction, w. You see one 3D slice of them, as a flat "
         "being would see one section of an apple. Their colour shows where in w they are cut.");
     ImGui::PopTextWrapPos();
-    const bool wants_tour = ui::button("Take the tour", "Five short steps, in a scene of its own");
-
     ImGui::BeginGroup();
     list_controls(
         keys, "The slice",
@@ -48,7 +46,8 @@ bool draw_help(const Keymap& keys) {
                    {"Scroll", "zoom"}});
     list_controls(
         keys, "Time",
-        {{"{pause}, and {restart}", "pause and play; start again"},
+        {{"{pause}, and {restart}", "pause and play; go back to the set-up"},
+         {"{slow_motion}, and {start_here}", "slow motion; make this moment the set-up"},
          {"{step_back} and {step_on}", "step back and on; the last 30 s are kept"},
          {"{record}, and {screenshot}", "start and stop recording; save a screenshot"},
          {"{trim_start}, {trim_end} and {keyframe}", "in a replay: start here, end here, keyframe"},
@@ -63,16 +62,23 @@ bool draw_help(const Keymap& keys) {
                    {"... then hold Ctrl", "move it nearer or further"},
                    {"... and slide the slice", "take it along"},
                    {"... and a turning key", "turn it by 15°"}});
-    list_controls(keys, "The selected body",
-                  {{"Click it, or {next_body}", "select it, or the next"},
+    list_controls(keys, "The selection",
+                  {{"Click, {next_body}, or {select_all}", "select a body, the next, or all"},
                    {"{find}, and {follow}", "find it; follow it"},
+                   {"{set_down}, and {hide}", "set it down; hide or show it"},
                    {"{duplicate}, and {delete}", "duplicate it; delete it"}});
-    list_controls(keys, "Tools",
-                  {{"{grab} {knife} {scalpel} {guillotine}", "grab, knife, scalpel, guillotine"},
-                   {"{eraser} {pin} {poke}", "eraser, pin, poke"},
-                   {"{undo}, and {redo}", "undo; redo"}});
+    list_controls(keys, "The scene",
+                  {{"{new}, {open}, {save}", "new, open, save; with Shift, save as"},
+                   {"{undo}, and {redo}", "undo; redo"},
+                   {"{panels}, and {only_picture}", "hide the panels; hide all but the picture"}});
+    ui::title("Tools");
+    for (std::size_t i = 0; i < kToolWords.size(); ++i) {
+        if (i % 5 != 0) ImGui::SameLine(ui::em(6.0F * static_cast<float>(i % 5)));
+        ui::text(keys[choice_of_tool(i)] + "  " + std::string(kToolWords[i].label));
+        ui::tip(keys.fill_in(tools[i].hint()));
+    }
     ImGui::EndGroup();
-    return wants_tour;
+    return wants_course;
 }
 
 }  // namespace choron

@@ -4,47 +4,13 @@
 #include <cmath>
 #include <vector>
 
-#include "app/panels/sidebar.h"
+#include "app/panels/material_panel.h"
 #include "app/panels/widgets.h"
 #include "materials/valanis_landel.h"
 #include "scene/material_file.h"
 
 namespace choron {
 namespace {
-
-void choose_kind(Sandbox& sandbox, const Body& body) {
-    auto kind = static_cast<std::size_t>(body.kind);
-    bool changed = ui::choice_row("Kind", kind, kKindNames);
-    SetKind command{body.id, static_cast<Kind>(kind), body.restitution};
-    ui::tip("A rigid body keeps its rest shape. A static one is an obstacle, and stays put.");
-    if (double bounce = body.bounciness();
-        body.kind != Kind::kStatic &&
-        ui::slider_row("Bounce", bounce, {0.0, 1.0, "%.2f"},
-                       "The part of its speed with which it leaves a hard blow. A body that is "
-                       "soft enough to be seen to squash bounces by itself.")) {
-        command.restitution = bounce;
-        changed = true;
-    }
-    if (changed) sandbox.edit(command);
-}
-
-void edit_friction(Sandbox& sandbox, const Body& body) {
-    bool has_own = body.friction.has_value();
-    double friction = body.friction.value_or(sandbox.scene().start.settings.friction);
-    ui::row("Friction");
-    bool changed = ImGui::Checkbox("##own friction", &has_own);
-    ui::mark("Own friction");
-    ui::tip("A coefficient of its own, in place of the world's");
-    ImGui::SameLine();
-    if (has_own) {
-        ImGui::SetNextItemWidth(ui::share_of_line(1));
-        changed |= ui::slider("body friction", friction, {0.0, 2.0, "%.2f"});
-    } else {
-        ui::dim_text("the world's");
-    }
-    if (changed)
-        sandbox.edit(SetFriction{body.id, has_own ? std::optional(friction) : std::nullopt});
-}
 
 void choose_region(const Body& body, std::size_t& index) {
     if (index >= body.materials.size()) index = 0;
@@ -64,7 +30,7 @@ bool choose_preset(Material& material) {
     };
     std::size_t index = std::ranges::find(presets(), material, as_here) - presets().begin();
     if (index == names.size()) names.emplace_back("its own");
-    const bool changed = ui::choice_row("Preset", index, names);
+    const bool changed = ui::choice_row("Made of", index, names);
     if (index < presets().size()) ui::tip(presets()[index].description);
     if (changed) material = as_here(presets()[index]);
     return changed;
@@ -73,7 +39,7 @@ bool choose_preset(Material& material) {
 /// A spline starts as the model that was there before, where it can.
 bool choose_model(Material& material) {
     Model model = material.model;
-    const bool changed = ui::enum_row("Model", model, kModelNames);
+    const bool changed = ui::enum_row("Elastic law", model, kModelNames);
     ui::tip(kModelSummaries[static_cast<std::size_t>(model)]);
     if (changed && model == Model::kSpline) {
         const std::optional<Material> converted = as_spline(material);
@@ -85,20 +51,19 @@ bool choose_model(Material& material) {
 }
 
 bool edit_damping(Material& material) {
-    const bool changed =
-        ui::slider_row("Viscosity", material.stiffness_damping, {0.0, 2.0, "%.3f s", true},
-                       "Rayleigh's stiffness damping: about how long a dent takes to fill. It "
-                       "stills quick wobbles most.");
-    return ui::slider_row("Damping", material.mass_damping, {0.0, 30.0, "%.1f /s"},
+    const bool changed = ui::slider_row(
+        "Gooeyness", material.stiffness_damping, {0.0, 2.0, "%.3f s", true},
+        "Viscosity, or Rayleigh's stiffness damping: about how long a dent takes to fill. It "
+        "stills quick wobbles most.");
+    return ui::slider_row("Calming", material.mass_damping, {0.0, 30.0, "%.1f /s"},
                           "Rayleigh's mass damping, which adds to the world's.") ||
            changed;
 }
 
 bool edit_tearing(double& tear_stretch) {
     bool tears = std::isfinite(tear_stretch);
-    ui::row("Tears");
-    bool changed = ImGui::Checkbox("##tears", &tears);
-    ui::tip("The strain pattern shows where it will: red is at the limit.");
+    bool changed = ui::switch_row("Tears", tears,
+                                  "The strain pattern shows where it will: red is at the limit.");
     if (changed) tear_stretch = tears ? kUsualTearStretch : Material().tear_stretch;
     if (!tears) return changed;
     ImGui::SameLine();
@@ -110,9 +75,8 @@ bool edit_tearing(double& tear_stretch) {
 bool edit_plasticity(Material& material) {
     constexpr double kUsualYieldStrain = 0.05;
     bool yields = material.yields();
-    ui::row("Yields");
-    bool changed = ImGui::Checkbox("##yields", &yields);
-    ui::tip("Strained past this, it keeps the new shape.");
+    bool changed = ui::switch_row("Dents", yields,
+                                  "The yield strain: stretched past this, it keeps the new shape.");
     if (changed) material.yield_strain = yields ? kUsualYieldStrain : Material().yield_strain;
     if (!yields) return changed;
     ImGui::SameLine();
@@ -167,7 +131,7 @@ bool edit_material(Material& material, bool is_sheet, bool is_first) {
     changed |= edit_density(material, is_sheet);
     if (material.model != Model::kArap) {
         changed |= ui::slider_row(
-            "Poisson", material.poisson, {0.0, 0.33, "%.3f"},
+            "Bulging", material.poisson, {0.0, 0.33, "%.3f"},
             "Poisson's ratio, which in 4D stays below 1/3. The higher it is, the more "
             "a body bulges when squeezed.");
     }
@@ -200,14 +164,12 @@ bool edit_look(Look& look) {
 
 }  // namespace
 
-void MaterialPanel::draw(Sandbox& sandbox) {
-    const std::vector<Body>& bodies = sandbox.scene().start.bodies;
-    const auto selected = std::ranges::find(bodies, sandbox.selected, &Body::id);
-    if (selected == bodies.end() || selected->pieces.empty()) return;
-    const Body& body = *selected;
-    ui::heading("Material");
-    choose_kind(sandbox, body);
-    edit_friction(sandbox, body);
+void MaterialPanel::draw(SceneEditor& editor, BodyId id) {
+    if (editor.set_up().find(id) == nullptr)
+        return ui::paragraph("Select a body, to see what it is made of.");
+    const Body& body = editor.set_up().body(id);
+    if (body.pieces.empty()) return;
+
     choose_region(body, region_);
     Material material = body.materials[region_];
     const bool is_sheet = body.pieces.front().solid->is_sheet();
@@ -218,14 +180,17 @@ void MaterialPanel::draw(Sandbox& sandbox) {
             changed = true;
             curves_.is_open |= material.model == Model::kSpline;
         }
-        ui::check_row("Plot", "stress against stretch", curves_.is_open, "");
+        ui::check_row("Plot", "force against stretch", curves_.is_open, "");
         changed |= curves_.draw(material);
     }
     if (body.kind == Kind::kSoft) changed |= edit_material(material, is_sheet, region_ == 0);
     if (body.kind == Kind::kRigid) changed |= edit_density(material, is_sheet);
     if (changed && (material.model != Model::kSpline || !spline_fault(material)))
-        sandbox.edit(SetMaterial{body.id, material, region_});
-    if (Look look = body.look; edit_look(look)) sandbox.edit(SetLook{body.id, look});
+        editor.submit("material", [id, index = region_, material](Transaction& edit) {
+            set_material(edit, id, index, material);
+        });
+    if (Look look = body.look; edit_look(look))
+        editor.submit("look", [id, look](Transaction& edit) { set_look(edit, id, look); });
 }
 
 }  // namespace choron

@@ -6,7 +6,6 @@
 #include <cfloat>
 #include <cmath>
 
-#include "app/bodies.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -38,11 +37,14 @@ Points posed(const Piece& piece, const std::shared_ptr<const Basis>& basis, int 
 
 }  // namespace
 
-void ModesPanel::draw(Sandbox& sandbox) {
-    sandbox.attempt([&] { basis_ = work_.take().value_or(basis_); });
-    const Body* body = selected_body(sandbox);
-    if (body == nullptr || body->pieces.empty() || body->kind == Kind::kStatic)
-        return ui::paragraph("Select a body that can move, to see how it vibrates.");
+std::shared_ptr<const Snapshot> ModesPanel::draw(Session& session, BodyId selected,
+                                                 const Display& display, Messages& messages) {
+    messages.attempt([&] { basis_ = work_.take().value_or(basis_); });
+    const Body* body = session.state().find_body(selected);
+    if (body == nullptr || body->pieces.empty() || body->kind == Kind::kStatic) {
+        ui::paragraph("Select a body that can move, to see how it vibrates.");
+        return nullptr;
+    }
     const auto piece = std::ranges::max_element(
         body->pieces, {}, [](const Piece& own) { return own.solid->rest_volume; });
     ui::text(body->name);
@@ -56,25 +58,25 @@ void ModesPanel::draw(Sandbox& sandbox) {
         ui::paragraph(
             "Every small motion of a body is a sum of its modes, each with a frequency of its "
             "own.");
-        if (!ui::button("Find its modes", "", ui::share_of_line(1))) return;
+        if (!ui::button("Find its modes", "", ui::share_of_line(1))) return nullptr;
         work_.start("starting", [whole = *body, own = *piece] {
             return std::make_shared<const Basis>(Modes::of(whole, own, Modes::kUsual));
         });
     } else {
-        list_modes(sandbox, *basis_);
-        if (!playing_) return;
-        State state = *sandbox.status().state;
+        list_modes(session, *basis_);
+        if (!playing_) return nullptr;
+        State state = session.state();
         const double reach =
             amplitude_ * piece->solid->size * std::sin(kShownRate * ImGui::GetTime());
         state.find_body(body->id)->pieces[piece - body->pieces.begin()].set_motion(
             posed(*piece, basis_, *playing_, reach), piece->velocities());
-        sandbox.preview =
-            std::make_shared<Snapshot>(take_snapshot(state, sandbox.display.inner_quantity()));
+        return std::make_shared<Snapshot>(take_snapshot(state, display.inner_quantity()));
     }
+    return nullptr;
 }
 
-void ModesPanel::list_modes(Sandbox& sandbox, const Basis& basis) {
-    if (!sandbox.is_paused()) playing_.reset();
+void ModesPanel::list_modes(Session& session, const Basis& basis) {
+    if (!session.is_paused()) playing_.reset();
     ui::slider_row("Amplitude", amplitude_, {0.01, 0.5, "%.2f of its size", true},
                    "Of the point that moves most");
     ui::paragraph("Click one to play it slowly. Some show only when the slice is turned or slid.");
@@ -83,7 +85,7 @@ void ModesPanel::list_modes(Sandbox& sandbox, const Basis& basis) {
         const std::string label = fmt::format("Mode {}", i + 1);
         if (ImGui::Selectable(label.c_str(), playing_ == i)) {
             playing_ = playing_ == i ? std::nullopt : std::optional(i);
-            if (!sandbox.is_paused()) sandbox.toggle_pause();
+            session.set_paused(true);
         }
         ui::mark(label);
         ImGui::SameLine(ui::em(6));

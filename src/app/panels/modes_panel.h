@@ -4,19 +4,22 @@
 #include <optional>
 
 #include "app/background.h"
-#include "app/sandbox.h"
+#include "app/messages.h"
+#include "app/sessions/session.h"
 
 namespace choron {
 
 /// Finds the modes of the selected body's largest piece, and plays one in the world's place.
 class ModesPanel {
 public:
-    void draw(Sandbox& sandbox);
+    /// Returns the picture of the mode that is playing, if one is.
+    std::shared_ptr<const Snapshot> draw(Session& session, BodyId selected, const Display& display,
+                                         Messages& messages);
 
     bool is_busy() const { return work_.is_busy(); }
 
 private:
-    void list_modes(Sandbox& sandbox, const Basis& basis);
+    void list_modes(Session& session, const Basis& basis);
 
     Background<std::shared_ptr<const Basis>> work_;
     std::shared_ptr<const Basis> basis_;

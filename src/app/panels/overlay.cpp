@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <string>
 
-#include "app/panels/hints.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -37,47 +36,48 @@ void draw_note(const std::string& words, const Viewport& viewport) {
     ImGui::PopStyleVar(2);
 }
 
-void draw_loading(Loader& loader, const Viewport& viewport) {
+/// Returns whether it is to be cancelled.
+bool draw_work(const std::string& words, const WorkStage& stage, const Viewport& viewport,
+               bool can_cancel = true) {
+    if (stage.name.empty()) return false;
     place_note(viewport, {0.5, 0.85});
-    ImGui::Begin("loading", nullptr, kNoteFlags);
-    ui::text("Loading " + std::filesystem::path(loader.source()).filename().string());
-    const WorkStage stage = loader.stage();
+    ImGui::Begin("work", nullptr, kNoteFlags | (can_cancel ? 0 : ImGuiWindowFlags_NoInputs));
+    if (!words.empty()) ui::text(words);
     ImGui::ProgressBar(static_cast<float>(stage.part_done), {ui::em(16), 0.0F}, stage.name.c_str());
-    ImGui::SameLine();
-    if (ImGui::Button("Cancel")) loader.cancel();
+    if (can_cancel) ImGui::SameLine();
+    const bool is_cancelled = can_cancel && ui::button("Cancel", "");
     ImGui::End();
+    return is_cancelled;
 }
 
-void draw_finding_modes(const WorkStage& stage, const Viewport& viewport) {
-    if (stage.name.empty()) return;
-    place_note(viewport, {0.5, 0.85});
-    ImGui::Begin("modes", nullptr, kNoteFlags | ImGuiWindowFlags_NoInputs);
-    ImGui::ProgressBar(static_cast<float>(stage.part_done), {ui::em(16), 0.0F}, stage.name.c_str());
-    ImGui::End();
-}
-
-void draw_problem(std::string& problem, const Viewport& viewport) {
+void draw_problem(Messages& messages, const Viewport& viewport) {
     place_note(viewport, {0.5, 0.1});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(104, 34, 40, 255));
     ImGui::Begin("problem", nullptr, kNoteFlags);
     ImGui::PushTextWrapPos(std::min(ui::em(36), 0.85F * static_cast<float>(viewport.size.x())));
-    ui::text(problem);
+    ui::text(messages.problem());
     ImGui::PopTextWrapPos();
-    if (ui::button("Dismiss", "Key: Escape")) problem.clear();
+    if (ui::button("Dismiss", "Key: Escape")) messages.dismiss();
     ImGui::End();
     ImGui::PopStyleColor();
 }
 
 }  // namespace
 
-void draw_overlay(Sandbox& sandbox, Controls& controls, const Viewport& viewport) {
-    const bool has_news = !sandbox.news().empty() && !controls.tools().grab.hand();
-    if (controls.page == Page::kNone && viewport.size.minCoeff() > ui::em(12))
-        draw_note(has_news ? std::string(sandbox.news()) : hint_for(sandbox, controls), viewport);
-    if (sandbox.is_loading()) draw_loading(sandbox.loader, viewport);
-    if (sandbox.replay && sandbox.replay->editing().is_busy())
-        draw_finding_modes(sandbox.replay->editing().stage(), viewport);
-    if (!sandbox.problem.empty()) draw_problem(sandbox.problem, viewport);
+void draw_overlay(const ToolContext& context, Messages& messages, const std::string& hint,
+                  const Viewport& viewport) {
+    if (!hint.empty() && viewport.size.minCoeff() > ui::em(12)) draw_note(hint, viewport);
+    Loader& loader = context.files.loader();
+    const Replay* replay = context.sessions.replay();
+    if (loader.is_busy()) {
+        const std::string name = std::filesystem::path(loader.source()).filename().string();
+        if (draw_work("Loading " + name, loader.stage(), viewport)) loader.cancel();
+    } else if (context.editor.is_busy()) {
+        if (draw_work("", context.editor.stage(), viewport)) context.editor.cancel();
+    } else if (replay != nullptr && replay->editing().is_busy()) {
+        draw_work("", replay->editing().stage(), viewport, false);
+    }
+    if (!messages.problem().empty()) draw_problem(messages, viewport);
 }
 
 }  // namespace choron

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "app/controls.h"
+#include "app/tools/tool.h"
 
 namespace choron {
 
-/// What is written over the picture: a hint or news, a load's progress, and any problem.
-void draw_overlay(Sandbox& sandbox, Controls& controls, const Viewport& viewport);
+/// What is written over the picture: any hint, the progress of slow work, and any problem.
+void draw_overlay(const ToolContext& context, Messages& messages, const std::string& hint,
+                  const Viewport& viewport);
 
 }  // namespace choron

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <numeric>
 #include <vector>
 
@@ -58,11 +59,47 @@ void plot_history(const PlotsPanel::History<N>& history,
     }
 }
 
+/// In the order of `FactorChange::Method`.
+constexpr std::array<std::array<std::string_view, 2>, 5> kMethods{{
+    {"border", "Rows were added below the factor, which stayed as it was."},
+    {"rank update", "The factor was updated and downdated in place."},
+    {"refactor", "A new factor was cheaper than an update, or there was none yet."},
+    {"fallback", "An update lost too many digits, so a new factor was made."},
+    {"background", "A new factor, reordered on another thread, took the old one's place."},
+}};
+
+void list_changes(const FactorLog& log) {
+    ui::heading(
+        fmt::format("Factors: {} made afresh, {} updates", log.factorisations, log.updates));
+    ui::tip("The Cholesky factors of the solver's matrices, and how each has followed a cut");
+    if (log.latest.empty() ||
+        !ImGui::BeginTable("changes", 4, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg,
+                           {-FLT_MIN, ui::em(10)}))
+        return;
+    ImGui::TableSetupScrollFreeze(0, 1);
+    for (const auto& [name, width] :
+         {std::pair("step", 1.0F), {"method", 2.0F}, {"rank", 1.0F}, {"ms", 1.0F}}) {
+        ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch, width);
+    }
+    ImGui::TableHeadersRow();
+    const auto cell = [](std::string_view words) {
+        ImGui::TableNextColumn();
+        ui::text(words);
+    };
+    for (const auto& [step, change, ms] : log.latest) {
+        const auto& [method, explanation] = kMethods[static_cast<std::size_t>(change.method)];
+        cell(std::to_string(step));
+        cell(method);
+        ui::tip(explanation);
+        cell(std::to_string(change.rank));
+        cell(fmt::format("{:.1f}", ms));
+    }
+    ImGui::EndTable();
+}
+
 }  // namespace
 
-void PlotsPanel::draw(Sandbox& sandbox) {
-    sandbox.wants_energies = true;
-    const LiveSimulation::Status& status = sandbox.status();
+void PlotsPanel::draw(const LiveSimulation::Status& status) {
     if (status.energies) {
         const auto& [time, now] = *status.energies;
         remember(energies_, time, {now.kinetic, now.elastic, now.potential, now.total()});
@@ -78,6 +115,7 @@ void PlotsPanel::draw(Sandbox& sandbox) {
     ui::heading("Time of a step, by stage, ms");
     ui::tip("Search finds contacts, and solve moves the bodies.");
     plot_history(stages_, kStageNames, "ms", true);
+    list_changes(status.factors);
 }
 
 }  // namespace choron

@@ -2,14 +2,15 @@
 
 #include <deque>
 
-#include "app/sandbox.h"
+#include "scene/live_simulation.h"
 
 namespace choron {
 
-/// The last seconds' energies, and the time that each stage of a step has taken.
+/// The last seconds' energies, the time that each stage of a step has taken, and what each change
+/// of topology has cost.
 class PlotsPanel {
 public:
-    void draw(Sandbox& sandbox);
+    void draw(const LiveSimulation::Status& status);
 
     /// Values against simulated time.
     template <std::size_t N>

@@ -1,17 +1,10 @@
 #pragma once
 
-#include "app/controls.h"
+#include "app/preferences.h"
 
 namespace choron {
 
 /// The picture's quality, the text's size, and the keys.
-class SettingsPage {
-public:
-    void draw(Preferences& preferences, Controls& controls);
-
-private:
-    double text_size_ = 1.0;  ///< is taken over once the slider is let go, or it would move away
-    bool is_sizing_ = false;
-};
+void draw_settings(Preferences& preferences, std::optional<Action>& rebinding);
 
 }  // namespace choron

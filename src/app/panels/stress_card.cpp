@@ -68,7 +68,7 @@ bool StressCard::edit_spline(ModelParameters& more) {
         ImGui::SameLine();
     }
     ui::dim_text("Drag the points");
-    ui::tip("They give the shape. Stiffness and Poisson still set how it starts from rest.");
+    ui::tip("They give the shape. Stiffness and Bulging still set how it starts from rest.");
 
     SplinePoints& points = *curves[curve_];
     const Spline spline(points);

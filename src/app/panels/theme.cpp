@@ -13,8 +13,8 @@ namespace {
 
 void load_font(float scale) {
     const std::string_view bytes = font_bytes();
-    static constexpr std::array<ImWchar, 9> kLetters{u' ', u'ſ', u'⁴', u'⁴', u'✓',
-                                                     u'✓', u'Α', u'ӿ', 0};  // ranges
+    static constexpr std::array<ImWchar, 11> kLetters{u' ', u'ſ', u'⁴', u'⁴', u'✓', u'✓',
+                                                      u'Α', u'ӿ', u'‐', u'›', 0};  // ranges
     ImGui::GetIO().Fonts->Clear();
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;  // and so it is only read

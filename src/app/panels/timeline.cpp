@@ -13,46 +13,51 @@ namespace {
 
 constexpr ImU32 kRecordingColour = IM_COL32(196, 48, 58, 255);
 
-void draw_record_button(Controls& controls, std::optional<double> seconds) {
+void draw_record_button(Actions& actions, std::optional<double> seconds) {
     const ImU32 usual = ImGui::GetColorU32(ImGuiCol_Button);
     ImGui::PushStyleColor(ImGuiCol_Button, seconds ? kRecordingColour : usual);
     const std::string label =
         seconds ? fmt::format("Stop  {:.0f} s###record", *seconds) : "Record###record";
-    action_button(controls, label.c_str(), Action::kRecord, "Starts and stops recording to a file",
+    action_button(actions, label.c_str(), Action::kRecord, "Starts and stops recording to a file",
                   ui::em(6.0F));
     ui::mark("Record");
     ImGui::PopStyleColor();
     ImGui::SameLine();
 }
 
-void draw_step_button(Controls& controls, ImGuiDir direction, Action action) {
+void draw_step_button(Actions& actions, ImGuiDir direction, Action action) {
     ImGui::PushButtonRepeat(true);
     ImGui::PushID(direction);
-    if (ImGui::ArrowButton("step", direction)) controls.perform(action);
+    if (ImGui::ArrowButton("step", direction)) actions.request(action);
     ImGui::PopID();
     ImGui::PopButtonRepeat();
-    ui::tip(with_key(controls.keys(), action, words_for(action).label));
+    ui::tip(with_key(actions.keys(), action, words_for(action).label));
     ImGui::SameLine();
 }
 
-void draw_stepping(const Sandbox& sandbox, Controls& controls) {
-    draw_step_button(controls, ImGuiDir_Left, Action::kStepBack);
-    action_button(controls, sandbox.is_paused() ? "Play###play" : "Pause###play", Action::kPause,
+void draw_stepping(const Session& session, Actions& actions) {
+    draw_step_button(actions, ImGuiDir_Left, Action::kStepBack);
+    action_button(actions, session.is_paused() ? "Play###play" : "Pause###play", Action::kPause,
                   "Pauses and plays", ui::em(3.6F));
     ImGui::SameLine();
-    draw_step_button(controls, ImGuiDir_Right, Action::kStepOn);
+    draw_step_button(actions, ImGuiDir_Right, Action::kStepOn);
 }
 
-void choose_speed(double& speed) {
-    ImGui::SetNextItemWidth(ui::em(4.6F));
-    if (ImGui::BeginCombo("##speed", fmt::format("{:g}×", speed).c_str())) {
+void choose_speed(Session& session, const Keymap& keys) {
+    ImGui::SetNextItemWidth(ui::em(4.9F));
+    const bool is_open =
+        ImGui::BeginCombo("##speed", fmt::format("{:g}×", session.speed()).c_str());
+    if (is_open) {
         for (const double choice : {0.1, 0.25, 0.5, 1.0, 2.0, 4.0}) {
-            if (ImGui::Selectable(fmt::format("{:g}×", choice).c_str(), choice == speed))
-                speed = choice;
+            const std::string label = fmt::format("{:g}×", choice);
+            if (ImGui::Selectable(label.c_str(), choice == session.speed()))
+                session.set_speed(choice);
+            ui::mark(label);
         }
         ImGui::EndCombo();
     }
-    ui::tip("The speed of the replay, and of films made from it");
+    ui::mark("Speed");
+    ui::tip(with_key(keys, Action::kSlowMotion, "Slow motion. Films take this speed too."));
     ImGui::SameLine();
 }
 
@@ -78,39 +83,38 @@ void offer_trimming(Replay& replay, const Keymap& keys) {
 }
 
 /// They begin at the present view, last as long as the trimmed part, and replace all keyframes.
-void offer_presets(Sandbox& sandbox, Replay& replay) {
-    const Keyframe from =
-        Keyframe::of(replay.recording().time_of(replay.first()), sandbox.viewpoint.view(),
-                     turns_of(sandbox.viewpoint.angles));
+void offer_presets(Viewer& viewer, Replay& replay) {
+    const Keyframe from = Keyframe::of(replay.recording().time_of(replay.first()),
+                                       viewer.viewpoint.view(), turns_of(viewer.viewpoint.angles));
     const double until = replay.recording().time_of(replay.last());
     const auto offer = [&](const std::string& label, const auto& make) {
         if (!ImGui::MenuItem(label.c_str(), nullptr, false, until > from.time)) return;
         replay.set_keyframes(make());
-        sandbox.follow();
+        viewer.follow();
     };
-    offer("Sweep through w", [&] { return sweep(from, until, *sandbox.status().snapshot); });
+    offer("Sweep through w", [&] { return sweep(from, until, replay.snapshot()); });
     for (const Plane plane : kAngleOrder) {
         offer("Full turn in " + ui::plane_label(plane),
               [&] { return full_turn(from, until, plane); });
     }
 }
 
-void offer_keyframes(Sandbox& sandbox, Replay& replay, const Keymap& keys) {
+void offer_keyframes(Viewer& viewer, Replay& replay, Actions& actions) {
     if (!begin_menu("Keyframes")) return;
-    if (ImGui::MenuItem("Keep this view here", keys[Action::kKeyframe].c_str()))
-        sandbox.add_keyframe();
+    if (ImGui::MenuItem("Keep this view here", actions.keys()[Action::kKeyframe].c_str()))
+        actions.request(Action::kKeyframe);
     if (ImGui::MenuItem("Remove this one", nullptr, false, replay.is_at_keyframe()))
         replay.remove_keyframe();
     if (ImGui::MenuItem("Remove all", nullptr, false, !replay.keyframes().empty()))
         replay.set_keyframes({});
     ImGui::Separator();
-    offer_presets(sandbox, replay);
+    offer_presets(viewer, replay);
     ImGui::EndPopup();
 }
 
-void offer_following(Sandbox& sandbox) {
-    if (ImGui::Checkbox("Follow view", &sandbox.follows_view) && sandbox.follows_view)
-        sandbox.follow();
+void offer_following(Viewer& viewer) {
+    if (bool follows = viewer.is_following(); ImGui::Checkbox("Follow view", &follows))
+        follows ? viewer.follow() : viewer.look_round();
     ui::tip(
         "Shows the keyframes' view, or else the recorded one. Steer, and you look round "
         "freely.");
@@ -127,51 +131,55 @@ void draw_status(const std::string& words, float room_after = 0.0F) {
     ImGui::SameLine();
 }
 
-void draw_replay_controls(Sandbox& sandbox, Replay& replay, Controls& controls) {
-    choose_speed(replay.speed);
-    offer_trimming(replay, controls.keys());
-    offer_keyframes(sandbox, replay, controls.keys());
-    offer_following(sandbox);
+void draw_replay_controls(Viewer& viewer, Replay& replay, Actions& actions) {
+    choose_speed(replay, actions.keys());
+    offer_trimming(replay, actions.keys());
+    offer_keyframes(viewer, replay, actions);
+    offer_following(viewer);
     draw_status(fmt::format("{:.2f} s  ·  step {}", replay.time(), replay.step()), ui::em(11.4F));
-    action_button(controls, "Resume here", Action::kResume, "Simulates on from this moment",
+    action_button(actions, "Resume here", Action::kResume, "Simulates on from this moment",
                   ui::em(7.0F));
     ImGui::SameLine();
-    action_button(controls, "Live", Action::kGoLive, "Goes back to where the live world was",
+    action_button(actions, "Live", Action::kGoLive, "Goes back to where the live world was",
                   ui::em(3.6F));
 }
 
-std::string timings(const Sandbox& sandbox, double frame_ms) {
-    const LiveSimulation::Status& status = sandbox.status();
-    if (sandbox.is_paused())
+std::string timings(const LiveSession& live, double frame_ms) {
+    const Session::Status& status = live.status();
+    if (live.is_at_set_up()) return "at the set-up";
+    if (live.is_paused())
         return fmt::format("paused at {:.2f} s  ·  step {}", status.state->time,
                            status.state->step);
     const double pace = 1000.0 * status.state->settings.time_step / status.step_ms;
     const std::string words = fmt::format("frame {:.0f} ms  ·  step {:.1f} ms  ·  {:.1f} s",
                                           frame_ms, status.step_ms, status.state->time);
-    return pace < 0.95 ? fmt::format("{:.0f}% speed  ·  {}", 100.0 * pace, words) : words;
+    return pace < 0.95 * live.speed() ? fmt::format("{:.0f}% speed  ·  {}", 100.0 * pace, words)
+                                      : words;
 }
 
 }  // namespace
 
-void Timeline::draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area,
-                    double frame_ms) {
+void Timeline::draw(const ToolContext& context, const Exporter& exporter, Actions& actions,
+                    const Viewport& area, double frame_ms) {
     ui::begin_dock("timeline", area,
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    const Recorder::Status recorder = sandbox.recorder.status();
-    track_.draw(sandbox, recorder.recent);
+    Sessions& sessions = context.sessions;
+    const Recorder::Status recorder = sessions.live().recorder().status();
+    track_.draw(sessions, recorder.recent);
     ImGui::Spacing();
-    if (!sandbox.replay || recorder.seconds_in_file)
-        draw_record_button(controls, recorder.seconds_in_file);
-    draw_stepping(sandbox, controls);
-    if (sandbox.replay) {
-        draw_replay_controls(sandbox, *sandbox.replay, controls);
+    if (sessions.replay() == nullptr || recorder.seconds_in_file)
+        draw_record_button(actions, recorder.seconds_in_file);
+    draw_stepping(sessions.current(), actions);
+    if (Replay* replay = sessions.replay()) {
+        draw_replay_controls(context.viewer, *replay, actions);
     } else {
-        action_button(controls, "Restart", Action::kRestart,
-                      "Starts the scene again, keeping your settings and bodies");
+        LiveSession& live = sessions.live();
+        action_button(actions, "Restart", Action::kRestart, "Goes back to the set-up");
         ImGui::SameLine();
-        if (!sandbox.scene().keyframes.empty()) offer_following(sandbox);
-        draw_status(recorder.seconds_in_file ? "Recording to " + studio.recording_file().string()
-                                             : timings(sandbox, frame_ms));
+        choose_speed(live, actions.keys());
+        if (live.authored_view()) offer_following(context.viewer);
+        draw_status(recorder.seconds_in_file ? "Recording to " + exporter.recording_file().string()
+                                             : timings(live, frame_ms));
     }
     ImGui::End();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/controls.h"
+#include "app/actions.h"
 #include "app/panels/track.h"
 
 namespace choron {
@@ -8,8 +8,8 @@ namespace choron {
 /// The strip under the picture: the track, the buttons that record and replay, and the clock.
 class Timeline {
 public:
-    void draw(Sandbox& sandbox, Studio& studio, Controls& controls, const Viewport& area,
-              double frame_ms);
+    void draw(const ToolContext& context, const Exporter& exporter, Actions& actions,
+              const Viewport& area, double frame_ms);
 
 private:
     Track track_;

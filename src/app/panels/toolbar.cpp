@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/panels/hints.h"
+#include "app/panels/menus.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -22,82 +23,113 @@ constexpr std::array<std::string_view, kSightNames.size()> kSightTips{
 /// Lays buttons out in groups, and wraps.
 class ButtonFlow {
 public:
-    explicit ButtonFlow(Controls& controls) : controls_(controls) {}
+    explicit ButtonFlow(Actions& actions) : actions_(actions) {}
 
     /// The next button starts a group about this many lines of text wide.
     void group(float width) { group_width_ = ui::em(width); }
 
     bool button(const std::string& label, bool is_on, std::string_view explanation) {
-        const float own = ImGui::CalcTextSize(label.c_str()).x + ui::em(1);
+        const float own =
+            ImGui::CalcTextSize(label.c_str()).x + 2.0F * ImGui::GetStyle().FramePadding.x;
         const float group = std::exchange(group_width_, 0.0F);
         if (!std::exchange(is_first_, false))
-            ui::same_line_if_room(std::max(own, group), ui::em(group > 0.0F ? 1.2F : 0.15F));
+            ui::same_line_if_room(std::max(own, group), ui::em(group > 0.0F ? 0.7F : 0.15F));
         return ui::toggle(label.c_str(), is_on, explanation);
     }
 
     void action(const std::string& label, Action action, bool is_on, std::string_view explanation) {
-        if (button(label, is_on, with_key(controls_.keys(), action, explanation)))
-            controls_.perform(action);
+        if (button(label, is_on, with_key(actions_.keys(), action, explanation)))
+            actions_.request(action);
+    }
+
+    /// Call `ImGui::EndPopup` if it returns true.
+    bool menu(const char* label) {
+        if (button(label, ImGui::IsPopupOpen(label), "")) ImGui::OpenPopup(label);
+        ImGui::SetNextWindowPos(
+            {ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + ui::em(0.2F)});
+        return ImGui::BeginPopup(label);
     }
 
 private:
-    Controls& controls_;
+    Actions& actions_;
     float group_width_ = 0.0F;
     bool is_first_ = true;
 };
 
-void offer_tools(ButtonFlow& flow, const Sandbox& sandbox, Controls& controls) {
-    const State& state = *sandbox.status().state;
-    ImGui::BeginDisabled(sandbox.replay.has_value());
+void offer_tools(ButtonFlow& flow, const Sessions& sessions, const Toolbox& tools,
+                 const Keymap& keys) {
+    ImGui::BeginDisabled(sessions.replay() != nullptr);
     flow.group(24);
-    for (std::size_t i = 0; i < kToolNames.size(); ++i) {
-        const auto tool = static_cast<Tool>(i);
-        flow.action(kToolNames[i], static_cast<Action>(i), tool == controls.tools().current(),
-                    tool_hint(tool));
-    }
+    for (std::size_t i = 0; i < kToolWords.size(); ++i)
+        flow.action(std::string(kToolWords[i].label), choice_of_tool(i), i == tools.chosen(),
+                    keys.fill_in(tools[i].hint()));
     ImGui::EndDisabled();
+
     flow.group(7);
-    ImGui::BeginDisabled(sandbox.replay ? !sandbox.replay->editing().can_undo()
-                                        : state.history.empty());
-    flow.action("Undo", Action::kUndo, false,
-                "Goes back to before the last cut, erasure, pin, handle, or added or deleted body");
+    ImGui::BeginDisabled(!sessions.current().can_undo());
+    flow.action("Undo", Action::kUndo, false, "Takes back the last edit or cut");
     ImGui::EndDisabled();
-    ImGui::BeginDisabled(sandbox.replay ? !sandbox.replay->editing().can_redo()
-                                        : state.future.empty());
+    ImGui::BeginDisabled(!sessions.current().can_redo());
     flow.action("Redo", Action::kRedo, false, "Goes back to before the last undo");
     ImGui::EndDisabled();
 }
 
 }  // namespace
 
-double draw_toolbar(Sandbox& sandbox, Controls& controls, const Viewport& area) {
+void draw_tool_card(Toolbox& tools, const Display& display, const Viewport& picture) {
+    Tool& tool = tools.current();
+    const float margin = ui::em(0.4F);
+    const float width = std::min(ui::em(tool.settings_width()),
+                                 static_cast<float>(picture.size.x()) - 2.0F * margin);
+    if (width < ui::em(8) || picture.size.y() < ui::em(12)) return;
+    const double legend = display.sight == Sight::kSlice ? 0.0 : ui::em(13.3F);
+    const double left = std::min(legend + margin, picture.size.x() - width - margin);
+    ImGui::SetNextWindowPos(ui::to_imgui(picture.corner + Vec2(left, margin)));
+    ImGui::SetNextWindowSize({width, 0.0F});
+    ImGui::SetNextWindowBgAlpha(0.94F);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.5F), ui::em(0.45F)});
+    ImGui::Begin("tool", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar();
+    tool.draw_settings();
+    ImGui::End();
+}
+
+double draw_toolbar(const ToolContext& context, const Toolbox& tools, Actions& actions,
+                    const Viewport& area) {
     const float margin = std::round(ui::em(0.5F));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, margin});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {margin, margin});
     ui::begin_dock("toolbar", area,
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
 
-    ButtonFlow flow(controls);
-    flow.action("Scenes", Action::kGallery, controls.page == Page::kGallery,
-                "Opens a built-in scene or a file");
-    flow.action("Panels", Action::kPanels, false, "Shows and hides the column on the left");
-    offer_tools(flow, sandbox, controls);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {ui::em(0.42F), ImGui::GetStyle().FramePadding.y});
+    ButtonFlow flow(actions);
+    if (flow.menu("File")) {
+        draw_file_menu(actions, context.files, context.sessions.replay() == nullptr);
+        ImGui::EndPopup();
+    }
+    if (flow.menu("Window")) {
+        draw_window_menu(actions);
+        ImGui::EndPopup();
+    }
+    flow.action("Scenes", Action::kGallery, actions.page == Page::kGallery,
+                "The gallery, and the course");
+    offer_tools(flow, context.sessions, tools, actions.keys());
     flow.group(20);
     for (std::size_t i = 0; i < kSightNames.size(); ++i) {
         const auto sight = static_cast<Sight>(i);
-        if (flow.button(ui::capitalised(kSightNames[i]), sight == sandbox.display.sight,
+        if (flow.button(ui::capitalised(kSightNames[i]), sight == context.viewer.display.sight,
                         kSightTips[i])) {
-            sandbox.display.sight = sight;
-            controls.page = Page::kNone;
+            context.viewer.display.sight = sight;
+            actions.page = Page::kNone;
         }
     }
-    flow.group(8);
-    const bool shows_settings = controls.page == Page::kSettings;
-    if (flow.button("Settings", shows_settings,
-                    "The picture's quality, the text's size, and the keys"))
-        controls.page = shows_settings ? Page::kNone : Page::kSettings;
-    flow.action("Help", Action::kHelp, controls.page == Page::kHelp, "The controls, and the tour");
-
+    flow.group(3);
+    flow.action("Help", Action::kHelp, actions.page == Page::kHelp, "The controls");
+    ImGui::PopStyleVar();
     const double height = ImGui::GetItemRectMax().y + margin;
     ImGui::End();
     return height;

@@ -92,24 +92,24 @@ void draw_replay(const Ruler& ruler, const Replay& replay) {
     for (const double end : {from, to}) ruler.bar(end, 0.0F, 1.0F, ui::em(0.4F), ui::kBlue);
     ruler.bar(replay.time(), -0.15F, 1.15F, ui::em(0.125F), IM_COL32_WHITE);
     for (const Keyframe& key : replay.keyframes()) ruler.diamond(key.time, ui::kGold);
-    const EditSession& editing = replay.editing();
+    const MotionEditor& editing = replay.editing();
     for (std::size_t i = 0; const Handle& handle : editing.plan.handles)
         ruler.knob(time_of(handle, replay), editing.selected == i++ ? ui::kGold : IM_COL32_WHITE);
 }
 
 }  // namespace
 
-void Track::draw(Sandbox& sandbox, const Recording& recent) {
+void Track::draw(Sessions& sessions, const Recording& recent) {
     ImGui::InvisibleButton("track", {std::max(1.0F, ui::share_of_line(1)), ui::em(1.6F)});
     ui::mark("track");
-    const bool was_live = !sandbox.replay;
-    if (ImGui::IsItemActivated()) sandbox.rewind();
-    if (!sandbox.replay) {
-        draw_contents(Ruler(recent.duration()), recent, 0.0, recent.duration());
+    const bool was_live = sessions.replay() == nullptr;
+    if (ImGui::IsItemActivated()) sessions.rewind();
+    if (sessions.replay() == nullptr) {
+        draw_contents(Ruler(std::max(1.0, recent.duration())), recent, 0.0, recent.duration());
         ui::tip("The last 30 seconds. Click or drag to rewind. Red marks are cuts.");
         return;
     }
-    Replay& replay = *sandbox.replay;
+    Replay& replay = *sessions.replay();
     const Ruler ruler(replay.recording().duration());
     const double time = ruler.time_at(ImGui::GetIO().MousePos.x);
     const double reach = ruler.seconds_in(ui::em(0.4F));
@@ -127,7 +127,7 @@ void Track::take_hold(const Replay& replay, double time, double reach) {
     if (is_near(replay.last())) held_ = Held::kLast;
 
     const bool is_low = ImGui::GetMousePos().y > ImGui::GetItemRectMax().y - ui::em(0.7F);
-    EditSession& editing = replay.editing();
+    MotionEditor& editing = replay.editing();
     for (std::size_t i = 0; is_low && i < editing.plan.handles.size(); ++i) {
         if (std::abs(time_of(editing.plan.handles[i], replay) - time) >= reach) continue;
         held_ = Held::kHandle;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "app/sandbox.h"
+#include "app/sessions/sessions.h"
 
 namespace choron {
 
@@ -11,7 +11,7 @@ namespace choron {
 class Track {
 public:
     /// While the world is live it shows `recent`, and a click rewinds.
-    void draw(Sandbox& sandbox, const Recording& recent);
+    void draw(Sessions& sessions, const Recording& recent);
 
 private:
     enum class Held : std::uint8_t { kPlayhead, kFirst, kLast, kHandle };

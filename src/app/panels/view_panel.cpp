@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/panels/fields.h"
 #include "app/panels/hints.h"
-#include "app/panels/sidebar.h"
+#include "app/panels/view_panel.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -52,11 +53,13 @@ void offer_spins(Viewpoint& viewpoint) {
         std::string_view tip;
     };
     constexpr std::array<Pair, 3> kPairs{
-        {{"Double", std::numbers::phi - 1.0,
-          "XW and YZ at once, at rates that never come round together. Only one point stays "
+        {{"Unequal", std::numbers::phi - 1.0,
+          "A double rotation: XW and YZ at rates that never come round together. Only one point "
+          "stays "
           "still."},
-         {"Isoclinic +", 1.0, "XW and YZ at one rate, so that every point goes round a circle"},
-         {"Isoclinic -", -1.0, "The same with YZ reversed, which is its mirror image"}}};
+         {"Equal", 1.0,
+          "An isoclinic rotation: XW and YZ at one rate, so that every point goes round a circle"},
+         {"Opposite", -1.0, "The same with YZ reversed, which is its mirror image"}}};
     const float width = ui::share_of_line(kPairs.size());
     for (const auto& [name, second, tip] : kPairs) {
         const Bivector spin = Bivector::Unit(kXW) + second * Bivector::Unit(kYZ);
@@ -72,24 +75,23 @@ void offer_spins(Viewpoint& viewpoint) {
                   "While it meets the slice, so that it stays in sight");
 }
 
-void edit_strip(Display& display, const Sandbox& sandbox) {
+void edit_strip(Display& display, const Snapshot& snapshot, double reach) {
     double slices = display.slices;
     ui::slider_row("Slices", slices, {2.0, Display::kMostSlices, "%.0f"},
                    "They run from low to high, in reading order.");
     display.slices = static_cast<int>(std::lround(slices));
-    const double reach = sandbox.viewpoint.reach();
-    double spacing = strip_spacing(display, *sandbox.status().snapshot);
+    double spacing = strip_spacing(display, snapshot);
     if (ui::slider_row("Spacing", spacing, {0.005 * reach, reach, "%.3g m", true},
                        "From one slice to the next"))
         display.spacing = spacing;
 }
 
-void edit_display(Display& display, const Sandbox& sandbox) {
+void edit_display(Display& display, const Snapshot& snapshot, double reach) {
     if (display.sight == Sight::kProjection) {
         ui::enum_row("Projection##kind", display.projection, kProjectionNames);
         ui::tip("In perspective, what is higher in w is nearer to the 4D eye, and so larger.");
     } else if (display.sight == Sight::kStrip) {
-        edit_strip(display, sandbox);
+        edit_strip(display, snapshot, reach);
     } else if (display.sight == Sight::kCutaway) {
         ui::enum_row("Colour by", display.colour_by, kQuantityNames);
         ui::slider_row("Opening", display.opening, {0.0, 1.0, "%.2f"},
@@ -104,40 +106,67 @@ void edit_display(Display& display, const Sandbox& sandbox) {
                   "above. Pieces that sleep turn grey.");
 }
 
-void list_bookmarks(Sandbox& sandbox, Controls& controls) {
-    std::vector<Bookmark>& bookmarks = sandbox.bookmarks;
-    ui::heading("Bookmarks");
-    for (int i = 0; i < std::ssize(bookmarks); ++i) {
-        ImGui::PushID(i);
+void choose_overlays(Overlays& overlays) {
+    struct Words {
+        Overlay overlay;
+        const char* label;
+        std::string_view tip;
+    };
+    constexpr std::array<Words, 3> kAids{
+        {{Overlay::kTrails, "trails", "Where each piece has been in the last three seconds"},
+         {Overlay::kVelocities, "velocity",
+          "An arrow as long as the way that a piece covers in a quarter of a second"},
+         {Overlay::kForces, "forces", "An arrow for the push between each two things that touch"}}};
+    ui::row("Show");
+    const ui::NarrowFields narrow;
+    const float width = ui::share_of_line(kAids.size());
+    for (const auto& [overlay, label, tip] : kAids) {
+        if (overlay != kAids.front().overlay) ImGui::SameLine();
+        if (ui::toggle(label, overlays.has(overlay), tip, width))
+            overlays.set(overlay, !overlays.has(overlay));
+    }
+}
+
+void list_bookmarks(Viewer& viewer, SceneEditor& editor, Actions& actions) {
+    ImGui::Spacing();
+    action_button(actions, "Keep this view", Action::kBookmark,
+                  "As a bookmark, which is saved with the scene", ui::share_of_line(2));
+    ImGui::SameLine();
+    if (ui::button("Make it home", "The scene opens with this view from now on.",
+                   ui::share_of_line(1))) {
+        editor.submit("home", [view = viewer.viewpoint.view(), display = viewer.display](
+                                  Transaction& edit) { set_home(edit, view, display); });
+    }
+    const std::vector<Bookmark>& bookmarks = editor.set_up().scene.bookmarks;
+    for (std::size_t i = 0; i < bookmarks.size(); ++i) {
+        ImGui::PushID(static_cast<int>(i));
         if (ui::button("Go", "Glides to this view", ui::em(2.6F)))
-            sandbox.viewpoint.glide_to(bookmarks[i].view);
+            viewer.viewpoint.glide_to(bookmarks[i].view);
         ImGui::SameLine();
-        std::array<char, 256> name{};
-        bookmarks[i].name.copy(name.data(), name.size() - 1);
         ImGui::SetNextItemWidth(-ui::em(1.9F));
-        if (ImGui::InputText("##name", name.data(), name.size())) bookmarks[i].name = name.data();
+        if (std::string name = bookmarks[i].name; ui::text_field("Bookmark", name))
+            editor.submit("name", [i, name](Transaction& edit) { rename_bookmark(edit, i, name); });
         ImGui::SameLine();
         if (ui::toggle("×", false, "Removes it", ui::share_of_line(1)))
-            bookmarks.erase(bookmarks.begin() + i);
+            editor.submit("delete", [i](Transaction& edit) { remove_bookmark(edit, i); });
         ImGui::PopID();
     }
-    action_button(controls, "Keep this view", Action::kBookmark,
-                  "Bookmarks are saved when the world is exported as a scene.",
-                  ui::share_of_line(1));
 }
 
 }  // namespace
 
-void draw_view_panel(Sandbox& sandbox, Controls& controls) {
-    Viewpoint& viewpoint = sandbox.viewpoint;
-    edit_display(sandbox.display, sandbox);
+void draw_view_panel(Viewer& viewer, const Snapshot& snapshot, SceneEditor& editor,
+                     Actions& actions) {
+    Viewpoint& viewpoint = viewer.viewpoint;
+    choose_overlays(viewer.display.overlays);
+    edit_display(viewer.display, snapshot, viewpoint.reach());
 
     ui::heading("Slide the slice through the fourth dimension");
     double level = viewpoint.level();
     const double middle = level - viewpoint.offset;
     if (ui::slider_row("Slice at", level,
                        {middle - viewpoint.reach(), middle + viewpoint.reach(), "%.3f m"},
-                       controls.keys().fill_in(
+                       actions.keys().fill_in(
                            "Along its normal. Also Shift+scroll, or {slide_down} and {slide_up}.")))
         viewpoint.set_level(level);
 
@@ -147,7 +176,7 @@ void draw_view_panel(Sandbox& sandbox, Controls& controls) {
     for (const Plane plane : {kXY, kXZ, kYZ}) draw_plane(viewpoint, plane);
     ui::heading("Spin it in two planes at once");
     offer_spins(viewpoint);
-    list_bookmarks(sandbox, controls);
+    list_bookmarks(viewer, editor, actions);
 }
 
 }  // namespace choron

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/bodies.h"
+#include "app/depth_range.h"
 #include "app/panels/bearings.h"
 #include "app/panels/plot.h"
 #include "app/panels/widgets.h"
@@ -45,37 +45,37 @@ void draw_levels(ImDrawList& list, const UprightScale& scale, double slice_y) {
 }
 
 /// Returns the body whose bar is under the pointer.
-const Body* draw_extents(ImDrawList& list, const UprightScale& scale, const Sandbox& sandbox,
-                         const std::vector<DepthRange>& reaches) {
-    const std::vector<Body>& bodies = sandbox.status().state->bodies;
+const Body* draw_extents(ImDrawList& list, const UprightScale& scale,
+                         const std::vector<Body>& bodies, const Selection& selection,
+                         const std::vector<DepthRange>& ranges) {
     const double lane = std::min<double>(
         ui::em(1.1F), scale.area.size.x() / (static_cast<double>(bodies.size()) + 0.5));
     const double first = scale.area.corner.x() +
                          (scale.area.size.x() - lane * static_cast<double>(bodies.size())) / 2.0;
     const Body* pointed = nullptr;
-    for (const DepthRange& reach : reaches) {
-        const auto body = std::ranges::find(bodies, reach.body, &Body::id);
+    for (const DepthRange& range : ranges) {
+        const auto body = std::ranges::find(bodies, range.body, &Body::id);
         if (body == bodies.end() || body->is_half_space) continue;
         const double x = first + lane * static_cast<double>(body - bodies.begin());
-        const ImVec2 from = ui::to_imgui({x + 0.15 * lane, scale.y_of(reach.high) - 1.0});
-        const ImVec2 to = ui::to_imgui({x + 0.85 * lane, scale.y_of(reach.low) + 1.0});
+        const ImVec2 from = ui::to_imgui({x + 0.15 * lane, scale.y_of(range.high) - 1.0});
+        const ImVec2 to = ui::to_imgui({x + 0.85 * lane, scale.y_of(range.low) + 1.0});
         const Vec3 colour = (0.8 * to_vector(body->look.colour)).array() + 0.2;
         list.AddRectFilled(from, to, ui::ink(colour), ui::em(0.2F));
-        if (body->id == sandbox.selected)
+        if (selection.has(body->id))
             list.AddRect(from, to, IM_COL32_WHITE, ui::em(0.2F), 0, ui::em(0.1F));
         if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(from, to)) pointed = &*body;
     }
     return pointed;
 }
 
-void draw_slices(ImDrawList& list, const UprightScale& scale, const Sandbox& sandbox) {
-    const double level = sandbox.viewpoint.level();
+void draw_slices(ImDrawList& list, const UprightScale& scale, double level,
+                 const std::vector<Pane>& panes) {
     const double left = scale.area.corner.x();
     const auto line = [&](double y, float width) {
         list.AddLine(ui::to_imgui({left - ui::em(0.2F), y}), ui::to_imgui({scale.right(), y}),
                      ui::kGold, width);
     };
-    for (const Pane& pane : sandbox.panes()) line(scale.y_of(level + pane.offset), 1.0F);
+    for (const Pane& pane : panes) line(scale.y_of(level + pane.offset), 1.0F);
 
     const double y = scale.y_of(level);
     const Vec2 middle(left - ui::em(1.55F), y);
@@ -90,8 +90,8 @@ void draw_slices(ImDrawList& list, const UprightScale& scale, const Sandbox& san
 
 }  // namespace
 
-void WRuler::draw(Sandbox& sandbox, const Vec2& size) {
-    Viewpoint& viewpoint = sandbox.viewpoint;
+void WRuler::draw(const Session& session, Viewer& viewer, Selection& selection, const Vec2& size) {
+    Viewpoint& viewpoint = viewer.viewpoint;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const Vec2 corner = ui::from_imgui(ImGui::GetCursorScreenPos());
     ImGui::InvisibleButton("ruler", ui::to_imgui(size.cwiseMax(1.0)));
@@ -99,12 +99,12 @@ void WRuler::draw(Sandbox& sandbox, const Vec2& size) {
 
     // It grows at once to take in a body that flies off. It shrinks only when it is far too long,
     // and holds still under the pointer.
-    const std::vector<DepthRange> reaches = depth_ranges_of(sandbox);
+    const std::vector<DepthRange> ranges = depth_ranges_of(session.snapshot(), viewpoint);
     double low = viewpoint.level();
     double high = low;
-    for (const DepthRange& reach : reaches) {
-        low = std::min(low, reach.low);
-        high = std::max(high, reach.high);
+    for (const DepthRange& range : ranges) {
+        low = std::min(low, range.low);
+        high = std::max(high, range.high);
     }
     const double length = std::max({high - low, 0.3 * viewpoint.reach(), 1e-6 * std::abs(high)});
     if (!ImGui::IsItemActive()) {
@@ -134,10 +134,10 @@ void WRuler::draw(Sandbox& sandbox, const Vec2& size) {
     list.AddRectFilled(ui::to_imgui(scale.area.corner),
                        ui::to_imgui(scale.area.corner + scale.area.size), ui::kWell, ui::em(0.2F));
     draw_levels(list, scale, scale.y_of(viewpoint.level()));
-    const Body* pointed = draw_extents(list, scale, sandbox, reaches);
-    draw_slices(list, scale, sandbox);
+    const Body* pointed = draw_extents(list, scale, session.state().bodies, selection, ranges);
+    draw_slices(list, scale, viewpoint.level(), viewer.panes(session.snapshot()));
 
-    if (pointed != nullptr && ImGui::IsItemActivated()) sandbox.selected = pointed->id;
+    if (pointed != nullptr && ImGui::IsItemActivated()) selection.select({pointed->id});
     ui::tip(pointed != nullptr
                 ? pointed->name
                 : fmt::format("Drag to slide the slice along {}. Each bar is as much of "

@@ -1,6 +1,10 @@
 #include "app/panels/widgets.h"
+#include "app/panels/held.h"
+#include "app/panels/imgui_versions.h"
 
+#include <algorithm>
 #include <cfloat>
+#include <cmath>
 #include <map>
 #include <string>
 #include <utility>
@@ -42,6 +46,36 @@ void place_tip() {
     ImGui::SetNextWindowPos(at, ImGuiCond_Always, {is_right ? 1.0F : 0.0F, is_low ? 1.0F : 0.0F});
 }
 
+/// How far along its bar a value is.
+float part_of(double value, const Scale& scale) {
+    const double least = scale.min > 0.0 ? scale.min : 1e-3;
+    const double part = scale.is_logarithmic
+                            ? std::log(std::max(value, least) / least) / std::log(scale.max / least)
+                            : (value - scale.min) / (scale.max - scale.min);
+    return static_cast<float>(std::clamp(part, 0.0, 1.0));
+}
+
+/// From zero, if that is on the scale.
+void draw_bar(double value, const Scale& scale, float width) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float foot = corner.y + ImGui::GetFrameHeight();
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    const auto [from, to] = std::minmax({part_of(0.0, scale), part_of(value, scale)});
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, {corner.x + width, foot}, ImGui::GetColorU32(ImGuiCol_FrameBg),
+                       rounding);
+    if ((to - from) * width < 1.0F) return;
+    list.AddRectFilled({corner.x + from * width, corner.y}, {corner.x + to * width, foot},
+                       ImGui::GetColorU32(ImGuiCol_SliderGrab, 0.7F), rounding);
+}
+
+double with_four_digits(double value) {
+    const double power =
+        std::pow(10.0, std::abs(3.0 - std::floor(std::log10(std::abs(value) + 1e-300))));
+    return std::abs(value) < 1e3 ? std::round(value * power) / power
+                                 : std::round(value / power) * power;
+}
+
 }  // namespace
 
 void begin_dock(const char* id, const Viewport& area, ImGuiWindowFlags flags) {
@@ -55,9 +89,12 @@ void begin_dock(const char* id, const Viewport& area, ImGuiWindowFlags flags) {
 }
 
 void mark(std::string_view name) {
-    if (!ImGui::IsItemVisible()) return;
-    marks()[std::string(name.substr(0, name.find("###")))] = {from_imgui(ImGui::GetItemRectMin()),
-                                                              from_imgui(ImGui::GetItemRectSize())};
+    if (ImGui::IsItemVisible())
+        mark(name, {from_imgui(ImGui::GetItemRectMin()), from_imgui(ImGui::GetItemRectSize())});
+}
+
+void mark(std::string_view name, const Viewport& place) {
+    marks()[std::string(name.substr(0, name.find("###")))] = place;
 }
 
 std::optional<Viewport> place_of(std::string_view name) {
@@ -78,6 +115,15 @@ void dim_text(std::string_view words) {
 void heading(std::string_view words) {
     ImGui::Spacing();
     dim_text(words);
+}
+
+void title(std::string_view words) {
+    ImGui::Spacing();
+    ImGui::PushStyleColor(ImGuiCol_Text, kGold);
+    ImGui::PushTextWrapPos(0.0F);
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
 }
 
 void paragraph(std::string_view words) {
@@ -114,11 +160,21 @@ bool slider(const char* id, double& value, const Scale& scale) {
     const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
                                    (scale.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
     ImGui::PushID(id);
-    const bool changed = ImGui::SliderScalar("##slider", ImGuiDataType_Double, &value, &scale.min,
-                                             &scale.max, scale.format, flags);
+    Held<double> held(value);
+    draw_bar(held.value, scale, ImGui::CalcItemWidth());
+    for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+        ImGui::PushStyleColor(part, 0U);
+    for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+        ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 18));
+    const bool has_moved = ImGui::SliderScalar("##slider", ImGuiDataType_Double, &held.value,
+                                               &scale.min, &scale.max, scale.format, flags);
+    ImGui::PopStyleColor(5);
     ImGui::PopID();
     mark(id);
-    return changed;
+    if (has_moved && ImGui::IsMouseDown(ImGuiMouseButton_Left))
+        held.value = with_four_digits(held.value);
+    return held.settle(has_moved, scale.waits) && std::isfinite(held.value) &&
+           std::exchange(value, held.value) != held.value;
 }
 
 bool slider_row(const char* label, double& value, const Scale& scale,
@@ -161,6 +217,72 @@ bool check(const char* label, bool& value, std::string_view explanation) {
 bool check_row(const char* label, const char* words, bool& value, std::string_view explanation) {
     row(label);
     return check(words, value, explanation);
+}
+
+bool switch_row(const char* label, bool& value, std::string_view explanation) {
+    row(label);
+    ImGui::PushID(label);
+    const bool changed = ImGui::Checkbox("##switch", &value);
+    ImGui::PopID();
+    mark(label);
+    tip(explanation);
+    return changed;
+}
+
+bool menu_item(const char* label, const std::string& keys, bool is_possible) {
+    const bool is_chosen = ImGui::MenuItem(label, keys.c_str(), false, is_possible);
+    mark(label);
+    return is_chosen;
+}
+
+void list(const char* id, std::size_t count, const std::function<void(std::size_t)>& draw) {
+    const float lines = std::clamp(static_cast<float>(count), 2.0F,
+                                   ImGui::GetIO().DisplaySize.y < em(55) ? 4.4F : 9.4F);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, kWell);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.4F), em(0.4F)});
+    begin_padded_child(id, {-FLT_MIN, lines * ImGui::GetTextLineHeightWithSpacing() + em(0.6F)});
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(count));
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            ImGui::PushID(i);
+            draw(i);
+            ImGui::PopID();
+        }
+    }
+    ImGui::EndChild();
+}
+
+bool list_entry(const std::string& name, const std::string& note, bool is_selected, ImU32 dot) {
+    const bool is_clicked = ImGui::Selectable("##entry", is_selected);
+    mark(name);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2.0F;
+    const float left = ImGui::GetItemRectMin().x;
+    const float right = ImGui::GetItemRectMax().x - ImGui::CalcTextSize(note.c_str()).x - em(0.6F);
+    list.AddCircleFilled({left + em(0.8F), middle}, em(0.35F), dot);
+    const ImVec4 room(left, middle - em(1), right - em(0.4F), middle + em(1));
+    list.AddText(nullptr, 0.0F, {left + em(dot == 0 ? 0.5F : 1.6F), middle - em(0.5F)},
+                 ImGui::GetColorU32(ImGuiCol_Text), name.c_str(), nullptr, 0.0F, &room);
+    list.AddText({right, middle - em(0.5F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                 note.c_str());
+    return is_clicked;
+}
+
+void underline(ImU32 colour) {
+    const ImVec2 foot = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {ImGui::GetItemRectMin().x + em(0.25F), foot.y - em(0.12F)}, {foot.x - em(0.25F), foot.y},
+        colour);
+}
+
+NarrowFields::NarrowFields() {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                        {em(0.15F), std::round(0.6F * style.ItemSpacing.y)});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.2F), style.FramePadding.y});
 }
 
 void same_line_if_room(float width, float gap) {

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,11 +39,15 @@ inline constexpr ImU32 kGold = IM_COL32(255, 206, 64, 255);
 inline constexpr ImU32 kGrey = IM_COL32(150, 158, 176, 130);
 inline constexpr ImU32 kWell = IM_COL32(18, 20, 27, 255);  ///< behind drawings
 
+inline constexpr std::array kAxisColours{IM_COL32(240, 130, 90, 255), IM_COL32(90, 205, 170, 255),
+                                         kBlue, kGold};
+
 /// Starts a window that fills a part of the screen, and has no frame.
 void begin_dock(const char* id, const Viewport& area, ImGuiWindowFlags flags = 0);
 
 /// Gives the last widget a name, by which it can be found. All that take a label here do so.
 void mark(std::string_view name);
+void mark(std::string_view name, const Viewport& place);
 
 /// Where that widget is, if this frame has it so far.
 std::optional<Viewport> place_of(std::string_view name);
@@ -50,6 +56,7 @@ std::optional<Viewport> place_of(std::string_view name);
 void text(std::string_view words);
 void dim_text(std::string_view words);
 void heading(std::string_view words);
+void title(std::string_view words);
 
 /// Dim, and wrapped to the panel's width.
 void paragraph(std::string_view words);
@@ -68,9 +75,10 @@ struct Scale {
     double max;
     const char* format;
     bool is_logarithmic = false;
+    bool waits = false;  ///< until it is let go, since each value would start slow work
 };
 
-/// Ctrl+click lets the value be typed.
+/// A bar that fills up to the value. A drag gives four digits, and Ctrl+click lets it be typed.
 bool slider(const char* id, double& value, const Scale& scale);
 
 /// A row with a slider and its tip.
@@ -86,6 +94,28 @@ bool check(const char* label, bool& value, std::string_view explanation);
 
 /// A row with a check box, which has `words` after it.
 bool check_row(const char* label, const char* words, bool& value, std::string_view explanation);
+
+/// A row with a bare check box, which may have more after it.
+bool switch_row(const char* label, bool& value, std::string_view explanation);
+
+bool menu_item(const char* label, const std::string& keys, bool is_possible = true);
+
+/// A well with a few lines, which scrolls. `draw` is called for the entries that show.
+void list(const char* id, std::size_t count, const std::function<void(std::size_t)>& draw);
+
+/// With a dot of this colour in front, and a dim note behind. Returns whether it is clicked.
+bool list_entry(const std::string& name, const std::string& note, bool is_selected, ImU32 dot = 0);
+
+/// A line of colour along the last widget's foot.
+void underline(ImU32 colour);
+
+/// Packs widgets closely while it lives.
+struct NarrowFields {
+    NarrowFields();
+    NarrowFields(const NarrowFields&) = delete;
+    NarrowFields& operator=(const NarrowFields&) = delete;
+    ~NarrowFields() { ImGui::PopStyleVar(2); }
+};
 
 /// Goes on in this line if there is room for so much more.
 void same_line_if_room(float width, float gap);

@@ -1,7 +1,8 @@
 #include <cmath>
 
-#include "app/panels/sidebar.h"
+#include "app/panels/fields.h"
 #include "app/panels/widgets.h"
+#include "app/panels/world_panel.h"
 
 namespace choron {
 namespace {
@@ -11,34 +12,35 @@ bool edit_forces(Settings& settings) {
                                   "Down is negative. Ctrl+click to type a value.");
     changed |= ui::slider_row("Gravity w", settings.gravity.w(), {-30.0, 30.0, "%.2f m/s²"},
                               "Pulls bodies out of the slice, as if the floor sloped in w.");
-    changed |= ui::slider_row("Damping", settings.damping, {0.0, 30.0, "%.1f /s"},
-                              "Calms wobbling. It never slows a fall or a spin.");
+    changed |= ui::slider_row("Calming", settings.damping, {0.0, 30.0, "%.1f /s"},
+                              "Damping, which calms wobbling. It never slows a fall or a spin.");
     return changed;
 }
 
-bool edit_floor(Settings& settings, double usual_height) {
+bool edit_floor(Settings& settings) {
     bool has_floor = settings.floor.has_value();
-    ui::row("Floor");
-    bool changed = ImGui::Checkbox("##floor", &has_floor);
-    if (changed) settings.floor = has_floor ? std::optional(usual_height) : std::nullopt;
+    bool changed = ui::switch_row("Floor", has_floor, "");
+    if (changed) settings.floor = has_floor ? std::optional(0.0) : std::nullopt;
+    if (settings.floor) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(ui::share_of_line(1));
+        changed |= ui::number("Floor's height", *settings.floor, {0.01, "at y = %.4g m"});
+    }
     changed |= ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},
                               "Coulomb's coefficient, for bodies that have none of their own.");
     return changed;
 }
 
 bool edit_contact(Settings& settings) {
-    ui::row("Contact");
-    bool changed = ImGui::Checkbox("##contact", &settings.contact);
-    ui::tip("Without it, bodies pass through each other and themselves.");
-
+    bool changed =
+        ui::switch_row("Collisions", settings.contact,
+                       "Contact. Without it, bodies pass through each other and themselves.");
     bool has_walls = settings.walls.has_value();
-    ui::row("Walls");
-    if (ImGui::Checkbox("##walls", &has_walls)) {
+    if (ui::switch_row("Walls", has_walls, "They keep bodies within reach, and near the slice.")) {
         const Vec4 half(3.0, 20.0, 3.0, 1.0);
         settings.walls = has_walls ? std::optional(Box{-half, half}) : std::nullopt;
         changed = true;
     }
-    ui::tip("They keep bodies within reach, and near the slice.");
     if (!settings.walls) return changed;
 
     Box& room = *settings.walls;
@@ -57,8 +59,9 @@ bool edit_contact(Settings& settings) {
 
 bool edit_solver(Settings& settings) {
     double iterations = settings.iterations;
-    bool changed = ui::slider_row("Iterations", iterations, {1.0, 50.0, "%.0f"},
-                                  "In each step. More are slower, and closer to the exact answer.");
+    bool changed = ui::slider_row(
+        "Effort", iterations, {1.0, 50.0, "%.0f rounds"},
+        "The solver's iterations in each step. More are slower, and closer to the exact answer.");
     settings.iterations = static_cast<int>(std::lround(iterations));
 
     double rate = 1.0 / settings.time_step;
@@ -67,19 +70,21 @@ bool edit_solver(Settings& settings) {
         settings.time_step = 1.0 / rate;
         changed = true;
     }
-    changed |= ui::enum_row("Solver", settings.solver, kSolverNames);
+    changed |= ui::enum_row("Method", settings.solver, kSolverNames);
+    ui::tip("The solver. Projective Dynamics is the fast one; the others are slow, and check it.");
     return changed;
 }
 
 }  // namespace
 
-void draw_world_panel(Sandbox& sandbox) {
-    Settings settings = sandbox.scene().start.settings;
+void draw_world_panel(SceneEditor& editor) {
+    Settings settings = editor.set_up().scene.start.settings;
     bool changed = edit_forces(settings);
-    changed |= edit_floor(settings, sandbox.floor_height());
+    changed |= edit_floor(settings);
     changed |= edit_contact(settings);
     changed |= edit_solver(settings);
-    if (changed) sandbox.edit(SetSettings{settings});
+    if (changed)
+        editor.submit("world", [settings](Transaction& edit) { set_settings(edit, settings); });
 }
 
 }  // namespace choron

@@ -1,75 +1,100 @@
-#include "app/tools/grab_tool.h"
-
 #include <algorithm>
-#include <cmath>
+
+#include "app/tools/hand.h"
+#include "app/tools/tool.h"
 
 namespace choron {
 namespace {
 
 constexpr GrabId kPointerGrab = 0;
 
-}  // namespace
+/// How far one press of a key turns a held body.
+constexpr double kHeldTurn = radians(15.0);
 
-bool GrabTool::begin(Sandbox& sandbox, const Aim& aim) {
-    if (sandbox.replay) {
-        HandleTool tool;
-        const std::optional<Vec4> place = tool.begin(*sandbox.replay, aim);
-        if (!place) return false;
-        hand_ = sandbox.viewpoint.frame().inverse() * *place;
-        handle_ = tool;
+/// Drags and throws bodies.
+class GrabTool final : public Tool {
+public:
+    using Tool::Tool;
+
+    std::string_view hint() const override {
+        if (!hand_)
+            return "Drag a body to move it  ·  Shift+scroll slides the slice  ·  Ctrl+drag turns "
+                   "it through w";
+        if (context().sessions.current().is_paused())
+            return "Paused: {arrange} arranges bodies now  ·  or press {pause}, and this one will "
+                   "follow";
+        return "Scroll or Shift: along w  ·  {slide_down} {slide_up}: take the slice along  ·  "
+               "{turn_xw_back} {turn_xw}: turn it  ·  Ctrl: nearer  ·  let go to throw";
+    }
+
+    bool press(const Aim& aim) override {
+        const std::optional<Pick> hit = pick_under(aim);
+        if (!hit) return false;
+        Vec4 place = aim.pane.frame.inverse() * hit->position;
+        place.w() = aim.pane.offset;
+        hand_.emplace(place, aim);
+        body_ = hit->body;
+        context().selection.select({body_});
+        send(BeginGrab{kPointerGrab, body_, hit->rest_point + hit->inwards});
         return true;
     }
-    const auto hit = pick(*sandbox.status().snapshot, aim.pane.frame, aim.ray());
-    if (!hit) return false;
-    Vec4 place = aim.pane.frame.inverse() * hit->position;
-    place.w() = aim.pane.offset;
-    hand_ = place;
-    sandbox.selected = hit->body;
-    sandbox.simulation.send(BeginGrab{kPointerGrab, hit->body, hit->rest_point + hit->inwards});
-    return true;
-}
 
-void GrabTool::move(const Lens& lens, const Vec4& motion) {
-    if (!hand_) return;
-    const Vec3 place = hand_->head<3>();
-    const double depth = lens.depth_of(place);
-    const double unit = depth * lens.half_size().y();
-    const Vec3 from_eye = place - lens.ray_through(Vec2::Zero()).origin;
-    hand_->head<3>() += unit * (motion[0] * lens.right() + motion[1] * lens.up()) +
-                        std::expm1(motion[2] * lens.half_size().y()) * from_eye;
-    hand_->w() += unit * motion[3];
-}
-
-void GrabTool::turn(Sandbox& sandbox, Plane plane, double angle) const {
-    if (!hand_ || handle_) return;
-    const Mat4 axes = sandbox.viewpoint.frame().rotation;
-    sandbox.simulation.send(
-        TurnGrab{kPointerGrab, axes * plane_rotation(plane, angle) * axes.transpose()});
-}
-
-void GrabTool::update(Sandbox& sandbox, double seconds) {
-    if (!hand_) return;
-    if (handle_ && sandbox.replay)
-        return handle_->move_to(*sandbox.replay, sandbox.viewpoint.frame() * *hand_);
-    const Settings& settings = sandbox.scene().start.settings;
-    Vec4 goal = sandbox.viewpoint.frame() * *hand_;
-    if (settings.floor) goal.y() = std::max(goal.y(), *settings.floor);
-
-    // The hand is still on its way when the next frame moves the goal, so it never stops dead,
-    // and a throw has the pointer's speed however slow the frames are.
-    const double steps = std::clamp(1.5 * seconds / settings.time_step, 4.0, 30.0);
-    sandbox.simulation.send(MoveGrab{kPointerGrab, goal, static_cast<int>(steps)});
-}
-
-void GrabTool::end(Sandbox& sandbox) {
-    if (!hand_) return;
-    if (handle_) {
-        update(sandbox, 0.0);
-    } else {
-        sandbox.simulation.send(EndGrab{kPointerGrab});
+    void drag(const Aim& aim) override {
+        if (hand_) hand_->drag(aim);
     }
-    hand_.reset();
-    handle_.reset();
+
+    /// The body keeps its speed.
+    void cancel() override {
+        if (std::exchange(hand_, std::nullopt)) send(EndGrab{kPointerGrab});
+    }
+
+    bool scroll(const Aim& aim, double notches) override {
+        if (hand_) hand_->scroll(aim, notches);
+        return hand_.has_value();
+    }
+
+    bool turn(Plane plane, double sign) override {
+        if (!hand_) return false;
+        const Mat4 axes = viewpoint().frame().rotation;
+        send(TurnGrab{kPointerGrab,
+                      axes * plane_rotation(plane, sign * kHeldTurn) * axes.transpose()});
+        return true;
+    }
+
+    void update(double seconds) override {
+        if (!hand_) return;
+        const Settings& settings = state().settings;
+        Vec4 goal = viewpoint().frame() * hand_->place();
+        if (settings.floor) goal.y() = std::max(goal.y(), *settings.floor);
+        // The hand is still on its way when the next frame moves the goal, so it never stops dead,
+        // and a throw has the pointer's speed however slow the frames are.
+        const double simulated = seconds * context().sessions.current().speed();
+        const double steps = std::clamp(1.5 * simulated / settings.time_step, 4.0, 30.0);
+        send(MoveGrab{kPointerGrab, goal, static_cast<int>(steps)});
+    }
+
+    ToolPreview preview(const std::optional<Aim>& /*aim*/) const override {
+        if (!hand_) return {};
+        return {{.cursors = {viewpoint().frame() * hand_->place()}}, {body_}};
+    }
+
+    void sketch(Sketch& sketch, const std::optional<Aim>& aim) const override {
+        if (hand_ && aim) hand_->label(sketch);
+    }
+
+    std::optional<Vec4> hand() const override {
+        return hand_ ? std::optional(hand_->place()) : std::nullopt;
+    }
+
+private:
+    std::optional<Hand> hand_;
+    BodyId body_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_grab_tool(const ToolContext& context) {
+    return std::make_unique<GrabTool>(context);
 }
 
 }  // namespace choron

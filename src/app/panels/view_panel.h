@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/actions.h"
+
+namespace choron {
+
+/// The slice's place and angles, the present view's options, the teaching aids, and bookmarks.
+void draw_view_panel(Viewer& viewer, const Snapshot& snapshot, SceneEditor& editor,
+                     Actions& actions);
+
+}  // namespace choron
