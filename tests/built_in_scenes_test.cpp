@@ -9,11 +9,11 @@ namespace {
 class BuiltInScene : public testing::TestWithParam<std::string_view> {};
 
 TEST_P(BuiltInScene, RunsCleanly) {
-    const std::set<std::string_view> cuts_in_two{"cloth-cut", "melon", "swing", "taffy"};
+    const std::set<std::string_view> cuts_in_two{"cloth-cut", "melon", "swing"};
     // Wringing turns a few elements inside out, and StVK gives way under a blow.
-    const std::set<std::string_view> may_invert{"alien-twist",  "hug",           "knot",
-                                                "noodles",      "octopus-twist", "thick-wringing",
-                                                "thin-wringing"};
+    const std::set<std::string_view> may_invert{"alien-twist",   "hug",           "knot",
+                                                "noodles",       "octopus-twist", "thick-wringing",
+                                                "thin-wringing", "lesson-10"};
     const Scene scene = load_scene(std::string(GetParam()));
     Simulation simulation(scene);
     const BodyMeasures first = run(simulation, 600);
@@ -27,12 +27,21 @@ TEST_P(BuiltInScene, RunsCleanly) {
     const TriangleMesh section = slice(take_snapshot(state), scene.view.frame());
     const bool is_sheet = first_piece(simulation).solid->is_sheet();
     EXPECT_NE(is_closed(section), is_sheet);
-    const double least = GetParam() == "knot" ? 0.01 : 0.1;
+    const double least = GetParam() == "knot" || GetParam() == "lesson-10" ? 0.01 : 0.1;
     EXPECT_GT(is_sheet ? area(section) / 10.0 : volume(section), least)
         << "its bodies have left the slice";
     if (cuts_in_two.contains(GetParam())) {
         EXPECT_EQ(first.piece_volumes.size(), 2);
     }
+}
+
+TEST(Taffy, WaitsToBePulledAndThenTearsInTwo) {
+    Simulation simulation(load_scene("taffy"));
+    const BodyMeasures waiting = run(simulation, 300);
+    EXPECT_EQ(waiting.piece_volumes.size(), 1);
+    EXPECT_NEAR(waiting.bounds.size().x(), 1.2, 1e-3);
+    simulation.obey(Drag{{0.55, 0.9, 0, 0}, {1.8, 0.9, 0, 0}, 150});
+    EXPECT_EQ(run(simulation, 200).piece_volumes.size(), 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, testing::ValuesIn(built_in_scene_names()),

@@ -59,31 +59,31 @@ std::string on_display(std::string_view command) {
 TEST_F(InTheWindow, TheClassIsTheDesktopEntrysAndThereIsAnIcon) {
     EXPECT_THAT(read_file(project_file("packaging/choron.desktop")),
                 HasSubstr("\nStartupWMClass=choron\n"));
-    EXPECT_EQ(on_display("xprop -name Choron -notype WM_CLASS"),
+    EXPECT_EQ(on_display("xprop -name 'box - Choron' -notype WM_CLASS"),
               "WM_CLASS = \"choron\", \"choron\"\n");
-    EXPECT_THAT(on_display("xprop -name Choron -notype -len 16 32c ' $0x$1' _NET_WM_ICON"),
+    EXPECT_THAT(on_display("xprop -name 'box - Choron' -notype -len 16 32c ' $0x$1' _NET_WM_ICON"),
                 HasSubstr(" 128x128"));
 }
 
 TEST_F(InTheWindow, AnExportWaitsNeitherForTheDisplayNorWhileMinimised) {
     const Scratch scratch;
-    Studio& studio = app.studio();
-    studio.name = scratch / "long";
-    studio.film = {.width = 16, .height = 16, .fps = 1e5};
+    Exporter& exporter = app.exporter();
+    exporter.name = scratch / "long";
+    exporter.film = {.width = 16, .height = 16, .fps = 1e5};
     ASSERT_TRUE(eventually([&] { return state().step > 3; }));
     EXPECT_EQ(desktop.swap_interval, 1);
-    studio.make(Product::kPngSequence);
+    exporter.make(Product::kPngSequence);
     app.frame();
-    ASSERT_NE(studio.job(), nullptr);
+    ASSERT_NE(exporter.job(), nullptr);
     EXPECT_EQ(desktop.swap_interval, 0);
 
     desktop = {.is_iconified = true};
-    const int done = studio.job()->done();
+    const int done = exporter.job()->done();
     for (int frame = 0; frame < 3; ++frame) app.frame();
-    EXPECT_GE(studio.job()->done(), done + 3);
+    EXPECT_GE(exporter.job()->done(), done + 3);
     EXPECT_EQ(desktop.waits, 0);
 
-    studio.cancel();
+    exporter.cancel();
     EXPECT_TRUE(eventually([] { return desktop.waits > 0; }));
     desktop.is_iconified = false;
     app.frame();
@@ -110,7 +110,7 @@ TEST_F(InTheWindow, APictureWithNoMemoryIsReportedAndTheWorldGoesOn) {
             [&] { return std::exchange(has_failed, true) ? GL_NO_ERROR : GL_OUT_OF_MEMORY; });
         app.frame();
     }
-    EXPECT_THAT(sandbox.problem, HasSubstr("the graphics driver has no memory"));
+    EXPECT_THAT(problem(), HasSubstr("the graphics driver has no memory"));
     app.frame();
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
 }
@@ -118,9 +118,9 @@ TEST_F(InTheWindow, APictureWithNoMemoryIsReportedAndTheWorldGoesOn) {
 TEST_F(InTheWindow, ACapsLockThatIsMadeAControlKeyIsOne) {
     constexpr int kCapsLock = 66;
     on_display("setxkbmap -option ctrl:nocaps");
-    act(fmt::format("keydown {0} key o keyup {0}", kCapsLock));
+    act(fmt::format("keydown {0} key g keyup {0}", kCapsLock));
     on_display("setxkbmap -option ''");
-    EXPECT_EQ(app.controls().page, Page::kGallery);
+    EXPECT_EQ(app.actions().page, Page::kGallery);
 }
 
 TEST(OnAScaledScreen, TheWindowFits) {

@@ -1,5 +1,6 @@
 #include "app/preferences.h"
 
+#include "app/panels/gallery.h"
 #include "base/files.h"
 #include "support/program.h"
 #include "support/scenes.h"
@@ -17,6 +18,19 @@ TEST(Preferences, TheVersion1FixtureOpensWholeAndIsWrittenTheSame) {
     EXPECT_EQ(read.keys.fill_in("{knife} {slide_down} {slide_up} {undo}"),
               "Ctrl+K Page Down Q Ctrl+Z");
     EXPECT_EQ(parse_preferences(format_preferences(read), "a"), read);
+}
+
+TEST(Preferences, TheVersion2FixtureOpensWholeAndVersion1GivesTheGallerysKeyToOpen) {
+    const Preferences read =
+        parse_preferences(read_file(project_file("tests/fixtures/settings-version-2.toml")), "a");
+    EXPECT_THAT(read.recent, ElementsAre("/scenes/ramp.toml", "/scenes/it's \"b\".chrec"));
+    EXPECT_EQ(read.keys.fill_in("{scenes} {open} {join}"), "Ctrl+O Ctrl+G J");
+    EXPECT_EQ(parse_preferences(format_preferences(read), "a"), read);
+    EXPECT_EQ(parse_preferences("version = 1\nkeys.scenes = 'Ctrl+O'", "a").keys, Keymap());
+}
+
+TEST(Preferences, BracesThatNameNoActionStayText) {
+    EXPECT_EQ(Keymap().fill_in("{} {0} {find:>99} {{find}} %s {"), "{} {0} {find:>99} {F} %s {");
 }
 
 TEST(Preferences, AFileAsItIsTypedReadsAsACleanOne) {
@@ -63,17 +77,24 @@ TEST(Preferences, ADamagedFileIsReportedAndSetAsideAndNoneIsLost) {
 
 TEST(Preferences, ALaterReleasesFileIsLeftAloneAndAFailedWriteIsToldOnce) {
     const Scratch scratch;
-    PreferencesFile later(scratch.write("settings.toml", "version = 2\nnew = 1"));
+    PreferencesFile later(scratch.write("settings.toml", "version = 3\nnew = 1"));
     EXPECT_THAT(later.problem, HasSubstr("later Choron"));
     later.values.text_size = 2.0;
     later.save();
-    EXPECT_EQ(read_file(scratch / "settings.toml"), "version = 2\nnew = 1");
+    EXPECT_EQ(read_file(scratch / "settings.toml"), "version = 3\nnew = 1");
 
     PreferencesFile blocked(scratch / "settings.toml/choron/settings.toml");
     blocked.values.text_size = 2.0;
     EXPECT_THAT(error_of([&] { blocked.save(); }), HasSubstr("choron/settings.toml"));
     blocked.values.text_size = 3.0;
     EXPECT_EQ(error_of([&] { blocked.save(); }), "no error");
+}
+
+TEST(Gallery, EveryBuiltInSceneIsInOneGroup) {
+    std::vector<std::string_view> grouped;
+    for (const GalleryGroup& group : gallery_groups())
+        grouped.insert(grouped.end(), group.scenes.begin(), group.scenes.end());
+    EXPECT_THAT(grouped, testing::UnorderedElementsAreArray(built_in_scene_names()));
 }
 
 TEST(Gallery, EveryBuiltInSceneHasAPictureAndSomethingToTry) {

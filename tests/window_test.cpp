@@ -16,7 +16,7 @@ TEST_F(InTheWindow, ADragMovesTheBodyAndShiftMovesItAlongW) {
     act("keydown shift mousemove_relative -- 0 -150 keyup shift");
     EXPECT_TRUE(eventually([&] { return centre().w() > 0.6; }));
     act("click --repeat 10 --delay 1 5");
-    EXPECT_LT(app.controls().tools().grab.hand().value_or(Vec4::Ones()).w(), 0.3);
+    EXPECT_LT(app.tools().current().hand().value_or(Vec4::Ones()).w(), 0.3);
 
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return state().grabs.empty() && centre().y() < 0.8; }));
@@ -29,7 +29,7 @@ TEST_F(InTheWindow, AnXwTurnChangesTheSlice) {
     act("keydown ctrl");
     drag(background, {-200, 0});
     act("mouseup 1 keyup ctrl");
-    const double angle = sandbox.viewpoint.angles[kXW];
+    const double angle = viewpoint.angles[kXW];
     EXPECT_LT(angle, radians(-25));
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0 / std::cos(angle), 0.01);
 
@@ -45,18 +45,18 @@ TEST_F(InTheWindow, YwAndZwTurnAndTheSliceSlides) {
     act("mouseup 1 keydown shift");
     drag(background, {100, 0});
     act("mouseup 1 keyup ctrl");
-    EXPECT_GT(sandbox.viewpoint.angles[kYW], 0.2);
-    EXPECT_GT(sandbox.viewpoint.angles[kZW], 0.2);
-    EXPECT_EQ(sandbox.viewpoint.angles[kXW], 0.0);
+    EXPECT_GT(viewpoint.angles[kYW], 0.2);
+    EXPECT_GT(viewpoint.angles[kZW], 0.2);
+    EXPECT_EQ(viewpoint.angles[kXW], 0.0);
 
     act("click --repeat 50 --delay 1 4 keyup shift");
-    EXPECT_GT(sandbox.viewpoint.offset, 0.9);
+    EXPECT_GT(viewpoint.offset, 0.9);
     EXPECT_TRUE(app.drawn_slice().triangles.empty());
 }
 
 TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
-    const Camera start = sandbox.viewpoint.camera();
-    const Camera& now = sandbox.viewpoint.camera();
+    const Camera start = viewpoint.camera();
+    const Camera& now = viewpoint.camera();
     drag(background, {-100, 0});
     act("mouseup 1");
     EXPECT_GT(now.eye.x(), 1.0);
@@ -74,7 +74,7 @@ TEST_F(InTheWindow, TheCameraOrbitsZoomsAndPans) {
 
 TEST_F(InTheWindow, AKnifeStrokeMakesTwoPiecesAndUndoMendsThem) {
     click("Knife");
-    EXPECT_EQ(app.controls().tools().current(), Tool::kKnife);
+    EXPECT_EQ(app.tools().chosen_name(), "knife");
     const Vec2 above = on_screen({0.1, 1.4, 0});
     drag(above, on_screen({0.1, -0.4, 0}) - above);
     act("key Escape mouseup 1");
@@ -110,7 +110,7 @@ TEST_F(InTheWindow, TheGuillotinePartsTheHalvesInWAndTurnsToShowBoth) {
     click(on_screen({0, 0.5, 0.5}));
     EXPECT_TRUE(
         eventually([&] { return measure(state().bodies.front()).bounds.size().w() > 1.05; }));
-    EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kXW] > radians(89.99); }));
+    EXPECT_TRUE(eventually([&] { return viewpoint.angles[kXW] > radians(89.99); }));
     EXPECT_EQ(pieces(), 2);
     EXPECT_NEAR(volume(app.drawn_slice()), 1.0, 0.01);
 }
@@ -137,7 +137,7 @@ TEST_F(InTheWindow, KeysPauseStepResetAndShowHelp) {
     act("key Right");
     EXPECT_TRUE(eventually([&] { return state().step == 1; }));
     act("key F1");
-    EXPECT_EQ(app.controls().page, Page::kHelp);
+    EXPECT_EQ(app.actions().page, Page::kHelp);
     EXPECT_EQ(state().step, 1);
 }
 
@@ -146,15 +146,15 @@ TEST_F(InTheWindow, ThePanelsSetAnglesAndStiffness) {
     click("XW");
     act("keyup ctrl");
     type("30");
-    EXPECT_NEAR(degrees(sandbox.viewpoint.angles[kXW]), 30.0, 1e-9);
+    EXPECT_NEAR(degrees(viewpoint.angles[kXW]), 30.0, 1e-9);
 
     click("ZW spin");
-    EXPECT_TRUE(eventually([&] { return sandbox.viewpoint.angles[kZW] > 0.05; }));
+    EXPECT_TRUE(eventually([&] { return viewpoint.angles[kZW] > 0.05; }));
 
-    click("Bodies");
+    click("Material");
     click(on("Stiffness", 0.3));
     EXPECT_TRUE(eventually([&] { return state().bodies.front().materials.front().young < 1e5; }));
-    const Camera& camera = sandbox.viewpoint.camera();
+    const Camera& camera = viewpoint.camera();
     EXPECT_LT((camera.eye - camera.target - Vec3(0, 1.5, 6)).norm(), 1e-9)
         << "a click went through the panel";
 }
@@ -166,10 +166,10 @@ TEST_F(InTheWindow, ABodyCanBeMadeRigid) {
 
 TEST_F(InTheWindow, APresetBecomesASplineWhosePointsCanBeDragged) {
     const auto material = [&] { return state().bodies.front().materials.front(); };
-    for (const char* widget : {"Bodies", "Preset", "jelly"}) click(widget);
+    for (const char* widget : {"Material", "Made of", "jelly"}) click(widget);
     ASSERT_TRUE(eventually([&] { return material() == load_material("jelly"); }));
 
-    click("Model");
+    click("Elastic law");
     click("spline");
     ASSERT_TRUE(eventually([&] { return material().model == Model::kSpline; }));
     const auto stress = [&](double stretch) { return pull(Energy(material()), stretch).stress; };
@@ -192,9 +192,9 @@ TEST_F(InTheWindow, ThePokeToolPressesABallInAndPlotsItsForce) {
     act("mouseup 1");
     EXPECT_TRUE(eventually([&] { return !state().indenter; }));
 
-    ASSERT_EQ(app.desk().pokes().curves().size(), 1);
+    ASSERT_EQ(app.ui().pokes().curves().size(), 1);
     const Vec2 deepest =
-        std::ranges::max(app.desk().pokes().curves()[0], {}, [](const Vec2& at) { return at.x(); });
+        std::ranges::max(app.ui().pokes().curves()[0], {}, [](const Vec2& at) { return at.x(); });
     EXPECT_GT(deepest.x(), 0.1);
     EXPECT_GT(deepest.y(), 1e4);
 }
@@ -206,36 +206,39 @@ TEST_F(InTheWindow, AFailedLoadKeepsTheSceneAndAGoodOneReplacesIt) {
         click("Open a file");
         type(path);
     };
-    for (const char* widget : {"Bodies", "Add", "tesseract"}) click(widget);
+    click("Add");
+    click(on_screen({-1.5, 0, 0}));
     EXPECT_TRUE(eventually([&] { return state().bodies.size() == 2; }));
 
     const int step = state().step;
     open_file(scratch.write("bad.toml", "[[body]]\nshap = 1"));
-    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty() && state().step > step; }));
-    EXPECT_THAT(sandbox.problem, HasSubstr("bad.toml:2: "));
+    EXPECT_TRUE(eventually([&] { return !problem().empty() && state().step > step; }));
+    EXPECT_THAT(problem(), HasSubstr("bad.toml:2: "));
     EXPECT_EQ(state().bodies.size(), 2);
 
     open_file(project_file("tests/fixtures/16-cell.off"));
+    settle();
+    click("Discard");
     EXPECT_TRUE(eventually([&] { return state().bodies.front().name == "16-cell"; }));
-    EXPECT_EQ(sandbox.problem, "");
-    EXPECT_NEAR(volume(app.drawn_slice()),
-                volume(slice(*sandbox.status().snapshot, sandbox.viewpoint.frame())), 1e-4);
+    EXPECT_EQ(problem(), "");
+    EXPECT_NEAR(volume(app.drawn_slice()), volume(slice(session().snapshot(), viewpoint.frame())),
+                1e-4);
 }
 
 TEST_F(InTheWindow, AModelFromTheBrowserIsScaledAndSetOnTheFloorAndCanBeLiftedAgain) {
     const Scratch scratch;
     std::filesystem::create_directory(scratch / "models");
     scratch.write("models/ell.obj", obj_of(surface_of(ell_model())));
-    sandbox.import.elements = 500;
-    for (const char* widget : {"Scenes", "Browse", "folder"}) click(widget);
+    app.files().import.elements = 500;
+    for (const char* widget : {"Scenes", "Browse"}) click(widget);
     type((scratch / "models").string());
     click("ell.obj");
     ASSERT_TRUE(eventually([&] { return state().bodies.front().name == "ell"; }));
-    const auto at_start = [&] { return measure(sandbox.scene().start.bodies.front()); };
+    const auto at_start = [&] { return measure(live.scene().start.bodies.front()); };
     EXPECT_NEAR(at_start().bounds.size().x(), kShownSize, 1e-9);
     EXPECT_NEAR(at_start().bounds.min.y(), 0.0, 0.2);
 
-    app.frame();
+    settle();
     click("Z is up");
     EXPECT_TRUE(eventually([&] { return at_start().bounds.size().y() < 0.51 * kShownSize; }));
 }
@@ -248,19 +251,19 @@ TEST_F(InTheWindow, ASceneFileReloadsWhenItIsSavedAndAMistakeKeepsTheOldOne) {
     const auto shows = [&](std::string_view name) {
         return eventually([&] { return state().bodies.front().name == name; });
     };
-    sandbox.load(save("name = 'first'"));
+    app.files().open(save("name = 'first'"));
     ASSERT_TRUE(shows("first"));
-    sandbox.viewpoint.angles[kXW] = 0.25;
+    viewpoint.angles[kXW] = 0.25;
     save("name = 'second'");
     EXPECT_TRUE(shows("second"));
-    EXPECT_EQ(sandbox.viewpoint.angles[kXW], 0.25);
+    EXPECT_EQ(viewpoint.angles[kXW], 0.25);
 
     save("name = ");
-    EXPECT_TRUE(eventually([&] { return !sandbox.problem.empty(); }));
+    EXPECT_TRUE(eventually([&] { return !problem().empty(); }));
     EXPECT_TRUE(shows("second"));
     save("name = 'third'");
     EXPECT_TRUE(shows("third"));
-    EXPECT_EQ(sandbox.problem, "");
+    EXPECT_EQ(problem(), "");
 }
 
 }  // namespace
