@@ -11,10 +11,11 @@ uniform float grid_scale;  // lines to a unit
 uniform vec4 grid_origin;
 uniform float grid_fade;   // of the finer lines, as the camera draws back
 uniform mat4 to_contact;   // from the stage to the map of contact shadows
+uniform int backdrop;      // as in snapshot/display.h
 uniform bool has_walls;
 uniform vec4 walls_min;    // along the world's axes
 uniform vec4 walls_max;
-layout(binding = 2) uniform sampler2D contact_shadow;
+BINDING(2) uniform sampler2D contact_shadow;
 
 out vec4 pixel;
 
@@ -73,4 +74,11 @@ void main() {
     vec3 colour = mix(sky(direction), paint * light, clear);
     if (has_walls) colour = mix(colour, kWallPaint, wall_cover(direction, descent > 0.0 ? range : 100.0));
     pixel = to_display(colour);
+    if (backdrop == 0) return;
+
+    // The others are plain, under a film of shadow. Colours are premultiplied by their alpha.
+    float full = ambient(normal).g + kSunlight.g * max(dot(normal, sun), 0.0);
+    float shade = 0.5 * clear * (1.0 - light.g / full);
+    pixel = vec4(0.0, 0.0, 0.0, shade);
+    if (backdrop < 3) pixel = vec4((backdrop == 1 ? vec3(1.0) : vec3(0.11, 0.12, 0.16)) * (1.0 - shade), 1.0);
 }

@@ -1,6 +1,6 @@
 // One direction of a Gaussian blur.
 
-layout(binding = 2) uniform sampler2D image;
+BINDING(2) uniform sampler2D image;
 
 uniform vec4 stride;  // between taps, in x and y, as parts of the image
 

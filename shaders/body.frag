@@ -10,15 +10,13 @@ flat in vec2 whole;  // as in body.vert
 
 uniform vec4 floor_plane;
 
-vec3 colour = look[0].rgb;  // sRGB, like the accent
-vec3 accent = look[1].rgb;
-int pattern = int(look[0].w);  // as in bodies/look.h
-int finish = int(look[1].w);   // likewise
-float half_depth = look[2].x;  // the body's, in rest.w
-float highlight = mod(look[2].y, 2.0);  // 2 more if it is selected
-float pallor = look[2].z;  // so that edges show against it
-bool is_sheet = look[2].w > 0.0;
-float is_cut = whole.y;
+// `main` fills these in, since GLSL ES starts globals only from constants.
+vec3 colour;  // sRGB, like the accent
+vec3 accent;
+int pattern;  // as in bodies/look.h
+int finish;   // likewise
+float half_depth;  // the body's, in rest.w
+float is_cut;
 
 out vec4 pixel;
 
@@ -117,6 +115,16 @@ vec3 albedo() {
 }
 
 void main() {
+    colour = look[0].rgb;
+    accent = look[1].rgb;
+    pattern = int(look[0].w);
+    finish = int(look[1].w);
+    half_depth = look[2].x;
+    is_cut = whole.y;
+    float highlight = mod(look[2].y, 2.0);  // 2 more if it is selected
+    float pallor = look[2].z;               // so that edges show against it
+    bool is_sheet = look[2].w > 0.0;
+
     vec3 to_eye = normalize(eye - position);
     vec3 n = normalize(normal + 1e-4 * to_eye);
     Finish own = kFinishes[max(finish, 1) - 1];

@@ -7,8 +7,8 @@ uniform vec3 eye;
 uniform vec3 sun;            // the direction towards it
 uniform mat4 to_shadow;      // from the stage to the shadow map, whose depth has the same scale
 uniform float shadow_texel;  // one texel's width on the stage
-layout(binding = 0) uniform sampler2DShadow shadow_test;
-layout(binding = 1) uniform sampler2D shadow_depth;
+BINDING(0) uniform sampler2DShadow shadow_test;
+BINDING(1) uniform sampler2D shadow_depth;
 
 const vec3 kSunlight = vec3(1.00, 0.94, 0.84) * 1.05;
 const vec3 kZenith = vec3(0.20, 0.30, 0.54);

@@ -96,17 +96,21 @@ if(CHORON_GRAPHICS)
 
   choron_test_program(graphics_tests barrier_test.cpp batching_test.cpp doctor_test.cpp
     driver_test.cpp film_test.cpp gpu_slicer_test.cpp picture_test.cpp samples_test.cpp
-    views_test.cpp support/gl_errors.cpp)
-  target_link_libraries(graphics_tests PRIVATE choron_render)
+    shot_test.cpp views_test.cpp support/gl_errors.cpp)
+  target_link_libraries(graphics_tests PRIVATE choron_output)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests building_test.cpp desk_test.cpp desktop_test.cpp first_run_test.cpp
+  choron_test_program(window_tests building_test.cpp desk_test.cpp desktop_test.cpp filming_test.cpp
+    first_run_test.cpp
     preferences_test.cpp steering_test.cpp timeline_test.cpp window_test.cpp support/gl_errors.cpp)
   target_link_libraries(window_tests PRIVATE choron_app ${CMAKE_DL_LIBS})
   find_program(XVFB_RUN xvfb-run REQUIRED)
   add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum
     "--server-args=-screen 0 1280x720x24 -noreset" $<TARGET_FILE:window_tests>)
   set_tests_properties(Window PROPERTIES RUN_SERIAL ON)
+
+  add_test(NAME WebPage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/run $<TARGET_FILE:choron>)
+  set_tests_properties(WebPage PROPERTIES SKIP_RETURN_CODE 77)
 
   if(CHORON_SANITIZE MATCHES address)
     add_library(choron_keep_libraries OBJECT sanitizers/keep_libraries.cpp)

@@ -2,8 +2,8 @@
 #include "document/clearance.h"
 #include "document/document.h"
 #include "document/edits.h"
+#include "snapshot/annotations.h"
 #include "snapshot/outline.h"
-#include "snapshot/tracers.h"
 #include "support/cuts.h"
 #include "support/scenes.h"
 
@@ -169,7 +169,7 @@ TEST(Hidden, ABodyIsNotSlicedButStillHoldsOthersUp) {
     EXPECT_NEAR(volume(slice(take_snapshot(simulation.world.state), {})), 1.0, 1e-6);
 }
 
-TEST(Tracers, ShowAParabolaItsVelocityAndTheWeightOfWhatRests) {
+TEST(Annotations, ShowAParabolaItsVelocityAndTheWeightOfWhatRests) {
     Simulation simulation(
         parse_scene(rigid_box("1, 1, 1, 1", "0, 5, 0, 0", "velocity = [1, 0, 0, 2]") +
                         rigid_box("1, 1, 1, 1", "5, 0.5, 0, 0"),
@@ -179,13 +179,13 @@ TEST(Tracers, ShowAParabolaItsVelocityAndTheWeightOfWhatRests) {
         simulation.step();
         trails.follow(simulation.world.state);
     }
-    const Tracers tracers = trails.tracers(simulation.world.state, {7});
-    EXPECT_LT((tracers.trails.at(0).col(5) - Vec4(0.1, 5.0 - 9.81 * 0.01 / 2.0, 0, 0.2)).norm(),
+    const Annotations annotations = trails.annotations(simulation.world.state, {7});
+    EXPECT_LT((annotations.trails.at(0).col(5) - Vec4(0.1, 5.0 - 9.81 * 0.01 / 2.0, 0, 0.2)).norm(),
               1e-9);
-    EXPECT_LT((tracers.velocities.at(0).value - Vec4(1, -9.81 * 0.2, 0, 2)).norm(), 1e-9);
-    ASSERT_EQ(tracers.forces.size(), 1);
-    EXPECT_LT((tracers.forces[0].value - Vec4(0, 9810, 0, 0)).norm(), 20.0);
-    EXPECT_LT((tracers.forces[0].from - Vec4(5, 0, 0, 0)).norm(), 0.02);
+    EXPECT_LT((annotations.velocities.at(0).value - Vec4(1, -9.81 * 0.2, 0, 2)).norm(), 1e-9);
+    ASSERT_EQ(annotations.forces.size(), 1);
+    EXPECT_LT((annotations.forces[0].value - Vec4(0, 9810, 0, 0)).norm(), 20.0);
+    EXPECT_LT((annotations.forces[0].from - Vec4(5, 0, 0, 0)).norm(), 0.02);
 }
 
 // Its bumps are sharper than the crease angle here and there, as a scanned model's are.

@@ -21,10 +21,10 @@ Snapshot row_of_boxes(int count) {
 
 class Batching : public ::testing::Test {
 protected:
-    void draw(const Snapshot& snapshot, Sight sight) {
+    void draw(const Snapshot& snapshot, ViewMode mode) {
         dispatches = draws = look_ups = 0;
         bytes = 0;
-        renderer.draw({.snapshot = snapshot, .display = {.sight = sight}}, {16, 16});
+        renderer.draw({.snapshot = snapshot, .display = {.mode = mode}}, {16, 16});
     }
 
     OffscreenContext context;
@@ -57,7 +57,7 @@ private:
 // Normals, the slice and six shells; two shadows, the bodies and those shells.
 TEST_F(Batching, GhostsOfTwoHundredPiecesTakeEightDispatchesAndNineDraws) {
     for (const int count : {1, 200}) {
-        draw(row_of_boxes(count), Sight::kGhosts);
+        draw(row_of_boxes(count), ViewMode::kGhosts);
         EXPECT_EQ(dispatches, 8);
         EXPECT_EQ(draws, 9);
         EXPECT_LT(look_ups, 100);
@@ -67,13 +67,13 @@ TEST_F(Batching, GhostsOfTwoHundredPiecesTakeEightDispatchesAndNineDraws) {
 // Each of a tesseract's 8 cells has its own copies of 8 corners, as 4 floats.
 TEST_F(Batching, OnlyWhatMovedIsSent) {
     Snapshot snapshot = row_of_boxes(20);
-    draw(snapshot, Sight::kSlice);
-    draw(snapshot, Sight::kSlice);
+    draw(snapshot, ViewMode::kSlice);
+    draw(snapshot, ViewMode::kSlice);
     EXPECT_EQ(bytes, 0);
     EXPECT_EQ(dispatches, 1);
 
     snapshot.pieces[6].positions.row(3).array() += 5.0;
-    draw(snapshot, Sight::kSlice);
+    draw(snapshot, ViewMode::kSlice);
     EXPECT_EQ(bytes, 8 * 8 * 4 * sizeof(float));
     EXPECT_EQ(renderer.slicer().sections().size(), 19);
 }
@@ -89,7 +89,7 @@ TEST_F(Batching, EachPieceKeepsItsOwnSliceAsOthersComeAndGo) {
             some.pieces.push_back(all.pieces[i]);
             expected += std::pow(0.5 * (1 + i % 3), 3);
         }
-        draw(some, Sight::kSlice);
+        draw(some, ViewMode::kSlice);
         EXPECT_NEAR(volume(renderer.slicer().read_back()), expected, 1e-4) << trial;
     }
 }

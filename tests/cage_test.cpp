@@ -147,9 +147,9 @@ TEST_F(Caged, ItIsRecordedAndSavedWithItsDetail) {
         scene_of(is_in_fork, "",
                  "[[event]]\nstep = 5\ncut = { normal = [0, 1, 0, 0], offset = 0.5, part = 1 }");
     const std::vector<State> live = record(scene, 40, scratch / "a.chrec");
-    const auto footage = Footage::of(open_recording(scratch / "a.chrec").recording);
+    const auto source = FrameSource::of(open_recording(scratch / "a.chrec").recording);
     for (const int step : {0, 7, 40})
-        EXPECT_LT(compare_states(footage->moment(step).state, live[step]), 1e-4);
+        EXPECT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4);
 
     save_as_scene(scratch / "saved.toml", live.back(), {});
     Simulation again(load_scene(scratch / "saved.toml"));
@@ -162,8 +162,9 @@ TEST_F(Caged, TheVersion5FixturesOpenWhole) {
     const auto fixture = [](const std::string& name) {
         return project_file("tests/fixtures/" + name);
     };
-    const Moment end =
-        Footage::of(open_recording(fixture("recording-version-5-cage.chrec")).recording)->moment(6);
+    const RecordedStep end =
+        FrameSource::of(open_recording(fixture("recording-version-5-cage.chrec")).recording)
+            ->recorded(6);
     for (const State& state :
          {end.state, load_scene(fixture("bodies-version-5-cage.toml")).start}) {
         const BodyMeasures body = measure(state.bodies.at(0));

@@ -123,8 +123,8 @@ TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
             app.actions().page = page;
             app.frame();
         }
-        for (std::size_t sight = 0; sight < kSightNames.size(); ++sight) {
-            app.actions().perform(Action::kNextSight);
+        for (std::size_t sight = 0; sight < kViewModeNames.size(); ++sight) {
+            app.actions().perform(Action::kNextViewMode);
             app.frame();
         }
     }
@@ -161,7 +161,7 @@ TEST_F(WithAHeavyScene, TheCameraTheSliceAndThePanelsAnswerWithinAStep) {
                               [&] { return app.drawn_slice().triangles.empty(); }),
         frames_without_a_step(
             fmt::format("mousemove {:.0f} {:.0f} click 1", ghosts.x(), ghosts.y()),
-            [&] { return app.viewer().display.sight == Sight::kGhosts; })};
+            [&] { return app.viewer().display.mode == ViewMode::kGhosts; })};
     EXPECT_THAT(answered, testing::Contains(true));
 }
 

@@ -72,7 +72,7 @@ TEST_F(InTheWindow, AnExportWaitsNeitherForTheDisplayNorWhileMinimised) {
     exporter.film = {.width = 16, .height = 16, .fps = 1e5};
     ASSERT_TRUE(eventually([&] { return state().step > 3; }));
     EXPECT_EQ(desktop.swap_interval, 1);
-    exporter.make(Product::kPngSequence);
+    exporter.make(ExportKind::kPngSequence);
     app.frame();
     ASSERT_NE(exporter.job(), nullptr);
     EXPECT_EQ(desktop.swap_interval, 0);

@@ -1,6 +1,6 @@
 #include <Eigen/Geometry>
 
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "scene/save.h"
 #include "snapshot/cutaway.h"
@@ -119,7 +119,7 @@ TEST(History, AWorldCanBeSavedJustAfterABodyThatAnotherRestedOnIsDeleted) {
 }
 
 void expect_version_5(const Scene& scene) {
-    EXPECT_EQ(scene.display, (Display{Sight::kStrip, Projection::kOrthographic, 3, 0.25,
+    EXPECT_EQ(scene.display, (Display{ViewMode::kStrip, Projection::kOrthographic, 3, 0.25,
                                       Quantity::kSpeed, 0.3, Stereo::kAnaglyph}));
     ASSERT_EQ(scene.bookmarks.size(), 1);
     EXPECT_EQ(scene.bookmarks[0].name, "along x");
@@ -132,9 +132,9 @@ TEST(Display, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsViews) {
     const auto fixture = [](const std::string& name) {
         return project_file("tests/fixtures/" + name);
     };
-    const auto footage =
-        Footage::of(open_recording(fixture("recording-version-5.chrec")).recording);
-    const Moment undone = footage->moment(10);
+    const auto source =
+        FrameSource::of(open_recording(fixture("recording-version-5.chrec")).recording);
+    const RecordedStep undone = source->recorded(10);
     expect_version_5(*undone.scene);
     expect_version_5(load_scene(fixture("recording-version-5.toml")));
     expect_version_5(load_scene(fixture("bodies-version-5.toml")));

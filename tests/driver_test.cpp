@@ -22,7 +22,7 @@ TEST(Driver, AnErrorFailsTheTestThatCausedIt) {
 TEST(Driver, EachAllocationThatFailsIsReportedAndTheNextPictureIsRight) {
     const OffscreenContext context;
     const Snapshot snapshot = tesseract(1.0, 1);
-    const Subject subject{.snapshot = snapshot, .display = {.sight = Sight::kProjection}};
+    const DrawParams subject{.snapshot = snapshot, .display = {.mode = ViewMode::kProjection}};
     Renderer renderer(Quality::kFast);
     const auto draw = [&] { return read_pixels(renderer.draw(subject, {64, 48})).pixels; };
     const auto right = draw();

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "editing/edit_file.h"
 #include "editing/editor.h"
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "support/editing.h"
 #include "support/program.h"
@@ -277,8 +277,8 @@ protected:
         return scratch.choron(fmt::format("edit {} --json", files));
     }
 
-    std::unique_ptr<Footage> footage(std::string_view name) {
-        return Footage::of(open_recording(scratch / name).recording);
+    std::unique_ptr<FrameSource> source(std::string_view name) {
+        return FrameSource::of(open_recording(scratch / name).recording);
     }
 
     Scratch scratch;
@@ -291,16 +291,16 @@ TEST_F(EditCommand, ItsResultExportsAndTrimsLikeAnyRecordingAndStillHoldsTheOrig
     EXPECT_EQ(scratch.choron("export b.chrec --what totals -o b.csv").status, 0);
 
     const Recording edited = open_recording(scratch / "b.chrec").recording;
-    EXPECT_EQ(Footage::of(edited.trimmed(15, 30))->moment(5).state.hash(),
-              footage("b.chrec")->moment(20).state.hash());
+    EXPECT_EQ(FrameSource::of(edited.trimmed(15, 30))->recorded(5).state.hash(),
+              source("b.chrec")->recorded(20).state.hash());
     EXPECT_EQ(edited.trimmed(15, 30).edits.plan.handles.at(0).step, 5);
     for (const int from : {20, 25})
         EXPECT_TRUE(edited.trimmed(from, 30).edits.plan.handles.empty());
 
     ASSERT_EQ(edit("", "b.chrec e.toml -o c.chrec").status, 0);
     for (const int step : {0, 20, 40})
-        EXPECT_EQ(footage("c.chrec")->moment(step).state.hash(),
-                  footage("a.chrec")->moment(step).state.hash());
+        EXPECT_EQ(source("c.chrec")->recorded(step).state.hash(),
+                  source("a.chrec")->recorded(step).state.hash());
 }
 
 TEST_F(EditCommand, WhatCannotBeDoneIsNamedWithItsLineAndNothingIsWritten) {
@@ -344,11 +344,11 @@ TEST_F(EditCommand, ALoopBringsAFallingRigidBodyBackAndLeavesAPinnedOne) {
             "position = [5, 0, 0, 0]\npin = [{ min = [0, -1, -1, -1], max = [9, 0, 1, 1] }]");
     scratch.choron("run a.toml --steps 40 --record a.chrec");
     ASSERT_EQ(edit("loop = true").status, 0);
-    const Piece start = footage("b.chrec")->moment(0).state.bodies[0].pieces[0];
-    const Piece end = footage("b.chrec")->moment(40).state.bodies[0].pieces[0];
+    const Piece start = source("b.chrec")->recorded(0).state.bodies[0].pieces[0];
+    const Piece end = source("b.chrec")->recorded(40).state.bodies[0].pieces[0];
     EXPECT_LT((end.positions() - start.positions()).norm(), 1e-9);
     EXPECT_LT((end.velocities() - start.velocities()).colwise().norm().maxCoeff(), 0.02);
-    EXPECT_NEAR(measure(footage("b.chrec")->moment(20).state.bodies[0]).volume, 1.0, 1e-3);
+    EXPECT_NEAR(measure(source("b.chrec")->recorded(20).state.bodies[0]).volume, 1.0, 1e-3);
 }
 
 TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {
@@ -365,7 +365,7 @@ TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {
         (plan.handles[0].position.value_or(Vec4::Zero()) - Vec4(-0.5, 0.625, 0.5, 0.5)).norm(),
         1e-4);
 
-    const Body body = Footage::of(edited)->moment(10).state.bodies[0];
+    const Body body = FrameSource::of(edited)->recorded(10).state.bodies[0];
     const EmbeddedPoint corner = Spot::of(body, Vec4::Constant(0.5)).point;
     EXPECT_LT((corner.at(body.pieces[0].x) - Vec4(0.5, 0.75, 0.5, 0.625)).norm(), 1e-4);
     EXPECT_LT((corner.at(body.pieces[0].v) - Vec4::UnitZ()).norm(), 1e-3);

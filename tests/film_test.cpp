@@ -3,10 +3,10 @@
 namespace choron::test {
 namespace {
 
-class Film : public ::testing::Test {
+class Films : public ::testing::Test {
 protected:
     /// Half a second of a box that moves to the right, with a cut near the end.
-    Film() {
+    Films() {
         scratch.write("a.toml", fmt::format(R"([world]
             {}
             [view]
@@ -58,7 +58,7 @@ protected:
     Scratch scratch;
 };
 
-TEST_F(Film, HasTheSizeRateAndFramesThatWereAskedFor) {
+TEST_F(Films, HasTheSizeRateAndFramesThatWereAskedFor) {
     render("a.chrec -o a.mp4 --size 64x48");
     EXPECT_EQ(probe("a.mp4"), "64,48,60/1,30\n");
     render("a.toml -o a.MP4 --size 65x47 --steps 60 --from 30 --fps 24 --speed 0.5");
@@ -69,7 +69,7 @@ TEST_F(Film, HasTheSizeRateAndFramesThatWereAskedFor) {
     EXPECT_EQ(probe("b.mp4"), "1,1,25/2,5\n");
 }
 
-TEST_F(Film, AnyNameWorksAndStaysText) {
+TEST_F(Films, AnyNameWorksAndStaysText) {
     std::filesystem::create_directory(scratch / "-x: %d $(y)");
     render(R"(a.chrec --size 32x32 --fps 10 -o "-a 'b' \"c\"; touch d.mp4")");
     EXPECT_EQ(probe(R"(-a 'b' "c"; touch d.mp4)"), "32,32,10/1,5\n");
@@ -78,7 +78,7 @@ TEST_F(Film, AnyNameWorksAndStaysText) {
     EXPECT_EQ(scratch.files().size(), 5);
 }
 
-TEST_F(Film, AFrameShowsItsSimulatedTimeInEveryFormat) {
+TEST_F(Films, AFrameShowsItsSimulatedTimeInEveryFormat) {
     const std::string size = " --size 96x64 ";
     render("a.toml --steps 12 -o right.png" + size);
     render("a.toml --steps 18 -o later.png" + size);
@@ -99,7 +99,7 @@ TEST_F(Film, AFrameShowsItsSimulatedTimeInEveryFormat) {
               difference("slow-0.png", 0, "half.png") / 10.0);
 }
 
-TEST_F(Film, ShowsOrHidesTheBladeAndCanBeSlicedAnew) {
+TEST_F(Films, ShowsOrHidesTheBladeAndCanBeSlicedAnew) {
     const std::string start = "a.chrec --steps 24 --size 96x64 ";
     render(start + "-o plain.png");
     render(start + "--blade -o blade.png");
@@ -118,7 +118,7 @@ TEST_F(Film, ShowsOrHidesTheBladeAndCanBeSlicedAnew) {
     EXPECT_GT(difference("past.png", 0, "plain.png"), 1.0);
 }
 
-TEST_F(Film, WithoutFfmpegItSaysSoAndOffersPngs) {
+TEST_F(Films, WithoutFfmpegItSaysSoAndOffersPngs) {
     const Outcome outcome = scratch.choron("render a.chrec -o a.mp4 --size 8x8", "PATH=/nowhere");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err,
@@ -129,7 +129,7 @@ TEST_F(Film, WithoutFfmpegItSaysSoAndOffersPngs) {
     EXPECT_THAT(scratch.files(), ElementsAre("a-0000.png", "a.chrec", "a.toml"));
 }
 
-TEST_F(Film, AFailedOrCancelledOneLeavesTheOldFile) {
+TEST_F(Films, AFailedOrCancelledOneLeavesTheOldFile) {
     scratch.write("a.mp4", "old");
     scratch.write("bin/ffmpeg", "#!/bin/sh\necho 'no such codec' >&2\nexit 1\n");
     EXPECT_EQ(
@@ -150,7 +150,7 @@ TEST_F(Film, AFailedOrCancelledOneLeavesTheOldFile) {
     EXPECT_THAT(scratch.files(), ElementsAre("a.chrec", "a.mp4", "a.toml", "bin"));
 }
 
-TEST_F(Film, FfmpegsStatusDecidesAndNotItsChatter) {
+TEST_F(Films, FfmpegsStatusDecidesAndNotItsChatter) {
     scratch.write("bin/ffmpeg",
                   "#!/bin/sh\nseq 300 | sed 's/^/no version information /' >&2\n"
                   "PATH=${PATH#*:}\nulimit -f $BLOCKS\nexec ffmpeg \"$@\"\n");

@@ -84,16 +84,16 @@ TEST(StoredJoints, ARecordingPlaysThemAndResumesToTheSameBits) {
     const Scratch folder;
     const Scene scene = every_joint();
     const std::vector<State> live = record(scene, 70, folder / "joints.chrec");
-    const auto footage = Footage::of(open_recording(folder / "joints.chrec").recording);
-    const State played = footage->moment(25).state;
+    const auto source = FrameSource::of(open_recording(folder / "joints.chrec").recording);
+    const State played = source->recorded(25).state;
     ASSERT_EQ(played.joints.size(), 8);
     for (int i = 0; i < 8; ++i) {
         EXPECT_EQ(played.joints[i].force, live[25].joints[i].force);
         EXPECT_LT(measure(played.joints[i], played).gap, 2e-3);
         EXPECT_FALSE(measure(played.joints[i], played).is_broken);
     }
-    ASSERT_TRUE(footage->moment(60).is_checkpoint);
-    Simulation resumed(scene, footage->moment(60).state);
+    ASSERT_TRUE(source->recorded(60).is_checkpoint);
+    Simulation resumed(scene, source->recorded(60).state);
     run(resumed, 10);
     EXPECT_EQ(resumed.world.state.hash(), live[70].hash());
 }

@@ -157,8 +157,8 @@ TEST_P(EveryModel, IsKeptByRecordingsAndSavedScenes) {
     record(scene, 1, scratch / "a.chrec");
     save_as_scene(scratch / "a.toml", scene.start, {});
     const Material original = scene.start.bodies[0].materials[0];
-    EXPECT_EQ(Footage::of(open_recording(scratch / "a.chrec").recording)
-                  ->moment(1)
+    EXPECT_EQ(FrameSource::of(open_recording(scratch / "a.chrec").recording)
+                  ->recorded(1)
                   .state.bodies[0]
                   .materials[0],
               original);

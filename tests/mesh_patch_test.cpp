@@ -18,8 +18,8 @@ CutMesh nicked(const CutMesh& mesh, int number, Random& random) {
 }
 
 CutMesh applied(const CutMesh& base, const MeshPatch& patch) {
-    Shelf shelf;
-    Archive reader(shelf, *Archive(shelf).pack());
+    BlockCache block_cache;
+    Archive reader(block_cache, *Archive(block_cache).pack());
     return patched(base, patch, reader);
 }
 
@@ -42,27 +42,27 @@ void expect_equal(const CutMesh& a, const CutMesh& b) {
 
 TEST(MeshPatch, HoldsLittleMoreThanACutChangedAndRestoresAllOfIt) {
     Random random;
-    Shelf shelf;
+    BlockCache block_cache;
     std::vector<CutMesh> meshes{CutMesh(ball_mesh(1.0, 5000))};
     for (int number = 1; number <= 8; ++number) {
         const CutMesh mesh = nicked(meshes.back(), number, random);
-        const MeshPatch whole = make_patch({}, mesh, shelf);
+        const MeshPatch whole = make_patch({}, mesh, block_cache);
         expect_equal(applied({}, whole), mesh);
         for (const CutMesh& base : meshes) {
             ASSERT_TRUE(can_patch(base, mesh));
             EXPECT_FALSE(can_patch(mesh, base));
-            expect_equal(applied(base, make_patch(base, mesh, shelf)), mesh);
+            expect_equal(applied(base, make_patch(base, mesh, block_cache)), mesh);
         }
-        EXPECT_LT(bytes_in(make_patch(meshes.back(), mesh, shelf)), bytes_in(whole) / 10);
+        EXPECT_LT(bytes_in(make_patch(meshes.back(), mesh, block_cache)), bytes_in(whole) / 10);
         meshes.push_back(mesh);
     }
 }
 
 TEST(MeshPatch, IsRefusedByABaseThatLacksItsRows) {
     Random random;
-    Shelf shelf;
+    BlockCache block_cache;
     const CutMesh base(ball_mesh(1.0, 5000));
-    const MeshPatch patch = make_patch(base, nicked(base, 1, random), shelf);
+    const MeshPatch patch = make_patch(base, nicked(base, 1, random), block_cache);
     EXPECT_THROW(applied({}, patch), Error);
 }
 

@@ -102,7 +102,8 @@ TEST(Plasticity, IsSavedAndRecordedToTheBit) {
     const Scratch folder;
     const Scene scene = pulled_bar("yield_strain = 0.02, hardening = 0.1", 0.3);
     const std::vector<State> live = record(scene, 75, folder / "bar.chrec");
-    const Moment moment = Footage::of(open_recording(folder / "bar.chrec").recording)->moment(60);
+    const RecordedStep moment =
+        FrameSource::of(open_recording(folder / "bar.chrec").recording)->recorded(60);
     ASSERT_TRUE(moment.is_checkpoint);
     Simulation resumed(scene, moment.state);
     run(resumed, 15);

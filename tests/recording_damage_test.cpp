@@ -18,7 +18,7 @@ protected:
 
     /// Expects that its last step is one of the run's.
     int check_last_step(const Recording& recording) const {
-        const State last = Footage::of(recording)->moment(recording.last_step()).state;
+        const State last = FrameSource::of(recording)->recorded(recording.last_step()).state;
         EXPECT_LT(compare_states(last, live.at(last.step)), 1e-4);
         return last.step;
     }

@@ -70,12 +70,12 @@ TEST(Recording, PlaysEveryStepOfARunWhoseFilesAreGone) {
     // The smallest body is 1 across. Steps are asked for forwards, and then back in long strides.
     const Recording recording = opened(scratch / "a.chrec");
     ASSERT_EQ(recording.last_step(), 600);
-    const auto footage = Footage::of(recording);
+    const auto source = FrameSource::of(recording);
     for (int step = 0; step <= 600; ++step)
-        ASSERT_LT(compare_states(footage->moment(step).state, live[step]), 1e-4) << step;
+        ASSERT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4) << step;
     for (int step = 598; step >= 0; step -= 7)
-        ASSERT_LT(compare_states(footage->moment(step).state, live[step]), 1e-4) << step;
-    EXPECT_LT((footage->moment(75).state.bodies[1].pieces[0].v - live[75].bodies[1].pieces[0].v)
+        ASSERT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4) << step;
+    EXPECT_LT((source->recorded(75).state.bodies[1].pieces[0].v - live[75].bodies[1].pieces[0].v)
                   .cwiseAbs()
                   .maxCoeff(),
               2e-3);
@@ -101,7 +101,7 @@ TEST(Recording, EveryCheckpointRunsOnToTheUnbrokenRunsBits) {
         << "none has to store what undo goes back to";
 
     for (const int from : checkpoints) {
-        const Moment moment = Footage::of(recording)->moment(from);
+        const RecordedStep moment = FrameSource::of(recording)->recorded(from);
         ASSERT_TRUE(moment.is_checkpoint);
         Simulation resumed(*moment.scene, moment.state);
         const int until = std::min(600, from + 150);
@@ -131,7 +131,7 @@ TEST(Recording, AStrokeThatIsResumedHalfWayStillPartsTheBody) {
     const Scene scene = one_body(kFreeSpace, std::string(kSmallBox) + R"([[event]]
         scalpel = { normal = [1, 0, 0, 0], path = [[0.1, 0.6, 0, 0], [0.1, -0.6, 0, 0]], steps = 30 })");
     record(scene, 20, scratch / "a.chrec");
-    const Moment moment = Footage::of(opened(scratch / "a.chrec"))->moment(14);
+    const RecordedStep moment = FrameSource::of(opened(scratch / "a.chrec"))->recorded(14);
     ASSERT_FALSE(moment.is_checkpoint);
     Simulation resumed(*moment.scene, moment.state);
     EXPECT_THAT(run(resumed, 20).piece_volumes,
@@ -159,9 +159,9 @@ TEST(Recording, KeepsItsPrecisionAtAnyScaleAndPlace) {
                 "position = [{1}, 0, 0, 0]\nvelocity = [0, {1}, 0, 0]\nspin.xw = 2",
                 size, -1e4 * size));
         const std::vector<State> live = record(scene, 20, scratch / "a.chrec");
-        const auto footage = Footage::of(opened(scratch / "a.chrec"));
+        const auto source = FrameSource::of(opened(scratch / "a.chrec"));
         for (int step = 0; step <= 20; ++step)
-            EXPECT_LT(compare_states(footage->moment(step).state, live[step]), 1e-4 * size);
+            EXPECT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4 * size);
     }
 }
 
@@ -183,10 +183,10 @@ TEST(Recording, CountsOnThroughANewTimeStepAndCanBeTrimmed) {
     EXPECT_EQ(again.last_step(), 32);
     EXPECT_NEAR(again.duration(), 0.25 + 1.7, 1e-9);
     EXPECT_NEAR(again.keyframes.at(0).time, 1.25, 1e-9);
-    const auto footage = Footage::of(again);
+    const auto source = FrameSource::of(again);
     for (const int step : {0, 16, 32})
-        EXPECT_LT(compare_states(footage->moment(step).state, live[45 + step]), 1e-4);
-    EXPECT_EQ(footage->shot(0.3).view.offset, 0.25);
+        EXPECT_LT(compare_states(source->recorded(step).state, live[45 + step]), 1e-4);
+    EXPECT_EQ(source->still(0.3).view.offset, 0.25);
 }
 
 TEST(Recording, TheMovingBlockTakesUnderAQuarterOfItsRawFloats) {
@@ -200,7 +200,7 @@ TEST(Recording, TenMinutesTakeNoMoreMemoryThanOneAndTheLast30SecondsAreKept) {
     const Scene scene = parse_scene(kTinyScene, "tiny");
     Simulation simulation(scene);
     Recorder recorder(30.0);
-    recorder.add(Moment::of(simulation));
+    recorder.add(RecordedStep::of(simulation));
     recorder.start(scratch / "a.chrec");
     std::vector<std::size_t> bytes_in_use;
     for (int step = 1; step <= 36'000; ++step) {
@@ -209,7 +209,7 @@ TEST(Recording, TenMinutesTakeNoMoreMemoryThanOneAndTheLast30SecondsAreKept) {
         if (step % 600 == 300)
             execute(Cut{{.plane = {Vec4::UnitX(), 0.1}}}, simulation.world.state);
         simulation.step();
-        recorder.add(Moment::of(simulation));
+        recorder.add(RecordedStep::of(simulation));
         if (step % 3600 != 0) continue;
         recorder.flush().wait();
         bytes_in_use.push_back(mallinfo2().uordblks + mallinfo2().hblkhd);
@@ -220,7 +220,7 @@ TEST(Recording, TenMinutesTakeNoMoreMemoryThanOneAndTheLast30SecondsAreKept) {
 
     const Recording recent = recorder.status().recent;
     EXPECT_NEAR(recent.duration(), 30.25, 0.26);
-    EXPECT_EQ(Footage::of(recent)->moment(recent.last_step()).state.hash(),
+    EXPECT_EQ(FrameSource::of(recent)->recorded(recent.last_step()).state.hash(),
               simulation.world.state.hash());
     EXPECT_NEAR(opened(scratch / "a.chrec").duration(), 600.0, 1e-6);
 }
@@ -230,19 +230,19 @@ TEST(Recording, TheVersion5FixtureOfToolsOpensWhole) {
     const Recording recording =
         opened(project_file("tests/fixtures/recording-version-5-tools.chrec"));
     ASSERT_EQ(recording.last_step(), 90);
-    const auto footage = Footage::of(recording);
+    const auto source = FrameSource::of(recording);
     for (int step = 0; step <= 90; ++step) {
-        const BodyMeasures box = measure(footage->moment(step).state.bodies.at(0));
+        const BodyMeasures box = measure(source->recorded(step).state.bodies.at(0));
         EXPECT_EQ(box.rest_volume < 0.9999, step > 20 && step <= 25) << step;
         if (step > 20) continue;
         EXPECT_LT((box.centre - Vec4(0, 0, 0.5 * step / 60, 0)).norm(), 1e-4);
     }
-    EXPECT_TRUE(footage->shot(0.375).view.rotation.isApprox(plane_rotation(kXW, radians(90))));
-    const Gesture tools = footage->shot(35.0 / 60).gesture;
+    EXPECT_TRUE(source->still(0.375).view.rotation.isApprox(plane_rotation(kXW, radians(90))));
+    const Gesture tools = source->still(35.0 / 60).gesture;
     EXPECT_EQ(tools.strokes.size(), 1);
     EXPECT_EQ(tools.cursors.size(), 1);
 
-    const Moment end = footage->moment(90);
+    const RecordedStep end = source->recorded(90);
     EXPECT_EQ(end.scene->description, "One of everything that a recording stores");
     EXPECT_EQ(end.scene->events.size(), 7);
     const Body& sheet = end.state.bodies.at(1);
@@ -272,7 +272,8 @@ TEST(Recording, TheVersion5FixturesOfAPokeOpenWhole) {
     EXPECT_EQ(load_scene(fixture("bodies-version-5-poke.toml")).start.bodies.at(0).materials,
               materials);
 
-    const Moment end = Footage::of(opened(fixture("recording-version-5-poke.chrec")))->moment(6);
+    const RecordedStep end =
+        FrameSource::of(opened(fixture("recording-version-5-poke.chrec")))->recorded(6);
     EXPECT_EQ(end.state.settings.solver, Solver::kNewton);
     EXPECT_EQ(end.state.bodies.at(0).materials, materials);
     const Indenter indenter = end.state.indenter.value_or(Indenter());
@@ -289,8 +290,8 @@ TEST(Recording, AnOldOneCanBeCopiedAndGoneOnFrom) {
     RecordingWriter copy(scratch / "copy.chrec");
     for (const Clip& clip : old.clips()) copy.write(clip);
     copy.finish({});
-    EXPECT_EQ(Footage::of(opened(scratch / "copy.chrec"))->moment(90).state.hash(),
-              Footage::of(old)->moment(90).state.hash());
+    EXPECT_EQ(FrameSource::of(opened(scratch / "copy.chrec"))->recorded(90).state.hash(),
+              FrameSource::of(old)->recorded(90).state.hash());
     ASSERT_EQ(scratch.choron("run old.chrec --steps 5 --record new.chrec").status, 0);
     EXPECT_EQ(scratch.choron("info new.chrec --json").json()["steps"], 95);
 }

@@ -3,7 +3,7 @@
 #include "bodies/inertia.h"
 #include "bodies/sleep.h"
 #include "math/rotation.h"
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "scene/save.h"
 #include "support/bodies.h"
@@ -215,8 +215,8 @@ TEST(Rigid, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsKinds) {
         return project_file("tests/fixtures/" + name);
     };
     const State end =
-        Footage::of(open_recording(fixture("recording-version-5-kinds.chrec")).recording)
-            ->moment(20)
+        FrameSource::of(open_recording(fixture("recording-version-5-kinds.chrec")).recording)
+            ->recorded(20)
             .state;
     expect_stored_kinds(end);
     expect_stored_kinds(load_scene(fixture("bodies-version-5-kinds.toml")).start);

@@ -173,7 +173,7 @@ TEST_F(SafeWriting, ASecondRecorderOfOneFileIsRefusedAndTheFirstKeepsIt) {
     EXPECT_THAT(outcome.err, StartsWith("sub/../a.chrec: another run is writing this file"));
     const auto [recording, warning] = open_recording(scratch / "a.chrec");
     EXPECT_EQ(warning, "");
-    EXPECT_EQ(Footage::of(recording)->moment(0).state.step, 0);
+    EXPECT_EQ(FrameSource::of(recording)->recorded(0).state.step, 0);
     EXPECT_EQ(scratch.choron("run tiny.toml --steps 1 --record a.chrec").status, 0);
 }
 

@@ -49,7 +49,7 @@ public:
         const int before = state().recoveries;
         simulation_->step();
         recoveries += state().recoveries - before;
-        recorder_.add(Moment::of(*simulation_));
+        recorder_.add(RecordedStep::of(*simulation_));
         for (const Body& body : state().bodies) {
             for (const Piece& piece : body.pieces)
                 ASSERT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
@@ -165,14 +165,14 @@ private:
         ASSERT_EQ(recorder_.take_failure(), std::nullopt);
         const auto [recording, warning] = open_recording(scratch_ / "soak.chrec");
         EXPECT_EQ(warning, "");
-        const Moment last = Footage::of(recording)->moment(recording.last_step());
+        const RecordedStep last = FrameSource::of(recording)->recorded(recording.last_step());
         EXPECT_EQ(last.state.hash(), state().hash());
         simulation_ = std::make_unique<Simulation>(*last.scene, last.state);
     }
 
     void start(const Scene& scene) {
         simulation_ = std::make_unique<Simulation>(scene);
-        recorder_.add(Moment::of(*simulation_));
+        recorder_.add(RecordedStep::of(*simulation_));
     }
 
     std::vector<std::pair<const Body*, const Piece*>> pieces() {

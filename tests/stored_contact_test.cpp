@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "archive/store.h"
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "support/bodies.h"
 #include "support/program.h"
@@ -35,21 +35,21 @@ void expect_the_slider(const Scene& scene, const State& state) {
 }
 
 TEST(StoredContact, TheVersion6FixturesOpenWholeAndResume) {
-    const auto footage = Footage::of(
+    const auto source = FrameSource::of(
         open_recording(project_file("tests/fixtures/recording-version-6.chrec")).recording);
-    const Moment end = footage->moment(12);
+    const RecordedStep end = source->recorded(12);
     expect_the_slider(*end.scene, end.state);
     const Scene saved = load_scene(project_file("tests/fixtures/bodies-version-6.toml"));
     expect_the_slider(saved, saved.start);
 }
 
 TEST(StoredContact, ACacheOfAnUnknownLayoutIsDroppedAndWhatFollowsIsRead) {
-    Shelf shelf;
-    Archive writer(shelf);
+    BlockCache block_cache;
+    Archive writer(block_cache);
     writer.write(999, std::string("a later solver's warm starts"), 42);
     const BlockPtr block = writer.pack();
 
-    Archive reader(shelf, *block);
+    Archive reader(block_cache, *block);
     SolverCache cache;
     int next = 0;
     reader(cache, next);

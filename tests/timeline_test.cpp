@@ -43,12 +43,12 @@ TEST_F(OnTheTimeline, OneKeyRecordsACutWithItsStrokeAndTheView) {
     EXPECT_EQ(warning, "");
     ASSERT_EQ(recording.cut_steps().size(), 1);
     const int cut = recording.cut_steps().front();
-    const auto footage = Footage::of(recording);
-    const Gesture stroke = footage->shot(recording.time_of(cut - 3)).gesture;
+    const auto source = FrameSource::of(recording);
+    const Gesture stroke = source->still(recording.time_of(cut - 3)).gesture;
     ASSERT_EQ(stroke.strokes.size(), 1);
     EXPECT_LT((on_screen(stroke.strokes[0].front().head<3>()) - above).norm(), 1.0);
-    EXPECT_EQ(footage->shot(0.0).view.offset, 0.0);
-    EXPECT_EQ(footage->shot(recording.duration()).view, viewpoint.view());
+    EXPECT_EQ(source->still(0.0).view.offset, 0.0);
+    EXPECT_EQ(source->still(recording.duration()).view, viewpoint.view());
 
     // It plays with its own view until the person steers, and tools do nothing to it.
     app.files().open(scratch / "demo.chrec");
@@ -135,11 +135,11 @@ TEST_F(OnTheTimeline, TrimmingAndKeyframesAreSavedAndNotLostUnasked) {
         scratch.shell("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 demo.mp4").out,
         "10\n");
 
-    exporter.make(Product::kRecording);
+    exporter.make(ExportKind::kRecording);
     ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
     const Recording saved = open_recording(scratch / "demo.chrec").recording;
     EXPECT_EQ(saved.last_step(), 60);
-    EXPECT_NEAR(Footage::of(saved)->shot(0.5).view.offset, offset / 2.0, 1e-9);
+    EXPECT_NEAR(FrameSource::of(saved)->still(0.5).view.offset, offset / 2.0, 1e-9);
 
     // A run that goes on from the file is the live world's own, and has none of its keyframes.
     app.files().open(scratch / "demo.chrec");
@@ -160,20 +160,21 @@ TEST_F(OnTheTimeline, EveryProductIsMadeAndAnExportCanBeCancelled) {
     act("key space");
     exporter.every = 1000;
     exporter.film.fps = 0.01;
-    for (std::size_t product = 0; product < kProductNames.size(); ++product) {
-        exporter.make(static_cast<Product>(product));
+    for (std::size_t product = 0; product < kExportNames.size(); ++product) {
+        exporter.make(static_cast<ExportKind>(product));
         ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
-        EXPECT_EQ(problem() + question(), "") << kProductNames[product];
+        EXPECT_EQ(problem() + question(), "") << kExportNames[product];
     }
     const std::vector<std::string> files = scratch.files();
-    EXPECT_THAT(files, ElementsAre("demo-0000.obj", "demo-0000.png", "demo-totals.csv",
-                                   "demo-vertices.csv", "demo.chbody", "demo.chrec", "demo.gif",
-                                   "demo.mp4", "demo.obj", "demo.png", "demo.toml"));
+    EXPECT_THAT(
+        files, ElementsAre("demo-0000.obj", "demo-0000.png", "demo-totals.csv", "demo-vertices.csv",
+                           "demo.chbody", "demo.chrec", "demo.gif", "demo.glb", "demo.html",
+                           "demo.mp4", "demo.obj", "demo.png", "demo.toml"));
     EXPECT_EQ(load_scene(scratch / "demo.toml").start.hash(), state().hash());
 
     exporter.name = scratch / "long.mp4";
     exporter.film.fps = 1e4;
-    exporter.make(Product::kMp4);
+    exporter.make(ExportKind::kMp4);
     ASSERT_TRUE(
         eventually([&] { return exporter.job() != nullptr && exporter.job()->done() > 1; }));
     act("key Escape");
@@ -217,11 +218,11 @@ TEST_F(OnTheTimeline, APointIsDraggedInAReplayAndItsHandleCanBeMovedUndoneDelete
     EXPECT_TRUE(height_becomes(0.5));
     act("key ctrl+z");
     EXPECT_TRUE(height_becomes(1.3));
-    exporter.make(Product::kRecording);
+    exporter.make(ExportKind::kRecording);
     ASSERT_TRUE(eventually([&] { return exporter.job() == nullptr; }));
     const Recording saved = open_recording(scratch / "demo.chrec").recording;
     EXPECT_EQ(saved.edits.plan, editing.plan);
-    EXPECT_EQ(Footage::of(saved)->moment(50).state.hash(), state().hash());
+    EXPECT_EQ(FrameSource::of(saved)->recorded(50).state.hash(), state().hash());
 
     act("key r");
     drag(top, {0, -40});
@@ -248,7 +249,7 @@ TEST_F(OnTheTimeline, TheModesPanelPlaysAModeAndLeavesTheWorldAlone) {
 TEST_F(OnTheTimeline, WithoutFfmpegItOffersPngs) {
     const std::string path = std::getenv("PATH");
     setenv("PATH", "/nowhere", 1);
-    exporter.make(Product::kGif);
+    exporter.make(ExportKind::kGif);
     setenv("PATH", path.c_str(), 1);
     EXPECT_THAT(question(), HasSubstr("need ffmpeg"));
     act("key Return");

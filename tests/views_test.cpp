@@ -53,27 +53,27 @@ std::pair<double, double> red_part(const Image& image, const Pane& pane) {
 TEST(Views, ABodyOffTheSliceIsAGhostOfItsSidesTintThatFadesWithDistance) {
     const OffscreenContext context;
     const Camera camera{{0, 0, 5}};
-    const auto change = [&](double w, Sight sight) {
+    const auto change = [&](double w, ViewMode mode) {
         const Snapshot snapshot = red(fmt::format("{}position = [0, 0, 0, {}]", kSmallBox, w));
         const auto middle = [&](const Snapshot& shown) {
-            return colour_at(capture(shown, {.camera = camera}, {64, 64}, {}, {.sight = sight}),
+            return colour_at(capture(shown, {.camera = camera}, {64, 64}, {}, {.mode = mode}),
                              Vec2::Zero());
         };
         return Eigen::Vector3i(middle(snapshot) - middle({}));
     };
-    EXPECT_TRUE(change(1.0, Sight::kSlice).isZero());
-    const Eigen::Vector3i above = change(1.0, Sight::kGhosts);
-    const Eigen::Vector3i below = change(-1.0, Sight::kGhosts);
+    EXPECT_TRUE(change(1.0, ViewMode::kSlice).isZero());
+    const Eigen::Vector3i above = change(1.0, ViewMode::kGhosts);
+    const Eigen::Vector3i below = change(-1.0, ViewMode::kGhosts);
     EXPECT_TRUE(above[0] > 5 && above[2] < -20) << "orange: " << above.transpose();
     EXPECT_TRUE(below[0] < -20 && below[2] > 0) << "blue: " << below.transpose();
-    const int far = change(8.0, Sight::kGhosts)[2];
+    const int far = change(8.0, ViewMode::kGhosts)[2];
     EXPECT_TRUE(0.7 * above[2] < far && far < -3) << far;
 }
 
 TEST(Views, ABallsStripHasTheRadiiOfItsSections) {
     const OffscreenContext context;
     const Snapshot ball = red("shape = { type = 'ball', radius = 1.5, elements = 20000 }");
-    const Display display{.sight = Sight::kStrip, .slices = 6, .spacing = 0.5};
+    const Display display{.mode = ViewMode::kStrip, .slices = 6, .spacing = 0.5};
     const View view{.offset = 0.4, .camera = square_on()};
     const Image image = capture(ball, view, {600, 400}, {}, display);
     // The mesh has the ball's volume, so its vertices, and the surface through them, lie a little
@@ -94,7 +94,7 @@ TEST(Views, AProjectedTesseractHasAnEdgeBetweenEachPairOfNeighbouringCorners) {
     const Mat4 turn =
         plane_rotation(kXW, 0.5) * plane_rotation(kYW, 0.3) * plane_rotation(kXZ, 0.4);
     const View view{turn, Vec4::Zero(), -2.0, Camera{{1.5, 2, 8}, {0, 0, 0}, 16}};
-    const Display display{Sight::kProjection, Projection::kOrthographic};
+    const Display display{ViewMode::kProjection, Projection::kOrthographic};
     const Image image = capture(red(kSmallBox), view, {300, 300}, {}, display);
     const Lens lens(view.camera.value_or(Camera()), 1.0);
 
@@ -231,9 +231,9 @@ TEST(GraphicsCommands, RenderDrawsEachViewAsTheSceneWould) {
         return read_file(scratch / "a.png");
     };
     std::set<std::string> pictures;
-    for (const std::string_view view : kSightNames)
+    for (const std::string_view view : kViewModeNames)
         pictures.insert(picture(fmt::format("a.toml --view {}", view)));
-    EXPECT_EQ(pictures.size(), kSightNames.size());
+    EXPECT_EQ(pictures.size(), kViewModeNames.size());
     EXPECT_EQ(picture("b.toml"),
               picture("a.toml --view cutaway --colour-by w --opening 0.2 --stereo anaglyph"));
     EXPECT_THAT(scratch.choron("render a.toml --view ghost -o a.png").err, HasSubstr("ghosts"));

@@ -14,7 +14,7 @@ program_packages=(
   libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter
   libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-utils locales)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-utils locales chromium)
 # This clang-tidy, from Debian's security suite, skips library headers, and so is four times as fast.
 lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
 
@@ -58,6 +58,13 @@ install_packages() {
   "${as_root[@]}" apt-get update || echo "Going on with the package lists that there are."
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install --yes --no-install-recommends "${missing[@]}"
+} >&2
+
+# Installs the tools that check and test the web page. A Node.js that is there already will do.
+install_node_modules() {
+  command -v npm >/dev/null || install_packages npm
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    npm ci --prefix "$root" --no-audit --no-fund
 } >&2
 
 # configure FOLDER [CMAKE OPTIONS]: a new folder gets Ninja, and an old one keeps its generator.

@@ -4,7 +4,8 @@ choron_layer(app
   SOURCES actions.cpp app.cpp bitmap.cpp controls.cpp depth_range.cpp document_files.cpp
     exporter.cpp governor.cpp keymap.cpp lesson_progress.cpp loader.cpp messages.cpp preferences.cpp
     scene_editor.cpp screen.cpp selection.cpp viewer.cpp viewpoint.cpp window.cpp
-    sessions/live_session.cpp sessions/motion_editor.cpp sessions/replay.cpp sessions/sessions.cpp
+    sessions/live_session.cpp sessions/montage.cpp
+    sessions/motion_editor.cpp sessions/replay.cpp sessions/sessions.cpp
     ${tools}
     panels/bearings.cpp panels/body_list.cpp panels/compass.cpp panels/dialogs.cpp
     panels/edit_panel.cpp panels/fields.cpp panels/file_browser.cpp panels/film_panel.cpp
@@ -14,6 +15,7 @@ choron_layer(app
     panels/picture_marks.cpp panels/plot.cpp panels/plots_panel.cpp panels/poke_card.cpp
     panels/settings_page.cpp panels/shape_options.cpp panels/sidebar.cpp panels/stress_card.cpp
     panels/theme.cpp panels/thumbnail.cpp panels/timeline.cpp panels/toolbar.cpp panels/track.cpp
+    panels/shot_panel.cpp panels/shot_track.cpp panels/time_scale.cpp
     panels/ui.cpp panels/view_panel.cpp panels/w_ruler.cpp panels/widgets.cpp panels/world_panel.cpp
   LAYERS document output
   PUBLIC choron::imgui

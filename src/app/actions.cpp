@@ -55,7 +55,7 @@ bool Actions::perform_on_file(Action action, bool shift) {
         case Action::kSave: shift ? files_.save_as() : files_.save(); break;
         case Action::kQuit: quit(); break;
         case Action::kRecord: exporter_.toggle_recording(); break;
-        case Action::kScreenshot: exporter_.make(Product::kScreenshot); break;
+        case Action::kScreenshot: exporter_.make(ExportKind::kScreenshot); break;
         default: return false;
     }
     page = Page::kNone;
@@ -64,7 +64,7 @@ bool Actions::perform_on_file(Action action, bool shift) {
 
 bool Actions::perform_on_view(Action action) {
     Viewpoint& viewpoint = viewer_.viewpoint;
-    Sight& sight = viewer_.display.sight;
+    ViewMode& mode = viewer_.display.mode;
     switch (action) {
         case Action::kSlideDown: viewpoint.slide(-1.0); break;
         case Action::kSlideUp: viewpoint.slide(1.0); break;
@@ -78,8 +78,9 @@ bool Actions::perform_on_view(Action action) {
             messages_.announce("The View panel has this view now, as " + mark.name);
             break;
         }
-        case Action::kNextSight:
-            sight = static_cast<Sight>((static_cast<std::size_t>(sight) + 1) % kSightNames.size());
+        case Action::kNextViewMode:
+            mode =
+                static_cast<ViewMode>((static_cast<std::size_t>(mode) + 1) % kViewModeNames.size());
             break;
         case Action::kNextBody: selection_.select_next(sessions_.current().state()); break;
         case Action::kSelectAll: selection_.select_all(sessions_.current().state()); break;

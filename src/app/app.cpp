@@ -62,7 +62,7 @@ ToolPreview App::update(double seconds) {
         ImGui::IsAnyItemActive() || ImGui::IsAnyMouseDown() || controls_.is_using_tool();
     actions_.update();
     messages_.attempt([&] { tools_.update(seconds); });
-    if (Replay* replay = sessions_.replay()) replay->editing().is_held = is_held;
+    if (Replay* replay = sessions_.replay()) replay->is_held = is_held;
     editor_.update(is_held);
     if (is_open()) files_.update(is_held);
     exporter_.update();
@@ -120,15 +120,18 @@ void App::draw_picture(ToolPreview tool) {
     tool.gesture.add(session.gesture());
     const std::shared_ptr<const Snapshot> stand_in = ui_.preview() ? ui_.preview() : tool.world;
     const Snapshot* ghost = tool.ghost ? tool.ghost.get() : session.original();
+    Display display = session.shown_as(viewer_.display);
+    if (display.backdrop == Backdrop::kTransparent) display.backdrop = Backdrop::kWhite;
+    screen_.is_framed = exporter_.shows_frame;
     screen_.draw(
         {.snapshot = stand_in ? *stand_in : session.snapshot(),
          .frame = viewer_.viewpoint.frame(),
          .camera = viewer_.viewpoint.camera(),
-         .display = viewer_.display,
+         .display = display,
          .gesture = tool.gesture,
          .highlighted = tool.lit,
          .shade = stand_in ? nullptr : ghost,
-         .tracers = stand_in ? Tracers() : session.tracers(),
+         .annotations = stand_in ? Annotations() : session.annotations(),
          .outlined = ui_.shows_selection() ? selection_.among(session.state()) : BodyIds()},
         viewport(), preferences_.values.picture, is_resting());
 }

@@ -18,7 +18,8 @@ constexpr double kAutosaveMs = 1000.0;
 /// A scene that has never been saved is to open as it was last seen, unless it has a script.
 bool takes_present_view(const Document& document) {
     return document.file().empty() && document.scene().events.empty() &&
-           document.scene().keyframes.empty() && !document.scene().lesson;
+           document.scene().keyframes.empty() && document.scene().film.shots.empty() &&
+           !document.scene().lesson;
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ std::string DocumentFiles::title() const {
     const Replay* replay = sessions_.replay();
     if (replay != nullptr && !replay->recording().file.empty()) {
         return std::filesystem::path(replay->recording().file).filename().string() +
-               (replay->has_unsaved_edits ? "*" : "");
+               (replay->has_unsaved_edits() ? "*" : "");
     }
     return document.name() + (document.is_modified() ? "*" : "");
 }

@@ -11,6 +11,8 @@
 #include "output/exports.h"
 #include "output/file_sequence.h"
 #include "output/film_encoder.h"
+#include "output/rehearsal.h"
+#include "output/web_page.h"
 #include "scene/save.h"
 
 namespace choron {
@@ -19,12 +21,12 @@ namespace {
 /// An export gets this much of each frame.
 constexpr double kJobMs = 60.0;
 
-/// The first of the product's files that is there already, or an empty path.
-std::filesystem::path in_the_way(Product product, const std::filesystem::path& file) {
-    const bool is_sequence = product == Product::kPngSequence || product == Product::kSliceSequence;
+/// The first of the kind's files that is there already, or an empty path.
+std::filesystem::path in_the_way(ExportKind kind, const std::filesystem::path& file) {
+    const bool is_sequence = kind == ExportKind::kPngSequence || kind == ExportKind::kSliceSequence;
     for (const std::filesystem::path& each :
          {is_sequence ? with_number(file, 0) : file,
-          product == Product::kScene ? bodies_file_of(file) : std::filesystem::path()}) {
+          kind == ExportKind::kScene ? bodies_file_of(file) : std::filesystem::path()}) {
         if (std::error_code unreadable; std::filesystem::exists(each, unreadable)) return each;
     }
     return {};
@@ -35,7 +37,7 @@ std::filesystem::path in_the_way(Product product, const std::filesystem::path& f
 Exporter::Exporter(Sessions& sessions, const Viewer& viewer, Messages& messages)
     : sessions_(sessions), viewer_(viewer), messages_(messages) {
     sessions.save_replay = [this](const std::function<void()>& then) {
-        make(Product::kRecording, then);
+        make(ExportKind::kRecording, then);
     };
 }
 
@@ -50,7 +52,7 @@ void Exporter::toggle_recording() {
     } else if (sessions_.replay() != nullptr) {
         messages_.announce("Only the live world is recorded: choose Resume here or Live first");
     } else {
-        once_allowed(Product::kRecording, [this](const std::filesystem::path& file) {
+        once_allowed(ExportKind::kRecording, [this](const std::filesystem::path& file) {
             sessions_.live().exported();  // so that the file starts with the world as it is
             recorder().start(file);
             recording_file_ = file;
@@ -58,23 +60,33 @@ void Exporter::toggle_recording() {
     }
 }
 
-void Exporter::make(Product product, std::function<void()> then) {
+void Exporter::make(ExportKind kind, std::function<void()> then) {
     if (job_) return;
     then_ = std::move(then);
-    once_allowed(product, [this, product](const std::filesystem::path& file) {
+    once_allowed(kind, [this, kind](const std::filesystem::path& file) {
         try {
-            start(product, file);
+            start(kind, file);
         } catch (const NoFfmpeg&) {
             messages_.ask(
                 {"MP4 and GIF films need ffmpeg, which is not installed. The frames "
                  "can be saved as numbered PNGs without it.",
-                 {{"Save PNGs", [this] { make(Product::kPngSequence); }}}});
+                 {{"Save PNGs", [this] { make(ExportKind::kPngSequence); }}}});
         }
     });
 }
 
-std::filesystem::path Exporter::file_for(Product product) const {
-    const std::string suffix = suffix_of(product);
+void Exporter::rehearse() {
+    if (job_) return;
+    sessions_.live().set_paused(true);
+    job_ = choron::rehearse(sessions_.live().scene(), [this](Recording recording) {
+        sessions_.watch({std::move(recording)});
+    });
+    job_file_.clear();
+    then_ = nullptr;
+}
+
+std::filesystem::path Exporter::file_for(ExportKind kind) const {
+    const std::string suffix = suffix_of(kind);
     if (!name.empty()) {
         // A name may have been typed with its ending.
         const std::string ending = suffix.substr(suffix.rfind('.'));
@@ -88,19 +100,19 @@ std::filesystem::path Exporter::file_for(Product product) const {
         has_file ? replay->recording().file : sessions_.live().document().origin();
     for (int number = 1;; ++number) {
         std::filesystem::path file = fmt::format("{}-{}{}", source.stem().string(), number, suffix);
-        if (in_the_way(product, file).empty()) return file;
+        if (in_the_way(kind, file).empty()) return file;
     }
 }
 
 void Exporter::update() {
     if (!job_) return;
-    std::unique_ptr<Job> job = std::move(job_);
+    std::unique_ptr<ExportJob> job = std::move(job_);
     messages_.attempt([&] {
         for (const Stopwatch stopwatch; stopwatch.ms() < kJobMs;) {
             if (job->advance()) continue;
             if (is_recording_file(job_file_) && sessions_.replay() != nullptr)
-                sessions_.replay()->has_unsaved_edits = false;
-            report(job_file_);
+                sessions_.replay()->mark_saved();
+            if (!job_file_.empty()) report(job_file_);
             if (const auto then = std::exchange(then_, nullptr)) then();
             return;
         }
@@ -108,18 +120,18 @@ void Exporter::update() {
     });
 }
 
-std::string Exporter::suffix_of(Product product) const {
+std::string Exporter::suffix_of(ExportKind kind) const {
     const std::string mesh(kTriangleFileEndings[slice_format]);
-    const std::array<std::string, kProductNames.size()> suffixes{
-        ".mp4",         ".gif",          "-%04d.png",   ".png",   mesh,
-        "-%04d" + mesh, "-vertices.csv", "-totals.csv", ".chrec", ".toml"};
-    return suffixes[static_cast<std::size_t>(product)];
+    const std::array<std::string, kExportNames.size()> suffixes{
+        ".mp4",         ".gif", "-%04d.png",     ".html",       ".png",   mesh,
+        "-%04d" + mesh, ".glb", "-vertices.csv", "-totals.csv", ".chrec", ".toml"};
+    return suffixes[static_cast<std::size_t>(kind)];
 }
 
-void Exporter::once_allowed(Product product,
+void Exporter::once_allowed(ExportKind kind,
                             const std::function<void(const std::filesystem::path&)>& write) {
-    const std::filesystem::path file = file_for(product);
-    const std::filesystem::path old = in_the_way(product, file);
+    const std::filesystem::path file = file_for(kind);
+    const std::filesystem::path old = in_the_way(kind, file);
     std::error_code unreadable;
     if (old.empty()) {
         messages_.attempt([&] { write(file); });
@@ -132,50 +144,56 @@ void Exporter::once_allowed(Product product,
     }
 }
 
-void Exporter::start(Product product, const std::filesystem::path& file) {
+void Exporter::start(ExportKind kind, const std::filesystem::path& file) {
     const Session& session = sessions_.current();
     const Session::Status& status = session.status();
     const View view = viewer_.viewpoint.view();
-    switch (product) {
-        case Product::kScreenshot:
-            export_picture(
-                {*status.snapshot, view, session.gesture(), viewer_.display, session.tracers()},
-                file, film);
+    switch (kind) {
+        case ExportKind::kScreenshot:
+            export_picture({*status.snapshot, view, session.gesture(),
+                            session.shown_as(viewer_.display), session.annotations()},
+                           file, film);
             break;
-        case Product::kSlice:
+        case ExportKind::kSlice:
             write_file(file, format_triangles(slice(*status.snapshot, view.frame()), file));
             break;
-        case Product::kScene:
+        case ExportKind::kScene:
             save_as_scene(file, *status.state, view, viewer_.display,
                           sessions_.live().scene().bookmarks);
             break;
         default:
-            job_ = job_for(product, file);
+            job_ = job_for(kind, file);
             job_file_ = file;
             return;
     }
     report(file);
 }
 
-std::unique_ptr<Job> Exporter::job_for(Product product, const std::filesystem::path& file) {
+std::unique_ptr<ExportJob> Exporter::job_for(ExportKind kind, const std::filesystem::path& file) {
     const Recording recording = sessions_.current().exported();
-    std::unique_ptr<Footage> footage = Footage::of(recording);
-    const bool is_free = sessions_.replay() != nullptr && !viewer_.is_following();
-    footage->adjust_view = [is_free, seen = viewer_.viewpoint.view()](View& view) {
+    std::unique_ptr<FrameSource> source = FrameSource::of(recording);
+    Film shots = source->authored_film();
+    const bool is_free =
+        sessions_.replay() != nullptr && !viewer_.is_following() && shots.shots.empty();
+    if (shots.shots.empty()) shots = Film::plain(0.0, recording.duration());
+    source->adjust_view = [is_free, seen = viewer_.viewpoint.view()](View& view) {
         if (is_free) view = seen;
         if (!view.camera) view.camera = seen.camera;
     };
-    footage->adjust_display = [shown = viewer_.display](Display& display) { display = shown; };
+    source->adjust_display = [shown = viewer_.display](Display& display) { display = shown; };
     const StepRange steps{0, recording.last_step(), every};
     FilmOptions options = film;
     options.speed = sessions_.current().speed();
 
-    switch (product) {
-        case Product::kSliceSequence: return export_slices(std::move(footage), steps, file);
-        case Product::kVertices: return export_vertices(std::move(footage), steps, file);
-        case Product::kTotals: return export_totals(std::move(footage), steps, file);
-        case Product::kRecording: return export_recording(recording, file);
-        default: return export_film(std::move(footage), steps, file, options);
+    switch (kind) {
+        case ExportKind::kSliceSequence: return export_slices(std::move(source), steps, file);
+        case ExportKind::kVertices: return export_vertices(std::move(source), steps, file);
+        case ExportKind::kTotals: return export_totals(std::move(source), steps, file);
+        case ExportKind::kRecording: return export_recording(recording, file);
+        case ExportKind::kWebPage:
+            return export_page(std::move(source), shots, options.speed, file);
+        case ExportKind::kGltf: return export_gltf(std::move(source), shots, kGltfFilmRate, file);
+        default: return export_film(std::move(source), shots, file, options);
     }
 }
 

@@ -29,7 +29,7 @@ enum class Action : std::uint8_t {
     kTurnZw,
     kHome,
     kBookmark,
-    kNextSight,
+    kNextViewMode,
     kNextBody,
     kSelectAll,
     kFind,

@@ -22,7 +22,7 @@ bool has_view_of(const Goal& goal, const View& home, const Camera& first_camera,
     return (!goal.orbited || facing <= std::cos(*goal.orbited)) &&
            (!goal.slid || std::abs(slid) >= *goal.slid) &&
            (!goal.turned || view.normal().dot(home.normal()) <= std::cos(*goal.turned)) &&
-           (!goal.view || viewer.display.sight == *goal.view);
+           (!goal.view || viewer.display.mode == *goal.view);
 }
 
 bool has_bodies_of(const Goal& goal, const Session& session, const Viewpoint& viewpoint) {

@@ -13,7 +13,7 @@ Screen::Screen()
     : governor_(is_software_renderer() ? Quality::kFast : Quality::kFine),
       renderer_(std::make_unique<Renderer>(governor_.quality())) {}
 
-void Screen::draw(const Subject& subject, const Viewport& area, Picture picture, bool is_still) {
+void Screen::draw(const DrawParams& params, const Viewport& area, Picture picture, bool is_still) {
     const bool adapts = picture == Picture::kAuto;
     const Quality asked = picture == Picture::kFine ? Quality::kFine : Quality::kFast;
     const Quality quality = adapts ? governor_.quality() : asked;
@@ -26,13 +26,16 @@ void Screen::draw(const Subject& subject, const Viewport& area, Picture picture,
     const Extent shown{pixels(area.size.x()), pixels(area.size.y())};
     if (shown.width < 1 || shown.height < 1) return;
 
-    renderer_->line_height = pixels(ImGui::GetFontSize());
+    renderer_->line_height = is_framed ? std::nullopt : std::optional(pixels(ImGui::GetFontSize()));
     const bool is_judged = adapts && !is_still;
     const Canvas* canvas = nullptr;
     const auto render = [&] {
-        canvas = &renderer_->draw(subject, shown, is_judged ? governor_.resolution() : 1.0);
+        canvas = &renderer_->draw(params, shown, is_judged ? governor_.resolution() : 1.0);
     };
     is_judged ? timer_.time(render) : render();
+    constexpr std::array kBlack{0.0F, 0.0F, 0.0F, 1.0F};
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (is_framed) glClearBufferfv(GL_COLOR, 0, kBlack.data());
     canvas->copy_to(0, pixels(area.corner.x()),
                     pixels(io.DisplaySize.y - area.corner.y() - area.size.y()), shown);
     govern(shown);

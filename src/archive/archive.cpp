@@ -6,8 +6,8 @@
 
 namespace choron {
 
-Archive::Archive(Shelf& shelf, const Block& block)
-    : shelf_(shelf), is_reading_(true), version_(block.version), needs_(block.needs) {
+Archive::Archive(BlockCache& block_cache, const Block& block)
+    : block_cache_(block_cache), is_reading_(true), version_(block.version), needs_(block.needs) {
     std::optional<std::string> content = block.unpack();
     if (!content) fail();
     content_ = std::move(*content);
@@ -53,7 +53,7 @@ void Archive::make_room(std::size_t size) {
 }
 
 void Archive::fail() const {
-    throw Error({shelf_.file()}, "the file is damaged: what it holds makes no sense");
+    throw Error({block_cache_.file()}, "the file is damaged: what it holds makes no sense");
 }
 
 void store(Archive& archive, std::string& text) {

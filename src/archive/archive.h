@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "archive/shelf.h"
+#include "archive/block_cache.h"
 #include "math/types.h"
 
 namespace choron {
@@ -23,14 +23,14 @@ static_assert(std::endian::native == std::endian::little, "files hold numbers as
 class Archive {
 public:
     /// For writing.
-    explicit Archive(Shelf& shelf) : shelf_(shelf) {}
+    explicit Archive(BlockCache& block_cache) : block_cache_(block_cache) {}
 
     /// For reading. Whatever makes no sense throws an `Error`.
-    Archive(Shelf& shelf, const Block& block);
+    Archive(BlockCache& block_cache, const Block& block);
 
     bool is_reading() const { return is_reading_; }
     int version() const { return version_; }
-    Shelf& shelf() { return shelf_; }
+    BlockCache& block_cache() { return block_cache_; }
 
     template <class... Values>
     void operator()(Values&... values) {
@@ -80,7 +80,7 @@ private:
     void make_room(std::size_t size);
     [[noreturn]] void fail() const;
 
-    Shelf& shelf_;
+    BlockCache& block_cache_;
     bool is_reading_ = false;
     int version_ = kArchiveVersion;
     std::string content_;
@@ -156,33 +156,33 @@ void store(Archive& archive, std::map<int, T>& items) {
 /// `pack(object)` makes that block, and `unpack(block)` a pointer to the object.
 template <class T, class Pack, class Unpack>
 void store_shared(Archive& archive, std::shared_ptr<T>& object, Pack pack, Unpack unpack) {
-    Shelf& shelf = archive.shelf();
+    BlockCache& block_cache = archive.block_cache();
     BlockPtr block;
     if (archive.is_reading()) {
         archive.link(block);
         object = std::static_pointer_cast<T>(
-            std::const_pointer_cast<void>(shelf.object_in(block, typeid(T))));
+            std::const_pointer_cast<void>(block_cache.object_in(block, typeid(T))));
         if (object) return;
         object = unpack(block);
     } else {
-        const BlockPtr known = shelf.block_of(object);
+        const BlockPtr known = block_cache.block_of(object);
         block = known ? known : pack(*object);
         archive.link(block);
         if (known) return;
     }
-    shelf.put(block, object, typeid(T));
+    block_cache.put(block, object, typeid(T));
 }
 
 template <class T>
 void store(Archive& archive, std::shared_ptr<T>& object) {
     const auto pack = [&](const T& value) {
-        Archive own(archive.shelf());
+        Archive own(archive.block_cache());
         own.write(value);
         return own.pack();
     };
     const auto unpack = [&](const BlockPtr& block) {
         auto value = std::make_shared<std::remove_const_t<T>>();
-        Archive(archive.shelf(), *block)(*value);
+        Archive(archive.block_cache(), *block)(*value);
         return value;
     };
     store_shared(archive, object, pack, unpack);

@@ -30,6 +30,7 @@ struct Block {
         kKeyframes = 3,
         kBody = 4,
         kEdits = 5,
+        kFilm = 6,
     };
 
     static BlockPtr pack(Kind kind, std::string_view content, std::vector<BlockPtr> needs = {});

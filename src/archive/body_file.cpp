@@ -13,10 +13,10 @@ constexpr FileFormat kBodyFormat{"bodies", kArchiveVersion};
 }  // namespace
 
 void BodyFile::write(const std::filesystem::path& path, const std::vector<Body>& bodies) {
-    Shelf shelf;
+    BlockCache block_cache;
     BlockWriter file(path, kBodyFormat);
     for (const Body& body : bodies) {
-        Archive archive(shelf);
+        Archive archive(block_cache);
         archive.write(body);
         file.write(archive.pack(Block::Kind::kBody));
     }
@@ -32,8 +32,8 @@ BodyFile::BodyFile(const std::filesystem::path& path) : file_(path.string()) {
 }
 
 Body BodyFile::read(int index) const {
-    Shelf shelf(file_);
-    Archive archive(shelf, *blocks_[index]);
+    BlockCache block_cache(file_);
+    Archive archive(block_cache, *blocks_[index]);
     Body body;
     archive(body);
     archive.require(has_motion({body}));

@@ -64,16 +64,16 @@ struct Rows {
 };
 
 template <class Row>
-std::size_t row_size(Shelf& shelf) {
-    Archive archive(shelf);
+std::size_t row_size(BlockCache& block_cache) {
+    Archive archive(block_cache);
     archive.write(Row{});
     return archive.take().size();
 }
 
 template <class Row>
-std::string differences_of(const std::vector<Row>& rows, Shelf& shelf) {
-    const std::size_t width = row_size<Row>(shelf);
-    Archive archive(shelf);
+std::string differences_of(const std::vector<Row>& rows, BlockCache& block_cache) {
+    const std::size_t width = row_size<Row>(block_cache);
+    Archive archive(block_cache);
     archive.reserve(width * rows.size());
     for (const Row& row : rows) archive.write(row);
     std::string bytes = archive.take();
@@ -85,7 +85,7 @@ std::string differences_of(const std::vector<Row>& rows, Shelf& shelf) {
 
 template <class Row>
 void read_rows(Archive& archive, std::string bytes, std::vector<Row>& rows) {
-    const std::size_t width = row_size<Row>(archive.shelf());
+    const std::size_t width = row_size<Row>(archive.block_cache());
     for (std::size_t i = width; i < bytes.size(); ++i) bytes[i] += bytes[i - width];
     rows.resize(bytes.size() / width);
     archive.open(std::move(bytes));
@@ -212,7 +212,7 @@ bool can_patch(const CutMesh& base, const CutMesh& mesh) {
            base.mesh.vertices == mesh.mesh.vertices.leftCols(vertices);
 }
 
-MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, Shelf& shelf) {
+MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, BlockCache& block_cache) {
     Rows rows;
     find_edits(rows_of(base.mesh.vertices), rows_of(mesh.mesh.vertices), rows.edits[0],
                rows.vertices);
@@ -223,7 +223,8 @@ MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, Shelf& shelf) {
     find_edits(base.facets, mesh.facets, rows.edits[5], rows.facets);
     find_edits(base.surface, mesh.surface, rows);
     MeshPatch patch;
-    rows.for_each_table([&](const auto& table) { patch.push_back(differences_of(table, shelf)); });
+    rows.for_each_table(
+        [&](const auto& table) { patch.push_back(differences_of(table, block_cache)); });
     return patch;
 }
 

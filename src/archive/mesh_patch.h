@@ -15,7 +15,7 @@ using MeshPatch = std::vector<std::string>;
 /// Whether the mesh has only been added to, or edited in place, since it was the base.
 bool can_patch(const CutMesh& base, const CutMesh& mesh);
 
-MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, Shelf& shelf);
+MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, BlockCache& block_cache);
 
 /// It reads through `archive`, which then has nothing more to read. The result's indices have not
 /// been checked.

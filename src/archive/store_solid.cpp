@@ -56,11 +56,11 @@ MeshPtr stored_mesh(const std::shared_ptr<const Solid>& solid) {
     return cage;
 }
 
-Shelf::Base& base_for(const CutMesh& mesh, Shelf& shelf) {
-    return shelf.bases[{mesh.cell_size, mesh.ancestry.front().id}];
+BlockCache::Base& base_for(const CutMesh& mesh, BlockCache& block_cache) {
+    return block_cache.bases[{mesh.cell_size, mesh.ancestry.front().id}];
 }
 
-BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, Shelf& shelf) {
+BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, BlockCache& block_cache) {
     SolidRest rest{.cell_size = solid->cell_size,
                    .crease_angle = solid->skin->crease_angle,
                    .is_sheet = solid->is_sheet()};
@@ -69,18 +69,18 @@ BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, Shelf& shelf) {
         rest.grid = solid->detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
     }
     const MeshPtr mesh = stored_mesh(solid);
-    Shelf::Base base = base_for(*mesh, shelf);
+    BlockCache::Base base = base_for(*mesh, block_cache);
     const bool has_base = base.block && base.block->version == kArchiveVersion &&
                           base.block->depth < kLongestPatchChain && can_patch(*base.mesh, *mesh);
     const CutMesh none;
-    Archive archive(shelf);
-    archive.write(has_base, make_patch(has_base ? *base.mesh : none, *mesh, shelf));
+    Archive archive(block_cache);
+    archive.write(has_base, make_patch(has_base ? *base.mesh : none, *mesh, block_cache));
     if (has_base) archive.link(base.block);
     store_all_but_tables(archive, const_cast<FaceLattice&>(solid->lattice), rest);
-    return (base_for(*mesh, shelf) = {archive.pack(), mesh}).block;
+    return (base_for(*mesh, block_cache) = {archive.pack(), mesh}).block;
 }
 
-MeshPtr mesh_in(const BlockPtr& block, Shelf& shelf);
+MeshPtr mesh_in(const BlockPtr& block, BlockCache& block_cache);
 
 /// Version 5 stored whole tables, some as their bytewise differences from the base's.
 MeshPatch read_version_5(Archive& archive, bool has_base) {
@@ -89,7 +89,7 @@ MeshPatch read_version_5(Archive& archive, bool has_base) {
     if (has_base) {
         BlockPtr block;
         archive.link(block);
-        base = make_patch({}, *mesh_in(block, archive.shelf()), archive.shelf());
+        base = make_patch({}, *mesh_in(block, archive.block_cache()), archive.block_cache());
     }
     for (std::size_t i = 0; i < tables.size(); ++i) {
         bool is_difference = false;
@@ -114,15 +114,15 @@ std::pair<MeshPtr, MeshPatch> read_patch(Archive& archive) {
     if (!has_base) return {std::make_shared<CutMesh>(), std::move(patch)};
     BlockPtr block;
     archive.link(block);
-    return {mesh_in(block, archive.shelf()), std::move(patch)};
+    return {mesh_in(block, archive.block_cache()), std::move(patch)};
 }
 
 /// Only its tables, for use as a base.
-MeshPtr mesh_in(const BlockPtr& block, Shelf& shelf) {
-    for (const auto& [lineage, known] : shelf.bases) {
+MeshPtr mesh_in(const BlockPtr& block, BlockCache& block_cache) {
+    for (const auto& [lineage, known] : block_cache.bases) {
         if (known.block == block) return known.mesh;
     }
-    Archive archive(shelf, *block);
+    Archive archive(block_cache, *block);
     auto [base, patch] = read_patch(archive);
     return std::make_shared<CutMesh>(patched(*base, std::move(patch), archive));
 }
@@ -134,8 +134,8 @@ std::shared_ptr<const Solid> make_solid(CutMesh mesh, const SolidRest& rest) {
     return std::make_shared<Solid>(std::move(mesh), std::move(detail));
 }
 
-std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
-    Archive archive(shelf, *block);
+std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, BlockCache& block_cache) {
+    Archive archive(block_cache, *block);
     auto [base, patch] = read_patch(archive);
     FaceLattice lattice;
     SolidRest rest;
@@ -146,7 +146,7 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
     mesh.corner_count = rest.is_sheet ? 4 : 5;
     archive.require(is_sound(mesh, rest));
     std::shared_ptr<const Solid> solid = make_solid(std::move(mesh), rest);
-    base_for(*solid, shelf) = {block, stored_mesh(solid)};
+    base_for(*solid, block_cache) = {block, stored_mesh(solid)};
     return solid;
 }
 
@@ -154,8 +154,9 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, Shelf& shelf) {
 
 void store(Archive& archive, std::shared_ptr<const Solid>& solid) {
     store_shared(
-        archive, solid, [&](const Solid& /*own*/) { return pack_solid(solid, archive.shelf()); },
-        [&](const BlockPtr& block) { return unpack_solid(block, archive.shelf()); });
+        archive, solid,
+        [&](const Solid& /*own*/) { return pack_solid(solid, archive.block_cache()); },
+        [&](const BlockPtr& block) { return unpack_solid(block, archive.block_cache()); });
 }
 
 }  // namespace choron

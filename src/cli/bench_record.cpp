@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "base/timing.h"
 #include "cli/bench.h"
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recorder.h"
 #include "scene/load.h"
 
@@ -23,7 +23,7 @@ BenchCase recorded_against_plain(const std::string& name, const Scene& scene, in
     Simulation plain(scene);
     Simulation recorded(*plain.scene());
     Recorder recorder(30.0);
-    recorder.add(Moment::of(recorded));
+    recorder.add(RecordedStep::of(recorded));
     recorder.start(path);
 
     double plain_ms = 0.0;
@@ -36,7 +36,7 @@ BenchCase recorded_against_plain(const std::string& name, const Scene& scene, in
                 std::future<void> packed;
                 for (int i = 0; i < kTurnSteps; ++i) {
                     recorded.step();
-                    packed = recorder.add(Moment::of(recorded));
+                    packed = recorder.add(RecordedStep::of(recorded));
                 }
                 packed.wait();
                 ms += stopwatch.ms();
@@ -64,11 +64,11 @@ Scene under_a_scalpel(int rounds) {
 /// A seek to a seeded step, by a player that has just been opened.
 Trial seek_trial(const Recording& recording) {
     return [recording, random = std::mt19937(1)]() mutable {
-        const std::unique_ptr<Footage> footage = Footage::of(recording);
-        footage->moment(0);
+        const std::unique_ptr<FrameSource> source = FrameSource::of(recording);
+        source->recorded(0);
         const int step = std::uniform_int_distribution(kRoundSteps, recording.last_step())(random);
         const Stopwatch stopwatch;
-        footage->shot(recording.time_of(step));
+        source->still(recording.time_of(step));
         return stopwatch.ms();
     };
 }
@@ -96,7 +96,8 @@ std::vector<BenchCase> bench_record() {
     const Scene block = load_scene("twisting-block");
     std::vector<BenchCase> cases{recorded_against_plain("record/step", block, 1, 10, file.path)};
     const Recording recording = open_recording(file.path).recording;
-    const auto vertices = Footage::of(recording)->moment(0).state.bodies[0].pieces[0].x.cols();
+    const auto vertices =
+        FrameSource::of(recording)->recorded(0).state.bodies[0].pieces[0].x.cols();
     const double raw = 4.0 * sizeof(float) * static_cast<double>(vertices * recording.last_step());
     cases.back().note =
         fmt::format("a recorded step against a plain one; the file is {:.1f}% of the raw floats",

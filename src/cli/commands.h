@@ -30,6 +30,7 @@ struct ViewArguments {
     std::optional<double> offset;
     bool sweeps = false;
     std::string turn;  ///< a plane's name, or empty
+    bool follows_shots = true;
 };
 
 struct RunArguments {
@@ -44,7 +45,7 @@ struct SliceArguments {
 
 /// What takes the place of the parts of the scene's own `Display`.
 struct DisplayArguments {
-    std::optional<Sight> sight;
+    std::optional<ViewMode> mode;
     std::optional<Projection> projection;
     std::optional<int> slices;
     std::optional<double> spacing;
@@ -53,6 +54,7 @@ struct DisplayArguments {
     std::optional<Stereo> stereo;
     std::optional<bool> contacts;
     std::optional<Overlays> overlays;
+    std::optional<Backdrop> backdrop;
 };
 
 struct RenderArguments {
@@ -61,6 +63,7 @@ struct RenderArguments {
     std::array<int, 2> size{1280, 720};
     std::optional<double> fps;
     double speed = 1.0;
+    std::optional<double> time;  ///< of the film, for a picture
     std::optional<bool> shows_blades;
     std::optional<bool> shows_cursor;
 };

@@ -226,8 +226,8 @@ double part_wrong(const std::vector<Cover>& expected, const Image& with, const I
 
 /// A tesseract that is turned only within the slice, so that all its slices are one cube. That is
 /// then also the shape of its ghosts and of its parallel projection, when it lies beyond the slice.
-GpuCheck check_picture(Quality quality, Sight sight) {
-    const bool is_solid = sight == Sight::kSlice;
+GpuCheck check_picture(Quality quality, ViewMode mode) {
+    const bool is_solid = mode == ViewMode::kSlice;
     const double w = is_solid ? 0.0 : 0.7;
     Snapshot snapshot =
         lone_body(box_mesh(Vec4::Ones(), {1, 1, 1, 1}), 5.0,
@@ -235,7 +235,7 @@ GpuCheck check_picture(Quality quality, Sight sight) {
     if (is_solid) snapshot.floor = 0.0;
     const Snapshot empty{.floor = snapshot.floor};
     const Camera camera{{1.0, 5.5, 3.0}, {0.0, 0.7, -0.4}};
-    const Display display{.sight = sight, .projection = Projection::kOrthographic};
+    const Display display{.mode = mode, .projection = Projection::kOrthographic};
 
     Renderer renderer(quality);
     const auto draw = [&](const Snapshot& drawn) -> const Canvas& {
@@ -276,10 +276,10 @@ GpuReport check_gpu() {
     };
     run("slice", check_slice);
     run("normals", check_normals);
-    run("picture/fast", [] { return check_picture(Quality::kFast, Sight::kSlice); });
-    run("picture/fine", [] { return check_picture(Quality::kFine, Sight::kSlice); });
-    run("ghosts", [] { return check_picture(Quality::kFast, Sight::kGhosts); });
-    run("projection", [] { return check_picture(Quality::kFast, Sight::kProjection); });
+    run("picture/fast", [] { return check_picture(Quality::kFast, ViewMode::kSlice); });
+    run("picture/fine", [] { return check_picture(Quality::kFine, ViewMode::kSlice); });
+    run("ghosts", [] { return check_picture(Quality::kFast, ViewMode::kGhosts); });
+    run("projection", [] { return check_picture(Quality::kFast, ViewMode::kProjection); });
     return report;
 }
 

@@ -27,11 +27,11 @@ Edits solved(const Original& original, const std::string& path) {
 
 /// Measured on the edited motion, as it will be played.
 void print_handles(const Recording& recording, bool json) {
-    const std::unique_ptr<Footage> footage = Footage::of(recording);
+    const std::unique_ptr<FrameSource> source = FrameSource::of(recording);
     auto rows = nlohmann::ordered_json::array();
     if (!json) fmt::print("step  body              misses by, m   and m/s\n");
     for (const Handle& handle : recording.edits.plan.handles) {
-        State state = footage->moment(handle.step).state;
+        State state = source->recorded(handle.step).state;
         const Body& body = *state.find_body(handle.body);
         const Spot spot = Spot::of(body, handle.rest_point);
         const Vec4 x = spot.point.at(body.pieces[spot.piece].positions());

@@ -17,7 +17,7 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
     std::error_code code;
     if (output.has_extension() && !std::filesystem::is_directory(output, code))
         throw Error({output.string()},
-                    "slices need a name that ends in .obj, .stl or .ply, or a folder");
+                    "slices need a name that ends in .obj, .stl, .ply or .glb, or a folder");
     std::filesystem::create_directory(output, code);
     if (code) throw Error({output.string()}, "cannot make the folder: " + code.message());
     return output / "slice-%04d.obj";
@@ -28,14 +28,22 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options) {
     const InputGuard inputs;
-    auto [footage, steps] = Source(arguments, view, kUsualSteps);
+    const bool is_gltf = options.what == "slices" && ending_of(options.output) == ".glb";
+    ViewArguments wanted = view;
+    wanted.follows_shots = view.follows_shots && is_gltf;
+    auto [frames, steps, film, has_shots] = Source(arguments, wanted, kUsualSteps);
     steps.every = options.every;
     catch_interruptions();
-    if (options.what == "slices") {
-        finish(*export_slices(std::move(footage), steps, slices_name(options.output)), "slices");
+    if (is_gltf) {
+        finish(*(has_shots ? export_gltf(std::move(frames), film, kGltfFilmRate / options.every,
+                                         options.output)
+                           : export_gltf(std::move(frames), steps, options.output)),
+               "slices");
+    } else if (options.what == "slices") {
+        finish(*export_slices(std::move(frames), steps, slices_name(options.output)), "slices");
     } else {
         const auto table = options.what == "vertices" ? export_vertices : export_totals;
-        finish(*table(std::move(footage), steps, options.output), "steps");
+        finish(*table(std::move(frames), steps, options.output), "steps");
     }
 }
 

@@ -108,7 +108,7 @@ private:
     }
 
     /// For commands that go through a run of steps.
-    void add_footage_options(CLI::App& command, const std::string& usual_steps) {
+    void add_range_options(CLI::App& command, const std::string& usual_steps) {
         add_scene_options(command);
         add_step_option(command, "--steps", scene_.steps,
                         "The last step (default: a recording's last, or " + usual_steps + ")");
@@ -120,6 +120,8 @@ private:
             ->check(CLI::IsMember(std::vector<std::string>(kPlaneNames.begin(), kPlaneNames.end()),
                                   CLI::ignore_case))
             ->excludes(sweep);
+        command.add_flag("!--no-shots", view_.follows_shots,
+                         "Shows the run as it happened, though it has shots");
     }
 
     void add_json_flag(CLI::App& command) { command.add_flag("--json", json_, "Prints JSON"); }
@@ -199,16 +201,21 @@ private:
         CLI::App& command =
             add_command("render", "Draws a picture or a film, with no need of a display",
                         [this] { render(scene_, view_, render_); });
-        add_footage_options(command, "0 for a picture and 600 for a film");
+        add_range_options(command, "0 for a picture and 600 for a film");
         command
-            .add_option("-o,--output", render_.output,
-                        "OUT.png, or a film: OUT.mp4, OUT.gif or OUT-%04d.png")
+            .add_option(
+                "-o,--output", render_.output,
+                "OUT.png; a film: OUT.mp4, OUT.gif or OUT-%04d.png; or a web page: OUT.html")
             ->type_name("OUT")
             ->required()
-            ->check(has_ending({".png", ".mp4", ".gif"}));
+            ->check(has_ending({".png", ".mp4", ".gif", ".html"}));
         const auto set_size = [this](const std::string& text) {
+            const auto preset = std::ranges::find(kFilmShapes, lowercase(text), &FilmShape::name);
             const auto [width, height] =
-                parse_numbers<int, 2>("--size", text, 'x', "WxH, such as 1280x720");
+                preset != kFilmShapes.end()
+                    ? preset->size
+                    : parse_numbers<int, 2>("--size", text, 'x',
+                                            "WxH, such as 1280x720; or 16:9, 9:16 or square");
             if (std::min(width, height) < 1 || std::max(width, height) > kLargestPicture) {
                 throw CLI::ValidationError(
                     "--size", fmt::format("each side must be from 1 to {}", kLargestPicture));
@@ -216,7 +223,8 @@ private:
             render_.size = {width, height};
         };
         command
-            .add_option_function<std::string>("--size", set_size, "In pixels (default: 1280x720)")
+            .add_option_function<std::string>(
+                "--size", set_size, "In pixels, or 16:9, 9:16 or square (default: 1280x720)")
             ->type_name("WxH");
         add_display_options(command, render_.display);
         add_number(command, "--fps", render_.fps, 0.01, 1000.0,
@@ -225,6 +233,9 @@ private:
         add_number(command, "--speed", render_.speed, 1e-6, 1e6,
                    "Simulated seconds in a second of film (default: 1)")
             ->type_name("FACTOR");
+        add_number(command, "--time", render_.time, 0.0, 1e9,
+                   "For a picture: the second of the film to show")
+            ->type_name("SECONDS");
         add_switch(command, "blade", render_.shows_blades,
                    "Shows the tools' strokes (default: in films)");
         add_switch(command, "cursor", render_.shows_cursor,
@@ -235,13 +246,14 @@ private:
         CLI::App& command =
             add_command("export", "Writes vertex paths, totals or slices for other programs",
                         [this] { export_data(scene_, view_, export_); });
-        add_footage_options(command, "600");
+        add_range_options(command, "600");
         command.add_option("--what", export_.what, "What to write")
             ->required()
             ->transform(CLI::IsMember({"vertices", "slices", "totals"}, CLI::ignore_case));
         command
             .add_option("-o,--output", export_.output,
-                        "OUT.csv; or for slices OUT-%04d.obj, .stl or .ply, or a folder")
+                        "OUT.csv; or for slices OUT-%04d.obj, .stl or .ply, a folder, or an "
+                        "animated OUT.glb")
             ->type_name("OUT")
             ->required();
         command.add_option("--every", export_.every, "Writes one step in so many (default: 1)")

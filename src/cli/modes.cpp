@@ -43,7 +43,7 @@ void print_modes(const Body& body, int count, bool json) {
 
 void modes(const SceneArguments& arguments, const std::string& body, int count, bool json) {
     const Source source(arguments, {}, 0);
-    const State& state = source.footage->moment(0).state;
+    const State& state = source.frames->recorded(0).state;
     try {
         print_modes(body_named(state, body), count, json);
     } catch (const Error& error) {

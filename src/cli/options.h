@@ -74,7 +74,8 @@ void add_choice(CLI::App& command, const std::string& option, std::optional<Enum
 
 inline void add_display_options(CLI::App& command, DisplayArguments& options) {
     CLI::App& group = *command.add_option_group("Views");
-    add_choice(group, "--view", options.sight, kSightNames, "What to draw (default: the scene's)");
+    add_choice(group, "--view", options.mode, kViewModeNames,
+               "What to draw (default: the scene's)");
     add_choice(group, "--projection", options.projection, kProjectionNames,
                "How a projection shows w");
     group.add_option("--slices", options.slices, "In a strip (default: 5)")
@@ -85,6 +86,7 @@ inline void add_display_options(CLI::App& command, DisplayArguments& options) {
     add_number(group, "--opening", options.opening, 0.0, 1.0,
                "How much of each piece a cutaway takes off (default: 0.5)")
         ->type_name("PART");
+    add_choice(group, "--backdrop", options.backdrop, kBackdropNames, "What is behind the bodies");
     add_choice(group, "--stereo", options.stereo, kStereoNames, "Draws for two eyes");
     group.add_flag("--contacts,!--no-contacts", options.contacts,
                    "Marks contact points and normals, and greys sleeping pieces");

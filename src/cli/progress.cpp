@@ -46,11 +46,14 @@ Progress::~Progress() {
 }
 
 void Progress::show(int done) {
+    show(total_ > 0 ? fmt::format("{} of {}", done, total_) : std::to_string(done));
+}
+
+void Progress::show(const std::string& words) {
     stop_if_interrupted();
     if (is_in_job || stopwatch_.ms() < next_ms_ || !has_terminal()) return;
     next_ms_ = stopwatch_.ms() + 100.0;
-    fmt::print(stderr, "{}{}: {}{}", kWipe, label_, done,
-               total_ > 0 ? fmt::format(" of {}", total_) : "");
+    fmt::print(stderr, "{}{}: {}", kWipe, label_, words);
 }
 
 void with_notices(const std::function<void()>& work) {
@@ -68,13 +71,13 @@ void with_notices(const std::function<void()>& work) {
     work();
 }
 
-void finish(Job& job, const std::string& label) {
+void finish(ExportJob& job, const std::string& label) {
     Progress progress(label, job.total());
     try {
         // The first item may need many steps to be simulated, which is worth showing.
         while (job.advance()) {
             is_in_job = false;
-            progress.show(job.done());
+            progress.show(job.progress());
             is_in_job = true;
         }
     } catch (const Error&) {

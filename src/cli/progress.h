@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/timing.h"
-#include "output/job.h"
+#include "output/export_job.h"
 
 namespace choron::cli {
 
@@ -22,6 +22,7 @@ public:
     ~Progress();
 
     void show(int done);
+    void show(const std::string& words);
 
 private:
     std::string label_;
@@ -34,6 +35,6 @@ private:
 void with_notices(const std::function<void()>& work);
 
 /// Does all of a job, and shows its progress.
-void finish(Job& job, const std::string& label);
+void finish(ExportJob& job, const std::string& label);
 
 }  // namespace choron::cli

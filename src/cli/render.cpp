@@ -4,6 +4,7 @@
 #include "cli/source.h"
 #include "output/file_sequence.h"
 #include "output/film.h"
+#include "output/web_page.h"
 #include "render/context.h"
 
 namespace choron::cli {
@@ -11,10 +12,10 @@ namespace {
 
 /// An option that belongs to one view also chooses that view, unless another is named.
 void adjust_display(Display& display, const DisplayArguments& options) {
-    if (options.projection) display.sight = Sight::kProjection;
-    if (options.slices || options.spacing) display.sight = Sight::kStrip;
-    if (options.colour_by || options.opening) display.sight = Sight::kCutaway;
-    display = {.sight = options.sight.value_or(display.sight),
+    if (options.projection) display.mode = ViewMode::kProjection;
+    if (options.slices || options.spacing) display.mode = ViewMode::kStrip;
+    if (options.colour_by || options.opening) display.mode = ViewMode::kCutaway;
+    display = {.mode = options.mode.value_or(display.mode),
                .projection = options.projection.value_or(display.projection),
                .slices = options.slices.value_or(display.slices),
                .spacing = options.spacing ? options.spacing : display.spacing,
@@ -22,7 +23,8 @@ void adjust_display(Display& display, const DisplayArguments& options) {
                .opening = options.opening.value_or(display.opening),
                .stereo = options.stereo.value_or(display.stereo),
                .contacts = options.contacts.value_or(display.contacts),
-               .overlays = options.overlays.value_or(display.overlays)};
+               .overlays = options.overlays.value_or(display.overlays),
+               .backdrop = options.backdrop.value_or(display.backdrop)};
 }
 
 }  // namespace
@@ -37,17 +39,28 @@ void render(const SceneArguments& arguments, const ViewArguments& view,
                            .speed = options.speed,
                            .shows_blades = options.shows_blades.value_or(is_film),
                            .shows_cursor = options.shows_cursor.value_or(is_film)};
-    auto [footage, steps] = Source(arguments, view, is_film ? kUsualSteps : 0);
-    footage->adjust_display = [&](Display& own) { adjust_display(own, options.display); };
+    ViewArguments wanted = view;
+    wanted.follows_shots = view.follows_shots && (is_film || options.time);
+    Source source(arguments, wanted, is_film || options.time ? kUsualSteps : 0);
+    FrameSource& frames = *source.frames;
+    frames.adjust_display = [&](Display& own) { adjust_display(own, options.display); };
     require_writable(options.output);
-    const OffscreenContext context;
-
     catch_interruptions();
-    if (is_film) {
-        finish(*export_film(std::move(footage), steps, options.output, film), "frames");
-    } else {
-        export_picture(footage->shot(footage->time_of(steps.to)), options.output, film);
-    }
+    if (ending_of(options.output) == ".html")
+        return finish(
+            *export_page(std::move(source.frames), source.film, options.speed, options.output),
+            "steps");
+
+    const OffscreenContext context;
+    if (is_film)
+        return finish(*export_film(std::move(source.frames), source.film, options.output, film),
+                      "frames");
+    if (options.time > source.film.duration())
+        throw Error({arguments.scene}, fmt::format("--time is after the film's end, at {:g} s",
+                                                   source.film.duration()));
+    export_picture(options.time ? frames.still(source.film, *options.time)
+                                : frames.still(frames.time_of(source.steps.to)),
+                   options.output, film);
 }
 
 }  // namespace choron::cli

@@ -15,7 +15,7 @@ namespace {
 Simulation resumed(const SceneArguments& arguments) {
     const Recording recording = read_recording(arguments).recording;
     const int step = step_of(recording, arguments.from);
-    const Moment moment = Footage::of(recording)->moment(step);
+    const RecordedStep moment = FrameSource::of(recording)->recorded(step);
     if (!moment.is_checkpoint) {
         fmt::print(stderr,
                    "{}: note: step {} is not a checkpoint, so this run will drift from an unbroken "
@@ -34,8 +34,8 @@ Simulation begun(const SceneArguments& arguments) {
 /// A saved world may be saved again under its own name, if it has gained nothing that saving drops.
 void require_savable(const Scene& scene, const std::filesystem::path& output) {
     std::error_code absent;
-    if (scene.events.empty() && scene.keyframes.empty() &&
-        std::filesystem::equivalent(scene.source, output, absent)) {
+    if (scene.events.empty() && scene.keyframes.empty() && scene.film.shots.empty() &&
+        !scene.lesson && std::filesystem::equivalent(scene.source, output, absent)) {
         bool is_saved_world = InputGuard::remove(bodies_file_of(output));
         for (const std::filesystem::path& file : interim_bodies_files_of(output))
             is_saved_world |= InputGuard::remove(file);
@@ -49,7 +49,7 @@ std::vector<double> record(Simulation& simulation, int steps, const std::string&
                            const std::string& output) {
     catch_interruptions();
     Recorder recorder(0.0);
-    recorder.add(Moment::of(simulation));
+    recorder.add(RecordedStep::of(simulation));
     recorder.start(output);
     std::vector<double> step_ms = simulate(simulation, steps, source, &recorder);
     recorder.stop();

@@ -15,7 +15,7 @@ std::vector<double> simulate(Simulation& simulation, int steps, const std::strin
         step_ms.push_back(simulation.step());
         if (recorder == nullptr) continue;
         const Stopwatch stopwatch;
-        recorder->add(Moment::of(simulation));
+        recorder->add(RecordedStep::of(simulation));
         step_ms.back() += stopwatch.ms();
         if (const auto failure = recorder->take_failure()) throw Error(*failure);
     }

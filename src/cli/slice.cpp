@@ -16,25 +16,25 @@ TriangleMesh slice_on_cpu(const Snapshot& snapshot, const Frame& frame) {
 }
 
 /// The world at the step that was asked for, and what else the report needs.
-struct Subject {
+struct DrawParams {
     World world;
     View view;
     std::vector<double> step_ms;
     std::optional<Report::Recorded> recording;
 };
 
-Subject recorded_subject(const SceneArguments& arguments) {
+DrawParams recorded_subject(const SceneArguments& arguments) {
     const Recording recording = read_recording(arguments).recording;
     const int step = step_of(recording, arguments.steps);
-    const std::unique_ptr<Footage> footage = Footage::of(recording);
-    return {World(footage->moment(step).state),
-            footage->shot(recording.time_of(step)).view,
+    const std::unique_ptr<FrameSource> source = FrameSource::of(recording);
+    return {World(source->recorded(step).state),
+            source->still(recording.time_of(step)).view,
             {},
             Report::Recorded{recording.last_step(), recording.duration(), recording.cut_steps(),
                              recording.checkpoint_steps()}};
 }
 
-Subject simulated_subject(const SceneArguments& arguments) {
+DrawParams simulated_subject(const SceneArguments& arguments) {
     LoadOptions options = load_options(arguments);
     options.keep_coordinates = true;
     Simulation simulation(load_scene(arguments.scene, options));
@@ -51,8 +51,8 @@ void slice(const SceneArguments& arguments, const ViewArguments& view,
     const InputGuard inputs;
     if (!options.output.empty()) require_writable(options.output);
     const SliceFunction slicer = options.gpu ? make_gpu_slicer() : slice_on_cpu;
-    Subject subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)
-                                                         : simulated_subject(arguments);
+    DrawParams subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)
+                                                            : simulated_subject(arguments);
     adjust(subject.view, view);
     const TriangleMesh section = slicer(take_snapshot(subject.world.state), subject.view.frame());
     if (!options.output.empty())

@@ -14,16 +14,16 @@ namespace choron::cli {
 namespace {
 
 /// A sweep or a full turn, which starts from the view at the first step and ends at the last.
-Keyframes preset(Footage& footage, StepRange steps, const ViewArguments& options) {
-    const double start = footage.time_of(steps.from);
-    const double end = std::max(footage.time_of(steps.to), start + 1e-9);
-    Shot shot = footage.shot(start);
-    const Camera camera = steady_camera_for(shot.view, shot.snapshot);
-    shot.view.camera = camera;
-    const Keyframe first = Keyframe::of(start, centred_on_target(shot.view, camera));
+Keyframes preset(FrameSource& frames, StepRange steps, const ViewArguments& options) {
+    const double start = frames.time_of(steps.from);
+    const double end = std::max(frames.time_of(steps.to), start + 1e-9);
+    Still still = frames.still(start);
+    const Camera camera = steady_camera_for(still.view, still.snapshot);
+    still.view.camera = camera;
+    const Keyframe first = Keyframe::of(start, centred_on_target(still.view, camera));
     const auto plane = find_name(options.turn, kPlaneNames);
     return plane ? full_turn(first, end, static_cast<Plane>(*plane))
-                 : sweep(first, end, shot.snapshot);
+                 : sweep(first, end, still.snapshot);
 }
 
 }  // namespace
@@ -59,23 +59,29 @@ void adjust(View& view, const ViewArguments& options) {
 
 Source::Source(const SceneArguments& arguments, const ViewArguments& view, int usual_steps)
     : steps{arguments.from.value_or(0), arguments.steps.value_or(usual_steps)} {
+    const bool wants_shots = view.follows_shots && !arguments.from && !arguments.steps &&
+                             !view.sweeps && view.turn.empty();
     if (is_recording_file(arguments.scene)) {
         const Recording recording = read_recording(arguments).recording;
         steps.to = step_of(recording, arguments.steps);
-        footage = Footage::of(recording);
+        frames = FrameSource::of(recording);
     } else {
+        const Scene scene = load_scene(arguments.scene, load_options(arguments));
+        if (wants_shots && !scene.film.shots.empty()) steps.to = scene.steps_in_film();
         const auto progress = std::make_shared<Progress>("steps", steps.to);
-        footage = Footage::of(load_scene(arguments.scene, load_options(arguments)), steps.to,
-                              [progress](int step) { progress->show(step); });
+        frames = FrameSource::of(scene, steps.to, [progress](int step) { progress->show(step); });
     }
     if (steps.from > steps.to) {
         throw Error({arguments.scene},
                     fmt::format("--from {} is after the last step, {}", steps.from, steps.to));
     }
-    footage->adjust_view = [view](View& own) { adjust(own, view); };
+    if (wants_shots) film = frames->authored_film();
+    has_shots = !film.shots.empty();
+    if (!has_shots) film = Film::plain(frames->time_of(steps.from), frames->time_of(steps.to));
+    frames->adjust_view = [view](View& own) { adjust(own, view); };
     if (view.sweeps || !view.turn.empty()) {
-        footage->keyframes = preset(*footage, steps, view);
-        footage->adjust_view = nullptr;
+        frames->keyframes = preset(*frames, steps, view);
+        frames->adjust_view = nullptr;
     }
 }
 

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "cli/commands.h"
-#include "output/job.h"
-#include "recording/footage.h"
+#include "output/export_job.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "scene/load.h"
 
@@ -23,12 +23,15 @@ int step_of(const Recording& recording, std::optional<int> step);
 /// Changes a view as --normal and --offset ask.
 void adjust(View& view, const ViewArguments& options);
 
-/// The steps from --from to --steps, seen as the options ask.
+/// The steps from --from to --steps, seen as the options ask. Unless those ask for a range or a
+/// path of the view, a source that has shots is shown by them.
 struct Source {
     Source(const SceneArguments& arguments, const ViewArguments& view, int usual_steps);
 
-    std::unique_ptr<Footage> footage;
+    std::unique_ptr<FrameSource> frames;
     StepRange steps;
+    Film film;
+    bool has_shots = false;
 };
 
 }  // namespace choron::cli

@@ -16,7 +16,7 @@ void open_window(const SceneArguments& arguments) {
 
     LoadOptions options = load_options(arguments);
     if (options.import.scale == 1.0) options.import.size = kShownSize;
-    App app(opened ? Document::of(*Footage::of(opened->recording)->moment(0).scene)
+    App app(opened ? Document::of(*FrameSource::of(opened->recording)->recorded(0).scene)
                    : Document::open(source, options),
             std::move(preferences));
     app.files().import = options.import;

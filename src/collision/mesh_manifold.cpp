@@ -96,16 +96,16 @@ private:
                 (heights + up.transpose() * guest.shift).minCoeff() - up.dot(shift);
             if (heights.minCoeff() < -graze || lowest < best) continue;
             best = lowest;
-            shelf_ = plane;
+            block_cache_ = plane;
         }
     }
 
-    void put_on_shelf(ContactPoint& point, const Hyperplane& shelf) const {
+    void put_on_shelf(ContactPoint& point, const Hyperplane& block_cache) const {
         const int soft = pair_.surface(0) != nullptr ? 0 : 1;
-        const Vec4 normal = soft == 0 ? shelf.normal : Vec4(-shelf.normal);
+        const Vec4 normal = soft == 0 ? block_cache.normal : Vec4(-block_cache.normal);
         if (point.normal.dot(normal) > kSameContact) return;
         point.normal = normal;
-        point.gap = std::max(0.0, shelf.signed_distance(point.positions[soft]));
+        point.gap = std::max(0.0, block_cache.signed_distance(point.positions[soft]));
         point.positions[1 - soft] = point.positions[soft];
         point.force.setZero();
         point.approach.setZero();
@@ -292,13 +292,13 @@ private:
             const Vec4 apart = point.positions[0] - point.positions[1];
             point.approach = apart - point.normal.dot(apart) * point.normal;
         }
-        if (shelf_) put_on_shelf(point, *shelf_);
+        if (block_cache_) put_on_shelf(point, *block_cache_);
         pair_.contact.points.push_back(std::move(point));
     }
 
     const MeshPair& pair_;
     Proximities found_;
-    std::optional<Hyperplane> shelf_;
+    std::optional<Hyperplane> block_cache_;
 };
 
 }  // namespace

@@ -98,6 +98,7 @@ void Document::show(std::shared_ptr<const SetUp> set_up) {
     auto scripted = std::make_shared<SetUp>(*set_up_);
     scripted->scene.events = script_->events;
     scripted->scene.keyframes = script_->keyframes;
+    if (scripted->scene.film.shots.empty()) scripted->scene.film = script_->film;
     set_up_ = std::move(scripted);
 }
 

@@ -111,6 +111,9 @@ void name_joined_bodies(Transaction& edit, const SetUp& before, const std::vecto
 void set_settings(Transaction& edit, const Settings& settings);
 void set_home(Transaction& edit, const View& view, const Display& display);
 
+/// Shots that are as they were stay as they were typed.
+void set_film(Transaction& edit, const Film& film);
+
 void add_bookmark(Transaction& edit, const Bookmark& bookmark);
 void rename_bookmark(Transaction& edit, std::size_t index, const std::string& name);
 void remove_bookmark(Transaction& edit, std::size_t index);

@@ -14,8 +14,8 @@ namespace choron {
 namespace {
 
 /// A table whose like the file lacks goes where this order suggests.
-constexpr std::array<std::string_view, 9> kTableOrder{
-    "", "lesson", "world", "view", "display", "bookmark", "body", "joint", "event"};
+constexpr std::array<std::string_view, 10> kTableOrder{
+    "", "lesson", "world", "view", "display", "bookmark", "body", "joint", "event", "shot"};
 
 std::ptrdiff_t rank_of(std::string_view name) {
     return std::ranges::find(kTableOrder, name) - kTableOrder.begin();
@@ -52,7 +52,7 @@ SceneText::SceneText(std::string_view text, std::string file)
     for (TableText& table : TableText::split(plain)) entries_.push_back({std::move(table)});
 
     for (const char* name : {"world", "view", "display"}) unfold_from_root(name, false);
-    for (const char* name : {"bookmark", "body", "joint", "event"}) {
+    for (const char* name : {"bookmark", "body", "joint", "event", "shot"}) {
         for (Entry* entry : list(name)) entry->table.make_list_item();
         unfold_from_root(name, true);
     }

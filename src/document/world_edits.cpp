@@ -58,6 +58,30 @@ void set_home(Transaction& edit, const View& view, const Display& display) {
     }
 }
 
+void set_film(Transaction& edit, const Film& film) {
+    const std::vector<Shot> old = edit.built()->scene.film.shots;
+    std::vector<SceneText::Entry*> entries = edit.text.list("shot");
+    for (std::size_t i = 0; i < std::min(old.size(), film.shots.size()); ++i) {
+        TableText& table = entries[i]->table;
+        const Keys from = shot_keys(old[i]);
+        const Keys to = shot_keys(film.shots[i]);
+        const bool starts_elsewhere = i > 0 && old[i - 1].to != film.shots[i - 1].to;
+        if (from == to && !starts_elsewhere) continue;
+        table.erase("speed");
+        for (const auto& [key, value] : std::span(to).first(3)) table.set(key, value);  // its times
+        if (old[i].keyframes != film.shots[i].keyframes) {
+            for (const char* key : {"normal", "offset", "rotation", "pivot", "camera"})
+                table.erase(key);
+        }
+        change_keys(table, "", from, to);
+    }
+    entries.erase(entries.begin(),
+                  entries.begin() + std::min(std::ssize(old), std::ssize(film.shots)));
+    edit.text.remove(entries);
+    for (std::size_t i = old.size(); i < film.shots.size(); ++i)
+        edit.text.append("shot", as_lines(shot_keys(film.shots[i])));
+}
+
 void add_bookmark(Transaction& edit, const Bookmark& bookmark) {
     edit.text.append("bookmark", as_lines({{"name", toml_string(bookmark.name)}}) +
                                      as_lines(view_keys(bookmark.view)));

@@ -9,12 +9,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/base64.h"
 #include "formats/g4mf_document.h"
 #include "geometry/polytope.h"
-
-extern "C" {
-#include <b64/cencode.h>
-}
 
 namespace choron {
 namespace {
@@ -297,17 +294,6 @@ G4mfModels::Model G4mfModels::of_bytes(std::string_view bytes, const std::filesy
         throw Error({path.string()}, fmt::format("this is not laid out as a G4MF file is: {}",
                                                  cause.substr(cause.find(']') + 2)));
     }
-}
-
-std::string to_base64(std::string_view bytes) {
-    std::string text(2 * bytes.size() + 8, '\0');
-    base64_encodestate state;
-    base64_init_encodestate(&state);
-    const int size =
-        base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
-    text.resize(size + base64_encode_blockend(&text[size], &state));
-    std::erase(text, '\n');
-    return text;
 }
 
 }  // namespace

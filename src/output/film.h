@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "output/job.h"
-#include "recording/footage.h"
+#include "output/export_job.h"
+#include "recording/frame_source.h"
 
 namespace choron {
 
@@ -15,23 +15,33 @@ inline double usual_fps(bool is_gif) {
     return is_gif ? 25.0 : 60.0;
 }
 
+struct FilmShape {
+    std::string_view name;
+    std::array<int, 2> size;
+};
+
+inline constexpr std::array<FilmShape, 3> kFilmShapes{
+    {{"16:9", {1920, 1080}}, {"9:16", {1080, 1920}}, {"square", {1080, 1080}}}};
+
 struct FilmOptions {
     int width = 1280;
     int height = 720;
     std::optional<double> fps;  ///< if absent, `usual_fps`
-    double speed = 1.0;         ///< simulated seconds in a second of film
+    double speed = 1.0;         ///< times that of its shots
     bool shows_blades = true;   ///< and the balls of the eraser and the pin
     bool shows_cursor = true;
 };
 
 // Both need a current OpenGL context.
 
-/// An MP4, a GIF or numbered PNGs, from one step up to another. Frame k shows the time
-/// k speed / fps after the first step's, so a film that ends as it began can loop.
-std::unique_ptr<Job> export_film(std::unique_ptr<Footage> footage, StepRange steps,
-                                 const std::filesystem::path& output, const FilmOptions& options);
+/// An MP4, a GIF or numbered PNGs. Frame k shows the film's second k speed / fps, so one that ends
+/// as it began can loop.
+std::unique_ptr<ExportJob> export_film(std::unique_ptr<FrameSource> frames, const Film& film,
+                                       const std::filesystem::path& output,
+                                       const FilmOptions& options);
 
 /// One PNG.
-void export_picture(Shot shot, const std::filesystem::path& output, const FilmOptions& options);
+void export_picture(const Still& still, const std::filesystem::path& output,
+                    const FilmOptions& options);
 
 }  // namespace choron

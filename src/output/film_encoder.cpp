@@ -54,6 +54,10 @@ public:
     }
 
     void add(const Image& frame) override {
+        if (!frame.alphas.empty())
+            throw Error(
+                {output_.string()},
+                "only PNGs can have a transparent backdrop; choose another, or numbered PNGs");
         const std::string_view bytes(reinterpret_cast<const char*>(frame.pixels.data()),
                                      frame.pixels.size() * sizeof(Image::Pixel));
         if (!ffmpeg_->write(bytes)) fail();

@@ -7,19 +7,19 @@
 namespace choron {
 namespace {
 
-class SliceExport final : public Job {
+class SliceExport final : public ExportJob {
 public:
-    SliceExport(std::unique_ptr<Footage> footage, StepRange steps, std::filesystem::path output)
-        : Job(steps.count()),
-          footage_(std::move(footage)),
+    SliceExport(std::unique_ptr<FrameSource> source, StepRange steps, std::filesystem::path output)
+        : ExportJob(steps.count()),
+          source_(std::move(source)),
           steps_(steps),
           output_(std::move(output)),
           files_(output_) {}
 
 private:
     void make(int item) override {
-        const Shot shot = footage_->shot(footage_->time_of(steps_[item]));
-        files_.add(format_triangles(slice(shot.snapshot, shot.view.frame()), output_));
+        const Still still = source_->still(source_->time_of(steps_[item]));
+        files_.add(format_triangles(slice(still.snapshot, still.view.frame()), output_));
     }
 
     bool finish() override {
@@ -27,7 +27,7 @@ private:
         return true;
     }
 
-    std::unique_ptr<Footage> footage_;
+    std::unique_ptr<FrameSource> source_;
     StepRange steps_;
     std::filesystem::path output_;
     FileSequence files_;
@@ -35,10 +35,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Job> export_slices(std::unique_ptr<Footage> footage, StepRange steps,
-                                   const std::filesystem::path& output) {
+std::unique_ptr<ExportJob> export_slices(std::unique_ptr<FrameSource> source, StepRange steps,
+                                         const std::filesystem::path& output) {
     if (!is_numbered(output)) steps.from = steps.to;
-    return std::make_unique<SliceExport>(std::move(footage), steps, output);
+    return std::make_unique<SliceExport>(std::move(source), steps, output);
 }
 
 }  // namespace choron

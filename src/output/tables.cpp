@@ -66,12 +66,12 @@ std::string totals_row(std::string_view start, const Body& body, const State& st
                        cells(m.angular_momentum));
 }
 
-class TableExport final : public Job {
+class TableExport final : public ExportJob {
 public:
-    TableExport(std::unique_ptr<Footage> footage, StepRange steps,
+    TableExport(std::unique_ptr<FrameSource> source, StepRange steps,
                 const std::filesystem::path& output, Columns columns)
-        : Job(steps.count()),
-          footage_(std::move(footage)),
+        : ExportJob(steps.count()),
+          source_(std::move(source)),
           steps_(steps),
           columns_(columns),
           file_(output) {
@@ -81,10 +81,10 @@ public:
 private:
     void make(int item) override {
         const int step = steps_[item];
-        const State& state = footage_->moment(step).state;
+        const State& state = source_->recorded(step).state;
         for (const Body& body : state.bodies) {
             const std::string start =
-                fmt::format("{},{:.12g},{},", step, footage_->time_of(step), body.id);
+                fmt::format("{},{:.12g},{},", step, source_->time_of(step), body.id);
             file_.append(columns_.rows(start, body, state));
         }
     }
@@ -95,7 +95,7 @@ private:
         return true;
     }
 
-    std::unique_ptr<Footage> footage_;
+    std::unique_ptr<FrameSource> source_;
     StepRange steps_;
     Columns columns_;
     AtomicFile file_;
@@ -103,20 +103,20 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Job> export_vertices(std::unique_ptr<Footage> footage, StepRange steps,
-                                     const std::filesystem::path& output) {
-    return std::make_unique<TableExport>(std::move(footage), steps, output,
+std::unique_ptr<ExportJob> export_vertices(std::unique_ptr<FrameSource> source, StepRange steps,
+                                           const std::filesystem::path& output) {
+    return std::make_unique<TableExport>(std::move(source), steps, output,
                                          Columns{"id,x,y,z,w,vx,vy,vz,vw", vertex_rows});
 }
 
-std::unique_ptr<Job> export_totals(std::unique_ptr<Footage> footage, StepRange steps,
-                                   const std::filesystem::path& output) {
+std::unique_ptr<ExportJob> export_totals(std::unique_ptr<FrameSource> source, StepRange steps,
+                                         const std::filesystem::path& output) {
     constexpr std::string_view kNames =
         "name,pieces,mass,volume,kinetic_energy,elastic_energy,potential_energy,total_energy,"
         "centre_x,centre_y,centre_z,centre_w,momentum_x,momentum_y,momentum_z,momentum_w,"
         "angular_momentum_xy,angular_momentum_xz,angular_momentum_xw,angular_momentum_yz,"
         "angular_momentum_yw,angular_momentum_zw";
-    return std::make_unique<TableExport>(std::move(footage), steps, output,
+    return std::make_unique<TableExport>(std::move(source), steps, output,
                                          Columns{kNames, totals_row});
 }
 

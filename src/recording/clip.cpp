@@ -59,16 +59,17 @@ void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& m
 
 }  // namespace
 
-bool ClipWriter::is_full_for(const Moment& moment) const {
+bool ClipWriter::is_full_for(const RecordedStep& moment) const {
     return moment.state.settings.time_step != clip_.time_step || clip_.count >= kClipSteps ||
            (clip_.count + 0.99) * clip_.time_step > kClipSeconds ||
            motion_.size() > kClipMotionBytes;
 }
 
-void ClipWriter::add(Moment moment, bool exactly) {
+void ClipWriter::add(RecordedStep moment, bool exactly) {
     const int index = clip_.count++;
     clip_.time_step = moment.state.settings.time_step;
     if (note_topology(moment.state)) clip_.cuts.push_back(index);
+    if (moment.state.step == 0) clip_.starts.push_back(index);
     coder_.encode(moment.state, motion_);
 
     steps_to_checkpoint_ = std::max(0, steps_to_checkpoint_ - 1);
@@ -89,7 +90,7 @@ std::optional<Clip> ClipWriter::finish() {
     moments_.clear();
     motion_.clear();
     coder_ = {};
-    shelf_.tidy();
+    block_cache_.tidy();
     return std::exchange(clip_, {});
 }
 
@@ -102,12 +103,12 @@ bool ClipWriter::note_topology(const State& state) {
     return state.step > 0 && !old.empty() && old != revisions_;
 }
 
-Moment ClipReader::read(const Clip& clip, int index) {
+RecordedStep ClipReader::read(const Clip& clip, int index) {
     if (clip.chunk != chunk_ || !archive_) {
         chunk_ = nullptr;
-        shelf_.tidy();
+        block_cache_.tidy();
         std::string motion;
-        archive_.emplace(shelf_, *clip.chunk)(moments_, motion);
+        archive_.emplace(block_cache_, *clip.chunk)(moments_, motion);
         motions_.resize(moments_.size());
         MotionCoder coder;
         std::string_view bytes = motion;
@@ -119,7 +120,7 @@ Moment ClipReader::read(const Clip& clip, int index) {
     archive.require(place < std::ssize(moments_));
     archive.open(moments_[place]);
 
-    Moment moment{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
+    RecordedStep moment{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
     archive(moment);
     if (!has_motion(moment.state.bodies))
         restore_motion(moment.state, motions_[place], archive.version());

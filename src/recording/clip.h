@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "archive/archive.h"
-#include "recording/moment.h"
 #include "recording/motion.h"
+#include "recording/recorded_step.h"
 
 namespace choron {
 
@@ -17,18 +17,19 @@ struct Clip {
     int count = 0;
     double time_step = 0.0;        ///< from each moment's predecessor to it
     std::vector<int> cuts;         ///< the chunk's moments at which topology has changed
-    std::vector<int> checkpoints;  ///< those that are `Moment::is_checkpoint`
+    std::vector<int> starts;       ///< those at which the world is at step 0
+    std::vector<int> checkpoints;  ///< those that are `RecordedStep::is_checkpoint`
 };
 
 /// Packs moments into clips. Positions and velocities are rounded, but for a checkpoint's.
 class ClipWriter {
 public:
     /// Whether the clip so far must be finished before this moment is added.
-    bool is_full_for(const Moment& moment) const;
+    bool is_full_for(const RecordedStep& moment) const;
 
     /// A moment that can be a checkpoint becomes one if none has been for a while, or if it is to
     /// be stored exactly anyway.
-    void add(Moment moment, bool exactly);
+    void add(RecordedStep moment, bool exactly);
 
     /// The next moment does not follow from the last, so its new pieces are no cut.
     void break_off() { revisions_.clear(); }
@@ -40,8 +41,8 @@ private:
     /// Whether the pieces differ from the last moment's.
     bool note_topology(const State& state);
 
-    Shelf shelf_;
-    Archive archive_{shelf_};
+    BlockCache block_cache_;
+    Archive archive_{block_cache_};
     Clip clip_;
     std::vector<std::string> moments_;
     std::string motion_;
@@ -54,13 +55,13 @@ private:
 class ClipReader {
 public:
     /// `file` is what errors name.
-    explicit ClipReader(std::string file) : shelf_(std::move(file)) {}
+    explicit ClipReader(std::string file) : block_cache_(std::move(file)) {}
 
     /// The index counts from the clip's first.
-    Moment read(const Clip& clip, int index);
+    RecordedStep read(const Clip& clip, int index);
 
 private:
-    Shelf shelf_;
+    BlockCache block_cache_;
     BlockPtr chunk_;
     std::optional<Archive> archive_;
     std::vector<std::string> moments_;

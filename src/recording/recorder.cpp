@@ -23,9 +23,9 @@ Recorder::~Recorder() {
     stop();
 }
 
-std::future<void> Recorder::add(Moment moment) {
+std::future<void> Recorder::add(RecordedStep moment) {
     const double time_step = moment.state.settings.time_step;
-    const auto hold = [this, next = std::make_shared<Moment>(std::move(moment))] {
+    const auto hold = [this, next = std::make_shared<RecordedStep>(std::move(moment))] {
         guarded([&] {
             pack_held_moment(false);
             held_ = std::move(*next);
@@ -96,7 +96,7 @@ std::optional<std::string> Recorder::take_failure() {
 
 void Recorder::pack_held_moment(bool exactly) {
     if (!held_) return;
-    Moment moment = std::move(*held_);
+    RecordedStep moment = std::move(*held_);
     held_.reset();
     if (clips_.is_full_for(moment)) guarded([&] { end_clip(); });
     clips_.add(std::move(moment), exactly);

@@ -22,7 +22,7 @@ public:
     Recorder& operator=(const Recorder&) = delete;
 
     /// This waits only if the packing has fallen behind. The future tells when it has caught up.
-    std::future<void> add(Moment moment);
+    std::future<void> add(RecordedStep moment);
 
     /// Packs and writes all that has been added, with the last moment stored exactly.
     std::future<void> flush();
@@ -52,7 +52,7 @@ private:
     // These belong to the worker.
     double seconds_to_keep_;
     ClipWriter clips_;
-    std::optional<Moment> held_;  ///< the newest waits, since it may turn out to be the last
+    std::optional<RecordedStep> held_;  ///< the newest waits, since it may turn out to be the last
     std::optional<RecordingWriter> file_;
 
     mutable std::mutex mutex_;  ///< guards the next two

@@ -54,6 +54,7 @@ Recording Recording::trimmed(int from, int to) const {
     part.edits = edits.trimmed(from, to);
     part.keyframes = keyframes;
     for (Keyframe& key : part.keyframes) key.time -= time_of(from);
+    if (film && !part.is_empty()) part.film = film->shifted(-time_of(from));
     return part;
 }
 

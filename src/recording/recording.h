@@ -24,21 +24,25 @@ public:
     std::vector<int> cut_steps() const { return steps_in(&Clip::cuts); }
     std::vector<int> checkpoint_steps() const { return steps_in(&Clip::checkpoints); }
 
+    /// Those at which the world is at its set-up.
+    std::vector<int> start_steps() const { return steps_in(&Clip::starts); }
+
     /// The step's clip, and its index in that.
     std::pair<const Clip&, int> locate(int step) const;
 
     std::vector<Clip> clips() const;
     void append(Clip clip);
 
-    /// With both ends included. The keyframes and edits keep their places among the steps.
+    /// With both ends included. The keyframes, edits and shots keep their places among the steps.
     Recording trimmed(int from, int to) const;
 
     /// Drops whole clips from the start, but keeps at least these seconds if they fit in the bytes.
     void keep_last(double seconds, std::size_t bytes);
 
-    std::string file;     ///< if it was read from one
-    Keyframes keyframes;  ///< if there are any, they replace the recorded view
-    Edits edits;          ///< they change the motion as it is played, and never the clips
+    std::string file;          ///< if it was read from one
+    Keyframes keyframes;       ///< if there are any, they replace the recorded view
+    Edits edits;               ///< they change the motion as it is played, and never the clips
+    std::optional<Film> film;  ///< in place of its scene's
 
 private:
     struct Entry {

@@ -15,6 +15,7 @@ static void store(Archive& archive, Clip& clip) {
     constexpr int kMostMoments = 1 << 16;
     archive.link(clip.chunk);
     archive(clip.first, clip.count, clip.time_step, clip.cuts, clip.checkpoints);
+    if (archive.version() >= 6) archive(clip.starts);
     archive.require(clip.first >= 0 && clip.first < kMostMoments && clip.count > 0 &&
                     clip.count < kMostMoments && clip.time_step > 0.0 &&
                     std::isfinite(clip.time_step));
@@ -26,8 +27,8 @@ constexpr FileFormat kRecordingFormat{"recording", kArchiveVersion};
 
 template <class Value>
 BlockPtr packed(const Value& value, Block::Kind kind) {
-    Shelf shelf;
-    Archive archive(shelf);
+    BlockCache block_cache;
+    Archive archive(block_cache);
     archive.write(value);
     return archive.pack(kind);
 }
@@ -45,7 +46,9 @@ void RecordingWriter::write(const Clip& clip) {
     file_.write(packed(clip, Block::Kind::kClip));
 }
 
-void RecordingWriter::finish(const Keyframes& keyframes, const Edits& edits) {
+void RecordingWriter::finish(const Keyframes& keyframes, const Edits& edits,
+                             const std::optional<Film>& film) {
+    if (film) file_.write(packed(*film, Block::Kind::kFilm));
     if (!edits.is_empty()) file_.write(packed(edits, Block::Kind::kEdits));
     if (!keyframes.empty()) file_.write(packed(keyframes, Block::Kind::kKeyframes));
     file_.finish();
@@ -55,12 +58,13 @@ OpenedRecording open_recording(const std::filesystem::path& path) {
     const BlockFile file = BlockFile::read(path, kRecordingFormat);
     Recording recording;
     recording.file = path.string();
-    Shelf shelf(recording.file);
+    BlockCache block_cache(recording.file);
     int sound_steps = 0;
     for (std::size_t i = 0; i < file.blocks.size(); ++i) {
-        Archive archive(shelf, *file.blocks[i]);
+        Archive archive(block_cache, *file.blocks[i]);
         if (file.blocks[i]->kind == Block::Kind::kKeyframes) archive(recording.keyframes);
         if (file.blocks[i]->kind == Block::Kind::kEdits) archive(recording.edits);
+        if (file.blocks[i]->kind == Block::Kind::kFilm) archive(recording.film.emplace());
         if (file.blocks[i]->kind != Block::Kind::kClip) continue;
         Clip clip;
         archive(clip);

@@ -21,7 +21,8 @@ public:
 
     /// As for `BlockWriter`.
     void publish() { file_.publish(); }
-    void finish(const Keyframes& keyframes = {}, const Edits& edits = {});
+    void finish(const Keyframes& keyframes = {}, const Edits& edits = {},
+                const std::optional<Film>& film = {});
 
 private:
     BlockWriter file_;

@@ -19,12 +19,15 @@ static void store(Archive& archive, Bookmark& bookmark) {
 }
 
 static void store(Archive& archive, Display& display) {
-    store_choice(archive, display.sight, kSightNames.size());
+    store_choice(archive, display.mode, kViewModeNames.size());
     store_choice(archive, display.projection, kProjectionNames.size());
     store_choice(archive, display.colour_by, kQuantityNames.size());
     store_choice(archive, display.stereo, kStereoNames.size());
     archive(display.slices, display.spacing, display.opening);
-    if (archive.version() >= 6) archive(display.contacts, display.overlays.bits);
+    if (archive.version() >= 6) {
+        archive(display.contacts, display.overlays.bits);
+        store_choice(archive, display.backdrop, kBackdropNames.size());
+    }
     archive.require(display.slices >= 1 && display.slices <= Display::kMostSlices);
 }
 
@@ -41,6 +44,25 @@ void store(Archive& archive, Keyframes& keyframes) {
     store<Keyframe>(archive, keyframes);
     double last = -std::numeric_limits<double>::infinity();
     for (const Keyframe& key : keyframes) archive.require(std::exchange(last, key.time) < key.time);
+}
+
+static void store(Archive& archive, Caption& caption) {
+    archive(caption.text, caption.body, caption.start, caption.end);
+}
+
+static void store(Archive& archive, Shot& shot) {
+    std::size_t mode = shot.mode ? static_cast<std::size_t>(*shot.mode) : kViewModeNames.size();
+    store_choice(archive, mode, kViewModeNames.size() + 1);
+    if (archive.is_reading() && mode < kViewModeNames.size())
+        shot.mode = static_cast<ViewMode>(mode);
+    archive(shot.from, shot.to, shot.duration, shot.ramp, shot.keyframes, shot.overlays.bits,
+            shot.captions);
+    archive.require(shot.from <= shot.to && shot.duration > 0.0 && shot.ramp >= 0.0 &&
+                    std::isfinite(shot.to - shot.from + shot.duration));
+}
+
+void store(Archive& archive, Film& film) {
+    archive(film.shots);
 }
 
 static void store(Archive& archive, Ball& ball) {
@@ -103,11 +125,12 @@ static void store(Archive& archive, Event& event) {
 static void store(Archive& archive, Scene& scene) {
     archive(scene.source, scene.description, scene.start, scene.view, scene.keyframes, scene.events,
             scene.suggestion, scene.display, scene.bookmarks);
+    if (archive.version() >= 6) archive(scene.film);
     if (archive.is_reading()) scene.sort_events();
     archive.require(has_motion(scene.start.bodies));
 }
 
-void store(Archive& archive, Moment& moment) {
+void store(Archive& archive, RecordedStep& moment) {
     Gesture& gesture = moment.gesture;
     archive(moment.scene, moment.state, moment.view, gesture.strokes, gesture.balls,
             gesture.cursors);

@@ -43,11 +43,12 @@ std::string words_for_arrow(const Vec4& value, std::string_view unit, const Vec4
 
 }  // namespace
 
-std::vector<Tag> paint_arrows(const Tracers& tracers, const Pane& pane, const Brush& brush) {
+std::vector<Tag> paint_arrows(const Annotations& annotations, const Pane& pane,
+                              const Brush& brush) {
     const double distance = (pane.camera.eye - pane.camera.target).norm();
     std::vector<Tag> all;
-    const auto paint = [&](std::vector<Tracers::Arrow> arrows, double scale, std::string_view unit,
-                           const Vec4& colour) {
+    const auto paint = [&](std::vector<Annotations::Arrow> arrows, double scale,
+                           std::string_view unit, const Vec4& colour) {
         std::ranges::sort(arrows, std::greater(), [](const auto& own) { return own.value.norm(); });
         arrows.resize(std::min(arrows.size(), kMostArrows));
         std::vector<Tag> tags;
@@ -61,8 +62,8 @@ std::vector<Tag> paint_arrows(const Tracers& tracers, const Pane& pane, const Br
         }
         if (tags.size() <= kMostTags) all.insert(all.end(), tags.begin(), tags.end());
     };
-    paint(tracers.forces, tracers.metres_per_newton, "N", {1.0, 0.42, 0.36, 1.0});
-    paint(tracers.velocities, Tracers::kArrowSeconds, "m/s", {0.72, 1.0, 0.86, 1.0});
+    paint(annotations.forces, annotations.metres_per_newton, "N", {1.0, 0.42, 0.36, 1.0});
+    paint(annotations.velocities, Annotations::kArrowSeconds, "m/s", {0.72, 1.0, 0.86, 1.0});
     return all;
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "render/brush.h"
-#include "snapshot/tracers.h"
+#include "snapshot/annotations.h"
 
 namespace choron {
 
@@ -16,6 +16,6 @@ struct Tag {
 
 /// Draws the arrows of velocity and force, as if they lay in the slice. While there are few, it
 /// returns a tag with the value of each, which says how much of that points out of the slice.
-std::vector<Tag> paint_arrows(const Tracers& tracers, const Pane& pane, const Brush& brush);
+std::vector<Tag> paint_arrows(const Annotations& annotations, const Pane& pane, const Brush& brush);
 
 }  // namespace choron

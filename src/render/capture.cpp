@@ -9,17 +9,25 @@
 
 namespace choron {
 
-Image read_pixels(const Canvas& picture) {
+Image read_pixels(const Canvas& picture, bool has_alpha) {
     picture.bind();
-    const Extent extent = picture.extent();
-    const auto [width, height] = extent;
-    Image image{extent, std::vector<Image::Pixel>(static_cast<std::size_t>(width) * height)};
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
+    const auto [width, height] = picture.extent();
+    std::vector<std::array<std::uint8_t, 4>> read(static_cast<std::size_t>(width) * height);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, read.data());
 
-    // OpenGL's rows run from the bottom.
-    const auto row = [&](std::ptrdiff_t y) { return image.pixels.begin() + y * extent.width; };
-    for (int y = 0; y < height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(height - 1 - y));
+    // OpenGL's rows run from the bottom, and the picture's colours are premultiplied.
+    Image image{picture.extent()};
+    image.pixels.reserve(read.size());
+    for (std::size_t y = height; y-- > 0;) {
+        for (const auto [red, green, blue, alpha] : std::span(read).subspan(y * width, width)) {
+            Image::Pixel& pixel = image.pixels.emplace_back(Image::Pixel{red, green, blue});
+            if (!has_alpha) continue;
+            image.alphas.push_back(alpha);
+            for (std::uint8_t& part : pixel)
+                part =
+                    static_cast<std::uint8_t>(std::min(255, 255 * part / std::max<int>(alpha, 1)));
+        }
+    }
     return image;
 }
 
@@ -36,7 +44,14 @@ std::string encode_png(const Image& image) {
         static_cast<std::string*>(context)->append(static_cast<const char*>(data), size);
     };
     const auto [width, height] = image.extent;
-    if (stbi_write_png_to_func(append, &bytes, width, height, 3, image.pixels.data(), 0) == 0) {
+    std::vector<std::array<std::uint8_t, 4>> with_alpha(image.alphas.size());
+    for (std::size_t i = 0; i < with_alpha.size(); ++i)
+        with_alpha[i] = {image.pixels[i][0], image.pixels[i][1], image.pixels[i][2],
+                         image.alphas[i]};
+    const void* pixels =
+        with_alpha.empty() ? static_cast<const void*>(image.pixels.data()) : with_alpha.data();
+    if (stbi_write_png_to_func(append, &bytes, width, height, with_alpha.empty() ? 3 : 4, pixels,
+                               0) == 0) {
         throw std::bad_alloc();
     }
     return bytes;

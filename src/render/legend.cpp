@@ -39,7 +39,7 @@ Legend legend_of_pieces(std::size_t pieces) {
 }
 
 Legend legend_of(const Display& display, const Snapshot& snapshot, const Vec4& normal) {
-    if (display.sight != Sight::kCutaway) {
+    if (display.mode != ViewMode::kCutaway) {
         const bool is_axis = direction_name(normal).size() <= 2;
         const auto side = [&](const Vec4& way, const char* otherwise) {
             const std::string name = direction_name(way);
@@ -55,69 +55,69 @@ Legend legend_of(const Display& display, const Snapshot& snapshot, const Vec4& n
     return {std::string(scale.title), ramp_colour, {scale.ticks.begin(), scale.ticks.end()}};
 }
 
-void draw_legend(const Captions& captions, const Legend& legend, const Vec2& pane_corner) {
+void draw_legend(const TextPainter& painter, const Legend& legend, const Vec2& pane_corner) {
     constexpr int kStripes = 84;
-    const double line = captions.line_height();
+    const double line = painter.line_height();
     const double width = 11.0 * line;
     const Vec2 corner = (pane_corner + Vec2::Constant(0.7 * line)).array().round();
     const Vec2 inside = corner + Vec2(0.7, 0.4) * line;
-    captions.plate(corner, {width + 1.4 * line, 3.9 * line}, plate_colour(0.82), 0.4 * line);
-    captions.write(legend.title, inside);
+    painter.plate(corner, {width + 1.4 * line, 3.9 * line}, plate_colour(0.82), 0.4 * line);
+    painter.write(legend.title, inside);
     for (int i = 0; i < kStripes; ++i) {
         const Vec4 paint = legend.colour_at((i + 0.5) / kStripes).homogeneous();
-        captions.plate(inside + Vec2(width * i / kStripes, 1.25 * line),
-                       {width / kStripes + 0.5, 0.6 * line}, paint, 0.0);
+        painter.plate(inside + Vec2(width * i / kStripes, 1.25 * line),
+                      {width / kStripes + 0.5, 0.6 * line}, paint, 0.0);
     }
     const auto count = static_cast<double>(legend.ticks.size());
     for (std::size_t i = 0; i < legend.ticks.size(); ++i) {
         const auto place = static_cast<double>(i);
         const double part = legend.has_swatches ? (place + 0.5) / count : place / (count - 1.0);
-        const double length = captions.width_of(legend.ticks[i]);
+        const double length = painter.width_of(legend.ticks[i]);
         const double left = std::clamp(part * width - length / 2.0, 0.0, width - length);
-        captions.write(legend.ticks[i], inside + Vec2(left, 2.1 * line));
+        painter.write(legend.ticks[i], inside + Vec2(left, 2.1 * line));
     }
 }
 
-void name_slice(const Captions& captions, const Pane& pane, const Vec2& corner, double width) {
+void name_slice(const TextPainter& painter, const Pane& pane, const Vec2& corner, double width) {
     const Hyperplane plane = Hyperplane::of(pane.frame);
     const std::string axis = direction_name(plane.normal);
     const int digits = (pane.camera.eye - pane.camera.target).norm() < 1.0 ? 4 : 2;
     const double offset = std::abs(plane.offset) < 0.5 * std::pow(0.1, digits) ? 0.0 : plane.offset;
     const std::string words = axis.size() <= 2 ? fmt::format("{} = {:.{}f}", axis, offset, digits)
                                                : fmt::format("at {:.{}f} m", offset, digits);
-    const double line = captions.line_height();
-    const Vec2 size(captions.width_of(words) + line, 1.6 * line);
+    const double line = painter.line_height();
+    const Vec2 size(painter.width_of(words) + line, 1.6 * line);
     if (size.x() > width) return;
     const Vec2 at = corner + Vec2((width - size.x()) / 2.0, 0.7 * line);
-    captions.plate(at, size, plate_colour(0.82), 0.4 * line);
-    captions.write(words, at + Vec2(0.5, 0.3) * line);
+    painter.plate(at, size, plate_colour(0.82), 0.4 * line);
+    painter.write(words, at + Vec2(0.5, 0.3) * line);
 }
 
 }  // namespace
 
-void draw_tag(const Captions& captions, const Tag& tag, Extent picture) {
-    const double line = captions.line_height();
-    const Vec2 size(captions.width_of(tag.words) + 0.8 * line, 1.3 * line);
+void draw_tag(const TextPainter& painter, const Tag& tag, Extent picture) {
+    const double line = painter.line_height();
+    const Vec2 size(painter.width_of(tag.words) + 0.8 * line, 1.3 * line);
     const Vec2 corner =
         Vec2(tag.place.x() + 0.6 * line, picture.height - tag.place.y() - size.y()).array().round();
-    captions.plate(corner, size, plate_colour(0.72), 0.35 * line);
-    captions.write(tag.words, corner + Vec2(0.4, 0.15) * line);
+    painter.plate(corner, size, plate_colour(0.72), 0.35 * line);
+    painter.write(tag.words, corner + Vec2(0.4, 0.15) * line);
 }
 
-void label_pane(const Captions& captions, const Pane& pane, Extent picture, const Display& display,
-                const Snapshot& snapshot) {
+void label_pane(const TextPainter& painter, const Pane& pane, Extent picture,
+                const Display& display, const Snapshot& snapshot) {
     if (pane.channels == Pane::Channels::kCyan) return;
     const auto [x, y, extent] = pane.pixels(picture);
     const Vec2 corner(x, picture.height - y - extent.height);
-    const double line = captions.line_height();
+    const double line = painter.line_height();
     const double rule = std::round(line / 8.0);
-    if (x > 0) captions.plate(corner, {rule, extent.height}, plate_colour(1.0), 0.0);
-    if (corner.y() > 0.0) captions.plate(corner, {extent.width, rule}, plate_colour(1.0), 0.0);
+    if (x > 0) painter.plate(corner, {rule, extent.height}, plate_colour(1.0), 0.0);
+    if (corner.y() > 0.0) painter.plate(corner, {extent.width, rule}, plate_colour(1.0), 0.0);
 
-    if (display.sight == Sight::kStrip) return name_slice(captions, pane, corner, extent.width);
-    if (display.sight == Sight::kSlice || extent.width < 22 * line || extent.height < 16 * line)
+    if (display.mode == ViewMode::kStrip) return name_slice(painter, pane, corner, extent.width);
+    if (display.mode == ViewMode::kSlice || extent.width < 22 * line || extent.height < 16 * line)
         return;
-    draw_legend(captions, legend_of(display, snapshot, pane.frame.rotation.col(3)), corner);
+    draw_legend(painter, legend_of(display, snapshot, pane.frame.rotation.col(3)), corner);
 }
 
 }  // namespace choron

@@ -19,6 +19,10 @@ inline Vec3 to_vector(const Colour& colour) {
 inline constexpr Colour kBelowTint{0.10F, 0.38F, 1.00F};
 inline constexpr Colour kAboveTint{1.00F, 0.48F, 0.04F};
 
+/// Of x, y, z and w.
+inline constexpr std::array<Colour, 4> kAxisPaints{
+    {{0.94F, 0.51F, 0.35F}, {0.35F, 0.80F, 0.67F}, {0.48F, 0.64F, 1.00F}, {1.00F, 0.81F, 0.25F}}};
+
 /// From dark at 0 to light at 1.
 Vec3 ramp_colour(double part);
 

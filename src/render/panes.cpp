@@ -67,7 +67,7 @@ double strip_spacing(const Display& display, const Snapshot& snapshot) {
 std::vector<Pane> panes_of(const Display& display, const Snapshot& snapshot, const Frame& frame,
                            const Camera& camera) {
     std::vector<Pane> panes{{.frame = frame, .camera = camera}};
-    if (display.sight == Sight::kStrip)
+    if (display.mode == ViewMode::kStrip)
         panes = strip_of(panes.front(), display.slices, strip_spacing(display, snapshot));
     if (display.stereo == Stereo::kOff) return panes;
 

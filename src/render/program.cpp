@@ -14,6 +14,15 @@ std::span<const EmbeddedFile> shader_files();
 
 namespace {
 
+GLenum stage_of(std::string_view file) {
+    if (file.ends_with(".vert")) return GL_VERTEX_SHADER;
+    if (file.ends_with(".tesc")) return GL_TESS_CONTROL_SHADER;
+    if (file.ends_with(".tese")) return GL_TESS_EVALUATION_SHADER;
+    return file.ends_with(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+}  // namespace
+
 std::string shader_source(std::string_view file) {
     constexpr std::string_view kInclude = "#include \"";
     const auto bytes = find_embedded(shader_files(), file);
@@ -28,15 +37,6 @@ std::string shader_source(std::string_view file) {
     return text;
 }
 
-GLenum stage_of(std::string_view file) {
-    if (file.ends_with(".vert")) return GL_VERTEX_SHADER;
-    if (file.ends_with(".tesc")) return GL_TESS_CONTROL_SHADER;
-    if (file.ends_with(".tese")) return GL_TESS_EVALUATION_SHADER;
-    return file.ends_with(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
-}
-
-}  // namespace
-
 Program::Program(std::initializer_list<std::string_view> files, std::string_view defines)
     : name_(glCreateProgram()) {
     std::array<char, 4096> log{};
@@ -48,7 +48,8 @@ Program::Program(std::initializer_list<std::string_view> files, std::string_view
 
     for (const std::string_view file : files) {
         const std::string text =
-            fmt::format("#version 430 core\n{}\n{}", defines, shader_source(file));
+            fmt::format("#version 430 core\n#define BINDING(unit) layout(binding = unit)\n{}\n{}",
+                        defines, shader_source(file));
         const char* pointer = text.c_str();
         const GLuint shader = glCreateShader(stage_of(file));
         glShaderSource(shader, 1, &pointer, nullptr);

@@ -4,11 +4,16 @@
 
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "math/types.h"
 
 namespace choron {
+
+/// A file of shaders/, with what it includes. Those that the web page shares are also GLSL ES 3.00,
+/// and give their samplers' units through the macro BINDING.
+std::string shader_source(std::string_view file);
 
 /// A shader program made of files from shaders/, whose endings tell their stages. A file may
 /// `#include "another"`. Setting a uniform that the program does not use does nothing.

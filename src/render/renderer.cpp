@@ -7,6 +7,7 @@
 #include "render/cutaway_painter.h"
 #include "render/gesture_painter.h"
 #include "render/legend.h"
+#include "render/overlay_painter.h"
 #include "render/palette.h"
 
 namespace choron {
@@ -40,7 +41,7 @@ public:
 
 void start_blending() {
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 /// Puts back what a pass has changed, so that one which fails does not spoil the next picture.
@@ -54,19 +55,19 @@ struct RestoreState {
     }
 };
 
-bool has_cutaway(const Subject& subject) {
-    return subject.display.sight == Sight::kCutaway &&
-           std::ranges::all_of(subject.snapshot.pieces, [](const Snapshot::Piece& piece) {
+bool has_cutaway(const DrawParams& params) {
+    return params.display.mode == ViewMode::kCutaway &&
+           std::ranges::all_of(params.snapshot.pieces, [](const Snapshot::Piece& piece) {
                return piece.interior.has_value();
            });
 }
 
 /// As body.frag reads it.
-Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const Subject& subject,
+Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const DrawParams& params,
                                    bool is_cutaway) {
     const Look& look = piece.look;
     const Vec4 size = piece.pattern_box.size();
-    const double pallor = subject.display.sight == Sight::kProjection ? 0.62 : 0.0;
+    const double pallor = params.display.mode == ViewMode::kProjection ? 0.62 : 0.0;
     const auto flag = [&](const std::vector<BodyId>& bodies, double value) {
         return std::ranges::count(bodies, piece.body) > 0 ? value : 0.0;
     };
@@ -76,20 +77,19 @@ Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const Subject& 
     columns.col(1) << to_vector(look.accent),
         static_cast<int>(is_cutaway ? Finish::kRubber : look.finish);
     columns.col(2) << size.w() / size.maxCoeff(),
-        flag(subject.highlighted, 1.0) + flag(subject.outlined, 2.0),
-        subject.display.contacts && piece.is_asleep ? 0.92 : pallor,
+        flag(params.highlighted, 1.0) + flag(params.outlined, 2.0),
+        params.display.contacts && piece.is_asleep ? 0.92 : pallor,
         piece.skin->is_sheet ? 1.0 : 0.0;
     return columns.cast<float>();
 }
 
 /// Round the outlined bodies' slices, in the points of the pane's lens. It is empty if they have
 /// none.
-Eigen::AlignedBox2d outlined_bounds(const Subject& subject, const Lens& lens,
+Eigen::AlignedBox2d outlined_bounds(const DrawParams& params, const Lens& lens,
                                     std::span<const GpuSlicer::LevelSet> sections) {
     Eigen::AlignedBox2d bounds;
     for (const auto& [piece, centre, radius] : sections) {
-        if (std::ranges::count(subject.outlined, subject.snapshot.pieces[piece].body) == 0)
-            continue;
+        if (std::ranges::count(params.outlined, params.snapshot.pieces[piece].body) == 0) continue;
         for (int corner = 0; corner < 8; ++corner) {
             const auto side = [&](int bit) { return (corner & bit) != 0 ? radius : -radius; };
             const auto seen = lens.project(centre + side(1) * lens.right() + side(2) * lens.up() +
@@ -118,7 +118,7 @@ Renderer::Renderer(Quality quality)
     }
 }
 
-const Canvas& Renderer::draw(const Subject& subject, Extent extent, double resolution) {
+const Canvas& Renderer::draw(const DrawParams& params, Extent extent, double resolution) {
     const bool is_fine = quality_ == Quality::kFine;
     const auto scaled = [&](int side) { return static_cast<int>(std::ceil(resolution * side)); };
     const Extent drawn = is_fine ? extent : Extent{scaled(extent.width), scaled(extent.height)};
@@ -131,32 +131,32 @@ const Canvas& Renderer::draw(const Subject& subject, Extent extent, double resol
     const Canvas& canvas = draft_ ? *draft_ : picture_;
 
     const std::vector<Pane> panes =
-        panes_of(subject.display, subject.snapshot, subject.frame, subject.camera);
-    slicer_.upload(subject.snapshot);
-    if (subject.shade != nullptr)
-        (shade_slicer_ ? *shade_slicer_ : shade_slicer_.emplace()).upload(*subject.shade);
-    for (const Pane& pane : panes) draw_pane(subject, pane, canvas);
+        panes_of(params.display, params.snapshot, params.frame, params.camera);
+    slicer_.upload(params.snapshot);
+    if (params.shade != nullptr)
+        (shade_slicer_ ? *shade_slicer_ : shade_slicer_.emplace()).upload(*params.shade);
+    for (const Pane& pane : panes) draw_pane(params, pane, canvas);
 
     if (draft_) draft_->copy_to(picture_.framebuffer(), 0, 0, extent);
-    annotate(subject, panes);
+    annotate(params, panes);
     return picture_;
 }
 
-void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas) {
+void Renderer::draw_pane(const DrawParams& params, const Pane& pane, const Canvas& canvas) {
     slicer_.slice(pane.frame);
     const std::vector<GpuSlicer::LevelSet>& sections = slicer_.sections();
-    cutaways_.resize(has_cutaway(subject) ? sections.size() : 0);
+    cutaways_.resize(has_cutaway(params) ? sections.size() : 0);
     for (std::size_t i = 0; i < cutaways_.size(); ++i) {
-        cutaways_[i].fill(cutaway_corners(subject.snapshot, sections[i], pane.frame, subject.camera,
-                                          subject.display.opening));
+        cutaways_[i].fill(cutaway_corners(params.snapshot, sections[i], pane.frame, params.camera,
+                                          params.display.opening));
     }
-    Stage stage(pane, pane.pixels(canvas.extent()).extent, subject.snapshot);
+    Stage stage(pane, pane.pixels(canvas.extent()).extent, params.snapshot);
     stage.aim_sun(sections, shadow_map_.size());
-    std::vector<Instance> instances(subject.snapshot.pieces.size());
+    std::vector<Instance> instances(params.snapshot.pieces.size());
     for (const GpuSlicer::LevelSet& section : sections) {
         instances[section.piece] = {
             stage.placement(section).cast<float>(),
-            look_of(subject.snapshot.pieces[section.piece], subject, !cutaways_.empty())};
+            look_of(params.snapshot.pieces[section.piece], params, !cutaways_.empty())};
     }
     instances_.fill(instances);
     contact_shadow_.cast(stage, [&] { draw_sections(); });
@@ -171,7 +171,7 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
     draw_sections();
 
     const Eigen::AlignedBox2d outlined =
-        outlined_bounds(subject, Lens(pane.camera, stage.extent().aspect()), sections);
+        outlined_bounds(params, Lens(pane.camera, stage.extent().aspect()), sections);
     if (!outlined.isEmpty())
         (selection_ ? *selection_ : selection_.emplace()).trace(stage, [&] { draw_sections(); });
 
@@ -183,11 +183,12 @@ void Renderer::draw_pane(const Subject& subject, const Pane& pane, const Canvas&
 
     backdrop_program_.use();
     stage.set_for_camera(backdrop_program_);
+    backdrop_program_.set("backdrop", static_cast<int>(params.display.backdrop));
     glBindVertexArray(no_inputs_.name());
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glBindSampler(0, 0);
 
-    draw_off_slice(stage, subject);
+    draw_off_slice(stage, params);
     glDisable(GL_DEPTH_TEST);
     if (selection_ && !outlined.isEmpty()) selection_->paint(in_pane.area, outlined);
 }
@@ -206,26 +207,26 @@ void Renderer::draw_bodies(const Stage& stage) const {
     draw_sections(is_rounded ? GL_PATCHES : GL_TRIANGLES);
 }
 
-void Renderer::draw_off_slice(const Stage& stage, const Subject& subject) {
-    const Display& display = subject.display;
+void Renderer::draw_off_slice(const Stage& stage, const DrawParams& params) {
+    const Display& display = params.display;
     start_blending();
     glDepthMask(GL_FALSE);
     // Where a shell lies in a face of the slice, the slice wins.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.0F, 1000.0F);
-    if (subject.shade != nullptr && shade_slicer_) {
+    if (params.shade != nullptr && shade_slicer_) {
         std::vector<GhostPainter::Shell> shells;
-        shells.reserve(subject.shade->pieces.size());
-        for (std::size_t piece = 0; piece < subject.shade->pieces.size(); ++piece)
+        shells.reserve(params.shade->pieces.size());
+        for (std::size_t piece = 0; piece < params.shade->pieces.size(); ++piece)
             shells.push_back({piece, 0.0, kShadeOpacity});
         ghosts_.paint(shells, 1.0, stage, *shade_slicer_);
     }
-    if (display.sight == Sight::kGhosts) ghosts_.paint(subject.snapshot, stage, slicer_);
-    if (display.sight == Sight::kProjection)
-        projection_.paint(subject.snapshot, display.projection, stage, ghosts_, slicer_);
-    draw_joints(stage, subject.snapshot);
-    draw_trails(stage, subject.tracers);
-    if (display.contacts) draw_contacts(stage, subject.snapshot);
+    if (display.mode == ViewMode::kGhosts) ghosts_.paint(params.snapshot, stage, slicer_);
+    if (display.mode == ViewMode::kProjection)
+        projection_.paint(params.snapshot, display.projection, stage, ghosts_, slicer_);
+    draw_joints(stage, params.snapshot);
+    draw_trails(stage, params.annotations);
+    if (display.contacts) draw_contacts(stage, params.snapshot);
 }
 
 /// A line meets the slice in a point at most, so joints are drawn as if they lay in it.
@@ -263,9 +264,9 @@ void Renderer::draw_contacts(const Stage& stage, const Snapshot& snapshot) const
     wires_.paint(dots, 2.4, stage);
 }
 
-void Renderer::draw_trails(const Stage& stage, const Tracers& tracers) const {
+void Renderer::draw_trails(const Stage& stage, const Annotations& annotations) const {
     std::vector<Eigen::Vector4f> ends;
-    for (const Points& trail : tracers.trails) {
+    for (const Points& trail : annotations.trails) {
         const Eigen::Matrix4Xf points = stage.points(trail).cast<float>();
         for (Eigen::Index i = 1; i < points.cols(); ++i)
             ends.insert(ends.end(), {points.col(i - 1), points.col(i)});
@@ -273,7 +274,7 @@ void Renderer::draw_trails(const Stage& stage, const Tracers& tracers) const {
     wires_.paint(ends, 1.0, stage);
 }
 
-void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) {
+void Renderer::annotate(const DrawParams& params, const std::vector<Pane>& panes) {
     const Extent extent = picture_.extent();
     const int line = line_height.value_or(std::max(12, extent.height / 42));
     const RestoreState restore;
@@ -282,18 +283,27 @@ void Renderer::annotate(const Subject& subject, const std::vector<Pane>& panes) 
     for (const Pane& pane : panes) {
         const InPane in_pane(pane, picture_);
         brush_.begin(pane, in_pane.area);
-        tags = paint_arrows(subject.tracers, pane, brush_);
-        paint_gesture(subject.gesture, pane.frame, brush_);
+        tags = paint_arrows(params.annotations, pane, brush_);
+        paint_gesture(params.gesture, pane.frame, brush_);
     }
     if (panes.size() == 1 && !tags.empty()) {
-        captions_.begin(picture_, line);
-        for (const Tag& tag : tags) draw_tag(captions_, tag, extent);
+        painter_.begin(picture_, line);
+        for (const Tag& tag : tags) draw_tag(painter_, tag, extent);
     }
-    if (subject.display.sight != Sight::kSlice || panes.size() > 1) {
-        captions_.begin(picture_, line);
+    if (params.display.mode != ViewMode::kSlice || panes.size() > 1) {
+        painter_.begin(picture_, line);
         for (const Pane& pane : panes)
-            label_pane(captions_, pane, extent, subject.display, subject.snapshot);
+            label_pane(painter_, pane, extent, params.display, params.snapshot);
     }
+    if (params.display.overlays == Overlays() && params.annotations.caption.empty() &&
+        params.annotations.labels.empty())
+        return;
+    OverlayPainter overlays(picture_, std::max(10, std::min(extent.width, extent.height) / 36),
+                            brush_, painter_);
+    const Pane view{.frame = params.frame, .camera = params.camera};
+    if (panes.size() == 1) overlays.paint_labels(params.annotations, params.snapshot, view);
+    overlays.paint_bearings(params.display.overlays, params.snapshot, view);
+    overlays.paint_caption(params.annotations.caption);
 }
 
 }  // namespace choron

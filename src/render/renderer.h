@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "render/brush.h"
-#include "render/captions.h"
 #include "render/contact_shadow.h"
 #include "render/projection_painter.h"
 #include "render/selection_outline.h"
+#include "render/text_painter.h"
+#include "snapshot/annotations.h"
 #include "snapshot/gesture.h"
-#include "snapshot/tracers.h"
 
 namespace choron {
 
@@ -20,7 +20,7 @@ enum class Quality : std::uint8_t {
 };
 
 /// What is to be drawn.
-struct Subject {
+struct DrawParams {
     const Snapshot& snapshot;
     Frame frame;
     Camera camera;
@@ -28,7 +28,7 @@ struct Subject {
     Gesture gesture;
     std::vector<BodyId> highlighted;
     const Snapshot* shade = nullptr;  ///< another state, whose slice shows as a grey ghost
-    Tracers tracers;
+    Annotations annotations;
     std::vector<BodyId> outlined;
 };
 
@@ -43,20 +43,20 @@ public:
 
     /// Returns the picture, with one sample a pixel. It lasts until the next call. At fast
     /// quality, a `resolution` below 1 draws the world with fewer pixels and stretches it.
-    const Canvas& draw(const Subject& subject, Extent extent, double resolution = 1.0);
+    const Canvas& draw(const DrawParams& params, Extent extent, double resolution = 1.0);
 
     /// Of legends, in pixels. If absent, it suits the picture.
     std::optional<int> line_height;
 
 private:
-    void draw_pane(const Subject& subject, const Pane& pane, const Canvas& canvas);
+    void draw_pane(const DrawParams& params, const Pane& pane, const Canvas& canvas);
     void draw_sections(GLenum primitive = GL_TRIANGLES) const;
     void draw_bodies(const Stage& stage) const;
-    void draw_off_slice(const Stage& stage, const Subject& subject);
+    void draw_off_slice(const Stage& stage, const DrawParams& params);
     void draw_joints(const Stage& stage, const Snapshot& snapshot) const;
     void draw_contacts(const Stage& stage, const Snapshot& snapshot) const;
-    void draw_trails(const Stage& stage, const Tracers& tracers) const;
-    void annotate(const Subject& subject, const std::vector<Pane>& panes);
+    void draw_trails(const Stage& stage, const Annotations& annotations) const;
+    void annotate(const DrawParams& params, const std::vector<Pane>& panes);
 
     Quality quality_;
     GpuSlicer slicer_;
@@ -74,7 +74,7 @@ private:
     WirePainter wires_;
     Brush brush_;
     std::optional<SelectionOutline> selection_;
-    Captions captions_;
+    TextPainter painter_;
     VertexArray no_inputs_;
     Canvas picture_;
     std::optional<Canvas> draft_;  ///< drawn into first, with more samples or fewer pixels

@@ -20,7 +20,7 @@ struct Goal {
     std::optional<double> slid;     ///< metres from the scene's slice, along the normal
     std::optional<double> turned;   ///< radians between the normal and the scene's
     std::optional<double> orbited;  ///< radians by which the camera has gone round its target
-    std::optional<Sight> view;
+    std::optional<ViewMode> view;
     std::string lost;   ///< a body that is to be off the slice
     std::string found;  ///< and one that is to meet it
     std::optional<Delivery> reached;

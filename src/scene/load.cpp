@@ -46,9 +46,13 @@ ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file, ImportOptions
 
 /// If any keyframe has a camera, those before it get the one that is fitted to the scene.
 void complete_cameras(Scene& scene) {
-    if (scene.keyframes.empty() || !scene.keyframes.back().camera) return;
-    const Camera fitted = steady_camera_for(scene.view, take_snapshot(scene.start));
-    for (Keyframe& key : scene.keyframes) key.camera = key.camera.value_or(fitted);
+    const auto complete = [&](Keyframes& keyframes) {
+        if (keyframes.empty() || keyframes.front().camera || !keyframes.back().camera) return;
+        const Camera fitted = steady_camera_for(scene.view, take_snapshot(scene.start));
+        for (Keyframe& key : keyframes) key.camera = key.camera.value_or(fitted);
+    };
+    complete(scene.keyframes);
+    for (Shot& shot : scene.film.shots) complete(shot.keyframes);
 }
 
 ShapeSpec& first_shape(SceneSpec& spec) {

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -8,6 +9,11 @@ namespace choron {
 
 View Scene::view_at(double time) const {
     return keyframes.empty() ? view : choron::view_at(keyframes, time);
+}
+
+int Scene::steps_in_film() const {
+    return static_cast<int>(
+        std::min(1e9, std::ceil(film.span().second / start.settings.time_step - 1e-6)));
 }
 
 void Scene::sort_events() {

@@ -7,6 +7,7 @@
 #include "bodies/state.h"
 #include "scene/commands.h"
 #include "scene/lesson.h"
+#include "snapshot/film.h"
 #include "snapshot/keyframes.h"
 
 namespace choron {
@@ -28,9 +29,13 @@ struct Scene {
     std::vector<Bookmark> bookmarks;
     std::vector<Event> events;     ///< in the order of their steps
     Keyframes keyframes;           ///< none, or a path whose first is at time 0
+    Film film;                     ///< it may have no shots
     std::optional<Lesson> lesson;  ///< recordings do not keep it
 
     View view_at(double time) const;
+
+    /// How many it must take to show all of its shots, of which there must be one.
+    int steps_in_film() const;
 
     /// Puts `events` in order. Those of one step stay in the order in which they were given.
     void sort_events();

@@ -21,6 +21,42 @@ std::string toml_colour(const Colour& colour) {
     return fmt::format("\"#{:02x}{:02x}{:02x}\"", byte(0), byte(1), byte(2));
 }
 
+std::string toml_overlays(Overlays overlays) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < kOverlayNames.size(); ++i) {
+        if (overlays.has(static_cast<Overlay>(i))) names.push_back(toml_name(i, kOverlayNames));
+    }
+    return toml_list(names);
+}
+
+std::string toml_caption(const Caption& caption) {
+    Keys keys{{"text", toml_string(caption.text)}};
+    if (!caption.body.empty()) keys.emplace_back("body", toml_string(caption.body));
+    if (caption.start > 0.0) keys.emplace_back("start", fmt::format("{:.9g}", caption.start));
+    if (std::isfinite(caption.end)) keys.emplace_back("end", fmt::format("{:.9g}", caption.end));
+    return keys.size() == 1 ? keys.front().second : as_inline_table(keys);
+}
+
+Keys keyframe_keys(const Keyframe& key) {
+    Keys keys{{"rotation", toml_rotation(key.turns)},
+              {"pivot", toml_list(key.pivot)},
+              {"offset", fmt::to_string(key.offset)}};
+    if (const std::optional<Camera>& camera = key.camera) {
+        keys.emplace_back("camera", as_inline_table({{"eye", toml_list(camera->eye)},
+                                                     {"target", toml_list(camera->target)},
+                                                     {"fov", fmt::to_string(camera->fov)}}));
+    }
+    return keys;
+}
+
+/// With an item on each line.
+template <class Item, class Write>
+std::string tall_list(const std::vector<Item>& items, const Write& write) {
+    std::string text = "[\n";
+    for (const Item& item : items) text += fmt::format("  {},\n", write(item));
+    return text + "]";
+}
+
 std::string toml_end(const JointEnd& end) {
     Keys keys{{"origin", toml_list(end.rest.origin)}, {"axes", toml_list(end.rest.axes)}};
     if (!end.is_world()) {
@@ -80,31 +116,47 @@ Keys world_keys(const Settings& settings) {
 }
 
 Keys view_keys(const View& view) {
-    Keys keys{{"rotation", toml_rotation(Keyframe::of(0.0, view).turns)},
-              {"pivot", toml_list(view.pivot)},
-              {"offset", fmt::to_string(view.offset)}};
-    if (const std::optional<Camera>& camera = view.camera) {
-        keys.emplace_back("camera", as_inline_table({{"eye", toml_list(camera->eye)},
-                                                     {"target", toml_list(camera->target)},
-                                                     {"fov", fmt::to_string(camera->fov)}}));
-    }
+    return keyframe_keys(Keyframe::of(0.0, view));
+}
+
+Keys shot_keys(const Shot& shot) {
+    const auto seconds = [](double time) {
+        return fmt::format("{:.9g}", std::round(1e9 * time) / 1e9 + 0.0);
+    };
+    Keys keys{{"from", seconds(shot.from)},
+              {"to", seconds(shot.to)},
+              {"duration", seconds(shot.duration)}};
+    if (const double ramp = std::min({shot.ramp, shot.duration / 2.0, shot.to - shot.from});
+        ramp > 0.0)
+        keys.emplace_back("ramp", seconds(ramp < shot.ramp ? 0.999999 * ramp : ramp));
+    if (shot.mode) keys.emplace_back("view", toml_name(*shot.mode, kViewModeNames));
+    if (shot.overlays != Overlays()) keys.emplace_back("overlay", toml_overlays(shot.overlays));
+    if (!shot.captions.empty())
+        keys.emplace_back("caption", shot.captions.size() == 1
+                                         ? toml_caption(shot.captions[0])
+                                         : tall_list(shot.captions, toml_caption));
+    if (shot.keyframes.empty()) return keys;
+    Keyframes keyframes = shot.keyframes;
+    if (keyframes.front().time > 0.0)
+        keyframes.insert(keyframes.begin(), keyframes.front())->time = 0.0;
+    keys.emplace_back("keyframe", tall_list(keyframes, [&](const Keyframe& key) {
+                          Keys own = keyframe_keys(key);
+                          own.emplace(own.begin(), "time", seconds(key.time));
+                          return as_inline_table(own);
+                      }));
     return keys;
 }
 
 Keys display_keys(const Display& display) {
-    std::vector<std::string> overlays;
-    for (std::size_t i = 0; i < kOverlayNames.size(); ++i) {
-        if (display.overlays.has(static_cast<Overlay>(i)))
-            overlays.push_back(toml_name(i, kOverlayNames));
-    }
-    Keys keys{{"view", toml_name(display.sight, kSightNames)},
+    Keys keys{{"view", toml_name(display.mode, kViewModeNames)},
               {"projection", toml_name(display.projection, kProjectionNames)},
               {"slices", fmt::to_string(display.slices)},
               {"colour_by", toml_name(display.colour_by, kQuantityNames)},
               {"opening", fmt::to_string(display.opening)},
               {"stereo", toml_name(display.stereo, kStereoNames)},
               {"contacts", fmt::to_string(display.contacts)},
-              {"overlay", toml_list(overlays)}};
+              {"overlay", toml_overlays(display.overlays)},
+              {"backdrop", toml_name(display.backdrop, kBackdropNames)}};
     if (display.spacing) keys.emplace_back("spacing", fmt::to_string(*display.spacing));
     return keys;
 }

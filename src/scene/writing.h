@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bodies/state.h"
-#include "snapshot/keyframes.h"
+#include "snapshot/film.h"
 
 // The parts of a scene as TOML, in the words that `reading/` takes.
 
@@ -33,6 +33,7 @@ std::string toml_spin(const Bivector& spin);
 Keys world_keys(const Settings& settings);
 Keys view_keys(const View& view);
 Keys display_keys(const Display& display);
+Keys shot_keys(const Shot& shot);
 Keys look_keys(const Look& look);
 
 /// A body that is the nth of a .chbody file.

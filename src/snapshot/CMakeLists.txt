@@ -1,4 +1,5 @@
 choron_layer(snapshot
-  SOURCES cutaway.cpp joint_lines.cpp keyframes.cpp outline.cpp snapshot.cpp
-    take_snapshot.cpp tracers.cpp view.cpp
+  SOURCES film.cpp painted_slice.cpp
+    cutaway.cpp joint_lines.cpp keyframes.cpp outline.cpp snapshot.cpp
+    take_snapshot.cpp annotations.cpp view.cpp
   LAYERS bodies)

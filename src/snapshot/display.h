@@ -8,7 +8,7 @@
 namespace choron {
 
 /// A way to show four dimensions in three.
-enum class Sight : std::uint8_t {
+enum class ViewMode : std::uint8_t {
     kSlice,
     kGhosts,      ///< the slice, and faintly what lies on either side of it
     kProjection,  ///< the edges of everything, round the slice
@@ -16,8 +16,8 @@ enum class Sight : std::uint8_t {
     kCutaway,     ///< the slice of each element
 };
 
-inline constexpr std::array<std::string_view, 5> kSightNames{"slice", "ghosts", "projection",
-                                                             "strip", "cutaway"};
+inline constexpr std::array<std::string_view, 5> kViewModeNames{"slice", "ghosts", "projection",
+                                                                "strip", "cutaway"};
 
 enum class Projection : std::uint8_t { kPerspective, kOrthographic };
 
@@ -33,8 +33,17 @@ enum class Stereo : std::uint8_t { kOff, kSideBySide, kAnaglyph };
 inline constexpr std::array<std::string_view, 3> kStereoNames{"off", "side-by-side", "anaglyph"};
 
 /// What can be drawn over any view. Files store these numbers, so new ones go last.
-enum class Overlay : std::uint8_t { kTrails, kVelocities, kForces };
-inline constexpr std::array<std::string_view, 3> kOverlayNames{"trails", "velocities", "forces"};
+enum class Overlay : std::uint8_t {
+    kTrails,
+    kVelocities,
+    kForces,
+    kRuler,
+    kCompass,
+    kReadout,
+    kLabels
+};
+inline constexpr std::array<std::string_view, 7> kOverlayNames{
+    "trails", "velocities", "forces", "ruler", "compass", "readout", "labels"};
 
 struct Overlays {
     bool has(Overlay overlay) const { return (bits & bit(overlay)) != 0; }
@@ -48,11 +57,16 @@ struct Overlays {
     std::uint32_t bits = 0;
 };
 
+/// What is behind the bodies. All but the studio show only the floor's shadows.
+enum class Backdrop : std::uint8_t { kStudio, kWhite, kDark, kTransparent };
+inline constexpr std::array<std::string_view, 4> kBackdropNames{"studio", "white", "dark",
+                                                                "transparent"};
+
 /// How a view is drawn.
 struct Display {
     static constexpr int kMostSlices = 15;
 
-    Sight sight = Sight::kSlice;
+    ViewMode mode = ViewMode::kSlice;
     Projection projection = Projection::kPerspective;
     int slices = 5;                 ///< in a strip
     std::optional<double> spacing;  ///< between them; if absent, it suits the bodies
@@ -61,10 +75,11 @@ struct Display {
     Stereo stereo = Stereo::kOff;
     bool contacts = false;  ///< marks contact points and their normals, and greys what sleeps
     Overlays overlays;
+    Backdrop backdrop = Backdrop::kStudio;
 
     /// What a snapshot must know of the bodies' insides.
     std::optional<Quantity> inner_quantity() const {
-        return sight == Sight::kCutaway ? std::optional(colour_by) : std::nullopt;
+        return mode == ViewMode::kCutaway ? std::optional(colour_by) : std::nullopt;
     }
 
     bool operator==(const Display&) const = default;

@@ -12,6 +12,8 @@ namespace choron {
 struct Turn {
     Plane plane;
     double angle;
+
+    bool operator==(const Turn&) const = default;
 };
 
 /// Of turns that are made in this order.
@@ -29,6 +31,8 @@ struct Keyframe {
     static Keyframe of(double time, const View& view, std::vector<Turn> turns);
 
     View view() const { return {rotation_of(turns), pivot, offset, camera}; }
+
+    bool operator==(const Keyframe&) const = default;
 
     double time = 0.0;
     std::vector<Turn> turns;

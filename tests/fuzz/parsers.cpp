@@ -7,7 +7,7 @@
 #include "archive/body_file.h"
 #include "editing/edit_file.h"
 #include "formats/mesh_file.h"
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "scene/import.h"
 #include "scene/material_file.h"
@@ -75,9 +75,9 @@ void use_bodies(const Path& path) {
 
 void use_recording(const Path& path) {
     const Recording recording = open_recording(path).recording;
-    const std::unique_ptr<Footage> footage = Footage::of(recording);
-    footage->shot(0.45 * recording.duration());
-    for (const Body& body : footage->moment(recording.last_step()).state.bodies) use_body(body);
+    const std::unique_ptr<FrameSource> source = FrameSource::of(recording);
+    source->still(0.45 * recording.duration());
+    for (const Body& body : source->recorded(recording.last_step()).state.bodies) use_body(body);
 }
 
 void use_edits(const Path& path) {

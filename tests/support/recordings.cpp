@@ -23,13 +23,13 @@ std::vector<State> record(const Scene& scene, int steps, const std::filesystem::
                           const std::function<void(State&)>& before_step) {
     Simulation simulation(scene);
     Recorder recorder(0.0);
-    recorder.add(Moment::of(simulation));
+    recorder.add(RecordedStep::of(simulation));
     recorder.start(file);
     std::vector<State> states{scene.start};
     for (int step = 0; step < steps; ++step) {
         if (before_step) before_step(simulation.world.state);
         simulation.step();
-        recorder.add(Moment::of(simulation));
+        recorder.add(RecordedStep::of(simulation));
         states.push_back(simulation.world.state);
     }
     recorder.stop();

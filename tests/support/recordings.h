@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 #include "recording/recorder.h"
 #include "support/program.h"
 #include "support/scenes.h"

@@ -6,34 +6,9 @@
 
 #include "app/panels/bearings.h"
 #include "app/panels/widgets.h"
+#include "render/bearings.h"
 
 namespace choron {
-namespace {
-
-struct Needle {
-    int axis;
-    Vec2 tip;       ///< on the screen, in radii from the middle
-    double depth;   ///< away from the eye
-    double hidden;  ///< its part along the slice's normal
-};
-
-/// An axis that leaves the slice grows short, and comes to rest in the middle.
-std::array<Needle, 4> needles_of(const Viewpoint& viewpoint) {
-    const Mat4 axes = viewpoint.view().rotation;
-    const Lens lens(viewpoint.camera(), 1.0);
-    std::array<Needle, 4> needles{};
-    for (int axis = 0; axis < 4; ++axis) {
-        const Vec3 seen = axes.row(axis).head<3>();
-        needles[axis] = {axis,
-                         {seen.dot(lens.right()), -seen.dot(lens.up())},
-                         seen.dot(lens.forward()),
-                         axes(axis, 3)};
-    }
-    std::ranges::sort(needles, std::greater(), &Needle::depth);
-    return needles;
-}
-
-}  // namespace
 
 void draw_compass(Viewpoint& viewpoint, double side) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -45,7 +20,7 @@ void draw_compass(Viewpoint& viewpoint, double side) {
     const Vec2 pointer = ui::from_imgui(ImGui::GetMousePos());
 
     list.AddCircleFilled(ui::to_imgui(middle), static_cast<float>(side / 2.0), ui::kWell, 48);
-    const std::array<Needle, 4> needles = needles_of(viewpoint);
+    const std::array<Needle, 4> needles = needles_of(viewpoint.view().rotation, viewpoint.camera());
     const auto tip_of = [&](const Needle& needle) -> Vec2 { return middle + radius * needle.tip; };
     std::optional<int> pointed;
     for (const Needle& needle : needles) {
@@ -58,7 +33,7 @@ void draw_compass(Viewpoint& viewpoint, double side) {
         const ImVec2 tip = ui::to_imgui(tip_of(needle));
         const ImU32 colour =
             pointed == needle.axis ? IM_COL32_WHITE : ui::kAxisColours[needle.axis];
-        const bool is_hidden = std::abs(needle.hidden) > 0.71;
+        const bool is_hidden = needle.is_hollow();
         list.AddCircleFilled(tip, knob, is_hidden ? ui::kWell : colour);
         list.AddCircle(tip, knob, colour, 0, ui::em(0.1F));
         ui::centred_text(list, tip_of(needle) - Vec2(0, ui::em(0.06F)),

@@ -25,10 +25,10 @@ void draw_question(Messages& messages, const Question& question) {
         messages.answer(chosen);
 }
 
-void draw_progress(Exporter& exporter, const Job& job) {
-    ui::text("Exporting " + exporter.job_file().string());
-    const std::string words =
-        job.done() < job.total() ? fmt::format("{} of {}", job.done(), job.total()) : "finishing";
+void draw_progress(Exporter& exporter, const ExportJob& job) {
+    ui::text(exporter.job_file().empty() ? "Running the scene"
+                                         : "Exporting " + exporter.job_file().string());
+    const std::string words = job.done() < job.total() ? job.progress() : "finishing";
     ImGui::ProgressBar(static_cast<float>(job.done()) / static_cast<float>(job.total()),
                        {-1.0F, 0.0F}, words.c_str());
     if (ui::button("Cancel", "Escape", ui::share_of_line(1))) exporter.cancel();
@@ -57,7 +57,7 @@ void Dialogs::draw(Messages& messages, DocumentFiles& files, Exporter& exporter,
             is_browsing_ = false;
             files.answer(file);
         }
-    } else if (const Job* job = exporter.job()) {
+    } else if (const ExportJob* job = exporter.job()) {
         draw_progress(exporter, *job);
     } else {
         ImGui::CloseCurrentPopup();

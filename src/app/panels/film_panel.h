@@ -2,20 +2,19 @@
 
 #include <array>
 
-#include "app/document_files.h"
 #include "app/exporter.h"
+#include "app/tools/tool.h"
 
 namespace choron {
 
-/// Chooses what to export, and how.
+/// Chooses what to export and how, and edits the shots.
 class FilmPanel {
 public:
-    void draw(Exporter& exporter, const Sessions& sessions, bool follows_view,
-              DocumentFiles& files);
+    void draw(const ToolContext& context, Exporter& exporter, Messages& messages);
 
 private:
     std::array<char, 4096> name_{};
-    Product product_ = Product::kMp4;
+    ExportKind kind_ = ExportKind::kMp4;
 };
 
 }  // namespace choron

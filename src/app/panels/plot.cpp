@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/panels/widgets.h"
+#include "render/bearings.h"
 
 namespace choron::ui {
 namespace {
@@ -19,14 +20,6 @@ std::string tick_label(double value) {
 }
 
 }  // namespace
-
-double tick_spacing(double length) {
-    const double power = std::pow(10.0, std::floor(std::log10(length / 5.0)));
-    for (const double factor : {1.0, 2.0, 5.0}) {
-        if (5.0 * factor * power >= length) return factor * power;
-    }
-    return 10.0 * power;
-}
 
 Plot::Plot(const Eigen::AlignedBox2d& range, std::string_view x_label, float height)
     : list_(*ImGui::GetWindowDrawList()), range_(range) {

@@ -10,9 +10,6 @@
 
 namespace choron::ui {
 
-/// 1, 2 or 5 times a power of ten, which divides the length into about four.
-double tick_spacing(double length);
-
 /// A graph that fills the panel's width. Whatever is drawn outside its range is clipped.
 class Plot {
 public:

@@ -62,7 +62,7 @@ void Sidebar::draw_tab() {
     Session& session = sessions.current();
     switch (tab_) {
         case Tab::kView: return draw_view_panel(viewer, session.snapshot(), editor, actions_);
-        case Tab::kFilm: return film_panel_.draw(exporter_, sessions, viewer.is_following(), files);
+        case Tab::kFilm: return film_panel_.draw(context_, exporter_, messages_);
         case Tab::kEdit: return draw_edit_panel(sessions.replay(), actions_);
         case Tab::kModes:
             preview_ = modes_panel_.draw(session, selection.active(), viewer.display, messages_);

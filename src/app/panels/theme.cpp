@@ -6,7 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "render/captions.h"
+#include "render/text_painter.h"
 
 namespace choron {
 namespace {

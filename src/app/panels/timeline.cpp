@@ -82,14 +82,15 @@ void offer_trimming(Replay& replay, const Keymap& keys) {
     ImGui::EndPopup();
 }
 
-/// They begin at the present view, last as long as the trimmed part, and replace all keyframes.
+/// They begin at the present view, last as long as the shot or the trimmed part, and replace its
+/// keyframes.
 void offer_presets(Viewer& viewer, Replay& replay) {
-    const Keyframe from = Keyframe::of(replay.recording().time_of(replay.first()),
-                                       viewer.viewpoint.view(), turns_of(viewer.viewpoint.angles));
-    const double until = replay.recording().time_of(replay.last());
+    const Keyframe from = Keyframe::of(replay.keyframe_span().first, viewer.viewpoint.view(),
+                                       turns_of(viewer.viewpoint.angles));
+    const double until = replay.keyframe_span().second;
     const auto offer = [&](const std::string& label, const auto& make) {
-        if (!ImGui::MenuItem(label.c_str(), nullptr, false, until > from.time)) return;
-        replay.set_keyframes(make());
+        if (!ui::menu_item(label.c_str(), "", until > from.time)) return;
+        replay.keyframes() = make();
         viewer.follow();
     };
     offer("Sweep through w", [&] { return sweep(from, until, replay.snapshot()); });
@@ -106,7 +107,7 @@ void offer_keyframes(Viewer& viewer, Replay& replay, Actions& actions) {
     if (ImGui::MenuItem("Remove this one", nullptr, false, replay.is_at_keyframe()))
         replay.remove_keyframe();
     if (ImGui::MenuItem("Remove all", nullptr, false, !replay.keyframes().empty()))
-        replay.set_keyframes({});
+        replay.keyframes().clear();
     ImGui::Separator();
     offer_presets(viewer, replay);
     ImGui::EndPopup();
@@ -136,7 +137,10 @@ void draw_replay_controls(Viewer& viewer, Replay& replay, Actions& actions) {
     offer_trimming(replay, actions.keys());
     offer_keyframes(viewer, replay, actions);
     offer_following(viewer);
-    draw_status(fmt::format("{:.2f} s  ·  step {}", replay.time(), replay.step()), ui::em(11.4F));
+    const std::optional<double> film_time = replay.film_time();
+    draw_status(film_time ? fmt::format("{:.2f} s of film", *film_time)
+                          : fmt::format("{:.2f} s  ·  step {}", replay.time(), replay.step()),
+                ui::em(11.4F));
     action_button(actions, "Resume here", Action::kResume, "Simulates on from this moment",
                   ui::em(7.0F));
     ImGui::SameLine();
@@ -166,6 +170,8 @@ void Timeline::draw(const ToolContext& context, const Exporter& exporter, Action
     Sessions& sessions = context.sessions;
     const Recorder::Status recorder = sessions.live().recorder().status();
     track_.draw(sessions, recorder.recent);
+    if (Replay* replay = sessions.replay(); replay != nullptr && !replay->film().shots.empty())
+        shots_.draw(*replay);
     ImGui::Spacing();
     if (sessions.replay() == nullptr || recorder.seconds_in_file)
         draw_record_button(actions, recorder.seconds_in_file);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/actions.h"
+#include "app/panels/shot_track.h"
 #include "app/panels/track.h"
 
 namespace choron {
 
-/// The strip under the picture: the track, the buttons that record and replay, and the clock.
+/// The strip under the picture: the tracks, the buttons that record and replay, and the clock.
 class Timeline {
 public:
     void draw(const ToolContext& context, const Exporter& exporter, Actions& actions,
@@ -13,6 +14,7 @@ public:
 
 private:
     Track track_;
+    ShotTrack shots_;
 };
 
 }  // namespace choron

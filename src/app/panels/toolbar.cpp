@@ -12,8 +12,8 @@
 namespace choron {
 namespace {
 
-/// In the order of `Sight`.
-constexpr std::array<std::string_view, kSightNames.size()> kSightTips{
+/// In the order of `ViewMode`.
+constexpr std::array<std::string_view, kViewModeNames.size()> kViewModeTips{
     "One 3D slice of the world",
     "The slice, and faintly what lies off it: blue below, and orange above",
     "The edges of everything, as a 4D eye would see them, round the slice",
@@ -82,7 +82,7 @@ void draw_tool_card(Toolbox& tools, const Display& display, const Viewport& pict
     const float width = std::min(ui::em(tool.settings_width()),
                                  static_cast<float>(picture.size.x()) - 2.0F * margin);
     if (width < ui::em(8) || picture.size.y() < ui::em(12)) return;
-    const double legend = display.sight == Sight::kSlice ? 0.0 : ui::em(13.3F);
+    const double legend = display.mode == ViewMode::kSlice ? 0.0 : ui::em(13.3F);
     const double left = std::min(legend + margin, picture.size.x() - width - margin);
     ImGui::SetNextWindowPos(ui::to_imgui(picture.corner + Vec2(left, margin)));
     ImGui::SetNextWindowSize({width, 0.0F});
@@ -119,11 +119,11 @@ double draw_toolbar(const ToolContext& context, const Toolbox& tools, Actions& a
                 "The gallery, and the course");
     offer_tools(flow, context.sessions, tools, actions.keys());
     flow.group(20);
-    for (std::size_t i = 0; i < kSightNames.size(); ++i) {
-        const auto sight = static_cast<Sight>(i);
-        if (flow.button(ui::capitalised(kSightNames[i]), sight == context.viewer.display.sight,
-                        kSightTips[i])) {
-            context.viewer.display.sight = sight;
+    for (std::size_t i = 0; i < kViewModeNames.size(); ++i) {
+        const auto mode = static_cast<ViewMode>(i);
+        if (flow.button(ui::capitalised(kViewModeNames[i]), mode == context.viewer.display.mode,
+                        kViewModeTips[i])) {
+            context.viewer.display.mode = mode;
             actions.page = Page::kNone;
         }
     }

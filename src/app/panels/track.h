@@ -2,25 +2,26 @@
 
 #include <cstdint>
 
+#include "app/panels/time_scale.h"
 #include "app/sessions/sessions.h"
 
 namespace choron {
 
-/// The timeline's bar: seconds, cuts, keyframes, the trimmed part and the playhead. Dragging it
-/// scrubs, or moves an end of the trimmed part.
+/// The recording's bar: seconds, cuts, restarts, keyframes, the trimmed part and the playhead.
+/// Dragging it scrubs, or moves what is under the pointer.
 class Track {
 public:
     /// While the world is live it shows `recent`, and a click rewinds.
     void draw(Sessions& sessions, const Recording& recent);
 
 private:
-    enum class Held : std::uint8_t { kPlayhead, kFirst, kLast, kHandle };
+    enum class Held : std::uint8_t { kPlayhead, kFirst, kLast, kKeyframe, kHandle };
 
-    /// `reach` is how near to the time a handle or a keyframe must be.
-    void take_hold(const Replay& replay, double time, double reach);
-    void drag(Replay& replay, double time, double reach) const;
+    void take_hold(Replay& replay, const TimeScale& scale);
+    void drag(Replay& replay, const TimeScale& scale) const;
 
     Held held_ = Held::kPlayhead;
+    std::size_t keyframe_ = 0;
 };
 
 }  // namespace choron

@@ -26,11 +26,13 @@ Ui::Ui(const ToolContext& context, Toolbox& tools, Actions& actions, Controls& c
 
 void Ui::arrange() {
     const Vec2 window = ui::from_imgui(ImGui::GetIO().DisplaySize);
-    layout_ =
-        actions_.shows_only_picture
-            ? Layout{.picture = {Vec2::Zero(), window.cwiseMax(1.0)}}
-            : Layout::of(window, std::max<double>(toolbar_height_, ui::em(2.5F)),
-                         preferences_.shows_panels || sidebar_.tab() == Sidebar::Tab::kLesson);
+    const Replay* replay = context_.sessions.replay();
+    layout_ = actions_.shows_only_picture
+                  ? Layout{.room = {Vec2::Zero(), window.cwiseMax(1.0)}}
+                  : Layout::of(window, std::max<double>(toolbar_height_, ui::em(2.5F)),
+                               preferences_.shows_panels || sidebar_.tab() == Sidebar::Tab::kLesson,
+                               replay != nullptr && !replay->film().shots.empty());
+    if (exporter_.shows_frame) layout_.frame(1.0 * exporter_.film.width / exporter_.film.height);
 }
 
 bool Ui::shows_selection() const {
@@ -52,11 +54,12 @@ void Ui::draw(double frame_ms) {
     if (!actions_.shows_only_picture) {
         toolbar_height_ = draw_toolbar(context_, tools_, actions_, layout_.toolbar);
         actions_.page == Page::kNone ? draw_round_picture(frame_ms) : draw_page();
-        hint = hint_for(context_, tools_, actions_.keys());
+        if (context_.sessions.current().annotations().caption.empty())
+            hint = hint_for(context_, tools_, actions_.keys());
     }
     if (!messages_.news().empty() && !tools_.current().hand()) hint = messages_.news();
-    draw_overlay(context_, messages_, actions_.page == Page::kNone ? hint : "", layout_.picture);
-    dialogs_.draw(messages_, context_.files, exporter_, layout_.picture);
+    draw_overlay(context_, messages_, actions_.page == Page::kNone ? hint : "", layout_.room);
+    dialogs_.draw(messages_, context_.files, exporter_, layout_.room);
 }
 
 void Ui::draw_round_picture(double frame_ms) {

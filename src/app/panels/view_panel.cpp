@@ -87,12 +87,12 @@ void edit_strip(Display& display, const Snapshot& snapshot, double reach) {
 }
 
 void edit_display(Display& display, const Snapshot& snapshot, double reach) {
-    if (display.sight == Sight::kProjection) {
+    if (display.mode == ViewMode::kProjection) {
         ui::enum_row("Projection##kind", display.projection, kProjectionNames);
         ui::tip("In perspective, what is higher in w is nearer to the 4D eye, and so larger.");
-    } else if (display.sight == Sight::kStrip) {
+    } else if (display.mode == ViewMode::kStrip) {
         edit_strip(display, snapshot, reach);
-    } else if (display.sight == Sight::kCutaway) {
+    } else if (display.mode == ViewMode::kCutaway) {
         ui::enum_row("Colour by", display.colour_by, kQuantityNames);
         ui::slider_row("Opening", display.opening, {0.0, 1.0, "%.2f"},
                        "The part of each piece that is taken off, from your side");
@@ -104,27 +104,6 @@ void edit_display(Display& display, const Snapshot& snapshot, double reach) {
     ui::check_row("Contacts", "and sleeping pieces", display.contacts,
                   "Marks each contact point and its normal: blue below the slice, and orange "
                   "above. Pieces that sleep turn grey.");
-}
-
-void choose_overlays(Overlays& overlays) {
-    struct Words {
-        Overlay overlay;
-        const char* label;
-        std::string_view tip;
-    };
-    constexpr std::array<Words, 3> kAids{
-        {{Overlay::kTrails, "trails", "Where each piece has been in the last three seconds"},
-         {Overlay::kVelocities, "velocity",
-          "An arrow as long as the way that a piece covers in a quarter of a second"},
-         {Overlay::kForces, "forces", "An arrow for the push between each two things that touch"}}};
-    ui::row("Show");
-    const ui::NarrowFields narrow;
-    const float width = ui::share_of_line(kAids.size());
-    for (const auto& [overlay, label, tip] : kAids) {
-        if (overlay != kAids.front().overlay) ImGui::SameLine();
-        if (ui::toggle(label, overlays.has(overlay), tip, width))
-            overlays.set(overlay, !overlays.has(overlay));
-    }
 }
 
 void list_bookmarks(Viewer& viewer, SceneEditor& editor, Actions& actions) {
@@ -155,10 +134,33 @@ void list_bookmarks(Viewer& viewer, SceneEditor& editor, Actions& actions) {
 
 }  // namespace
 
+void choose_overlays(const char* label, std::initializer_list<Overlay> offered,
+                     Overlays& overlays) {
+    constexpr std::array<std::string_view, kOverlayNames.size()> kTips{
+        "Where each piece has been in the last three seconds",
+        "An arrow as long as the way that a piece covers in a quarter of a second",
+        "An arrow for the push between each two things that touch",
+        "Where the slice is, and how far each body reaches either side of it",
+        "Where the world's four axes point",
+        "The slice's place and its angles, in figures",
+        "Each body's name"};
+    ui::row(label);
+    const ui::NarrowFields narrow;
+    const float width = ui::share_of_line(static_cast<int>(offered.size()));
+    for (const Overlay overlay : offered) {
+        const auto index = static_cast<std::size_t>(overlay);
+        if (overlay != *offered.begin()) ImGui::SameLine();
+        if (ui::toggle(std::string(kOverlayNames[index]).c_str(), overlays.has(overlay),
+                       kTips[index], width))
+            overlays.set(overlay, !overlays.has(overlay));
+    }
+}
+
 void draw_view_panel(Viewer& viewer, const Snapshot& snapshot, SceneEditor& editor,
                      Actions& actions) {
     Viewpoint& viewpoint = viewer.viewpoint;
-    choose_overlays(viewer.display.overlays);
+    choose_overlays("Show", {Overlay::kTrails, Overlay::kVelocities, Overlay::kForces},
+                    viewer.display.overlays);
     edit_display(viewer.display, snapshot, viewpoint.reach());
 
     ui::heading("Slide the slice through the fourth dimension");

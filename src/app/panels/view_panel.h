@@ -8,4 +8,7 @@ namespace choron {
 void draw_view_panel(Viewer& viewer, const Snapshot& snapshot, SceneEditor& editor,
                      Actions& actions);
 
+/// A row of buttons, which switch these on and off.
+void choose_overlays(const char* label, std::initializer_list<Overlay> offered, Overlays& overlays);
+
 }  // namespace choron

@@ -5,8 +5,8 @@
 
 #include "app/depth_range.h"
 #include "app/panels/bearings.h"
-#include "app/panels/plot.h"
 #include "app/panels/widgets.h"
+#include "render/bearings.h"
 #include "render/palette.h"
 
 namespace choron {
@@ -30,7 +30,7 @@ struct UprightScale {
 
 void draw_levels(ImDrawList& list, const UprightScale& scale, double slice_y) {
     const double spacing =
-        ui::tick_spacing((scale.high - scale.low) * ui::em(13) / scale.area.size.y());
+        tick_spacing((scale.high - scale.low) * ui::em(13) / scale.area.size.y());
     if (!std::isnormal(spacing)) return;
     for (auto tick = std::llround(std::ceil(scale.low / spacing));; ++tick) {
         const double level = static_cast<double>(tick) * spacing;

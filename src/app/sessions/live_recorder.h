@@ -25,17 +25,34 @@ public:
 
     /// From the simulation's thread.
     void record(const Simulation& simulation) {
-        Moment moment = Moment::of(simulation);
+        RecordedStep moment = RecordedStep::of(simulation);
         std::unique_lock lock(seen_mutex_);
-        moment.view = view_;
+        scene_ = moment.scene;
+        moment.view = recorded_view_ = view_;
         moment.gesture = gesture_;
         lock.unlock();
         add(std::move(moment));
     }
 
+    /// From the window's thread: so many steps in which only the view moves.
+    void repeat(const State& state, int steps) {
+        if (steps == 0) return;
+        std::unique_lock lock(seen_mutex_);
+        RecordedStep moment{scene_, state, false, view_, gesture_};
+        const std::optional<View> from = std::exchange(recorded_view_, view_);
+        const std::optional<View> to = view_;
+        lock.unlock();
+        for (int step = 1; step <= steps; ++step) {
+            if (from && to) moment.view = between(*from, *to, 1.0 * step / steps);
+            add(moment);
+        }
+    }
+
 private:
     std::mutex seen_mutex_;
+    std::shared_ptr<const Scene> scene_;
     std::optional<View> view_;
+    std::optional<View> recorded_view_;
     Gesture gesture_;
 };
 

@@ -82,7 +82,7 @@ void LiveSession::halt() {
     status_ = simulation_.status();
 }
 
-void LiveSession::resume(const Moment& moment, const Recording& past) {
+void LiveSession::resume(const RecordedStep& moment, const Recording& past) {
     halt();
     recorder_.set_recent(past);
     const State state = moment.unattended();
@@ -98,14 +98,28 @@ void LiveSession::update(double /*seconds*/, const Display& display) {
     const int recoveries = status_.state->recoveries;
     simulation_.ask_for({display.inner_quantity(), wants_energies_});
     status_ = simulation_.status();
-    if (is_paused()) recorder_.flush();
     if (display.overlays.has(Overlay::kTrails)) trails_.follow(state());
-    tracers_ = trails_.tracers(state(), display.overlays);
+    annotations_ = trails_.annotations(state(), display.overlays);
 
     if (const auto failure = simulation_.take_failure()) throw Error(*failure);
     if (const auto failure = recorder_.take_failure()) throw Error(*failure);
     if (state().recoveries > recoveries && status_.step_ms > 0.0)
         throw Error(fmt::format("Step {} diverged, and was rolled back.", state().step - 1));
+}
+
+void LiveSession::record_pause(double seconds, const View& view) {
+    constexpr double kHesitation = 0.3;  // a hand stops this long within one movement
+    seconds_still_ = std::exchange(last_view_, view) == view ? seconds_still_ + seconds : 0.0;
+    if (!is_paused()) return;
+    if (seconds_still_ > kHesitation || !recorder_.status().seconds_in_file) {
+        recorder_.flush();
+        return;
+    }
+    const double time_step = state().settings.time_step;
+    seconds_unrecorded_ += std::min(seconds, kHesitation);
+    const int steps = static_cast<int>(seconds_unrecorded_ / time_step);
+    seconds_unrecorded_ -= steps * time_step;
+    recorder_.repeat(state(), steps);
 }
 
 Gesture LiveSession::gesture() const {

@@ -57,7 +57,11 @@ public:
 
     /// Goes on from an earlier moment of this document's world, with the edits made since. `past`
     /// is what led up to it.
-    void resume(const Moment& moment, const Recording& past);
+    void resume(const RecordedStep& moment, const Recording& past);
+
+    /// While it is paused, a file that is being recorded gets the same step again for as long as
+    /// the view moves. Call it once a frame.
+    void record_pause(double seconds, const View& view);
 
     void measure_energies(bool is_wanted) { wants_energies_ = is_wanted; }
     LiveRecorder& recorder() { return recorder_; }
@@ -67,7 +71,7 @@ public:
     void update(double seconds, const Display& display) override;
 
     const Status& status() const override { return status_; }
-    const Tracers& tracers() const override { return tracers_; }
+    const Annotations& annotations() const override { return annotations_; }
     Gesture gesture() const override;
     std::optional<View> authored_view() const override;
     bool is_paused() const override { return simulation_.is_paused(); }
@@ -103,8 +107,11 @@ private:
     LiveSimulation simulation_;
     Status status_;
     Trails trails_;
-    Tracers tracers_;
+    Annotations annotations_;
     std::map<std::size_t, Mark> marks_;  ///< by the document's depth after the edit
+    View last_view_;
+    double seconds_still_ = 0.0;  ///< since that changed
+    double seconds_unrecorded_ = 0.0;
     bool is_at_set_up_ = false;
     bool has_sent_cuts_ = false;
     bool wants_energies_ = false;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "recording/footage.h"
+#include "recording/frame_source.h"
 
 namespace choron {
 namespace {
@@ -12,14 +12,13 @@ constexpr std::chrono::milliseconds kEditPatience{6};
 
 }  // namespace
 
-MotionEditor::MotionEditor(const Recording& recording)
-    : plan(recording.edits.plan),
+MotionEditor::MotionEditor(const Recording& recording, EditPlan& own_plan)
+    : plan(own_plan),
       editor_(original_of(recording), recording.edits),
       asked_(plan, selected),
-      solved_(plan),
-      settled_(plan) {}
+      solved_(plan) {}
 
-std::optional<Edits> MotionEditor::update() {
+std::optional<Edits> MotionEditor::update(bool is_held) {
     if (selected_handle() == nullptr) selected.reset();
     if (!work_.is_busy() && is_busy()) {
         asked_ = {plan, selected};
@@ -37,7 +36,7 @@ std::optional<Edits> MotionEditor::update() {
         failure_ = describe(exception);
     }
     if (!answer) {
-        if (!is_held && !is_busy()) settle();
+        if (!is_held && !is_busy()) take_back_failure();
         return std::nullopt;
     }
     path_ = std::move(answer->path);
@@ -45,30 +44,19 @@ std::optional<Edits> MotionEditor::update() {
     return std::move(answer->edits);
 }
 
-void MotionEditor::settle() {
+void MotionEditor::take_back_failure() {
     if (const auto failure = std::exchange(failure_, std::nullopt)) {
         if (plan == solved_) selected.reset();
         plan = solved_;
         asked_ = {plan, std::nullopt};
         throw Error("This edit was taken back: " + *failure + ".");
     }
-    if (plan == settled_) return;
-    past_.push_back(std::exchange(settled_, plan));
-    future_.clear();
 }
 
 void MotionEditor::remove_selected() {
     if (const Handle* handle = selected_handle())
         plan.handles.erase(plan.handles.begin() + (handle - plan.handles.data()));
     selected.reset();
-}
-
-void MotionEditor::travel(std::vector<EditPlan>& from, std::vector<EditPlan>& to) {
-    if (plan != settled_) past_.push_back(std::exchange(settled_, plan));
-    if (from.empty()) return;
-    to.push_back(std::exchange(settled_, from.back()));
-    from.pop_back();
-    plan = settled_;
 }
 
 }  // namespace choron

@@ -12,17 +12,12 @@ namespace choron {
 /// Keeps a replay's edits in step with the plan that a person is changing, in the background.
 class MotionEditor {
 public:
-    explicit MotionEditor(const Recording& recording);
+    /// `own_plan` starts as the recording's.
+    MotionEditor(const Recording& recording, EditPlan& own_plan);
 
     /// Call it once a frame. Returns the edits when there are new ones. A plan that cannot be
     /// carried out is taken back, and the reason thrown, but only once it is no longer held.
-    std::optional<Edits> update();
-
-    /// Of the plan. All that changed while it was held goes back together.
-    bool can_undo() const { return !past_.empty(); }
-    bool can_redo() const { return !future_.empty(); }
-    void undo() { travel(past_, future_); }
-    void redo() { travel(future_, past_); }
+    std::optional<Edits> update(bool is_held);
 
     /// Null if there is none.
     Handle* selected_handle() {
@@ -36,9 +31,8 @@ public:
     bool is_busy() const { return work_.is_busy() || Request{plan, selected} != asked_; }
     WorkStage stage() const { return work_.stage(); }
 
-    EditPlan plan;
+    EditPlan& plan;
     std::optional<std::size_t> selected;
-    bool is_held = false;  ///< a drag is changing the plan
     bool shows_original = true;
 
 private:
@@ -49,16 +43,12 @@ private:
         std::vector<Vec4> path;
     };
 
-    void travel(std::vector<EditPlan>& from, std::vector<EditPlan>& to);
-    void settle();
+    void take_back_failure();
 
     Editor editor_;  ///< belongs to the work while that is busy
     Request asked_;
     EditPlan solved_;
-    EditPlan settled_;
     std::optional<std::string> failure_;
-    std::vector<EditPlan> past_;
-    std::vector<EditPlan> future_;
     std::vector<Vec4> path_;
     Background<Answer> work_;
 };

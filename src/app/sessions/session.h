@@ -4,7 +4,7 @@
 
 #include "recording/recording.h"
 #include "scene/live_simulation.h"
-#include "snapshot/tracers.h"
+#include "snapshot/annotations.h"
 
 namespace choron {
 
@@ -25,13 +25,16 @@ public:
     virtual const Status& status() const = 0;
     const State& state() const { return *status().state; }
     const Snapshot& snapshot() const { return *status().snapshot; }
-    virtual const Tracers& tracers() const = 0;
+    virtual const Annotations& annotations() const = 0;
 
     /// What the recorded tools show, or the scene's events.
     virtual Gesture gesture() const = 0;
 
     /// The recorded view or the keyframes', if there is one.
     virtual std::optional<View> authored_view() const = 0;
+
+    /// The person's display, as the shot under the playhead changes it.
+    virtual Display shown_as(Display display) const { return display; }
 
     /// Bodies to show as a grey ghost, or null.
     virtual const Snapshot* original() const { return nullptr; }

@@ -28,6 +28,7 @@ void Sessions::update(double seconds, const Gesture& tools) {
     const bool is_scripted = viewer_.is_following() && live_.authored_view();
     live_.recorder().see(is_scripted ? std::nullopt : std::optional(viewer_.viewpoint.view()),
                          tools);
+    if (!replay_) live_.record_pause(seconds, viewer_.viewpoint.view());
 }
 
 void Sessions::open(Document document, bool keeps_view) {
@@ -59,14 +60,15 @@ void Sessions::rewind() {
 void Sessions::watch(const OpenedRecording& opened) {
     begin_replay(opened.recording, 0);
     viewer_.viewpoint = Viewpoint(replay_->authored_view().value_or(View()), replay_->snapshot());
-    viewer_.display = Footage::of(opened.recording)->moment(0).scene->display;
+    viewer_.display = FrameSource::of(opened.recording)->recorded(0).scene->display;
+    if (!replay_->film().shots.empty()) replay_->seek_film(0.0);
     replay_->set_paused(false);
     messages_.complain(opened.warning);
 }
 
 void Sessions::step_back() {
     rewind();
-    if (replay_) replay_->seek(replay_->step() - 1);
+    if (replay_) replay_->step_by(-1);
 }
 
 void Sessions::begin_replay(Recording recording, int step) {
@@ -93,7 +95,7 @@ void Sessions::resume_here() {
     const Recording& whole = replay_->recording();
     const int step = replay_->step();
     const auto resume = [this, whole, step] {
-        const Moment moment = Footage::of(whole)->moment(step);
+        const RecordedStep moment = FrameSource::of(whole)->recorded(step);
         if (!whole.file.empty()) live_.open(Document::of(*moment.scene));
         replay_.reset();
         viewer_.look_round();
@@ -103,13 +105,13 @@ void Sessions::resume_here() {
     if (step == whole.last_step() && whole.edits.is_empty()) return go_live();
     messages_.ask({fmt::format("Go on from here, and discard the {:.2f} s that came after{}?",
                                whole.duration() - replay_->time(),
-                               replay_->has_unsaved_edits ? ", with your unsaved changes" : ""),
+                               replay_->has_unsaved_edits() ? ", with your unsaved changes" : ""),
                    {{"Resume", resume}}});
 }
 
 void Sessions::leaving_replay(const std::function<void()>& action) {
-    if (!replay_ || !replay_->has_unsaved_edits) return action();
-    messages_.ask({"The timeline has keyframes, trimming or handles that are not saved.",
+    if (!replay_ || !replay_->has_unsaved_edits()) return action();
+    messages_.ask({"The timeline has shots, keyframes, trimming or handles that are not saved.",
                    {{"Save a recording", [this, action] { save_replay(action); }},
                     {"Discard them", action}}});
 }

@@ -12,4 +12,7 @@ using ShapeReader = std::function<ShapeSpec(const Table& shape, int body)>;
 /// Reads a [[body]] table. Its index among the bodies chooses its default name and colour.
 BodySpec read_body(const Table& table, int index, const ShapeReader& shape_of = {});
 
+/// As that body spells it.
+std::string read_name_of_body(const Value& value, std::span<const BodySpec> bodies);
+
 }  // namespace choron

@@ -1,19 +1,9 @@
 #include "scene/reading/lesson_reader.h"
 
-#include <algorithm>
+#include "scene/reading/body_reader.h"
 
 namespace choron {
 namespace {
-
-std::string read_pupils_body(const Value& value, std::span<const BodySpec> bodies) {
-    std::vector<std::string_view> names;
-    names.reserve(bodies.size());
-    for (const BodySpec& body : bodies) {
-        if (lowercase(body.name) == lowercase(value.text())) return body.name;
-        if (names.size() < 20) names.emplace_back(body.name);
-    }
-    throw Error(value.place(), unknown_name("body", value.text(), names));
-}
 
 Goal read_goal(const Table& table, std::span<const BodySpec> bodies) {
     table.allow_only({"slid", "turned", "orbited", "view", "lost", "found", "reached", "pieces",
@@ -23,13 +13,13 @@ Goal read_goal(const Table& table, std::span<const BodySpec> bodies) {
     if (const auto value = table.find("turned")) goal.turned = radians(value->real({0.0, 180.0}));
     if (const auto value = table.find("orbited")) goal.orbited = radians(value->real({0.0, 180.0}));
     if (const auto value = table.find("view"))
-        goal.view = static_cast<Sight>(value->choice(kSightNames));
-    if (const auto value = table.find("lost")) goal.lost = read_pupils_body(*value, bodies);
-    if (const auto value = table.find("found")) goal.found = read_pupils_body(*value, bodies);
+        goal.view = static_cast<ViewMode>(value->choice(kViewModeNames));
+    if (const auto value = table.find("lost")) goal.lost = read_name_of_body(*value, bodies);
+    if (const auto value = table.find("found")) goal.found = read_name_of_body(*value, bodies);
     if (const auto value = table.find("reached")) {
         const Table place = value->table();
         place.allow_only({"body", "min", "max"});
-        goal.reached = {read_pupils_body(place.require("body"), bodies),
+        goal.reached = {read_name_of_body(place.require("body"), bodies),
                         {place.require("min").vector<4>(), place.require("max").vector<4>()}};
     }
     table.read("pieces", goal.pieces, kStep);

@@ -6,6 +6,7 @@
 #include "scene/reading/event_reader.h"
 #include "scene/reading/lesson_reader.h"
 #include "scene/reading/shape_reader.h"
+#include "scene/reading/shot_reader.h"
 #include "scene/reading/view_reader.h"
 
 namespace choron {
@@ -48,7 +49,7 @@ SceneSpec read_scene(std::string_view text, const std::string& file, const Shape
     const Table table = Table::parse(text, file);
     table.check_version(kSceneVersion);
     table.allow_only({"version", "description", "try", "world", "view", "display", "keyframe",
-                      "bookmark", "body", "joint", "event", "lesson"});
+                      "bookmark", "body", "joint", "event", "lesson", "shot"});
 
     SceneSpec spec{.scene = {.source = file}};
     Scene& scene = spec.scene;
@@ -66,6 +67,7 @@ SceneSpec read_scene(std::string_view text, const std::string& file, const Shape
     if (!table.find("body")) throw Error(table.place(), "the scene has no [[body]]");
     if (const auto lesson = table.find("lesson"))
         scene.lesson = read_lesson(lesson->table(), spec.bodies);
+    scene.film = read_film(table, spec.bodies);
     spec.joints = table.tables("joint");
     for (const Table& event : table.tables("event")) {
         std::ranges::move(read_events(event, scene.view), std::back_inserter(scene.events));

@@ -109,6 +109,10 @@ std::vector<Value> Value::list(std::optional<std::size_t> size) const {
     return items;
 }
 
+std::vector<Value> Value::items() const {
+    return as_node(node_).is_array() ? list() : std::vector{*this};
+}
+
 Vec4 Value::direction() const {
     const Vec4 given = vector<4>();
     if (given.isZero(0.0)) throw error("must not be zero");
@@ -121,9 +125,8 @@ Table Value::table() const {
 }
 
 std::vector<Table> Value::tables() const {
-    if (!as_node(node_).is_array()) return {table()};
     std::vector<Table> result;
-    for (const Value& item : list()) result.push_back(item.table());
+    for (const Value& item : items()) result.push_back(item.table());
     return result;
 }
 

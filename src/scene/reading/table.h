@@ -55,6 +55,9 @@ public:
         return result;
     }
 
+    /// A list's items, or else itself alone.
+    std::vector<Value> items() const;
+
     /// A vector of any length but zero, normalised.
     Vec4 direction() const;
 

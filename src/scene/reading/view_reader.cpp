@@ -50,6 +50,18 @@ std::map<double, Table> keyframes_by_time(const Table& file) {
     return tables;
 }
 
+/// `key` is the one at time 0, unless they have their own.
+Keyframes read_keyframes(const Table& owner, Keyframe key) {
+    Keyframes keyframes;
+    for (const auto& [time, table] : keyframes_by_time(owner)) {
+        if (keyframes.empty() && time > 0.0) keyframes.push_back(key);
+        key.time = time;
+        read_view(table, key);
+        keyframes.push_back(key);
+    }
+    return keyframes;
+}
+
 /// The view that the table gives, where what it leaves out stays as `key` has it.
 View read_exact_view(const Table& table, Keyframe& key) {
     read_view(table, key);
@@ -62,9 +74,9 @@ View read_exact_view(const Table& table, Keyframe& key) {
 
 Display read_display(const Table& table) {
     table.allow_only({"view", "projection", "slices", "spacing", "colour_by", "opening", "stereo",
-                      "contacts", "overlay"});
+                      "contacts", "overlay", "backdrop"});
     Display display;
-    table.read_choice("view", display.sight, kSightNames);
+    table.read_choice("view", display.mode, kViewModeNames);
     table.read_choice("projection", display.projection, kProjectionNames);
     table.read("slices", display.slices, {1, Display::kMostSlices});
     if (const auto spacing = table.find("spacing")) display.spacing = spacing->real(kLength);
@@ -72,10 +84,8 @@ Display read_display(const Table& table) {
     table.read("opening", display.opening, {0.0, 1.0});
     table.read_choice("stereo", display.stereo, kStereoNames);
     if (const auto contacts = table.find("contacts")) display.contacts = contacts->flag();
-    if (const auto overlay = table.find("overlay")) {
-        for (const Value& name : overlay->is_text() ? std::vector{*overlay} : overlay->list())
-            display.overlays.set(static_cast<Overlay>(name.choice(kOverlayNames)), true);
-    }
+    display.overlays = read_overlays(table);
+    table.read_choice("backdrop", display.backdrop, kBackdropNames);
     return display;
 }
 
@@ -117,12 +127,27 @@ void read_views(const Table& file, Scene& scene) {
     }
     if (const auto display = file.find("display")) scene.display = read_display(display->table());
     scene.bookmarks = read_bookmarks(file, key);
-    for (const auto& [time, table] : keyframes_by_time(file)) {
-        if (scene.keyframes.empty() && time > 0.0) scene.keyframes.push_back(key);
-        key.time = time;
-        read_view(table, key);
-        scene.keyframes.push_back(key);
+    scene.keyframes = read_keyframes(file, key);
+}
+
+Keyframes read_shot_views(const Table& file, const Table& shot) {
+    Keyframe key;
+    if (const auto view = file.find("view")) read_view(view->table(), key);
+    read_view(shot, key);
+    Keyframes keyframes = read_keyframes(shot, key);
+    const bool has_view =
+        std::ranges::any_of(std::array{"normal", "offset", "rotation", "pivot", "camera"},
+                            [&](const char* own) { return shot.find(own).has_value(); });
+    return keyframes.empty() && has_view ? Keyframes{key} : keyframes;
+}
+
+Overlays read_overlays(const Table& owner) {
+    Overlays overlays;
+    if (const auto value = owner.find("overlay")) {
+        for (const Value& name : value->items())
+            overlays.set(static_cast<Overlay>(name.choice(kOverlayNames)), true);
     }
+    return overlays;
 }
 
 }  // namespace choron

@@ -14,4 +14,10 @@ std::vector<Turn> read_turns(const Table& owner);
 /// are left without one.
 void read_views(const Table& file, Scene& scene);
 
+/// A shot's view and keyframes, which start from the file's [view]. None if it has neither.
+Keyframes read_shot_views(const Table& file, const Table& shot);
+
+/// The table's `overlay`: a name, or a list of them.
+Overlays read_overlays(const Table& owner);
+
 }  // namespace choron

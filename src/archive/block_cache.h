@@ -14,10 +14,10 @@ struct CutMesh;
 
 /// Remembers which block holds which shared object, so that each is packed or unpacked only once.
 /// It keeps none alive but the bases.
-class Shelf {
+class BlockCache {
 public:
     /// `file` is what errors name.
-    explicit Shelf(std::string file = "") : file_(std::move(file)) {}
+    explicit BlockCache(std::string file = "") : file_(std::move(file)) {}
 
     const std::string& file() const { return file_; }
 

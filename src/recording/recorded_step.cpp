@@ -1,4 +1,4 @@
-#include "recording/moment.h"
+#include "recording/recorded_step.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 namespace choron {
 
 // A scene's own grabs and strokes have negative ids.
-State Moment::unattended() const {
+State RecordedStep::unattended() const {
     State left = state;
     if (!is_checkpoint) wake_all(left);  // it no longer says what its sleepers rest on
     std::erase_if(left.grabs, [](const auto& entry) { return entry.first >= 0; });

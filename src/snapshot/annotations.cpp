@@ -1,4 +1,4 @@
-#include "snapshot/tracers.h"
+#include "snapshot/annotations.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 constexpr double kEarthsGravity = 9.81;
 
 /// Where the centre of mass is, and its velocity.
-Tracers::Arrow mean_motion(const Piece& piece, const Body& body) {
+Annotations::Arrow mean_motion(const Piece& piece, const Body& body) {
     Eigen::VectorXd shares = lumped_masses(*piece.solid, body.materials);
     shares /= shares.sum();
     if (!piece.pose) return {piece.x * shares, piece.v * shares};
@@ -18,7 +18,8 @@ Tracers::Arrow mean_motion(const Piece& piece, const Body& body) {
     return {centre, piece.pose->velocity_at(centre)};
 }
 
-void add_resultants(const Piece& piece, const Vec4& gravity, std::vector<Tracers::Arrow>& forces) {
+void add_resultants(const Piece& piece, const Vec4& gravity,
+                    std::vector<Annotations::Arrow>& forces) {
     for (std::span rest(piece.cache.contacts); !rest.empty();) {
         const std::span pair = piece.cache.contacts_with(rest.front().other);
         rest = rest.subspan(pair.size());
@@ -40,17 +41,17 @@ bool is_traced(const Body& body) {
     return body.kind != Kind::kStatic && !body.look.is_hidden;
 }
 
-void add_forces(const State& state, Tracers& tracers) {
+void add_forces(const State& state, Annotations& annotations) {
     double mass = 0.0;
     double width = 0.0;
     for (const Body& body : state.bodies) {
         if (is_traced(body)) width += body.rest_box.size().mean();
         for (const Piece& piece : body.pieces) {
-            add_resultants(piece, state.settings.gravity, tracers.forces);
+            add_resultants(piece, state.settings.gravity, annotations.forces);
             if (is_traced(body)) mass += body.materials.front().density * piece.solid->rest_volume;
         }
     }
-    if (mass > 0.0) tracers.metres_per_newton = width / (kEarthsGravity * mass);
+    if (mass > 0.0) annotations.metres_per_newton = width / (kEarthsGravity * mass);
 }
 
 }  // namespace
@@ -70,20 +71,23 @@ void Trails::follow(const State& state) {
     }
 }
 
-Tracers Trails::tracers(const State& state, Overlays overlays) const {
-    Tracers tracers;
+Annotations Trails::annotations(const State& state, Overlays overlays) const {
+    Annotations annotations;
     for (const auto& [piece, trail] : trails_) {
         if (!overlays.has(Overlay::kTrails)) break;
-        Points& points = tracers.trails.emplace_back(4, trail.size());
+        Points& points = annotations.trails.emplace_back(4, trail.size());
         for (int i = 0; i < points.cols(); ++i) points.col(i) = trail[i].second;
     }
     for (const Body& body : state.bodies) {
         if (!overlays.has(Overlay::kVelocities) || !is_traced(body)) continue;
         for (const Piece& piece : body.pieces)
-            tracers.velocities.push_back(mean_motion(piece, body));
+            annotations.velocities.push_back(mean_motion(piece, body));
     }
-    if (overlays.has(Overlay::kForces)) add_forces(state, tracers);
-    return tracers;
+    for (const Body& body : state.bodies) {
+        if (overlays.has(Overlay::kLabels)) annotations.labels.emplace_back(body.id, body.name);
+    }
+    if (overlays.has(Overlay::kForces)) add_forces(state, annotations);
+    return annotations;
 }
 
 }  // namespace choron

@@ -9,8 +9,8 @@
 namespace choron {
 
 /// One step of a recording: the whole world, and what a person saw and did.
-struct Moment {
-    static Moment of(const Simulation& simulation) {
+struct RecordedStep {
+    static RecordedStep of(const Simulation& simulation) {
         return {simulation.scene(), simulation.world.state, simulation.world.can_be_resumed()};
     }
 

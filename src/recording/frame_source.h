@@ -6,28 +6,28 @@
 
 #include "editing/piece_problem.h"
 #include "recording/recording.h"
-#include "snapshot/tracers.h"
+#include "snapshot/annotations.h"
 
 namespace choron {
 
 /// All that one picture shows.
-struct Shot {
+struct Still {
     Snapshot snapshot;
     View view;
     Gesture gesture;
     Display display;
-    Tracers tracers;
+    Annotations annotations;
 };
 
 /// Steps to look at or export: those of a recording, or of a scene that is run to get them.
-class Footage {
+class FrameSource {
 public:
-    static std::unique_ptr<Footage> of(Recording recording);
+    static std::unique_ptr<FrameSource> of(Recording recording);
 
-    /// Its steps must be asked for in order. `before_step` is told how many have been taken.
-    static std::unique_ptr<Footage> of(const Scene& scene, int steps,
-                                       std::function<void(int)> before_step = {});
-    virtual ~Footage() = default;
+    /// Going back simulates again. `before_step` is told how many have been taken.
+    static std::unique_ptr<FrameSource> of(const Scene& scene, int steps,
+                                           std::function<void(int)> before_step = {});
+    virtual ~FrameSource() = default;
 
     virtual int last_step() const = 0;
     virtual double time_of(int step) const = 0;
@@ -35,13 +35,23 @@ public:
     /// The last step that is not after this time, or else the first.
     int step_at(double time) const;
 
-    const Moment& moment(int step) { return load(step).moment; }
+    const RecordedStep& recorded(int step) { return load(step).moment; }
 
     /// In place of a recording's own.
     void set_edits(Edits edits);
 
     /// At any time. Between two steps, bodies and the view move in straight lines.
-    Shot shot(double time);
+    Still still(double time) { return still(time, Shot()); }
+
+    /// At a second of a film, with its shot's view, overlays and captions.
+    Still still(const Film& film, double time);
+
+    /// Empty unless the shot has a view of its own.
+    std::optional<View> view_in(const Shot& shot, double time) const;
+
+    /// The shots that its author has given it, of which there may be none. A recording has its own,
+    /// or else those of its scene, if it holds a run of that which is long enough for them.
+    virtual Film authored_film() = 0;
 
     Keyframes keyframes;                           ///< if there are any, they replace the view
     std::function<void(View&)> adjust_view;        ///< if there is one, it has the last word
@@ -49,13 +59,14 @@ public:
 
 private:
     struct Loaded {
-        Moment moment;
+        RecordedStep moment;
         std::optional<Snapshot> snapshot;
         std::optional<Quantity> inside;  ///< what the snapshot was taken with
     };
 
-    virtual Moment fetch(int step) = 0;
-    virtual Display display_at(int step) { return moment(step).scene->display; }
+    Still still(double time, const Shot& shot);
+    virtual RecordedStep fetch(int step) = 0;
+    virtual Display display_at(int step) { return recorded(step).scene->display; }
     void follow_trails(int step);
     Loaded& load(int step);
     const Snapshot& snapshot(int step, std::optional<Quantity> inside);

@@ -10,8 +10,8 @@
 
 namespace choron {
 
-/// What makes motion and force visible. All of it is in the world's coordinates.
-struct Tracers {
+/// What explains a picture. Its places are in the world's coordinates.
+struct Annotations {
     struct Arrow {
         Vec4 from;
         Vec4 value;  ///< in m/s or N
@@ -20,6 +20,8 @@ struct Tracers {
     /// A velocity's arrow is as long as the way covered in this time.
     static constexpr double kArrowSeconds = 0.25;
 
+    std::string caption;
+    std::vector<std::pair<BodyId, std::string>> labels;
     std::vector<Points> trails;
     std::vector<Arrow> velocities;   ///< of the pieces' centres of mass
     std::vector<Arrow> forces;       ///< the resultant between each touching pair, drawn upwards
@@ -35,7 +37,7 @@ public:
     void follow(const State& state);
 
     /// Those that the overlays ask for. The state must be the last that was followed.
-    Tracers tracers(const State& state, Overlays overlays) const;
+    Annotations annotations(const State& state, Overlays overlays) const;
 
 private:
     using Trail = std::deque<std::pair<double, Vec4>>;

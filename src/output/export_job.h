@@ -1,24 +1,33 @@
 #pragma once
 
+#include <filesystem>
+#include <string>
+
+#include "base/timing.h"
+
 namespace choron {
 
 /// An export that is done an item at a time, so that its caller can show progress. To cancel one,
 /// destroy it: its files appear only at the end.
-class Job {
+class ExportJob {
 public:
-    explicit Job(int items) : total_(items) {}
-    virtual ~Job() = default;
+    explicit ExportJob(int items) : total_(items) {}
+    virtual ~ExportJob() = default;
 
     /// Does a little more, and returns whether any is left. If it throws, the job is of no more
     /// use.
     bool advance() {
         if (done_ == total_) return !finish();
         make(done_++);
+        if (done_ == 1) since_first_ = {};
         return true;
     }
 
     int done() const { return done_; }
     int total() const { return total_; }
+
+    /// Such as "12 of 600, about 40 s left".
+    std::string progress() const;
 
 private:
     virtual void make(int item) = 0;
@@ -28,7 +37,12 @@ private:
 
     int total_;
     int done_ = 0;
+    Stopwatch
+        since_first_;  ///< which may have had many steps to simulate, and says nothing of the rest
 };
+
+/// Rounded, and at least 1. Throws if that is too many for a film.
+int frame_count(double frames, const std::filesystem::path& output);
 
 /// Every so many steps from one up to another, which must not be before it.
 struct StepRange {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "snapshot/snapshot.h"
+
+namespace choron {
+
+/// Codes the surfaces of a run of snapshots for the web page, as a stream of zigzag varints.
+/// web/decode.js is the reader, and says what each number is.
+///
+/// Positions are rounded to 2^-13 of the body's longest side. Each is foretold from its last two,
+/// and what is stored is how the error of that differs from the vertex before's.
+class SurfaceCoder {
+public:
+    /// Returns the number of each piece's track: its run of positions while its skin lasts.
+    std::vector<int> add(const Snapshot& snapshot);
+
+    /// What has been coded since the last call.
+    std::string take() { return std::exchange(bytes_, {}); }
+
+    static double quantum_of(const Snapshot::Piece& piece) {
+        return piece.pattern_box.size().maxCoeff() / 8192.0;
+    }
+
+private:
+    using Counts = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic>;
+
+    struct Track {
+        int number;
+        Counts last;
+        Counts move;
+    };
+
+    void put(std::int64_t number);
+    void put_differences(const Counts& counts);
+    void put_skin(const Snapshot::Piece& piece);
+
+    std::string bytes_;
+    std::map<Revision, int> skins_;
+    std::map<std::tuple<BodyId, Revision, bool>, Track> tracks_;  ///< those of the last snapshot
+    int track_count_ = 0;
+};
+
+}  // namespace choron

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "snapshot/snapshot.h"
+
+namespace choron {
+
+/// A slice for programs that have no solid patterns. Vertices are shared wherever it is smooth.
+struct PaintedSlice {
+    std::vector<Eigen::Vector3f> positions;
+    std::vector<Eigen::Vector3f> normals;
+    std::vector<Eigen::Vector3f>
+        colours;  ///< linear. They lack what is finer than the mesh: lines, veins and seeds.
+    std::vector<std::uint32_t> corners;  ///< three for each triangle
+};
+
+PaintedSlice painted_slice(const Snapshot& snapshot, const Frame& frame);
+
+/// A piece's rest coordinates as its pattern has them: from -1 to 1 along the body's longest side.
+Points pattern_coordinates(const Snapshot::Piece& piece);
+
+}  // namespace choron
