@@ -9,6 +9,7 @@ flat in mat3x4 look;
 flat in vec2 whole;  // as in body.vert
 
 uniform vec4 floor_plane;
+BINDING(3) uniform sampler3D atlas;  // of models' own colours
 
 // `main` fills these in, since GLSL ES starts globals only from constants.
 vec3 colour;  // sRGB, like the accent
@@ -25,6 +26,7 @@ const int kGradient = 1;
 const int kMarble = 2;
 const int kMelon = 4;
 const int kStrain = 5;
+const int kModel = 6;  // `rest` is a place in the atlas
 const int kPainted = -1;  // `rest` holds the colour itself
 
 const int kJelly = 1;
@@ -106,6 +108,7 @@ vec3 albedo() {
     float amount = pattern == kMarble ? marble_veins(rest) : pattern <= kGradient ? depth : 0.0;
     vec3 paint = mix(colour, accent, amount);
     float lines = grid_lines(2.5 * rest + 0.5, 0.045);
+    if (pattern == kModel) paint = textureLod(atlas, 128.0 * rest.xyz / vec3(textureSize(atlas, 0)), 0.0).rgb;
     if (pattern == kGrid) paint = mix(paint, vec3(1.0), 0.42 * lines);
 
     // The inside is paler than the skin, unless that is pale already.

@@ -56,6 +56,9 @@ gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
 choron_test_program(document_tests arranging_test.cpp document_test.cpp table_text_test.cpp)
 gtest_discover_tests(document_tests DISCOVERY_MODE PRE_TEST)
 
+choron_test_program(import_tests colour_test.cpp stance_test.cpp untidy_model_test.cpp)
+gtest_discover_tests(import_tests DISCOVERY_MODE PRE_TEST)
+
 choron_test_program(system_tests system_test.cpp)
 gtest_discover_tests(system_tests DISCOVERY_MODE PRE_TEST)
 
@@ -111,6 +114,13 @@ if(CHORON_GRAPHICS)
 
   add_test(NAME WebPage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/run $<TARGET_FILE:choron>)
   set_tests_properties(WebPage PROPERTIES SKIP_RETURN_CODE 77)
+
+  if(CHORON_PYTHON_MODULE)
+    get_directory_property(python DIRECTORY ../src/python DEFINITION Python_EXECUTABLE)
+    add_test(NAME Python COMMAND ${python} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(Python PROPERTIES
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;CHORON=${PROJECT_BINARY_DIR}/choron")
+  endif()
 
   if(CHORON_SANITIZE MATCHES address)
     add_library(choron_keep_libraries OBJECT sanitizers/keep_libraries.cpp)

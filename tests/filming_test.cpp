@@ -57,11 +57,11 @@ TEST_F(Filming, AHoldIsAddedCaptionedStretchedMovedAndUndone) {
     click("Full turn in XW");
     click("Add a caption");
     click("Caption");
-    type("100%s of \"it\" \\n");
+    type(R"(100%s of "it" \n)");
     click(on_film(1.25, 0.8));
     EXPECT_EQ(replay().step(), 30);
     EXPECT_NEAR(viewpoint.view().normal().x(), -1.0, 0.01);
-    EXPECT_EQ(session().annotations().caption, "100%s of \"it\" \\n");
+    EXPECT_EQ(session().annotations().caption, R"(100%s of "it" \n)");
 
     drag_along_film(3.5, 2.5, 0.25);
     EXPECT_THAT(durations(), ElementsAre(0.5, 2.0, 0.5));

@@ -27,6 +27,56 @@ Mesh corner_simplex() {
             {{1, 0, 2, 3, 4}}};
 }
 
+TEST(Experiments, AForceGivesTheExactParabolaAndCanHoldABodyUp) {
+    for (const std::string kind : {"soft", "rigid"}) {
+        World world("floor = false");
+        world.add_body(std::string(kBox) + "\nkind = '" + kind + "'");
+        world.apply_force(0, {0, 9810, 0, 500}, {}, 60);
+        world.step(60);
+        EXPECT_THAT(world.body(0).centre, Pointwise(DoubleNear(1e-6), Vector{0, 0, 0, 0.25}))
+            << kind;
+        world.step(6);
+        EXPECT_THAT(world.body(0).momentum, Pointwise(DoubleNear(1e-2), Vector{0, -981, 0, 500}))
+            << kind;
+    }
+}
+
+TEST(Experiments, AForceAtAPointHasItsTorque) {
+    for (const std::string kind : {"soft", "rigid"}) {
+        World world(kSpace);
+        world.add_body(std::string(kBox) + "\nmaterial.mass_damping = 0\nkind = '" + kind + "'");
+        world.apply_force(0, {0, 0, 0, 60}, Vector{0.5, 0, 0, 0});
+        world.step();
+        EXPECT_NEAR(world.body(0).momentum[3], 1.0, 1e-4) << kind;
+        EXPECT_NEAR(world.body(0).angular_momentum[2], 0.5, 1e-3) << kind;
+    }
+}
+
+TEST(Experiments, FrictionHoldsAPushedBoxUntilThePushIsOverItsLimit) {
+    World world("friction = 0.5");
+    world.add_body(std::string(kBox) + "\nkind = 'rigid'\nposition = [0, 0.5, 0, 0]");
+    world.apply_force(0, {0, 0, 0, 4000}, {}, 30);
+    world.step(30);
+    EXPECT_NEAR(world.body(0).momentum[3], 0.0, 1.0);
+    world.apply_force(0, {0, 0, 0, 4905 + 1000}, {}, 30);
+    world.step(30);
+    EXPECT_NEAR(world.body(0).momentum[3], 500.0, 5.0);
+}
+
+TEST(Experiments, ASleepingBodyThatIsLiftedFallsAgain) {
+    World world;
+    world.add_body(std::string(kBox) + "\nkind = 'rigid'\nposition = [0, 0.5, 0, 0]");
+    world.step(120);
+    std::vector<Vector> x = world.pieces(0)[0].positions;
+    for (Vector& point : x) point[1] += 5.0;
+    world.set_positions(0, x);
+    world.set_velocities(0, std::vector(x.size(), Vector{1, 0, 0, 0}));
+    world.step(30);
+    EXPECT_THAT(world.body(0).centre,
+                Pointwise(DoubleNear(2e-3), Vector{0.5, 5.5 - 9.81 / 8.0, 0, 0}));
+    EXPECT_TRUE(world.contacts().empty());
+}
+
 std::string refusal_of(const std::function<void()>& call) {
     try {
         call();

@@ -197,7 +197,7 @@ TEST_F(AnimatedGltf, ShowsOneColouredSliceAtATime) {
     std::memcpy(header.data(), bytes.data(), sizeof header);
     ASSERT_EQ(header[2], bytes.size());
     const auto root = nlohmann::json::parse(bytes.substr(20, header[3]));
-    const auto read = [&]<class Item>(std::size_t accessor, Item /*kind*/) {
+    const auto read = [&]<class Item>(std::size_t accessor, const Item& /*kind*/) {
         const auto& view =
             root["bufferViews"][root["accessors"][accessor]["bufferView"].get<std::size_t>()];
         const auto* first = reinterpret_cast<const Item*>(bytes.data() + 28 + header[3] +

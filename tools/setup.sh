@@ -10,13 +10,16 @@ program_packages=(
   g++ make cmake ninja-build pkg-config
   libeigen3-dev libspectra-dev libsuitesparse-dev libopenblas0-pthread libhwy-dev libtbb-dev
   libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libzstd-dev zlib1g-dev libcsv-dev
-  libqhull-dev libmeshoptimizer-dev libassimp-dev libb64-dev
-  libglfw3-dev libimgui-dev libglm-dev libstb-dev python3-glad fonts-inter
+  libqhull-dev libmeshoptimizer-dev libassimp-dev libb64-dev libpugixml-dev libstb-dev
+  libglfw3-dev libimgui-dev libglm-dev python3-glad fonts-inter
   libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-utils locales chromium)
+test_packages=(
+  libgtest-dev libgmock-dev xvfb xauth xdotool x11-utils locales chromium
+  pybind11-dev python3-dev python3-numpy python3-matplotlib python3-pytest
+)
 # This clang-tidy, from Debian's security suite, skips library headers, and so is four times as fast.
-lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
+lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck black flake8 mypy)
 
 sanitizer_packages=(clang-22 libclang-rt-22-dev llvm-22)
 
@@ -66,6 +69,9 @@ install_node_modules() {
   [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
     npm ci --prefix "$root" --no-audit --no-fund
 } >&2
+
+# Debian's packages belong to the system's Python, whichever one comes first on PATH.
+python_options=(-DCHORON_PYTHON_MODULE=ON -DPython_EXECUTABLE=/usr/bin/python3)
 
 # configure FOLDER [CMAKE OPTIONS]: a new folder gets Ninja, and an old one keeps its generator.
 configure() {

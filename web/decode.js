@@ -16,7 +16,7 @@ export const STRAIN_STEPS = 128;
  * @typedef {Setting & { pieces: Piece[] }} Frame
  * @typedef {{ text: string, body: string, start: number, end: number }} Caption
  * @typedef {{ duration: number, labels: boolean, captions: Caption[], times: number[], views: import("./algebra.js").View[] }} Shot
- * @typedef {{ title: string, backdrop: number, names: Record<string, string>, cases: number[][], shaders: Record<string, string>, shots: Shot[], frames: Frame[] }} Recording
+ * @typedef {{ title: string, backdrop: number, names: Record<string, string>, cases: number[][], shaders: Record<string, string>, shots: Shot[], frames: Frame[], atlas: { size: number[], voxels: Uint8Array } }} Recording
  */
 
 class Varints {
@@ -103,7 +103,13 @@ export async function decode(base64) {
     return { track, skin, style: json.styles[style], counts };
   };
   for (const frame of json.frames) frame.pieces = frame.pieces.map(readPiece);
-  return json;
+  const size = [stream.next(), stream.next(), stream.next()];
+  const count = size[0] * size[1] * size[2];
+  const channels = stream.rows(3, count);
+  const voxels = new Uint8Array(3 * count).map(
+    (_, i) => channels[(i % 3) * count + Math.floor(i / 3)],
+  );
+  return { ...json, atlas: { size, voxels } };
 }
 
 /**

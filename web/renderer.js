@@ -13,6 +13,7 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp sampler2DShadow;
+precision highp sampler3D;
 #define BINDING(unit)
 #define SOFT_SHADOWS 0
 `;
@@ -100,7 +101,7 @@ export class Renderer {
    * @param {WebGL2RenderingContext} gl
    * @param {import("./decode.js").Recording} recording
    */
-  constructor(gl, { shaders, backdrop }) {
+  constructor(gl, { shaders, backdrop, atlas }) {
     this.gl = gl;
     this.backdrop = backdrop;
     /** @type {(vertex: string, fragment: string) => WebGLProgram} */
@@ -115,6 +116,24 @@ export class Renderer {
     this.shadow = this.target(gl.DEPTH_COMPONENT24, SHADOW_SIZE, gl.DEPTH_ATTACHMENT);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
     this.contacts = [0, 1].map(() => this.target(gl.R8, CONTACT_SIZE, gl.COLOR_ATTACHMENT0));
+
+    const [width, height, depth] = atlas.size;
+    gl.activeTexture(gl.TEXTURE3);
+    gl.bindTexture(gl.TEXTURE_3D, gl.createTexture());
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    gl.texImage3D(
+      gl.TEXTURE_3D,
+      0,
+      gl.RGB8,
+      width,
+      height,
+      depth,
+      0,
+      gl.RGB,
+      gl.UNSIGNED_BYTE,
+      atlas.voxels,
+    );
+    gl.texParameteri(gl.TEXTURE_3D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
 
     this.layout = gl.createVertexArray();
     gl.bindVertexArray(this.layout);
@@ -180,7 +199,7 @@ export class Renderer {
       const at = gl.getUniformLocation(program, name);
       if (!at) continue;
       if (typeof value === "number") {
-        if (["backdrop", "shadow_test", "contact_shadow", "image"].includes(name))
+        if (["backdrop", "shadow_test", "contact_shadow", "image", "atlas"].includes(name))
           gl.uniform1i(at, value);
         else gl.uniform1f(at, value);
       } else if (value.length === 3) gl.uniform3fv(at, value);
@@ -282,6 +301,7 @@ export class Renderer {
       shadow_texel: (2 * radius) / SHADOW_SIZE,
       shadow_test: 0,
       contact_shadow: 2,
+      atlas: 3,
       backdrop: this.backdrop,
     };
     this.begin(null);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -82,6 +83,23 @@ struct Joint {
 using BodyId = int;
 using HandId = int;
 
+/// In place of a body: the floor, a wall or the poking ball.
+inline constexpr BodyId kNoBody = -1;
+
+/// A point at which two things pushed on each other in the last step.
+struct Contact {
+    std::array<BodyId, 2> bodies{};
+    Vector position{};
+    Vector normal{};  ///< from the second body to the first
+    Vector force{};   ///< on the first, friction included
+};
+
+/// The ways in which a piece vibrates about its rest shape. A free piece's first ten are rigid.
+struct Modes {
+    std::vector<double> eigenvalues;          ///< in rad^2/s^2, ascending
+    std::vector<std::vector<Vector>> shapes;  ///< at its vertices, with unit modal mass
+};
+
 /// A copy is a world of its own. Different worlds may be used from different threads at once.
 class World {
 public:
@@ -124,11 +142,31 @@ public:
     /// Uses any tool now. `keys` are those of a scene's [[event]] table, without `step`.
     void use(std::string_view keys);
 
+    /// One for each vertex of a piece, which is counted as in `Body::pieces`. A rigid piece takes
+    /// the nearest rigid motion, and pins take their vertices back.
+    void set_positions(BodyId body, const std::vector<Vector>& positions, int piece = 0);
+    void set_velocities(BodyId body, const std::vector<Vector>& velocities, int piece = 0);
+
+    /// Pushes during the next steps: at the body's point that is now nearest to `point`, or else on
+    /// all of it, as gravity does. Forces add up.
+    void apply_force(BodyId body, const Vector& force, const std::optional<Vector>& point = {},
+                     int steps = 1);
+
     Section slice(const Hyperplane& plane = {}) const;
 
     std::vector<BodyId> bodies() const;
     Body body(BodyId body) const;
     std::vector<Joint> joints() const;
+    std::vector<Contact> contacts() const;
+
+    /// As `body` has them, but without the cost of its totals.
+    std::vector<Piece> pieces(BodyId body) const;
+
+    /// Each element's principal stretches, descending. The last is negative if it is inverted, and
+    /// 1 in a sheet.
+    std::vector<Vector> stretches(BodyId body, int piece = 0) const;
+
+    Modes modes(BodyId body, int count = 30, int piece = 0) const;
 
     int steps() const;
     double time() const;
@@ -142,8 +180,13 @@ public:
     /// Writes a scene that starts from here, for `load` or the window, and a .chbody beside it.
     void save(const std::filesystem::path& scene) const;
 
-private:
+    /// Writes every step from here on to a .chrec file, until `stop_recording` or the world's end.
+    void record(const std::filesystem::path& file);
+    void stop_recording();
+
     struct [[gnu::visibility("hidden")]] Inner;
+
+private:
     explicit World(std::unique_ptr<Inner> inner);
 
     std::unique_ptr<Inner> inner_;

@@ -1,10 +1,10 @@
-#include <choron/choron.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "api/inner.h"
 #include "base/background.h"
 #include "base/parallel.h"
 #include "bodies/affine_fragment.h"
@@ -21,32 +21,10 @@
 namespace choron::api {
 namespace {
 
-/// The library's users know only its own kind of error.
-template <class Work>
-auto guarded(Work work) {
-    try {
-        return work();
-    } catch (const choron::Error& error) {
-        throw Error(error.what());
-    }
-}
-
-template <class Number>
-void require_within(std::string_view name, Number number, Range range) {
-    if (number >= range.min && number <= range.max) return;
-    throw Error(
-        fmt::format("{} must be from {} to {}, not {}", name, range.min, range.max, number));
-}
-
 /// Background factors borrow `rand` and OpenBLAS from the host, so none may outlast a call.
 struct BackgroundFence {
     ~BackgroundFence() { wait_for_background(); }
 };
-
-Vec4 checked_point(std::string_view name, const Vector& point) {
-    for (const double coordinate : point) require_within(name, coordinate, kCoordinate);
-    return Vec4(point.data());
-}
 
 choron::Hyperplane checked_plane(const Hyperplane& plane) {
     const Vec4 normal(plane.normal.data());
@@ -54,32 +32,6 @@ choron::Hyperplane checked_plane(const Hyperplane& plane) {
         throw Error("a normal must be finite, and not zero");
     require_within("an offset", plane.offset, kCoordinate);
     return {normal.stableNormalized(), plane.offset};
-}
-
-template <int N>
-std::array<double, N> plain(const Eigen::Matrix<double, N, 1>& vector) {
-    std::array<double, N> numbers{};
-    std::copy_n(vector.data(), N, numbers.begin());
-    return numbers;
-}
-
-std::vector<Vector> plain_points(const Points& points) {
-    std::vector<Vector> list;
-    list.reserve(points.cols());
-    for (const Vec4 point : points.colwise()) list.push_back(plain(point));
-    return list;
-}
-
-Piece plain_piece(const choron::Piece& simulated) {
-    const choron::Piece piece = unreduced(simulated);
-    const Solid& solid = *piece.solid;
-    std::vector<int> ids(solid.ancestry.size());
-    std::ranges::transform(solid.ancestry, ids.begin(), &Ancestry::id);
-    return {{plain_points(solid.mesh.vertices), solid.mesh.elements},
-            std::move(ids),
-            plain_points(piece.positions()),
-            plain_points(piece.velocities()),
-            solid.rest_volume};
 }
 
 double element_count(const State& state) {
@@ -98,31 +50,51 @@ Scene empty_scene(std::string_view settings) {
 
 }  // namespace
 
-struct World::Inner {
-    explicit Inner(const Scene& scene) : simulation(scene) {}
+std::vector<Vector> plain_points(const Points& points) {
+    std::vector<Vector> list(points.cols());
+    std::ranges::transform(points.colwise(), list.begin(),
+                           [](const Vec4& point) { return plain(point); });
+    return list;
+}
 
-    /// The copy makes its own factors.
-    Inner(const Inner& other)
-        : simulation(*other.simulation.scene(), other.simulation.world.state),
-          threads(other.threads),
-          next_hand(other.next_hand) {}
+Piece plain_piece(const choron::Piece& simulated) {
+    const choron::Piece piece = unreduced(simulated);
+    const Solid& solid = *piece.solid;
+    std::vector<int> ids(solid.ancestry.size());
+    std::ranges::transform(solid.ancestry, ids.begin(), &Ancestry::id);
+    return {{plain_points(solid.mesh.vertices), solid.mesh.elements},
+            std::move(ids),
+            plain_points(piece.positions()),
+            plain_points(piece.velocities()),
+            solid.rest_volume};
+}
 
-    State& state() { return simulation.world.state; }
-    View view() { return simulation.scene()->view_at(state().time); }
+Body totals_of(const choron::Body& body) {
+    const BodyMeasures totals = measure(body);
+    return {.name = body.name,
+            .mass = totals.mass,
+            .volume = totals.volume,
+            .centre = plain(totals.centre),
+            .momentum = plain(totals.momentum),
+            .angular_momentum = plain(totals.angular_momentum),
+            .kinetic_energy = totals.kinetic_energy,
+            .elastic_energy = totals.elastic_energy};
+}
 
-    const choron::Body& body(BodyId id) {
-        if (const choron::Body* found = state().find_body(id)) return *found;
-        throw Error(fmt::format("there is no body {}", id));
-    }
+choron::Body& World::Inner::body(BodyId id) {
+    if (choron::Body* found = state().find_body(id)) return *found;
+    throw Error(fmt::format("there is no body {}", id));
+}
 
-    void require_hand(HandId hand) const {
-        if (hand < 0 || hand >= next_hand) throw Error(fmt::format("there is no hand {}", hand));
-    }
+choron::Piece& World::Inner::piece(BodyId id, int index) {
+    std::vector<choron::Piece>& pieces = body(id).pieces;
+    if (index >= 0 && index < std::ssize(pieces)) return pieces[index];
+    throw Error(fmt::format("body {} has no piece {}", id, index));
+}
 
-    Simulation simulation;
-    int threads = 0;
-    HandId next_hand = 0;
-};
+void World::Inner::require_hand(HandId hand) const {
+    if (hand < 0 || hand >= next_hand) throw Error(fmt::format("there is no hand {}", hand));
+}
 
 World::World(std::unique_ptr<Inner> inner) : inner_(std::move(inner)) {}
 
@@ -185,9 +157,11 @@ void World::step(int count) {
     const BackgroundFence fence;
     guarded([&] {
         with_threads(inner_->threads, [&] {
-            for (int i = 0; i < count; ++i) inner_->simulation.step();
+            for (int i = 0; i < count; ++i) inner_->step();
         });
     });
+    if (const auto failure = inner_->recorder ? inner_->recorder->take_failure() : std::nullopt)
+        throw Error(*failure);
 }
 
 void World::set_threads(int count) {
@@ -245,18 +219,16 @@ std::vector<BodyId> World::bodies() const {
 }
 
 Body World::body(BodyId body) const {
-    const choron::Body& own = inner_->body(body);
-    const BodyMeasures totals = measure(own);
-    Body copy{.name = own.name,
-              .mass = totals.mass,
-              .volume = totals.volume,
-              .centre = plain(totals.centre),
-              .momentum = plain(totals.momentum),
-              .angular_momentum = plain(totals.angular_momentum),
-              .kinetic_energy = totals.kinetic_energy,
-              .elastic_energy = totals.elastic_energy};
-    for (const choron::Piece& piece : own.pieces) copy.pieces.push_back(plain_piece(piece));
+    Body copy = totals_of(inner_->body(body));
+    copy.pieces = pieces(body);
     return copy;
+}
+
+std::vector<Piece> World::pieces(BodyId body) const {
+    const std::vector<choron::Piece>& own = inner_->body(body).pieces;
+    std::vector<Piece> copies(own.size());
+    std::ranges::transform(own, copies.begin(), plain_piece);
+    return copies;
 }
 
 std::vector<Joint> World::joints() const {
@@ -286,6 +258,23 @@ std::uint64_t World::state_hash() const {
 
 void World::save(const std::filesystem::path& scene) const {
     guarded([&] { save_as_scene(scene, inner_->state(), inner_->view()); });
+}
+
+void World::record(const std::filesystem::path& file) {
+    stop_recording();
+    guarded([&] {
+        auto recorder = std::make_unique<Recorder>(0.0);
+        recorder->add(RecordedStep::of(inner_->simulation));
+        recorder->start(file);
+        inner_->recorder = std::move(recorder);
+    });
+}
+
+void World::stop_recording() {
+    const std::unique_ptr<Recorder> recorder = std::move(inner_->recorder);
+    if (!recorder) return;
+    recorder->stop();
+    if (const auto failure = recorder->take_failure()) throw Error(*failure);
 }
 
 }  // namespace choron::api

@@ -96,6 +96,15 @@ static void store(Archive& archive, Look& look) {
     if (archive.version() >= 6) archive(look.is_hidden);
 }
 
+static void store(Archive& archive, Paint& paint) {
+    archive(paint.size, paint.voxels, paint.centre, paint.spacing, paint.growth, paint.twist,
+            paint.is_revolved);
+    archive.require(std::ranges::min(paint.size) > 0 &&
+                    std::ranges::max(paint.size) <= Paint::kMostSide);
+    archive.require(std::ssize(paint.voxels) ==
+                    long{paint.size[0]} * paint.size[1] * paint.size[2]);
+}
+
 void store(Archive& archive, Scalpel& scalpel) {
     archive(scalpel.normal, scalpel.path, scalpel.steps, scalpel.radius, scalpel.part,
             scalpel.steps_taken);
@@ -168,6 +177,7 @@ void store(Archive& archive, Body& body) {
     store_choice(archive, body.kind, kKindNames.size());
     if (archive.version() >= 6) {
         archive(body.restitution, body.is_half_space, body.friction);
+        store_if_any(archive, body.paint);
     } else {
         archive(body.restitution.emplace(), body.is_half_space);
     }

@@ -14,6 +14,7 @@
 #include "bodies/pose.h"
 #include "bodies/solid.h"
 #include "bodies/solver_cache.h"
+#include "geometry/paint.h"
 #include "materials/material.h"
 
 namespace choron {
@@ -68,6 +69,7 @@ struct Piece {
     PlasticStrains plastic;
     std::vector<PinnedVertex> pinned;
     SolverCache cache;
+    Vec4 acceleration = Vec4::Zero();  ///< by outside forces, in the next step alone; not stored
 
     int cuts = 0;  ///< the last number that was given to a cut of it
     std::map<StrokeId, Incision> incisions;
@@ -98,6 +100,7 @@ struct Body {
     bool is_half_space = false;         ///< a static slab that stands for all below its rest y = 0
     std::vector<Material> materials;    ///< its own, and then those of its regions
     Look look;
+    std::shared_ptr<const Paint> paint;  ///< for `Pattern::kModel`, if its file had colours
     Box rest_box;
     std::vector<Pin> pins;
     std::vector<Piece> pieces;  ///< none, once it has all been erased

@@ -7,10 +7,10 @@
 namespace choron {
 
 /// A solid pattern, fixed to a body's 4D rest coordinates. shaders/body.frag paints them.
-enum class Pattern : std::uint8_t { kGrid, kGradient, kMarble, kPlain, kMelon, kStrain };
+enum class Pattern : std::uint8_t { kGrid, kGradient, kMarble, kPlain, kMelon, kStrain, kModel };
 
-inline constexpr std::array<std::string_view, 6> kPatternNames{"grid",  "gradient", "marble",
-                                                               "plain", "melon",    "strain"};
+inline constexpr std::array<std::string_view, 7> kPatternNames{
+    "grid", "gradient", "marble", "plain", "melon", "strain", "model"};
 
 /// How a surface takes the light.
 enum class Finish : std::uint8_t { kAuto, kJelly, kRubber, kCloth, kStone };

@@ -117,8 +117,7 @@ inline void add_import_options(CLI::App& command, ImportOptions& options) {
     add_number(group, "--scale", options.scale, 1e-6, 1e6, "Multiplies its size")
         ->type_name("FACTOR");
     group.add_flag("--z-up", options.has_z_up, "Turns its z axis upwards");
-    group.add_flag("--merge", options.merges,
-                   "Takes all that a self-intersecting surface encloses");
+    group.add_flag("--merge", options.merges, "Merges overlapping parts without a notice");
     group.add_option("--layers", lift.layers, "Of a 3D model along w, or round its ring")
         ->check(CLI::Range(1, kMaxElements).description(""));
 

@@ -29,7 +29,8 @@ void write_out_defaults(SceneText::Entry& entry, const Body& body) {
     if (entry.saved) return;
     if (!entry.table.has("name")) entry.table.set("name", toml_string(body.name));
     for (const auto& [key, value] : look_keys(body.look)) {
-        if ((key == "colour" || key == "accent") && !entry.table.has("look." + key))
+        if ((key == "colour" || key == "accent" || (key == "pattern" && body.paint)) &&
+            !entry.table.has("look." + key))
             entry.table.set("look." + key, value);
     }
 }

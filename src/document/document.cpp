@@ -51,11 +51,7 @@ Document Document::open(const std::string& source, const LoadOptions& options) {
         return document;
     }
     Transaction edit(read_set_up(kNoBodies, source));
-    const BodyId model = add_model(edit, source, options.import);
-    const Box bounds = bounds_of(edit.built()->body(model));
-    Vec4 foot = bounds.centre();
-    foot.y() = bounds.min.y();
-    move_bodies(edit, {model}, {.position = -foot});
+    add_model(edit, source, options.import);
     return {edit.built(), source};
 }
 

@@ -1,6 +1,6 @@
 #include "document/edits.h"
-#include "scene/load.h"
 #include "scene/reading/shape_reader.h"
+#include "scene/stance.h"
 
 namespace choron {
 namespace {
@@ -44,15 +44,17 @@ BodyId add_model(Transaction& edit, const std::filesystem::path& file, ImportOpt
     Keys keys = import_keys(options);
     keys.insert(keys.begin(), {{"type", "\"file\""},
                                {"path", toml_string(std::filesystem::absolute(file).string())}});
-    const double young = standing_stiffness(Box::around(shape.make_mesh().vertices));
+    const auto [rotation, position, young] = stance_of(shape);
     edit.built();
     edit.know(known_shape(as_inline_table(keys), std::move(shape)));
-    return add_body(
+    const BodyId model = add_body(
         edit,
         as_lines({{"name", toml_string(file.stem().string())},
                   {"shape", as_inline_table(keys)},
                   {"material",
                    as_inline_table({{"young", fmt::to_string(tidied(young, 1e4 * young))}})}}));
+    move_bodies(edit, {model}, {rotation, position});
+    return model;
 }
 
 // It keeps its foot where it was, since an option may change which way is up.

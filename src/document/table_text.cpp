@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <map>
 
@@ -134,7 +135,8 @@ std::vector<TableText> TableText::split(std::string_view file) {
     std::vector<TableText> result;
     result.reserve(tables.size());
     for (const auto& [own, under, name] : tables)
-        result.emplace_back((own.empty() && !name.empty() ? "\n[" + name + "]\n" : own) + under);
+        result.emplace_back((own.empty() && !name.empty() ? fmt::format("\n[{}]\n", name) : own) +
+                            under);
     return result;
 }
 
@@ -198,7 +200,7 @@ void TableText::insert(const std::string& full_path, std::string_view value) {
                       fmt::format("{} {} }}", last == holder->value.begin ? "" : ",", pair));
     }
     std::size_t end = holder->whole.end;
-    while (++holder != layout.nodes.end() && holder->kind != NodeKind::kHeader)
+    for (++holder; holder != layout.nodes.end() && holder->kind != NodeKind::kHeader; ++holder)
         end = std::max(end, holder->whole.end);
     end = next_line(text(), end);
     splice(end, end, pair + "\n");

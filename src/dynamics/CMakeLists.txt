@@ -5,6 +5,6 @@ choron_layer(dynamics HOT
     system_cache.cpp system_matrix.cpp
     elasticity/bending.cpp elasticity/reference_elasticity.cpp elasticity/simd_elasticity.cpp
     elasticity/small_strain_elasticity.cpp
-    elasticity/viscosity.cpp
+    elasticity/rest_stiffness.cpp elasticity/viscosity.cpp
   LAYERS bodies)
 choron_simd_sources(choron_dynamics elasticity/element_kernel.cpp)

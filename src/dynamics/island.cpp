@@ -49,7 +49,7 @@ void Island::begin() {
         }
     }
     for (RigidStep* member : rigid_) {
-        const Vec4 fall = time_step_ * member->kick_time() * settings_->gravity;
+        const Vec4 fall = time_step_ * member->kick_time() * member->gravity();
         if (fall.isZero(0.0) || !member->correction.isZero(0.0)) continue;
         const double share =
             -member->inertial_compliance() * borne[member->seat].dot(fall) / fall.squaredNorm();
@@ -140,7 +140,9 @@ SolverEffort Island::effort(double share) const {
 
 bool Island::flies_freely() const {
     const Vec4 fall = 0.5 * time_step_ * settings_->gravity;
+    const auto is_pushed = [](const RigidStep* member) { return member->is_pushed(); };
     return soft_.empty() && !has_joints_ &&
+           (constraints.empty() || std::ranges::none_of(rigid_, is_pushed)) &&
            std::ranges::all_of(constraints, [&](const Constraint& own) {
                Vec4 velocity = velocity_of(own);
                if (own.anchors[1].body == nullptr) velocity += fall;
@@ -221,7 +223,7 @@ Island::RigidEnergies Island::rigid_energies() const {
         const Vec10 momentum = member->momentum(kicked);
         sum.before += member->velocity().dot(member->momentum(member->velocity()));
         sum.after += kicked.dot(momentum);
-        sum.fall += time_step_ * settings_->gravity.dot(momentum.head<4>());
+        sum.fall += time_step_ * member->gravity().dot(momentum.head<4>());
     }
     return sum;
 }

@@ -12,7 +12,7 @@ namespace choron {
 RigidStep::RigidStep(Body& body, Piece& piece, const Inertia& inertia, const Vec4& gravity)
     : SolverBody(body, piece),
       inertia_(inertia),
-      gravity_(gravity),
+      gravity_(gravity + piece.acceleration),
       radius_(piece.solid->rest_bounds.size().norm() / 2.0),
       pose_(piece.pose.value_or(RigidPose()).about(inertia.centre())) {}
 

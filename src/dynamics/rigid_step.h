@@ -51,6 +51,7 @@ public:
 
     const RigidPose& pose() const { return pose_; }
     double radius() const { return radius_; }
+    bool is_pushed() const { return !piece_.acceleration.isZero(0.0); }
     const Vec4& gravity() const { return gravity_; }
 
     /// Velocity and spin, before the kick and after.
@@ -90,7 +91,7 @@ public:
 
 private:
     const Inertia& inertia_;
-    const Vec4& gravity_;
+    Vec4 gravity_;  ///< with the piece's own acceleration
     double radius_;
     double time_step_ = 0.0;
     double kick_time_ = 0.0;

@@ -57,7 +57,7 @@ void SoftStep::predict() {
 
 /// Sets y for these velocities at the origin, and moves the guess as a whole to suit it.
 void SoftStep::coast(const Points& velocities) {
-    y_ = (origin_ + length_ * velocities).colwise() + length_ * length_ * settings_.gravity;
+    y_ = (origin_ + length_ * velocities).colwise() + length_ * length_ * gravity();
     hold_pinned(x_);
     hold_pinned(y_);
     forces_.setZero();
@@ -208,8 +208,8 @@ SoftStep::EnergyChange SoftStep::energy_change() {
     const Points v = stage_ == TimeStage::kWhole ? stage_velocities() : free_velocities();
     const double kinetic = 0.5 * v.colwise().squaredNorm().dot(masses);
     return {kinetic,
-            kinetic - start_kinetic_energy_ - settings_.gravity.dot(move.lazyProduct(masses)) +
-                after - before - rounding,
+            kinetic - start_kinetic_energy_ - gravity().dot(move.lazyProduct(masses)) + after -
+                before - rounding,
             start_kinetic_energy_ + std::abs(before), system_.total_weight()};
 }
 
@@ -225,7 +225,7 @@ bool SoftStep::has_moving_pins() const {
 }
 
 void SoftStep::fly_freely() {
-    const Vec4 rise = -0.5 * length_ * length_ * settings_.gravity;
+    const Vec4 rise = -0.5 * length_ * length_ * gravity();
     x_.colwise() += rise;
     origin_.colwise() += rise;
 }

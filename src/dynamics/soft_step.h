@@ -194,6 +194,7 @@ protected:
 
 private:
     RigidResponse rigid_response(const Points& x) const;
+    Vec4 gravity() const { return settings_.gravity + piece_.acceleration; }
     void retime();
     void coast(const Points& velocities);
     void start_viscosity();

@@ -34,8 +34,4 @@ struct Modes {
 Eigen::Matrix<double, 10, 10> rigid_motion_of_modes(const Points& rest,
                                                     const Eigen::VectorXd& masses);
 
-/// K, with four rows for each of these ascending vertices. Every elastic model has the same one.
-SymmetricMatrix rest_stiffness(const Solid& solid, const std::vector<Material>& materials,
-                               std::span<const int> vertices);
-
 }  // namespace choron

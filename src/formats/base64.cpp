@@ -1,6 +1,9 @@
 #include "formats/base64.h"
 
+#include <algorithm>
+
 extern "C" {
+#include <b64/cdecode.h>
 #include <b64/cencode.h>
 }
 
@@ -15,6 +18,20 @@ std::string to_base64(std::string_view bytes) {
     text.resize(size + base64_encode_blockend(&text[size], &state));
     std::erase(text, '\n');
     return text;
+}
+
+std::string from_base64(std::string_view text) {
+    std::string bytes(text.size() + 1, '\0');
+    std::size_t size = 0;
+    while (!text.empty()) {
+        const std::size_t run = std::min(text.find('='), text.size() - 1) + 1;
+        base64_decodestate state;
+        base64_init_decodestate(&state);
+        size += base64_decode_block(text.data(), static_cast<int>(run), &bytes[size], &state);
+        text.remove_prefix(run);
+    }
+    bytes.resize(size);
+    return bytes;
 }
 
 }  // namespace choron

@@ -125,11 +125,13 @@ public:
     /// The first record is the heading.
     std::vector<CsvRow> read(std::span<const Record> records) {
         for (const CsvColumn& column : columns_) headings_.push_back(find(column, records[0]));
-        for (const Record& record : records.subspan(1)) {
+        const std::span<const Record> body =
+            records.subspan(records.size() > 1 && take_units(records[1]) ? 2 : 1);
+        for (const Record& record : body) {
             for (std::size_t i = 0; i < columns_.size(); ++i) style_.learn(cell_of(record, i));
         }
         std::vector<CsvRow> rows;
-        for (const Record& record : records.subspan(1)) {
+        for (const Record& record : body) {
             if (record.cells == records[0].cells) continue;
             const auto extra = record.cells | std::views::drop(records[0].cells.size());
             if (!std::ranges::all_of(extra, &std::string::empty)) {
@@ -155,6 +157,22 @@ private:
             found = {i, scale_of(column, *unit, place)};
         }
         return found;
+    }
+
+    /// If it is a row of units, such as "mm" and "[N]", they are taken as if they stood in the
+    /// heading.
+    bool take_units(const Record& record) {
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            if (std::ranges::any_of(cell_of(record, i), is_digit)) return false;
+        }
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            const std::string unit =
+                unit_after(columns_[i], fmt::format("{}({})", columns_[i].name, cell_of(record, i)))
+                    .value_or("");
+            if (std::optional<Heading>& heading = headings_[i]; heading && !unit.empty())
+                heading->scale = scale_of(columns_[i], unit, {file_, record.line});
+        }
+        return true;
     }
 
     std::string_view cell_of(const Record& record, std::size_t column) const {

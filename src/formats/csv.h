@@ -22,7 +22,8 @@ struct CsvRow {
 };
 
 /// Reads columns of numbers as spreadsheets save them. The heading is the first row that names all
-/// the required ones. What is above it, other columns, empty rows and `#` comments are passed over.
+/// the required ones, and a row of units may follow it. What is above it, other columns, empty rows
+/// and `#` comments are passed over.
 std::vector<CsvRow> parse_csv(std::string_view text, const std::string& file,
                               std::span<const CsvColumn> columns);
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "formats/base64.h"
 #include "formats/g4mf_document.h"
+#include "formats/json.h"
 #include "geometry/polytope.h"
 
 namespace choron {
@@ -286,14 +287,10 @@ G4mfModels::Model G4mfModels::of_bytes(std::string_view bytes, const std::filesy
                                        int depth) {
     check_nesting(depth, path);
     if (++count_ > 10'000) throw Error({path.string()}, "over 10,000 models are instanced");
-    try {
+    return with_json_errors(path, "G4MF", [&] {
         G4mfDocument document(bytes, path);
         return std::make_shared<G4mfModel>(G4mfReader(document, *this, depth).read());
-    } catch (const json::exception& fault) {
-        const std::string_view cause = fault.what();
-        throw Error({path.string()}, fmt::format("this is not laid out as a G4MF file is: {}",
-                                                 cause.substr(cause.find(']') + 2)));
-    }
+    });
 }
 
 }  // namespace

@@ -5,15 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/base64.h"
+#include "formats/json.h"
 #include "formats/numbers.h"
-
-extern "C" {
-#include <b64/cdecode.h>
-}
 
 namespace choron {
 namespace {
@@ -22,36 +21,12 @@ namespace {
 constexpr std::size_t kG4bHeader = 16;
 constexpr std::size_t kMostUnpacked = std::size_t{256} << 20U;
 
-/// Copying a value takes a call for each level, and a deeper one could overflow the stack.
-constexpr int kDeepestJson = 100;
-
-std::string from_base64(std::string_view text) {
-    std::string bytes(text.size() + 1, '\0');
-    base64_decodestate state;
-    base64_init_decodestate(&state);
-    bytes.resize(
-        base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state));
-    return bytes;
-}
-
 }  // namespace
 
 G4mfDocument::G4mfDocument(std::string_view bytes, std::filesystem::path path)
     : path_(std::move(path)) {
     if (bytes.starts_with("G4MF")) read_chunks(bytes);
-    const std::string_view text = chunks_.empty() ? bytes : chunks_.front();
-    const auto limit_depth = [this](int depth, auto /*event*/, const auto& /*value*/) {
-        if (depth > kDeepestJson) throw error("its lists and objects are nested over 100 deep");
-        return true;
-    };
-    try {
-        root = nlohmann::json::parse(text, limit_depth);
-    } catch (const nlohmann::json::parse_error& fault) {
-        const auto line = std::ranges::count(text.substr(0, fault.byte), '\n');
-        throw Error({path_.string(), static_cast<int>(line) + 1},
-                    fault.byte > text.size() ? "the file is cut off"
-                                             : "this is not well-formed JSON, so not a G4MF file");
-    }
+    root = parse_json(chunks_.empty() ? bytes : chunks_[json_chunk_.value_or(0)], path_, "G4MF");
     check_asset();
 }
 
@@ -77,6 +52,7 @@ void G4mfDocument::read_chunks(std::string_view bytes) {
         const std::string_view rest = bytes.substr(at + kG4bHeader);
         if (size > static_cast<double>(rest.size())) throw error("the file is cut off in a chunk");
         const std::string_view chunk = rest.substr(0, static_cast<std::size_t>(size));
+        if (!json_chunk_ && bytes.substr(at, 4) == "JSON") json_chunk_ = chunks_.size();
         chunks_.push_back(unpacked(chunk, bytes.substr(at + 4, 4)));
         at += (chunk.size() + 2 * kG4bHeader - 1) / kG4bHeader * kG4bHeader;
     }
@@ -86,12 +62,19 @@ std::string G4mfDocument::unpacked(std::string_view bytes, std::string_view enco
     if (encoding.find_first_not_of('\0') == std::string_view::npos) return std::string(bytes);
     if (encoding != "Zstd")
         throw error(fmt::format("the encoding {} cannot be read", quoted_word(encoding)));
-    const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-    if (size > kMostUnpacked) throw error("compressed data is damaged, or unpacks to over 256 MiB");
-    std::string plain(size, '\0');
-    if (ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) != size)
-        throw error("compressed data is damaged or cut off");
-    return plain;
+    const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> stream(ZSTD_createDCtx(),
+                                                                         &ZSTD_freeDCtx);
+    ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
+    std::string plain;
+    for (std::string block(ZSTD_DStreamOutSize(), '\0'); plain.size() <= kMostUnpacked;) {
+        ZSTD_outBuffer output{block.data(), block.size(), 0};
+        const std::size_t wanted = ZSTD_decompressStream(stream.get(), &output, &input);
+        plain.append(block, 0, output.pos);
+        if (wanted == 0 && input.pos == input.size) return plain;
+        if (ZSTD_isError(wanted) != 0 || (input.pos == input.size && output.pos < output.size))
+            throw error("compressed data is damaged or cut off");
+    }
+    throw error("compressed data is damaged, or unpacks to over 256 MiB");
 }
 
 const nlohmann::json& G4mfDocument::item(const char* list, const nlohmann::json& index) const {
@@ -129,7 +112,8 @@ std::string G4mfDocument::bytes_of(const nlohmann::json& entry) {
 std::string G4mfDocument::read_buffer(std::size_t index) const {
     const nlohmann::json& buffer = item("buffers", index);
     if (!buffer.contains("uri")) {
-        const std::size_t chunk = buffer.value("chunk", index + 1);
+        const std::size_t chunk =
+            buffer.value("chunk", index + (index >= json_chunk_.value_or(0) ? 1 : 0));
         if (chunk >= chunks_.size()) throw error(fmt::format("buffer {} has no data", index));
         return chunks_[chunk];
     }

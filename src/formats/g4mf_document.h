@@ -48,6 +48,7 @@ private:
 
     std::filesystem::path path_;
     std::vector<std::string> chunks_;
+    std::optional<std::size_t> json_chunk_;
     std::map<std::size_t, std::string> buffers_;
 };
 

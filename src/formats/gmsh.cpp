@@ -97,7 +97,7 @@ private:
             for (long long i = 0; i < nodes; ++i) tags_.add(tag(), lines_);
             for (long long i = 0; i < nodes; ++i) {
                 model_.vertices.push_back(numbers_.point());
-                for (int k = 0; is_parametric && k < dimension; ++k) numbers_.skip(kFloat64);
+                for (int k = 0; is_parametric && k < dimension; ++k) numbers_.any(kFloat64);
             }
         }
     }
@@ -113,7 +113,7 @@ private:
         for (long long i = 0; i < labels; ++i) tag();
         std::vector<int> nodes(type.nodes);
         for (int& node : nodes) node = tags_.index_of(tag(), lines_);
-        model_.add_cell(type.dimension, type.corners, nodes, lines_);
+        model_.add_cell(type.dimension, type.corners, nodes, lines_.place());
     }
 
     /// In a binary file, a run of elements shares its type and its number of labels.

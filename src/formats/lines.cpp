@@ -87,6 +87,17 @@ long long Lines::integer(std::string_view what) {
     return number<long long>(what);
 }
 
+std::vector<float> Lines::trailing_numbers() {
+    std::vector<float> numbers;
+    while (has_word()) {
+        const std::string_view digits = word();
+        float value = 0.0F;
+        if (std::from_chars(digits.begin(), digits.end(), value).ptr != digits.end()) break;
+        numbers.push_back(value);
+    }
+    return numbers;
+}
+
 long long Lines::count(std::string_view what) {
     return checked_count(integer(what), what);
 }

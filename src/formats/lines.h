@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.h"
 
@@ -31,6 +32,9 @@ public:
     /// These read the next word, and throw unless it is `what`, such as "a coordinate".
     double real(std::string_view what);
     long long integer(std::string_view what);
+
+    /// Those that come next on this line, up to the first word that is none.
+    std::vector<float> trailing_numbers();
 
     /// A number of things, each of which takes at least a byte of the file.
     long long count(std::string_view what);

@@ -35,7 +35,7 @@ void read_medit_cells(Lines& lines, const MeditCells& kind, ModelFile& model) {
                                        std::ssize(model.vertices), 1);
         }
         lines.real("a label");
-        model.add_cell(kind.dimension, kind.corners, nodes, lines);
+        model.add_cell(kind.dimension, kind.corners, nodes, lines.place());
     }
 }
 

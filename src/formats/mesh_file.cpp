@@ -14,6 +14,8 @@ bool is_mesh_file(const std::filesystem::path& path) {
 }
 
 MeshFile read_mesh_file(const std::filesystem::path& path) {
+    constexpr std::array<std::string_view, 5> kAssimpEndings{".gltf", ".glb", ".fbx", ".dae",
+                                                             ".3mf"};
     const std::string ending = ending_of(path);
     if (!is_mesh_file(path))
         throw Error({path.string()}, unknown_name("mesh format", ending, kMeshEndings));
@@ -28,7 +30,8 @@ MeshFile read_mesh_file(const std::filesystem::path& path) {
     if (ending == ".obj") return read_obj(lines);
     if (ending == ".stl") return read_stl(bytes, path.string());
     if (ending == ".ply") return read_ply(lines);
-    if (ending == ".gltf" || ending == ".glb") return read_gltf(bytes, path);
+    if (find_name(ending, kAssimpEndings)) return read_through_assimp(bytes, path);
+    if (ending == ".vtu" || ending == ".vtp") return read_vtk_xml(bytes, path.string());
     if (ending == ".msh") return read_gmsh(lines);
     if (ending == ".mesh") return read_medit(lines);
     if (ending == ".veg") return read_vega(lines);

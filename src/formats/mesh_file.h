@@ -13,9 +13,9 @@
 
 namespace choron {
 
-inline constexpr std::array<std::string_view, 16> kMeshEndings{
-    ".chmesh", ".off", ".4off", ".g4tf", ".g4b", ".obj",  ".stl", ".ply",
-    ".gltf",   ".glb", ".node", ".ele",  ".msh", ".mesh", ".veg", ".vtk"};
+inline constexpr std::array<std::string_view, 21> kMeshEndings{
+    ".chmesh", ".off", ".4off", ".g4tf", ".g4b", ".obj",  ".stl", ".ply", ".gltf", ".glb", ".fbx",
+    ".dae",    ".3mf", ".node", ".ele",  ".msh", ".mesh", ".veg", ".vtk", ".vtu",  ".vtp"};
 
 inline constexpr std::array<std::string_view, 4> kWrittenMeshEndings{".chmesh", ".off", ".4off",
                                                                      ".g4tf"};

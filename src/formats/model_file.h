@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "formats/colouring.h"
 #include "formats/lines.h"
 #include "geometry/mesh.h"
 
@@ -19,11 +21,22 @@ struct ModelFile {
     std::vector<Tetrahedron> tetrahedra;
     std::vector<std::vector<int>> polygons;  ///< these count only if there are no tetrahedra
 
-    /// Adds the corners of an element, which come first among its nodes. Solids have four of them.
-    /// Throws for any other solid, since leaving it out would leave a hole.
+    /// None, or one for each corner of each polygon in turn.
+    std::vector<Swatch> swatches;
+    std::vector<Texture2D> textures;
+    bool has_z_up = false;  ///< the file says so
+
+    /// Adds an element by its corners, which come first among its nodes. A solid is a tetrahedron,
+    /// a pyramid, a wedge or a hexahedron, as Gmsh and VTK list them.
     void add_cell(int dimension, std::size_t corners, std::span<const int> nodes,
-                  const Lines& lines);
+                  const Place& place);
+
+    void colour_by_vertex(std::span<const Swatch> of_vertices);
 };
+
+/// The colour that ends a line, if there is one: red, green, blue and perhaps alpha, to 1 or to
+/// 255.
+std::optional<Eigen::Array3f> read_tint(Lines& lines);
 
 /// For files that give each vertex a number of its own choosing.
 class VertexNumbers {
@@ -38,11 +51,14 @@ private:
 ModelFile read_obj(Lines lines);
 ModelFile read_ply(Lines lines);
 ModelFile read_stl(std::string_view bytes, const std::string& file);
-ModelFile read_gltf(std::string_view bytes, const std::filesystem::path& path);
+
+/// A .gltf, .glb, .fbx, .dae or .3mf file.
+ModelFile read_through_assimp(std::string bytes, const std::filesystem::path& path);
 
 ModelFile read_gmsh(Lines lines);
 ModelFile read_medit(Lines lines);
 ModelFile read_vtk(Lines lines);
+ModelFile read_vtk_xml(std::string_view bytes, const std::string& file);
 ModelFile read_vega(Lines lines);
 
 /// Given either its .node or its .ele file.

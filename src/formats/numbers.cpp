@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -86,12 +88,15 @@ Vec4 Numbers::point(NumberType type) const {
     return x;
 }
 
-void Numbers::skip(NumberType type) const {
-    if (encoding != Encoding::kText) {
-        lines.bytes(type.size);
-    } else if (lines.word().empty()) {
-        throw lines.error("expected another number, but the file is cut off");
-    }
+float Numbers::any(NumberType type) const {
+    if (encoding != Encoding::kText)
+        return static_cast<float>(
+            std::clamp(decode(lines.bytes(type.size), type, encoding), -1e30, 1e30));
+    const std::string_view word = lines.word();
+    if (word.empty()) throw lines.error("expected another number, but the file is cut off");
+    float value = 0.0F;
+    std::from_chars(word.begin(), word.end(), value);
+    return value;
 }
 
 }  // namespace choron

@@ -40,7 +40,8 @@ struct Numbers {
     /// Three coordinates.
     Vec4 point(NumberType type = kFloat64) const;
 
-    void skip(NumberType type) const;
+    /// Of what does not make the shape. A word that is no number gives 0.
+    float any(NumberType type) const;
 
     Lines& lines;
     Encoding encoding = Encoding::kText;

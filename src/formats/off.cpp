@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "base/text.h"
@@ -17,6 +18,7 @@ using IndexLists = std::vector<std::vector<int>>;
 struct OffHeader {
     bool is_4d = false;
     long long vertices = 0;
+    bool has_colours = false;  ///< and no normals
 };
 
 /// Skips any title, and reads the keyword and the first count. Letters before OFF tell of colours
@@ -32,18 +34,23 @@ OffHeader read_off_header(Lines& lines) {
         if (!joined.has_word() && !lines.has_word()) lines.next();
         const std::string_view what = "the number of vertices";
         return {word.find('4') < start,
-                lines.checked_count((joined.has_word() ? joined : lines).integer(what), what)};
+                lines.checked_count((joined.has_word() ? joined : lines).integer(what), what),
+                word.starts_with("coff")};
     }
     throw Error({lines.place().file, 1},
                 R"(no line says "OFF" or "4OFF", so this is not an OFF file)");
 }
 
-std::vector<Vec4> read_off_vertices(Lines& lines, const OffHeader& header) {
+std::vector<Vec4> read_off_vertices(Lines& lines, const OffHeader& header,
+                                    std::vector<Swatch>* swatches = nullptr) {
     std::vector<Vec4> vertices;
     while (std::ssize(vertices) < header.vertices) {
         lines.next_row("vertices", std::ssize(vertices), header.vertices);
         vertices.push_back(Numbers{lines}.point());
         if (header.is_4d) vertices.back().w() = lines.real("a finite coordinate");
+        if (swatches != nullptr)
+            swatches->push_back(
+                {header.has_colours ? read_tint(lines).value_or(Swatch().tint) : Swatch().tint});
     }
     return vertices;
 }
@@ -61,11 +68,14 @@ std::vector<int> read_list(Lines& lines, std::string_view kind, long long size, 
     return list;
 }
 
-IndexLists read_off_faces(Lines& lines, long long count, const OffHeader& header) {
+/// `on_face` may read the rest of each one's line.
+IndexLists read_off_faces(Lines& lines, long long count, const OffHeader& header,
+                          const std::function<void(const std::vector<int>&)>& on_face = {}) {
     IndexLists faces;
     while (std::ssize(faces) < count) {
         lines.next_row("faces", std::ssize(faces), count);
         faces.push_back(read_list(lines, "vertex", header.vertices, header.is_4d ? 3 : 1));
+        if (on_face) on_face(faces.back());
     }
     return faces;
 }
@@ -115,8 +125,13 @@ std::variant<ModelFile, Polytope> read_off(Lines lines) {
     const OffHeader header = read_off_header(lines);
     const long long faces = lines.count("the number of faces");
     if (header.is_4d) return read_polytope(lines, header, faces);
-    ModelFile model{.vertices = read_off_vertices(lines, header)};
-    model.polygons = read_off_faces(lines, faces, header);
+    std::vector<Swatch> of_vertices;
+    ModelFile model{.vertices = read_off_vertices(lines, header, &of_vertices)};
+    model.polygons = read_off_faces(lines, faces, header, [&](const std::vector<int>& face) {
+        const std::optional<Eigen::Array3f> tint = read_tint(lines);
+        for (const int vertex : face)
+            model.swatches.push_back({tint.value_or(of_vertices[vertex].tint)});
+    });
     return model;
 }
 

@@ -24,7 +24,7 @@ ModelFile read_text_stl(Lines lines) {
             corners.push_back(static_cast<int>(model.vertices.size()));
             model.vertices.push_back(Numbers{lines}.point());
         } else if (word == "endloop") {
-            model.add_cell(2, std::max<std::size_t>(corners.size(), 3), corners, lines);
+            model.add_cell(2, std::max<std::size_t>(corners.size(), 3), corners, lines.place());
             corners.clear();
         } else if (word == "solid" || word == "endsolid") {
             while (lines.has_word() && lowercase(lines.peek()) != "facet")

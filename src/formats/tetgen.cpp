@@ -13,10 +13,6 @@
 namespace choron {
 namespace {
 
-/// Six tetrahedra round the diagonal of a cube, whose corners Vega lists round two squares.
-constexpr std::array<Tetrahedron, 6> kVegaCube{
-    {{0, 1, 2, 6}, {0, 2, 3, 6}, {0, 3, 7, 6}, {0, 7, 4, 6}, {0, 4, 5, 6}, {0, 5, 1, 6}}};
-
 /// Each of these starts on its table's first line.
 class TetGenTables {
 public:
@@ -45,12 +41,7 @@ public:
             lines.integer("an element's number");
             for (int& node : nodes)
                 node = numbers_.index_of(lines.integer("a vertex index"), lines);
-            if (!has_cubes) {
-                model.add_cell(3, 4, nodes, lines);
-                continue;
-            }
-            for (const auto [a, b, c, d] : kVegaCube)
-                model.tetrahedra.push_back({nodes[a], nodes[b], nodes[c], nodes[d]});
+            model.add_cell(3, has_cubes ? 8 : 4, nodes, lines.place());
         }
     }
 

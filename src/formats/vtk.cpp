@@ -1,13 +1,13 @@
-// Legacy VTK, as text or big-endian binary: an unstructured grid, or the polygons of a POLYDATA.
+// Legacy VTK, as text or big-endian binary: an unstructured grid, or the polygons and strips of a
+// POLYDATA.
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
-#include "formats/model_file.h"
 #include "formats/numbers.h"
+#include "formats/vtk_cells.h"
 
 namespace choron {
 namespace {
@@ -63,13 +63,9 @@ void add_typed_cells(const Numbers& numbers, const VtkCells& cells, ModelFile& m
     Lines& lines = numbers.lines;
     if (lines.count("the number of cells") != std::ssize(cells))
         throw lines.error("CELL_TYPES and CELLS give different numbers of cells");
-    constexpr std::array kTetrahedra{10, 24, 71};
-    constexpr std::array kOtherSolids{11, 12, 13, 14, 15, 16, 25, 26, 27, 29, 42, 72, 73, 74};
     for (const std::vector<int>& nodes : cells) {
         const long long type = numbers.integer(kInt32, "a cell type");
-        if (std::ranges::count(kTetrahedra, type) > 0) model.add_cell(3, 4, nodes, lines);
-        if (std::ranges::count(kOtherSolids, type) > 0) model.add_cell(3, 0, nodes, lines);
-        if (type == 5 || type == 7 || type == 9) model.add_cell(2, nodes.size(), nodes, lines);
+        add_vtk_cell(type, nodes, lines.place(), model);
     }
 }
 
@@ -95,9 +91,11 @@ ModelFile read_vtk(Lines lines) {
                 model.vertices.push_back(numbers.point(type));
         } else if (word == "cells") {
             cells = read_vtk_cells(numbers, model);
-        } else if (word == "polygons") {
-            model.polygons = read_vtk_cells(numbers, model);
-            return model;
+        } else if (word == "polygons" || word == "triangle_strips") {
+            for (const std::vector<int>& nodes : read_vtk_cells(numbers, model))
+                add_vtk_cell(word == "polygons" ? kVtkPolygon : kVtkStrip, nodes, lines.place(),
+                             model);
+            if (Lines(lines).keyword() != "triangle_strips") return model;
         } else if (word == "cell_types") {
             add_typed_cells(numbers, cells, model);
             return model;

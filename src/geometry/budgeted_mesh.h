@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "geometry/paint.h"
 #include "geometry/validate.h"
 
 namespace choron {
@@ -21,6 +24,8 @@ struct BudgetedMesh {
     SolidMesh mesh;
     int budget = 0;  ///< in elements; with none, the mesh is always simulated as it is
     double crease_angle = kMeshCrease;
+    bool is_lifted = false;  ///< from a 3D model
+    std::shared_ptr<const Paint> paint;
 };
 
 }  // namespace choron

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/mesh.h"
+#include "math/hyperplane.h"
 
 namespace choron {
 
@@ -9,5 +10,9 @@ namespace choron {
 /// elements, which are oriented like their neighbours. Throws if Qhull fails.
 template <std::size_t N>
 Mesh<N> delaunay(const Points& points);
+
+/// The faces of the convex hull of points in N dimensions. A flat one may come several times.
+template <std::size_t N>
+std::vector<Hyperplane> convex_hull(const Points& points);
 
 }  // namespace choron

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.h"
 #include "base/notices.h"
 #include "geometry/adjacency.h"
 #include "geometry/edge_splitter.h"
@@ -46,7 +45,7 @@ std::vector<Vec4> inner_points(const Mesh<N>& surface, const Winding<N>& winding
             return std::abs(normal.dot(point - surface.vertices.col(surface.elements[e][0]))) <
                    0.4 * spacing;
         };
-        if (winding.at(point) > 0 && !tree.any_within(point, 0.4 * spacing, is_near))
+        if (winding.at(point) != 0 && !tree.any_within(point, 0.4 * spacing, is_near))
             points.push_back(point);
     });
     return points;
@@ -147,10 +146,9 @@ public:
         }
         for (int e = static_cast<int>(next_of_kin_.size()); e < mesh_.element_count(); ++e)
             next_of_kin_.push_back(std::exchange(next_of_kin_[mesh_.roots[e]], e));
-        if (mesh_.element_count() > kMaxElements)
-            throw Error("filling it takes more than the limit of 5 million elements");
     }
 
+    int element_count() const { return mesh_.element_count(); }
     Mesh<N + 1> finish() && { return std::move(mesh_).finish(); }
 
 private:
@@ -224,7 +222,7 @@ std::optional<Mesh<N + 1>> fill_from_centre(const Mesh<N>& surface) {
 }
 
 template <std::size_t N>
-Mesh<N + 1> fill(Mesh<N> surface, int inner_vertices) {
+std::optional<Mesh<N + 1>> fill(Mesh<N> surface, int inner_vertices, int most_elements) {
     Listener::tell_stage("Meshing its vertices");
     const Winding<N> winding(surface);
     const Points inner = to_points(inner_points(surface, winding, inner_vertices));
@@ -240,9 +238,10 @@ Mesh<N + 1> fill(Mesh<N> surface, int inner_vertices) {
         }(),
         tolerance);
     for (int e = 0; e < surface.element_count(); ++e) {
-        if (e % 256 == 0)
+        if (e % 16 == 0)
             Listener::tell_stage("Carving its surface", 1.0 * e / surface.element_count());
         carver.carve(surface.elements[e]);
+        if (carver.element_count() > most_elements) return std::nullopt;
     }
     Mesh<N + 1> mesh = std::move(carver).finish();
 
@@ -251,7 +250,8 @@ Mesh<N + 1> fill(Mesh<N> surface, int inner_vertices) {
         if (e % 4096 == 0)
             Listener::tell_stage("Finding its inside", 1.0 * e / mesh.element_count());
         const Vec4 point = point_in(mesh.vertices, mesh.elements[e], tolerance);
-        if (box.distance(point) == 0.0 && winding.at(point) > 0) inside.push_back(mesh.elements[e]);
+        if (box.distance(point) == 0.0 && winding.at(point) != 0)
+            inside.push_back(mesh.elements[e]);
     }
     mesh.elements = std::move(inside);
     drop_unused_vertices(mesh);
@@ -260,7 +260,7 @@ Mesh<N + 1> fill(Mesh<N> surface, int inner_vertices) {
 
 template std::optional<TetMesh> fill_from_centre(const TriMesh&);
 template std::optional<SolidMesh> fill_from_centre(const SurfaceMesh&);
-template TetMesh fill(TriMesh, int);
-template SolidMesh fill(SurfaceMesh, int);
+template std::optional<TetMesh> fill(TriMesh, int, int);
+template std::optional<SolidMesh> fill(SurfaceMesh, int, int);
 
 }  // namespace choron

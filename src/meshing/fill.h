@@ -18,8 +18,8 @@ std::optional<Mesh<N + 1>> fill_from_centre(const Mesh<N>& surface);
 ///
 /// It starts from a Delaunay mesh, which has most of the surface already, once in 3D the creases
 /// that it lacks have been halved. The elements that the rest passes through are split along it,
-/// and then those outside are dropped.
+/// and then those outside are dropped. It gives up if that takes too many elements.
 template <std::size_t N>
-Mesh<N + 1> fill(Mesh<N> surface, int inner_vertices);
+std::optional<Mesh<N + 1>> fill(Mesh<N> surface, int inner_vertices, int most_elements);
 
 }  // namespace choron

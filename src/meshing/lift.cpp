@@ -196,4 +196,13 @@ SolidMesh lifted(TetMesh model, const Lift& lift, int elements, bool may_refine)
     }
 }
 
+Paint lifted(Paint paint, const Lift& lift, const Box& model, double depth) {
+    paint.is_revolved = lift.kind == Lift::Kind::kRevolve;
+    if (paint.is_revolved) paint.centre.x() += lift.radius - model.centre().x();
+    if (lift.kind != Lift::Kind::kExtrude) return paint;
+    paint.growth = 2.0 * (lift.taper - 1.0) / (lift.taper + 1.0) / depth;
+    paint.twist = radians(lift.twist) / depth;
+    return paint;
+}
+
 }  // namespace choron

@@ -6,6 +6,8 @@
 #include <string_view>
 
 #include "geometry/mesh.h"
+#include "geometry/paint.h"
+#include "math/box.h"
 
 namespace choron {
 
@@ -34,5 +36,8 @@ struct Lift {
 /// refined as far as that needs, and otherwise an extrusion keeps its vertices. Throws if the
 /// result would be too large.
 SolidMesh lifted(TetMesh model, const Lift& lift, int elements, bool may_refine);
+
+/// The paint of a model that took up this box, for the solid of this depth in w.
+Paint lifted(Paint paint, const Lift& lift, const Box& model, double depth);
 
 }  // namespace choron

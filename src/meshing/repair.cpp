@@ -1,7 +1,5 @@
 #include "meshing/repair.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <map>
@@ -16,9 +14,6 @@
 
 namespace choron {
 namespace {
-
-/// Holes are small while their lids add no more than this part to the surface's area.
-constexpr double kMostHoleArea = 0.12;
 
 /// The best triangulation of a polygon takes time in the cube of its corners.
 constexpr std::size_t kMostCornersToOptimise = 400;
@@ -111,30 +106,6 @@ std::vector<std::vector<int>> find_holes(const std::vector<Triangle>& triangles)
     return holes;
 }
 
-void close_holes(TriMesh& surface, const Place& place) {
-    const Points& x = surface.vertices;
-    const std::vector<std::vector<int>> holes = find_holes(surface.elements);
-    const double area = area_of(x, surface.elements);
-    std::vector<Triangle> lids;
-    std::size_t edges = 0;
-    double open = 0.0;
-    for (const std::vector<int>& hole : holes) {
-        const std::size_t before = lids.size();
-        if (open <= kMostHoleArea * area) add_polygon(x, hole, lids);
-        open += area_of(x, std::span(lids).subspan(before));
-        edges += hole.size();
-    }
-    const std::string count = fmt::format("{} hole{} with {} border edges", holes.size(),
-                                          holes.size() == 1 ? "" : "s", edges);
-    if (open > kMostHoleArea * area) {
-        throw Error(place, fmt::format("the surface is open, or the file is cut off: {} would add "
-                                       "over {:g}% to its area, which is too much to close",
-                                       count, 100.0 * kMostHoleArea));
-    }
-    if (open > 1e-6 * area) Listener::warn(place, "the surface is open; closed " + count);
-    std::ranges::copy(lids, std::back_inserter(surface.elements));
-}
-
 /// For each vertex, the first that is near it. Only neighbours along an askew line are compared.
 std::vector<int> first_near(const Points& x, double distance) {
     const Eigen::VectorXd along = Vec4(0.5711, 0.6571, 0.4123, 0.2551).transpose().lazyProduct(x);
@@ -196,17 +167,49 @@ void weld_if_open(Mesh<N>& surface) {
     drop_unused_vertices(surface);
 }
 
-TriMesh closed_surface(Points vertices, const std::vector<std::vector<int>>& polygons,
-                       const Place& place) {
+TriMesh triangulated(Points vertices, const std::vector<std::vector<int>>& polygons) {
     TriMesh surface{std::move(vertices)};
-    for (const std::vector<int>& polygon : polygons)
+    for (std::size_t done = 0; const std::vector<int>& polygon : polygons) {
+        if (++done % 16'384 == 0) Listener::tell_stage("Joining its faces");
         add_polygon(surface.vertices, polygon, surface.elements);
+    }
     weld_if_open(surface);
-    if (surface.elements.empty())
-        throw Error(
-            place, "there are no faces and no tetrahedra: the file has only points, or is cut off");
-    if (!orient_alike(surface.elements).is_one_sided) close_holes(surface, place);
     return surface;
+}
+
+Lids close_holes(TriMesh& surface) {
+    const double area = area_of(surface.vertices, surface.elements);
+    Lids lids;
+    for (const std::vector<int>& hole : find_holes(surface.elements)) {
+        if (hole.size() > 100) Listener::tell_stage("Closing its holes");
+        add_polygon(surface.vertices, hole, surface.elements);
+        ++lids.holes;
+        lids.edges += hole.size();
+    }
+    lids.share = area_of(surface.vertices, surface.elements) / area - 1.0;
+    return lids;
+}
+
+Lids close_holes(SurfaceMesh& surface) {
+    const double area = volume(surface);
+    const std::vector<Triangle> rim = outer_facets(surface).elements;
+    DisjointSets sets(surface.vertex_count());
+    for (const Triangle& triangle : rim) sets.join_all(triangle);
+    const std::vector<int> hole_of = sets.labels().of_item;
+    std::map<int, std::vector<Triangle>> holes;
+    for (const Triangle& triangle : rim) holes[hole_of[triangle[0]]].push_back(triangle);
+
+    int apex = surface.vertex_count();
+    surface.vertices.conservativeResizeLike(Points::Zero(4, apex + std::ssize(holes)));
+    for (const auto& [hole, triangles] : holes) {
+        for (const auto [a, b, c] : triangles) {
+            surface.vertices.col(apex) +=
+                centroid(surface.vertices, Triangle{a, b, c}) / std::ssize(triangles);
+            surface.elements.push_back({apex, b, a, c});
+        }
+        ++apex;
+    }
+    return {holes.size(), rim.size(), volume(surface) / area - 1.0};
 }
 
 template void drop_repeats(std::vector<Triangle>&, bool);

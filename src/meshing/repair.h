@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "base/error.h"
 #include "geometry/mesh.h"
 
 namespace choron {
@@ -16,9 +15,19 @@ void drop_repeats(std::vector<Simplex<N>>& simplices, bool cancels);
 template <std::size_t N>
 void weld_if_open(Mesh<N>& surface);
 
-/// A closed surface from a 3D file's polygons. Small holes are closed, with a warning. Throws at
-/// `place` if they are large.
-TriMesh closed_surface(Points vertices, const std::vector<std::vector<int>>& polygons,
-                       const Place& place);
+/// A 3D file's polygons as triangles, welded if they are open.
+TriMesh triangulated(Points vertices, const std::vector<std::vector<int>>& polygons);
+
+struct Lids {
+    std::size_t holes = 0;
+    std::size_t edges = 0;
+    double share = 0.0;  ///< their area, over that of the surface
+};
+
+/// Gives each hole of an oriented surface the lid of least area.
+Lids close_holes(TriMesh& surface);
+
+/// In 4D, a lid is a cone from the middle of its rim. Its `edges` are triangles.
+Lids close_holes(SurfaceMesh& surface);
 
 }  // namespace choron

@@ -8,16 +8,12 @@
 #include <map>
 
 #include "base/disjoint_sets.h"
-#include "base/notices.h"
 #include "geometry/adjacency.h"
 #include "meshing/repair.h"
 #include "meshing/winding.h"
 
 namespace choron {
 namespace {
-
-/// More than this part of a surface's area inside its own solid is not a slip of the modeller's.
-constexpr double kMostBuried = 0.02;
 
 /// More than this part of a mesh's volume in elements that are inside out is a fold.
 constexpr double kMostFolded = 1e-3;
@@ -87,11 +83,11 @@ void reverse_all(std::vector<Simplex<N>>& elements) {
 }
 
 /// A closed patch is a shell. Open ones that touch are one together, with the file's orientation.
+/// There are none if any has a gap.
 template <std::size_t N>
-std::vector<std::vector<Simplex<N>>> find_shells(Mesh<N>& surface, const Place& place) {
+std::vector<std::vector<Simplex<N>>> find_shells(Mesh<N>& surface) {
     const Patches patches = orient_alike(surface.elements);
-    if (patches.is_one_sided)
-        throw Error(place, "the surface is one-sided, so it intersects itself and has no inside");
+    if (patches.is_one_sided) return {};
     DisjointSets touching(surface.vertex_count());
     for (int e = 0; e < surface.element_count(); ++e) {
         if (patches.is_open[patches.of_element[e]]) touching.join_all(surface.elements[e]);
@@ -105,10 +101,7 @@ std::vector<std::vector<Simplex<N>>> find_shells(Mesh<N>& surface, const Place& 
     }
     std::vector<std::vector<Simplex<N>>> shells;
     for (auto& [name, shell] : by_name) {
-        if (name < 0 && !has_no_gap(surface.vertices, shell)) {
-            throw Error(place, "the surface is not closed: there is a gap in the part that has " +
-                                   format_place<N>(surface.vertices.col(shell[0][0])));
-        }
+        if (name < 0 && !has_no_gap(surface.vertices, shell)) return {};
         shells.push_back(std::move(shell));
     }
     return shells;
@@ -122,10 +115,11 @@ double volume_inside(const Mesh<N>& surface) {
 }
 
 template <std::size_t N>
-void face_outwards(Mesh<N>& surface, const Place& place) {
+bool face_outwards(Mesh<N>& surface) {
     const Points& x = surface.vertices;
     const double size = Box::around(x).size().norm();
-    std::vector<std::vector<Simplex<N>>> shells = find_shells(surface, place);
+    std::vector<std::vector<Simplex<N>>> shells = find_shells(surface);
+    if (shells.empty()) return false;
     std::vector<std::size_t> shell_of;
     surface.elements.clear();
     for (std::size_t i = 0; i < shells.size(); ++i) {
@@ -151,12 +145,11 @@ void face_outwards(Mesh<N>& surface, const Place& place) {
             e += static_cast<int>(shell.size());
         }
     }
-    if (std::abs(volume_inside(surface)) <= 1e-12 * std::pow(size, N))
-        throw Error(place, "the surface encloses nothing: it is flat, or intersects itself");
+    return std::abs(volume_inside(surface)) > 1e-12 * std::pow(size, N);
 }
 
 template <std::size_t N>
-bool check_crossings(const Mesh<N>& surface, bool merges, const Place& place) {
+std::optional<Burial> find_burial(const Mesh<N>& surface) {
     const Winding<N> winding(surface);
     const double step = 1e-4 * Box::around(surface.vertices).size().norm();
     std::vector<Probe> probes = probes_on(surface.vertices, surface.elements, 2000);
@@ -165,17 +158,16 @@ bool check_crossings(const Mesh<N>& surface, bool merges, const Place& place) {
         return winding.at(probe.point - step * probe.normal) <= 1 &&
                winding.at(probe.point + step * probe.normal) >= 0;
     });
-    if (probes.empty()) return false;
-    const double buried = static_cast<double>(probes.size()) / all;
-    const std::string fact = fmt::format(
-        "the solid intersects itself: about {:.2g}% of its surface lies inside it or is "
-        "inside out, as at {}",
-        std::min(99.0, 100.0 * buried), format_place<N>(probes.front().point));
-    if (buried > kMostBuried && !merges)
-        throw Error(place,
-                    fact + ". It has no plain volume, but `merge` takes all that it encloses");
-    if (!merges) Listener::warn(place, fact);
-    return true;
+    if (probes.empty()) return std::nullopt;
+    return Burial{static_cast<double>(probes.size()) / all, probes.front().point};
+}
+
+template <std::size_t N>
+std::string Burial::words() const {
+    return fmt::format(
+        "the solid intersects itself: about {:.2g}% of its surface lies inside it or is inside "
+        "out, as at {}",
+        std::min(99.0, 100.0 * share), format_place<N>(example));
 }
 
 template <std::size_t N>
@@ -213,10 +205,12 @@ void orient_solid(Mesh<N>& mesh, const Place& place) {
 
 template double volume_inside(const TriMesh&);
 template double volume_inside(const SurfaceMesh&);
-template void face_outwards(TriMesh&, const Place&);
-template void face_outwards(SurfaceMesh&, const Place&);
-template bool check_crossings(const TriMesh&, bool, const Place&);
-template bool check_crossings(const SurfaceMesh&, bool, const Place&);
+template bool face_outwards(TriMesh&);
+template bool face_outwards(SurfaceMesh&);
+template std::optional<Burial> find_burial(const TriMesh&);
+template std::optional<Burial> find_burial(const SurfaceMesh&);
+template std::string Burial::words<3>() const;
+template std::string Burial::words<4>() const;
 template void orient_solid(TetMesh&, const Place&);
 template void orient_solid(SolidMesh&, const Place&);
 

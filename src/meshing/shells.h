@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
 #include "base/error.h"
 #include "geometry/mesh.h"
 
 // Checks and orients what a file gives. A surface is triangles in 3D for N = 3, or tetrahedra in 4D
-// for N = 4. All of this throws at `place` if there is no solid to be had.
+// for N = 4.
 
 namespace choron {
 
@@ -12,17 +13,29 @@ namespace choron {
 template <std::size_t N>
 double volume_inside(const Mesh<N>& surface);
 
-/// Makes each closed shell face out of the solid. One that lies inside another is a cavity.
+/// Makes each closed shell face out of the solid. One that lies inside another is a cavity. Returns
+/// false if it has a gap, is one-sided or encloses nothing.
 template <std::size_t N>
-void face_outwards(Mesh<N>& surface, const Place& place);
+bool face_outwards(Mesh<N>& surface);
 
-/// A surface that crosses itself a little is let pass with a warning, and so is any with `merges`.
-/// Returns whether it crosses itself at all.
+/// More than this part of a surface inside its own solid is not a slip of the modeller's.
+inline constexpr double kMuchBuried = 0.02;
+
+/// The part of a surface that lies inside its own solid, or is inside out.
+struct Burial {
+    template <std::size_t N>
+    std::string words() const;
+
+    double share;
+    Vec4 example;
+};
+
+/// Empty unless the surface crosses itself.
 template <std::size_t N>
-bool check_crossings(const Mesh<N>& surface, bool merges, const Place& place);
+std::optional<Burial> find_burial(const Mesh<N>& surface);
 
 /// Orients a volume mesh, of tetrahedra in 3D or of pentachora, and drops repeated elements. Flat
-/// ones stay, and agree with their neighbours.
+/// ones stay, and agree with their neighbours. Throws at `place` if it is flat or folded.
 template <std::size_t N>
 void orient_solid(Mesh<N>& mesh, const Place& place);
 

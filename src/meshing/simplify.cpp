@@ -8,6 +8,7 @@
 namespace choron {
 
 void simplify(TriMesh& surface, int triangles) {
+    if (surface.element_count() <= triangles) return;
     constexpr float kMostError = 0.01F;  // as a part of its size
     const Box box = Box::around(surface.vertices);
     const Eigen::Matrix4Xf x = (surface.vertices.colwise() - box.centre()).cast<float>();

@@ -70,11 +70,14 @@ std::unique_ptr<ExportJob> export_film(std::unique_ptr<FrameSource> frames, cons
     return std::make_unique<FilmExport>(std::move(frames), film, fps, output, options);
 }
 
+Image image_of(const Still& still, const FilmOptions& options) {
+    Renderer renderer(Quality::kFine);
+    return picture_of(still, camera_for(still.view, still.snapshot), options, renderer);
+}
+
 void export_picture(const Still& still, const std::filesystem::path& output,
                     const FilmOptions& options) {
-    Renderer renderer(Quality::kFine);
-    write_file(output, encode_png(picture_of(still, camera_for(still.view, still.snapshot), options,
-                                             renderer)));
+    write_file(output, encode_png(image_of(still, options)));
 }
 
 }  // namespace choron

@@ -6,6 +6,7 @@
 
 #include "output/export_job.h"
 #include "recording/frame_source.h"
+#include "render/capture.h"
 
 namespace choron {
 
@@ -32,13 +33,15 @@ struct FilmOptions {
     bool shows_cursor = true;
 };
 
-// Both need a current OpenGL context.
+// These need a current OpenGL context.
 
 /// An MP4, a GIF or numbered PNGs. Frame k shows the film's second k speed / fps, so one that ends
 /// as it began can loop.
 std::unique_ptr<ExportJob> export_film(std::unique_ptr<FrameSource> frames, const Film& film,
                                        const std::filesystem::path& output,
                                        const FilmOptions& options);
+
+Image image_of(const Still& still, const FilmOptions& options);
 
 /// One PNG.
 void export_picture(const Still& still, const std::filesystem::path& output,

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "geometry/surface.h"
-#include "snapshot/painted_slice.h"
 
 namespace choron {
 namespace {
@@ -43,7 +42,7 @@ void SurfaceCoder::put_skin(const Snapshot::Piece& piece) {
         tetrahedra(4, t) = !skin.cuts.empty() && skin.cuts[t] != 0 ? 1 : 0;
     }
     const Counts rest =
-        (kRestSteps * pattern_coordinates(piece)).array().round().cast<std::int64_t>();
+        (kRestSteps * atlas_.pattern_coordinates(piece)).array().round().cast<std::int64_t>();
     for (const Counts& counts : {rest, originals, tetrahedra}) {
         put(counts.cols());
         put_differences(counts);
@@ -51,6 +50,7 @@ void SurfaceCoder::put_skin(const Snapshot::Piece& piece) {
 }
 
 std::vector<int> SurfaceCoder::add(const Snapshot& snapshot) {
+    atlas_.add(snapshot);
     auto old = std::exchange(tracks_, {});
     std::vector<int> numbers;
     for (const Snapshot::Piece& piece : snapshot.pieces) {
@@ -78,6 +78,14 @@ std::vector<int> SurfaceCoder::add(const Snapshot& snapshot) {
         tracks_.emplace(key, std::move(track));
     }
     return numbers;
+}
+
+void SurfaceCoder::add_atlas() {
+    for (const int side : atlas_.size()) put(side);
+    const std::vector<Paint::Voxel> voxels = atlas_.voxels();
+    put_differences(
+        Eigen::Array<std::uint8_t, 3, Eigen::Dynamic>::Map(voxels[0].data(), 3, std::ssize(voxels))
+            .cast<std::int64_t>());
 }
 
 }  // namespace choron

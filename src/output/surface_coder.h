@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "snapshot/snapshot.h"
+#include "snapshot/paint_atlas.h"
 
 namespace choron {
 
@@ -18,6 +18,9 @@ class SurfaceCoder {
 public:
     /// Returns the number of each piece's track: its run of positions while its skin lasts.
     std::vector<int> add(const Snapshot& snapshot);
+
+    /// The models' own colours, which come after the last snapshot.
+    void add_atlas();
 
     /// What has been coded since the last call.
     std::string take() { return std::exchange(bytes_, {}); }
@@ -40,6 +43,7 @@ private:
     void put_skin(const Snapshot::Piece& piece);
 
     std::string bytes_;
+    PaintAtlas atlas_;
     std::map<Revision, int> skins_;
     std::map<std::tuple<BodyId, Revision, bool>, Track> tracks_;  ///< those of the last snapshot
     int track_count_ = 0;

@@ -236,6 +236,8 @@ private:
         for (const char* name : {"page.vert", "body.frag", "depth.frag", "contact.frag",
                                  "blur.frag", "backdrop.vert", "backdrop.frag"})
             root_["shaders"][name] = shader_source(name);
+        coder_.add_atlas();
+        surfaces_ += coder_.take();
         const std::string text = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
         write_file(output_, page_with(deflated(text + '\0' + surfaces_)));
         if (least_rate_ < kPageRate) {

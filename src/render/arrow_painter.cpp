@@ -32,7 +32,7 @@ std::string with_unit(double value, std::string_view unit) {
 }
 
 std::string words_for_arrow(const Vec4& value, std::string_view unit, const Vec4& normal) {
-    const std::string whole = with_unit(value.norm(), unit);
+    std::string whole = with_unit(value.norm(), unit);
     const double out = value.dot(normal);
     if (std::abs(out) < 0.1 * value.norm()) return whole;
     const bool is_reversed = direction_name(normal).starts_with('-');

@@ -65,6 +65,7 @@ GpuSkins::Piece::Piece(const Skin& skin)
 void GpuSkins::upload(const Snapshot& snapshot) {
     keep_known_pieces(snapshot);
     make_room();
+    if (atlas_.add(snapshot) || !atlas_texture_) send_atlas(snapshot);
     const Offsets room = std::exchange(room_, {});  // if this fails, all is sent again
     std::vector<Job> jobs;
     Offsets next{};
@@ -73,7 +74,8 @@ void GpuSkins::upload(const Snapshot& snapshot) {
         Piece& own = pieces_[i];
         const bool is_new = std::exchange(own.offsets, next) != next;
         if (is_new) send_topology(own);
-        if (is_new || own.has_strain || piece.strain.size() > 0) send_rest(own, piece);
+        if (is_new || own.has_strain || own.paint != piece.paint || piece.strain.size() > 0)
+            send_rest(own, piece);
         if (!is_new && own.positions == piece.positions) continue;
         send_positions(own, piece.positions);
         jobs.push_back({static_cast<int>(own.patches.original.size()), next});
@@ -123,6 +125,27 @@ void GpuSkins::make_room() {
     room_ = room;
 }
 
+// It starts afresh, so that it does not keep every model that has ever been opened.
+void GpuSkins::send_atlas(const Snapshot& snapshot) {
+    atlas_ = {};
+    atlas_.add(snapshot);
+    for (Piece& piece : pieces_) piece.paint = nullptr;
+    const auto [width, height, depth] = atlas_.size();
+    const std::vector<Paint::Voxel> voxels = atlas_.voxels();
+    glBindTexture(GL_TEXTURE_3D, atlas_texture_.emplace().name());
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGB8, width, height, depth, 0, GL_RGB, GL_UNSIGNED_BYTE,
+                 voxels.data());
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    check_allocation("the models' colours", 3 * voxels.size());
+}
+
+void GpuSkins::bind_atlas() const {
+    glActiveTexture(GL_TEXTURE3);
+    glBindTexture(GL_TEXTURE_3D, atlas_texture_ ? atlas_texture_->name() : 0);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 void GpuSkins::send_topology(const Piece& own) const {
     tetrahedra_.write(own.offsets.tetrahedron * sizeof(Tetrahedron), own.patches.tetrahedra);
     stars_.write(own.offsets.star * sizeof(int), own.stars);
@@ -132,8 +155,8 @@ void GpuSkins::send_topology(const Piece& own) const {
 /// What the pattern is painted from: the rest coordinates, with any strain in place of x.
 void GpuSkins::send_rest(Piece& own, const Snapshot::Piece& piece) const {
     Eigen::Matrix4Xf values =
-        copies(own.patches, piece.skin->rest.vertices, piece.pattern_box.centre(),
-               piece.pattern_box.size().maxCoeff() / 2.0);
+        copies(own.patches, atlas_.pattern_coordinates(piece), Vec4::Zero(), 1.0);
+    own.paint = piece.paint;
     own.has_strain = piece.strain.size() > 0;
     if (own.has_strain) values.row(0) = piece.strain(own.patches.original).cast<float>();
     rest_.write(own.offsets.vertex * sizeof(Eigen::Vector4f), values);

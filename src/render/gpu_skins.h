@@ -5,7 +5,7 @@
 #include "geometry/surface.h"
 #include "render/gl_objects.h"
 #include "render/program.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/paint_atlas.h"
 
 namespace choron {
 
@@ -44,6 +44,7 @@ public:
         Offsets offsets = kUnsent;
         Points positions;  ///< as they were sent
         bool has_strain = false;
+        std::shared_ptr<const Paint> paint;
 
         /// The GPU has its vertices as floats, from this centre and in units of this radius.
         Vec4 centre = Vec4::Zero();
@@ -56,12 +57,16 @@ public:
 
     const std::vector<Piece>& pieces() const { return pieces_; }
 
+    /// For body.frag.
+    void bind_atlas() const;
+
     /// Runs slice.comp, whose own buffers the caller has bound.
     void slice(const Program& program, std::vector<Job> jobs) const;
 
 private:
     void keep_known_pieces(const Snapshot& snapshot);
     void make_room();
+    void send_atlas(const Snapshot& snapshot);
     void send_topology(const Piece& own) const;
     void send_rest(Piece& own, const Snapshot::Piece& piece) const;
     void send_positions(Piece& own, const Points& positions) const;
@@ -70,6 +75,8 @@ private:
     Program normals_program_{"normals.comp"};
     std::vector<Piece> pieces_;
     Offsets room_{};
+    PaintAtlas atlas_;
+    std::optional<Texture> atlas_texture_;
     Buffer tetrahedra_, stars_, smoothness_, rest_, positions_, normals_, jobs_;
 };
 

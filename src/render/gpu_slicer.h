@@ -49,6 +49,8 @@ public:
     /// `instances` has an `Instance` for each piece of the snapshot.
     void draw(const Buffer& instances, GLenum primitive = GL_TRIANGLES) const;
 
+    void bind_atlas() const { skins_.bind_atlas(); }
+
     /// These copy the slice back, in an order that is the same each time. They wait for the GPU.
     std::vector<Corner> read_corners(const LevelSet& section) const;
     TriangleMesh read_back() const;

@@ -177,6 +177,7 @@ void Renderer::draw_pane(const DrawParams& params, const Pane& pane, const Canva
 
     const InPane in_pane(pane, canvas);
     glClear(GL_DEPTH_BUFFER_BIT);
+    slicer_.bind_atlas();
     shadow_map_.bind_textures();
     draw_bodies(stage);
     glDisable(GL_CLIP_DISTANCE0);

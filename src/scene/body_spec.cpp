@@ -133,7 +133,7 @@ Body saved_body(Body body, const BodySpec& spec) {
 }  // namespace
 
 Body rest_body(const ShapeSpec& shape) {
-    Body body{.is_half_space = shape.is_half_space};
+    Body body{.is_half_space = shape.is_half_space, .paint = shape.paint};
     for (const auto& solid : make_solids(shape, body))
         body.pieces.push_back({.id = body.next_piece_id++, .solid = solid});
     return body;

@@ -40,6 +40,8 @@ struct ShapeSpec {
     int budget = 0;         ///< as in `BudgetedMesh`
     double crease_angle = radians(5.0);
     bool is_half_space = false;
+    bool is_lifted = false;
+    std::shared_ptr<const Paint> paint;
     std::function<SolidMesh()> make_mesh;
     std::function<SurfaceMesh()> make_sheet;  ///< in its place, for a sheet
     std::optional<Body> saved;            ///< in place of both: a body that is already under way

@@ -11,19 +11,15 @@
 #include "geometry/refine.h"
 #include "geometry/shapes.h"
 #include "math/box.h"
-#include "meshing/fill.h"
 #include "meshing/repair.h"
 #include "meshing/shells.h"
 #include "meshing/simplify.h"
+#include "meshing/solidify.h"
+#include "scene/painting.h"
 #include "scene/reading/table.h"
 
 namespace choron {
 namespace {
-
-/// A boundary with fewer vertices than these is taken to have flat faces, and not to stand for a
-/// curved one.
-constexpr int kFewVertices3D = 150;
-constexpr int kFewVertices4D = 1000;
 
 /// A finer surface takes long to fill and to cut, and shows little more.
 constexpr int kMostTriangles = 75'000;
@@ -35,17 +31,25 @@ public:
           options_(options),
           budget_(options.elements.value_or(kUsualBudget)) {}
 
-    BudgetedMesh operator()(ModelFile file) const {
+    BudgetedMesh operator()(ModelFile file) {
+        has_z_up_ |= file.has_z_up;
         const bool is_volume = !file.tetrahedra.empty();
         TetMesh model = is_volume ? volume_model(file) : surface_model(file);
         const Lift& lift = options_.lift;
-        const bool is_faceted = model.vertex_count() < kFewVertices3D ||
-                                (!is_volume && std::ssize(file.polygons) < kFewVertices3D);
+        const bool is_faceted = model.vertex_count() < kFewVertices<3> ||
+                                (!is_volume && std::ssize(file.polygons) < kFewVertices<3>);
         const bool is_kept = is_volume && !options_.elements && lift.kind == Lift::Kind::kExtrude;
+
+        std::optional<Paint> paint = is_volume ? std::nullopt : paint_of(file, placed_);
+        const Box box = Box::around(model.vertices);
 
         Listener::tell_stage("Adding the fourth dimension");
         BudgetedMesh solid{
             at_place([&] { return lifted(std::move(model), lift, budget_, !is_kept); }), budget_};
+        solid.is_lifted = true;
+        if (paint)
+            solid.paint = std::make_shared<Paint>(
+                lifted(std::move(*paint), lift, box, Box::around(solid.mesh.vertices).size().w()));
         if (is_faceted) solid.crease_angle = radians(20.0);
         if (lift.kind == Lift::Kind::kInflate) solid.crease_angle = radians(60.0);
         check_size(solid.mesh.vertices, place_);
@@ -59,7 +63,7 @@ public:
         if (boundary.elements.empty()) throw Error(place_, "its cells are all flat");
         resize(boundary);
         BudgetedMesh solid{filled(boundary)};
-        if (boundary.vertex_count() < kFewVertices4D) solid.crease_angle = radians(5.0);
+        if (boundary.vertex_count() < kFewVertices<4>) solid.crease_angle = radians(5.0);
         solid.budget = options_.elements.value_or(
             std::clamp(solid.mesh.element_count(), kDefaultElements, kUsualBudget));
         if (options_.elements || options_.use != ImportOptions::Use::kConverted) {
@@ -104,26 +108,39 @@ private:
 
     template <std::size_t N>
     void resize(Mesh<N>& mesh) const {
-        Points& x = mesh.vertices;
-        const double size = Box::around(x).size().maxCoeff();
+        mesh.vertices = placed(mesh.vertices, mesh.vertices);
+        check_size(mesh.vertices, place_);
+    }
+
+    /// Scales and turns points as a model with these vertices must be.
+    Points placed(Points x, const Points& model) const {
+        const double size = Box::around(model).size().maxCoeff();
         x *= options_.size && size > 0.0 ? *options_.size / size : options_.scale;
-        if (options_.has_z_up) {
+        if (has_z_up_) {
             x.row(1).swap(x.row(2));
             x.row(2) *= -1.0;
         }
-        check_size(x, place_);
+        return x;
     }
 
     TetMesh volume_model(ModelFile& file) const {
         TetMesh model{to_points(file.vertices), std::move(file.tetrahedra)};
         orient_solid(model, place_);
         resize(model);
-        check_crossings(outer_facets(model), options_.merges, place_);
+        TriMesh surface = outer_facets(model);
+        drop_unused_vertices(surface);
+        const std::optional<Burial> burial = find_burial(surface);
+        if (burial && burial->share > kMuchBuried) return filled(surface);
+        if (burial && !options_.merges) Listener::warn(place_, burial->words<3>());
         return model;
     }
 
-    TetMesh surface_model(const ModelFile& file) const {
-        TriMesh surface = closed_surface(to_points(file.vertices), file.polygons, place_);
+    TetMesh surface_model(const ModelFile& file) {
+        TriMesh surface = triangulated(to_points(file.vertices), file.polygons);
+        if (surface.elements.empty())
+            throw Error(
+                place_,
+                "there are no faces and no tetrahedra: the file has only points, or is cut off");
         if (const int given = surface.element_count(); given > kMostTriangles) {
             Listener::tell_stage("Simplifying its surface");
             simplify(surface, kMostTriangles);
@@ -134,23 +151,14 @@ private:
             Listener::warn(place_, fmt::format("its {} triangles were simplified to {}", given,
                                                surface.element_count()));
         }
+        placed_ = placed(to_points(file.vertices), surface.vertices);
         resize(surface);
         return filled(surface);
     }
 
     template <std::size_t N>
-    Mesh<N + 1> filled(Mesh<N>& surface) const {
-        Listener::tell_stage("Checking its surface");
-        face_outwards(surface, place_);
-        if (!check_crossings(surface, options_.merges, place_)) {
-            // Thin cones will do only for a polytope, which has no more than its corners to show.
-            auto cones = fill_from_centre(surface);
-            const bool is_simple =
-                surface.vertex_count() < (N == 3 ? kFewVertices3D : kFewVertices4D);
-            if (cones && is_simple) return std::move(*cones);
-        }
-        const int inner_vertices = std::min(surface.vertex_count() / 2, budget_ / 16);
-        return at_place([&] { return fill(surface, inner_vertices); });
+    Mesh<N + 1> filled(const Mesh<N>& surface) const {
+        return solidified(surface, {place_, budget_ / 16, options_.merges});
     }
 
     /// A mesh that is to ride in a cage must be fine enough to bend with it.
@@ -173,6 +181,8 @@ private:
     Place place_;
     const ImportOptions& options_;
     int budget_;
+    bool has_z_up_ = options_.has_z_up;
+    Points placed_;  ///< a surface's vertices, as its file numbers them
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ struct ImportOptions {
     double scale = 1.0;
     std::optional<double> size;  ///< in place of a scale: its longest side
     bool has_z_up = false;
-    bool merges = false;
+    bool merges = false;  ///< without a notice
     Lift lift;
 
     bool operator==(const ImportOptions&) const = default;

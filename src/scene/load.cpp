@@ -15,6 +15,7 @@
 #include "scene/reading/joint_reader.h"
 #include "scene/reading/scene_reader.h"
 #include "scene/reading/shape_reader.h"
+#include "scene/stance.h"
 #include "world/world.h"
 
 namespace choron {
@@ -32,6 +33,7 @@ ShapeSpec fitted_to(const ShapeSpec& old, const std::string& file, ImportOptions
     if (!options.elements)
         options.elements = old.budget > 0 ? old.budget : static_cast<int>(old.elements);
     ShapeSpec shape = imported_shape(file, options);
+    shape.paint = nullptr;
     shape.make_mesh = [make_old = old.make_mesh, make_new = shape.make_mesh] {
         const Box target = Box::around(make_old().vertices);
         SolidMesh mesh = make_new();
@@ -73,16 +75,15 @@ SceneSpec scene_round_mesh(const std::string& file, LoadOptions options) {
     BodySpec body{.name = std::filesystem::path(file).stem().string(),
                   .shape = imported_shape(file, options.import),
                   .look = default_look(0)};
-    const Box box = Box::around(body.shape.make_mesh().vertices);
-
-    body.material.young = standing_stiffness(box);
+    if (body.shape.paint) body.look.pattern = Pattern::kModel;
+    const Stance stance = stance_of(body.shape, !options.keep_coordinates);
+    body.material.young = stance.young;
 
     SceneSpec spec{.scene = {.source = file}};
     if (options.keep_coordinates) {
-        spec.scene.start.settings.floor = box.min.y();
+        spec.scene.start.settings.floor = -stance.position.y();
     } else {
-        body.placement.position = -box.centre();
-        body.placement.position.y() = -box.min.y();
+        body.placement = {stance.rotation, stance.position};
     }
     spec.bodies.push_back(std::move(body));
     return spec;
@@ -99,10 +100,6 @@ bool is_built_in(const std::string& source) {
     std::error_code unreadable;
     return !std::filesystem::is_regular_file(source, unreadable) &&
            source.find_first_of("./") == std::string::npos;
-}
-
-double standing_stiffness(const Box& bounds) {
-    return Material().young * std::max(1.0, 2.0 * bounds.size().y());
 }
 
 Scene assemble(const SceneSpec& spec, std::vector<Body> bodies) {

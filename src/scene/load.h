@@ -30,10 +30,6 @@ Scene load_scene(const std::string& source, const LoadOptions& options = {});
 /// Whether a source is to be taken for the name of a built-in scene, and not of a file.
 bool is_built_in(const std::string& source);
 
-/// The Young's modulus that a model of this size gets. A body sags in proportion to its height, and
-/// a tall one of the default jelly would collapse.
-double standing_stiffness(const Box& bounds);
-
 struct SceneSpec;
 
 /// Puts in the bodies that have been made for it, numbers them from 0, and joins them.

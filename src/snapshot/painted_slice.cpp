@@ -6,6 +6,7 @@
 
 #include "geometry/slicer.h"
 #include "geometry/surface.h"
+#include "snapshot/paint_atlas.h"
 
 namespace choron {
 namespace {
@@ -19,6 +20,8 @@ Vec3 paint_at(const Snapshot::Piece& piece, const Vec4& rest, double strain, boo
     const Vec3 colour = Eigen::Vector3f(piece.look.colour.data()).cast<double>();
     const Vec3 accent = Eigen::Vector3f(piece.look.accent.data()).cast<double>();
     const Pattern pattern = piece.look.pattern;
+    if (piece.paint)
+        return blend(piece.paint->colour_at(rest), {1.0, 0.95, 0.84}, is_cut ? 0.42 : 0.0);
     if (pattern == Pattern::kStrain) {
         const Vec3 warm = blend({0.36, 0.58, 0.86}, {0.98, 0.92, 0.66}, strain, 0.0, 0.5);
         return blend(blend(warm, {0.98, 0.55, 0.16}, strain, 0.5, 0.8), {0.72, 0.05, 0.16}, strain,
@@ -46,7 +49,7 @@ void add_piece(const Snapshot::Piece& piece, const Frame& frame, PaintedSlice& s
     snap_to_slice(x, piece.positions.cwiseAbs().maxCoeff());
     if (x.row(3).minCoeff() >= 0.0 || x.row(3).maxCoeff() < 0.0) return;
     const SmoothPatches patches = split_at_creases(skin.rest, skin.crease_angle, skin.cuts);
-    const Points rest = pattern_coordinates(piece);
+    const Points rest = piece.paint ? skin.rest.vertices : PaintAtlas().pattern_coordinates(piece);
 
     std::map<std::pair<int, int>, std::uint32_t> on_edges;
     const auto vertex_on = [&](int below, int above, bool is_cut) {
@@ -87,11 +90,6 @@ void add_piece(const Snapshot::Piece& piece, const Frame& frame, PaintedSlice& s
 }
 
 }  // namespace
-
-Points pattern_coordinates(const Snapshot::Piece& piece) {
-    return (piece.skin->rest.vertices.colwise() - piece.pattern_box.centre()) * 2.0 /
-           piece.pattern_box.size().maxCoeff();
-}
 
 PaintedSlice painted_slice(const Snapshot& snapshot, const Frame& frame) {
     PaintedSlice slice;

@@ -18,7 +18,4 @@ struct PaintedSlice {
 
 PaintedSlice painted_slice(const Snapshot& snapshot, const Frame& frame);
 
-/// A piece's rest coordinates as its pattern has them: from -1 to 1 along the body's longest side.
-Points pattern_coordinates(const Snapshot::Piece& piece);
-
 }  // namespace choron

@@ -9,6 +9,7 @@
 #include "bodies/look.h"
 #include "bodies/skin.h"
 #include "geometry/cut_mesh.h"
+#include "geometry/paint.h"
 #include "geometry/triangle_mesh.h"
 #include "math/box.h"
 #include "math/frame.h"
@@ -43,6 +44,7 @@ struct Snapshot {
 
         std::optional<Interior> interior;  ///< only a cutaway needs it
         bool is_asleep = false;
+        std::shared_ptr<const Paint> paint;  ///< for `Pattern::kModel`
     };
 
     /// A point at which two things press on each other.

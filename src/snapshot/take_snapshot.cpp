@@ -41,10 +41,13 @@ Interior interior_of(const Piece& piece, const Box& rest_box, Quantity quantity)
 Look look_of(const Body& body, const Solid& solid) {
     constexpr double kSoftestRubber = 8e5;
     Look look = body.look;
+    if (look.pattern == Pattern::kModel && !body.paint) look.pattern = Pattern::kPlain;
     if (look.finish != Finish::kAuto) return look;
     look.finish = body.materials.front().young < kSoftestRubber ? Finish::kJelly : Finish::kRubber;
     if (solid.is_sheet()) look.finish = Finish::kCloth;
     if (body.kind != Kind::kSoft) look.finish = Finish::kStone;
+    if (look.pattern == Pattern::kModel)
+        look.finish = Finish::kRubber;  // which leaves colours as they are
     return look;
 }
 
@@ -61,6 +64,7 @@ Snapshot::Piece snapshot_piece(const Body& body, const Piece& piece,
                            .is_asleep = body.kind != Kind::kStatic && piece.cache.is_asleep};
     if (body.look.pattern == Pattern::kStrain)
         result.strain = surface_strain(piece, body.materials);
+    if (body.look.pattern == Pattern::kModel) result.paint = body.paint;
     if (inside) result.interior = interior_of(piece, body.rest_box, *inside);
     return result;
 }

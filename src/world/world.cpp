@@ -142,6 +142,9 @@ void World::step() {
     }
     measure_indenter_force(state);
     let_go_of_finished_grabs(state);
+    for (Body& body : state.bodies) {
+        for (Piece& piece : body.pieces) piece.acceleration.setZero();
+    }
     ++state.step;
     state.time += state.settings.time_step;
     clock.end(StepStage::kFinish);

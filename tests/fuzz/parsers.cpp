@@ -18,6 +18,7 @@
 #ifdef CHORON_HAS_GRAPHICS
 #include "app/preferences.h"
 #include "document/scene_text.h"
+#include "formats/gltf.h"
 #endif
 
 namespace choron::test {
@@ -44,6 +45,12 @@ void use_tetgen(const Path& path) {
     write_file(Path(path).replace_extension(".ele"), both.substr(std::min(end + 1, both.size())));
     write_file(path, both.substr(0, end));
     use_mesh(path);
+}
+
+void use_materials(const Path& path) {
+    const Path model = Path(path).replace_extension(".obj");
+    write_file(model, "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
+    use_mesh(model);
 }
 
 void use_scene(const Path& path) {
@@ -98,6 +105,9 @@ constexpr std::array kParsers{
     Parser{"medit", ".mesh", use_mesh},
     Parser{"vega", ".veg", use_mesh},
     Parser{"vtk", ".vtk", use_mesh},
+    Parser{"vtu", ".vtu", use_mesh},
+    Parser{"gltf", ".gltf", [](const Path& path) { plain_gltf(read_file(path), path); }},
+    Parser{"mtl", ".mtl", use_materials},
     Parser{"tetgen", ".node", use_tetgen},
     Parser{"pokes", ".csv", [](const Path& path) { parse_pokes(read_file(path), path); }},
     Parser{"material", ".toml", [](const Path& path) { load_material(path); }},

@@ -11,7 +11,7 @@
 namespace choron {
 
 /// How a body starts, in numbers: its name, kind, place, shape, motion and friction.
-void draw_inspector(SceneEditor& editor, BodyId body);
+void draw_inspector(SceneEditor& editor, BodyId id);
 
 /// A shape's lengths and its other keys, or a mesh file's options.
 void draw_shape_options(SceneEditor& editor, const BuiltBody& built);

@@ -25,8 +25,8 @@ constexpr std::array<std::string_view, kJointNames.size()> kJointTips{
 /// With these two axes of the world first, and the others after them.
 Mat4 axes_starting_with(int first, int second) {
     std::array order{0, 1, 2, 3};
-    std::ranges::stable_partition(order, [&](int axis) { return axis == second; });
-    std::ranges::stable_partition(order, [&](int axis) { return axis == first; });
+    std::ranges::sort(order, {},
+                      [&](int axis) { return std::tuple(axis != first, axis != second, axis); });
     const Mat4 world = Mat4::Identity();
     return world(Eigen::all, order);
 }

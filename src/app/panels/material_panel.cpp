@@ -151,7 +151,7 @@ bool edit_look(Look& look) {
     bool changed = ui::enum_row("Finish", look.finish, kFinishNames);
     ui::tip("How it takes the light. Auto goes by its kind and its stiffness.");
     changed |= ui::enum_row("Pattern", look.pattern, kPatternNames);
-    if (look.pattern == Pattern::kStrain) return changed;
+    if (look.pattern == Pattern::kStrain || look.pattern == Pattern::kModel) return changed;
     const bool is_melon = look.pattern == Pattern::kMelon;
     ui::row("Colours");
     changed |= ImGui::ColorEdit3(is_melon ? "rind" : "low w", look.colour.data(),

@@ -99,9 +99,6 @@ void edit_import(SceneEditor& editor, BodyId body, const ImportOptions& before) 
         options.elements = static_cast<int>(std::lround(elements));
     edit_lift(options.lift);
     ui::check("Z is up", options.has_z_up, "As in most STL and CAD files");
-    ImGui::SameLine();
-    ui::check("Merge overlaps", options.merges,
-              "Takes all that a self-intersecting surface encloses");
     if (options != before)
         editor.submit("shape", [=](Transaction& edit) { set_import_options(edit, body, options); });
 }

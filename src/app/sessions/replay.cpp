@@ -34,9 +34,10 @@ void Replay::advance(double seconds) {
         if (is_playing_ && time_ >= recording_.time_of(last())) seek(last());
         return;
     }
-    film_time_ = std::min(*film_time_ + seconds, film().duration());
-    is_playing_ = is_playing_ && film_time_ < film().duration();
-    const auto [shot, own_time] = film().at(*film_time_);
+    const double now = std::min(*film_time_ + seconds, film().duration());
+    film_time_ = now;
+    is_playing_ = is_playing_ && now < film().duration();
+    const auto [shot, own_time] = film().at(now);
     time_ = std::clamp(film().shots[shot].simulated_at(own_time), 0.0, recording_.duration());
 }
 
@@ -48,7 +49,8 @@ void Replay::show(const Display& display) {
 
     source_->keyframes = montage_.keyframes;
     source_->adjust_display = [display](Display& recorded) { recorded = display; };
-    Still still = film_time_ ? source_->still(film(), *film_time_) : source_->still(time_);
+    const std::optional<double> time = film_time();
+    Still still = time ? source_->still(film(), *time) : source_->still(time_);
     status_ = {std::make_shared<State>(source_->recorded(step()).state),
                std::make_shared<Snapshot>(std::move(still.snapshot))};
     view_ = still.view;

@@ -70,8 +70,7 @@ private:
                                                          : aim.at_depth_of(first);
     }
 
-    void join(Pick first, const std::optional<Pick>& second, const Vec4& anchor) {
-        first_.reset();
+    void join(const Pick& first, const std::optional<Pick>& second, const Vec4& anchor) {
         context().editor.submit(
             "join", [=, options = joint_, axes = axes_](Transaction& edit, const State& world) {
                 restate(edit, second ? BodyIds{first.body, second->body} : BodyIds{first.body},
@@ -91,6 +90,7 @@ private:
                 joint.length = (frames[1].origin - frames[0].origin).norm();
                 add_joint(edit, suited_to_load(joint, now->scene.start), frames);
             });
+        first_.reset();
     }
 
     Joint joint_{.type = JointType::kHinge};

@@ -41,6 +41,8 @@ Colour read_colour(const Value& value) {
 void read_look(const Table& table, Look& look) {
     table.allow_only({"pattern", "colour", "accent", "finish"});
     table.read_choice("finish", look.finish, kFinishNames);
+    if (look.pattern == Pattern::kModel && (table.find("colour") || table.find("accent")))
+        look.pattern = Pattern::kGrid;
     table.read_choice("pattern", look.pattern, kPatternNames);
     if (const auto colour = table.find("colour")) look.colour = read_colour(*colour);
     if (const auto accent = table.find("accent")) look.accent = read_colour(*accent);
@@ -176,6 +178,7 @@ BodySpec read_body(const Table& table, int index, const ShapeReader& shape_of) {
     for (const Table& pin : table.tables("pin")) body.pins.push_back(read_pin(pin));
     const Table shape = table.require("shape").table();
     body.shape = shape_of ? shape_of(shape, index) : read_shape(shape);
+    if (body.shape.paint) body.look.pattern = Pattern::kModel;
     if (body.shape.saved) start_from(*body.shape.saved, table, body);
     read_identity(table, body);
     check_kind(table, body);

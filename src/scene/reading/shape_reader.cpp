@@ -242,6 +242,8 @@ ShapeSpec imported_shape(const std::filesystem::path& path, const ImportOptions&
             .elements = static_cast<double>(solid->mesh.element_count()),
             .budget = solid->budget,
             .crease_angle = solid->crease_angle,
+            .is_lifted = solid->is_lifted,
+            .paint = solid->paint,
             .make_mesh = [solid] { return solid->mesh; },
             .dimensions = {{options.size ? "size" : "scale",
                             {{options.size.value_or(options.scale), "xyzw"}}}},

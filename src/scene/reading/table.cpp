@@ -1,8 +1,10 @@
 #include "scene/reading/table.h"
+#include "formats/mesh_file.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -149,12 +151,12 @@ Table Table::parse(std::string_view text, const std::string& file) {
         const toml::node* root = &document->root;
         return Table({std::move(document), root, "the file"});
     } catch (const toml::parse_error& error) {
-        const std::string_view verdict = lowercase(file).ends_with(".toml")
-                                             ? "this is not valid TOML"
-                                             : "this is not a TOML scene, and its ending is not "
-                                               "that of a mesh format that can be read";
-        throw Error({file, static_cast<int>(error.source().begin.line)},
-                    fmt::format("{}. {}", verdict, error.description()));
+        const Place place{file, static_cast<int>(error.source().begin.line)};
+        if (lowercase(file).ends_with(".toml"))
+            throw Error(place, fmt::format("this is not valid TOML. {}", error.description()));
+        throw Error(place, fmt::format("this kind of file cannot be read. A scene is .toml, a "
+                                       "recording is .chrec, and a mesh is {}",
+                                       fmt::join(kMeshEndings, ", ")));
     }
 }
 
