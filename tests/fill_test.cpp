@@ -48,7 +48,7 @@ TEST_F(CellFraction, APolygonMayBeConcave) {
     EXPECT_NEAR(volume_of("a.obj", prism), 3.0, 1e-9);
 }
 
-TEST_F(CellFraction, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
+TEST_F(CellFraction, HolesAreClosedWithAWarning) {
     TriMesh ball = sphere_surface(1.0, 6);
     const double expected = volume_within(ball);
     const auto open_above = [&](double height) {
@@ -58,15 +58,18 @@ TEST_F(CellFraction, ASmallHoleIsClosedWithAWarningAndALargeOneRefused) {
     };
     EXPECT_NEAR(volume_of("a.obj", open_above(0.93)) / expected, 1.0, 0.01);
     EXPECT_THAT(warnings, HasSubstr("a.obj: warning: the surface is open; closed 1 hole"));
-    EXPECT_THAT(refusal_of("a.obj", open_above(0.0)), HasSubstr("too much to close"));
+    EXPECT_NEAR(volume_of("a.obj", open_above(0.0)) / expected, 0.5, 1e-6);
+    EXPECT_THAT(warnings, HasSubstr("the surface is open, or the file is cut off"));
 }
 
-TEST_F(CellFraction, OverlappingPartsAreRefusedUnlessTheyAreMerged) {
+TEST_F(CellFraction, OverlappingPartsAreMergedWithANoticeUnlessThatWasAskedFor) {
     const TriMesh cube = surface_of(cubes_at({{0, 0, 0}}));
     const std::string text = obj_of(joined(cube, cube, {0.5, 0.4, 0.3, 0}));
-    EXPECT_THAT(refusal_of("a.obj", text), HasSubstr("a.obj: the solid intersects itself"));
     const BudgetedMesh merged = import("a.obj", text, {.merges = true, .lift = {.depth = 1.0}});
     EXPECT_NEAR(volume(merged.mesh), 2.0 - 0.5 * 0.6 * 0.7, 1e-6);
+    EXPECT_EQ(warnings, "");
+    EXPECT_NEAR(volume_of("a.obj", text), volume(merged.mesh), 1e-6);
+    EXPECT_THAT(warnings, HasSubstr("a.obj: warning: the solid intersects itself"));
 }
 
 TEST_F(CellFraction, AVolumeMeshThatIsFoldedIsRefused) {

@@ -197,7 +197,7 @@ TEST_F(ModelFiles, AFileOfAnotherKindIsRefused) {
         for (const std::string& text :
              {picture, std::string("<html>Not found</html>\n"), std::string()}) {
             EXPECT_THAT(refusal_of(fmt::format("x{}", ending), text),
-                        testing::ContainsRegex("x[.][a-z4]+:.*(is not|expected|missing|cut off)"));
+                        testing::ContainsRegex("x[.][a-z34]+:.*(is not|expected|missing|cut off)"));
         }
     }
     EXPECT_THAT(refusal_of("a.stl", "version https://git-lfs.github.com/spec/v1\n"),
@@ -240,7 +240,7 @@ TEST_F(ModelFiles, AFaultIsNamedWithItsLine) {
              {"a.ply", "uchar red", "colour red", R"(a.ply:6: "colour" is not a type)"},
              {"two.msh", "2.2 0", "5.0 0", "two.msh:2: this is version 5"},
              {"two.msh", "3 2 0 0", "7 2 0 0", "two.msh:7: there are two vertices"},
-             {"two.vtk", "\n10\n", "\n12\n", "two.vtk:13: the mesh has hexahedra"},
+             {"two.vtk", "\n10\n", "\n12\n", "two.vtk:13: an element with 8 corners lists 4"},
              {"a.mesh", "\n 3\n", "\n 2\n", "a.mesh:3: only a mesh of dimension 3"},
              {"a.veg", "4 0 0 4", "4 1 1 0", "a.veg: the mesh is flat"}}) {
         EXPECT_THAT(refusal_of(name, replaced(files[name], pattern, with)), HasSubstr(message));

@@ -26,8 +26,6 @@ std::vector<Sample> samples_in(const std::string& folder) {
         if (!line.starts_with(folder + "/") || fields[0].ends_with(".ele")) continue;
         Sample& sample = samples.emplace_back(Sample{samples_folder() / fields[0]});
         const std::string& remarks = fields[7];
-        if (remarks.find("self-intersecting") != std::string::npos)
-            sample.refusal = "intersects itself";
         if (remarks.find("not a solid") != std::string::npos) sample.refusal = "not a solid";
         if (fields[6] != "-") sample.volume = std::abs(std::stod(fields[6]));
         if (const auto at = remarks.find("wound, volume "); at != std::string::npos)
@@ -79,7 +77,8 @@ TEST_P(Samples, HaveTheirManifestsVolumeOrAreRefusedWithTheReason) {
             EXPECT_NEAR(outcome.json()["bodies"][0]["rest_volume"].get<double>() / *sample.volume,
                         1.0, 1e-6);
         } else {
-            EXPECT_THAT(outcome.err, HasSubstr("the surface is open"));
+            EXPECT_THAT(outcome.err,
+                        AnyOf(HasSubstr("the surface is open"), HasSubstr("intersects itself")));
         }
     }
 }

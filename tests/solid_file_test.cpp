@@ -81,7 +81,7 @@ TEST_F(SolidFiles, NonConvexSolidsComeBackWithTheirVolume) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(SolidFiles, ASolidThatIntersectsItselfIsRefusedUnlessItIsMerged) {
+TEST_F(SolidFiles, ASolidThatIntersectsItselfIsMergedWithANotice) {
     const SolidMesh cube =
         import("c.mesh", medit_of(cubes_at({{0, 0, 0}})), {.lift = {.depth = 1.0}}).mesh;
     SolidMesh pair{Points(4, 2 * cube.vertex_count()), cube.elements};
@@ -91,8 +91,8 @@ TEST_F(SolidFiles, ASolidThatIntersectsItselfIsRefusedUnlessItIsMerged) {
         pair.elements.push_back(element);
     }
     const std::string text = format_mesh_file({pair}, "a.off");
-    EXPECT_THAT(refusal_of("a.off", text), HasSubstr("a.off: the solid intersects itself"));
-    EXPECT_NEAR(volume(import("a.off", text, {.merges = true}).mesh), 2.0 - std::pow(0.6, 4), 1e-6);
+    EXPECT_NEAR(volume(import("a.off", text, {}).mesh), 2.0 - std::pow(0.6, 4), 1e-6);
+    EXPECT_THAT(warnings, HasSubstr("a.off: warning: the solid intersects itself"));
 }
 
 TEST_F(SolidFiles, AFlatSolidIsRefused) {
@@ -125,7 +125,7 @@ TEST_F(SolidFiles, FaultsInG4mfAreNamed) {
              {"/asset/dimension", "3", "dimension 4"},
              {"/bufferViews/0/byteLength", "4000000000", "needs 4000000000 bytes"},
              {"/bufferViews/0/byteLength", "16", "vertex index 4 is out of range"},
-             {"/bufferViews/1/byteLength", "16", "not closed"},
+             {"/bufferViews/1/byteLength", "16", "encloses nothing"},
              {"/meshes/0/vertices", "7", R"("accessors" has no entry)"},
              {"/meshes/0/surfaces", "[{}]", "no mesh has cells"},
              {"/nodes", R"([{"children": [0]}])", "do not form a tree"}}) {
