@@ -43,7 +43,7 @@ gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(dynamics_tests
   integrator_test.cpp joint_random_test.cpp joint_test.cpp joint_tool_test.cpp plasticity_test.cpp
-  stiff_beam_test.cpp)
+  multigrid_test.cpp stiff_beam_test.cpp)
 gtest_discover_tests(dynamics_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(host_tests host_test.cpp safe_writing_test.cpp)

@@ -61,15 +61,18 @@ RigidModes::Moments RigidModes::moments(const Points& vectors) const {
 Points RigidModes::velocities(const Vec10& momentum) const {
     const Vec10 motion = rigid_mobility(mass_, second_moment_) * momentum;
     const Mat4 W = spin_matrix(motion.tail<6>());
-    Points v(4, x_.cols());
-    for (Eigen::Index i = 0; i < v.cols(); ++i) {
-        v.col(i) = motion.head<4>() + W * (x_.col(i) - centre_);
-    }
-    return v;
+    return points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
+        return motion.head<4>() + W * (x_.col(i) - centre_);
+    });
 }
 
 void RigidModes::balance(Points& forces) const {
-    forces -= velocities(moments(forces).resultant()) * masses_.asDiagonal();
+    const Vec10 motion = rigid_mobility(mass_, second_moment_) * moments(forces).resultant();
+    const Mat4 W = spin_matrix(motion.tail<6>());
+    for_each_range(x_.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        for (Eigen::Index i = first; i < end; ++i)
+            forces.col(i) -= Vec4(motion.head<4>() + W * (x_.col(i) - centre_)) * masses_[i];
+    });
 }
 
 Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses) {

@@ -1,6 +1,6 @@
 choron_layer(cli
   SOURCES bench.cpp bench_contact.cpp bench_cut.cpp bench_dice.cpp bench_edit.cpp bench_import.cpp
-    bench_materials.cpp bench_record.cpp bench_scenes.cpp bench_step.cpp convert.cpp doctor.cpp
+    bench_materials.cpp bench_record.cpp bench_scale.cpp bench_scenes.cpp bench_step.cpp convert.cpp doctor.cpp
     edit.cpp export.cpp material.cpp modes.cpp print_report.cpp progress.cpp run.cpp scenes.cpp
     simulate.cpp slice.cpp source.cpp
   LAYERS analysis output

@@ -76,6 +76,7 @@ void bench(const std::string& group, bool json) {
     if (wants("record")) std::ranges::copy(bench_record(), std::back_inserter(cases));
     if (group == "dice") cases = bench_dice();
     if (group == "scenes") cases = bench_scenes();
+    if (group == "scale") cases = bench_scale();
     if (group == "sheets") cases = bench_sheets();
     if (wants("slice")) {
         try {

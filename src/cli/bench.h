@@ -55,6 +55,14 @@ Scene twisted_block(int cells, Model model = Model::kArap);
 /// The step that follows the scene's start, on one thread, against the reference solver's.
 BenchCase against_reference(const std::string& name, const Scene& scene, int rounds);
 
+BenchCase two_threads_against_one(const std::string& name, int rounds, const Scene& scene);
+
+/// Of its first piece.
+int element_count(const Scene& scene);
+
+/// The whole program's, so far.
+double peak_bytes();
+
 /// The times of a simulation's next steps, and the block's median beside them.
 struct StepTimes {
     std::vector<double> ms;
@@ -73,6 +81,7 @@ std::vector<BenchCase> bench_dice();
 std::vector<BenchCase> bench_edit();
 std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();
+std::vector<BenchCase> bench_scale();
 std::vector<BenchCase> bench_scenes();
 std::vector<BenchCase> bench_sheets();
 std::vector<BenchCase> bench_slice();

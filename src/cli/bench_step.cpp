@@ -13,7 +13,6 @@
 #include "scene/simulation.h"
 
 namespace choron::cli {
-namespace {
 
 int element_count(const Scene& scene) {
     return scene.start.bodies.front().pieces.front().solid->mesh.element_count();
@@ -21,7 +20,7 @@ int element_count(const Scene& scene) {
 
 /// A shared machine's second core may be busy, or be the first one's hyperthread. So each round
 /// also runs two separate steps at once, which shows the most that two threads could gain.
-BenchCase two_threads_against_one(const Scene& scene) {
+BenchCase two_threads_against_one(const std::string& name, int rounds, const Scene& scene) {
     const Trial one = step_trial(scene, Solver::kProjective, 1, 2);
     const Trial another = step_trial(scene, Solver::kProjective, 1, 2);
     std::vector<double> best_gains;
@@ -33,7 +32,7 @@ BenchCase two_threads_against_one(const Scene& scene) {
         return alone;
     };
     BenchCase result =
-        compare("step/threads", 201, step_trial(scene, Solver::kProjective, 2, 2), one_and_control);
+        compare(name, rounds, step_trial(scene, Solver::kProjective, 2, 2), one_and_control);
     result.note = fmt::format("two threads against one; two separate steps at once gain {:.2f}x",
                               quantile(best_gains, 0.5));
     return result;
@@ -44,8 +43,6 @@ double peak_bytes() {
     getrusage(RUSAGE_SELF, &usage);
     return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
-
-}  // namespace
 
 Trial step_trial(Scene scene, Solver solver, int threads, int repeats) {
     scene.start.settings.solver = solver;
@@ -87,7 +84,7 @@ std::vector<BenchCase> bench_step() {
     const Scene block = twisted_block(6);
     std::vector<BenchCase> cases{against_reference("step/block", block, 7)};
 
-    cases.push_back(two_threads_against_one(block));
+    cases.push_back(two_threads_against_one("step/threads", 201, block));
 
     // So far only the tuned path has run on the large block, and the peak is the whole program's.
     const Scene large = twisted_block(11);

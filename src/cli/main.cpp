@@ -355,9 +355,9 @@ private:
                                         [this] { bench(name_, json_); });
         command
             .add_option("GROUP", name_,
-                        "Runs only this group; dice, scenes and sheets run only if named")
+                        "Runs only this group; dice, scale, scenes and sheets run only if named")
             ->check(CLI::IsMember({"step", "cut", "slice", "record", "materials", "contact", "edit",
-                                   "import", "dice", "scenes", "sheets"}));
+                                   "import", "dice", "scale", "scenes", "sheets"}));
         add_json_flag(command);
     }
 

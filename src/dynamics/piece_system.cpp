@@ -10,6 +10,7 @@
 #include "dynamics/elasticity/simd_elasticity.h"
 #include "dynamics/elasticity/small_strain_elasticity.h"
 #include "dynamics/stage.h"
+#include "linalg/multigrid.h"
 #include "math/decompositions.h"
 
 namespace choron {
@@ -255,6 +256,8 @@ void PieceSystem::factor_afresh(SymmetricMatrix A) {
     if (A.size() == 0) return;
     if (inputs_.solver != Solver::kProjective) {
         factor_ = std::make_unique<Cholesky>(A);
+    } else if (!inputs_.solid->is_sheet() && Multigrid::suits(A)) {
+        factor_ = std::make_unique<Multigrid>(A);
     } else {
         factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
     }

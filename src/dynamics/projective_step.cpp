@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/point_sums.h"
+
 namespace choron {
 
 namespace {
@@ -47,10 +49,9 @@ void ProjectiveStep::learn_from_coasting() {
 void ProjectiveStep::find_direction() {
     if (unbalanced_.size() == 0 && system_.is_slender() && system_.crossings() > kStiffCrossings)
         learn_from_coasting();
-    unbalanced_.resizeLike(x_);
-    for (Eigen::Index i = 0; i < x_.cols(); ++i) {
-        unbalanced_.col(i) = inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);
-    }
+    unbalanced_ = points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
+        return inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);
+    });
     balance(unbalanced_);
     move_ = deformation_under(unbalanced_);
     if (is_alone() && own_constraints_->empty()) return;
@@ -92,25 +93,29 @@ bool ProjectiveStep::take_move(double part) {
 // So a failed move drops the history. If there was none, the body is stiffer than the matrix takes
 // it to be, as other models can be, and the matrix is trusted less.
 bool ProjectiveStep::try_move() {
-    Trial trial = try_at(x_ + move_);
-    const auto& [x, energy, gradient, stored] = trial;
+    Trial trial = try_at(
+        points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 { return x_.col(i) + move_.col(i); }));
+    const double energy = trial.energy;
+    const Points& gradient = trial.gradient;
 
     // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
-    // This is serial work in every iteration, so it is all done in one pass.
-
-    Points gradient_change(4, x.cols());
-    Vec4 gains = Vec4::Zero();
-    Vec4 curvatures = Vec4::Zero();
-    Vec4 elastic_slopes = Vec4::Zero();
-    for (Eigen::Index i = 0; i < x.cols(); ++i) {
-        const Vec4 s = move_.col(i);
-        const Vec4 y =
-            inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
-        gains += s.cwiseProduct(unbalanced_.col(i));
-        curvatures += s.cwiseProduct(y);
-        elastic_slopes += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
-        gradient_change.col(i) = y;
-    }
+    Points gradient_change(4, x_.cols());
+    const auto sums = sum_over_ranges(x_.cols(), [&](Eigen::Index first, Eigen::Index end) {
+        Eigen::Matrix<double, 4, 3> own = Eigen::Matrix<double, 4, 3>::Zero();
+        for (Eigen::Index i = first; i < end; ++i) {
+            const Vec4 s = move_.col(i);
+            const Vec4 y =
+                inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
+            own.col(0) += s.cwiseProduct(unbalanced_.col(i));
+            own.col(1) += s.cwiseProduct(y);
+            own.col(2) += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
+            gradient_change.col(i) = y;
+        }
+        return own;
+    });
+    const Vec4 gains = sums.col(0);
+    const Vec4 curvatures = sums.col(1);
+    const Vec4 elastic_slopes = sums.col(2);
     const double gain = gains.sum();
     progress_ += std::abs(gain);
     double bend = curvatures.sum() / 2.0;

@@ -280,8 +280,8 @@ void SoftStep::balance(Points& forces) const {
 }
 
 RigidResponse SoftStep::rigid_response(const Points& x) const {
-    Points pull(4, x.cols());
-    for (Eigen::Index i = 0; i < x.cols(); ++i) pull.col(i) = inertial_force(x, i) + forces_.col(i);
+    const Points pull = points_from(
+        x.cols(), [&](Eigen::Index i) -> Vec4 { return inertial_force(x, i) + forces_.col(i); });
     const RigidModes modes(x, system_.anchored_masses());
     return {modes, modes.moments(pull), length_};
 }
@@ -304,8 +304,13 @@ void SoftStep::move_rigidly() {
     }
     progress_ += std::abs(q.dot(response.load));
     const Frame motion = response.motion(q);
-    motion.move(x_);
-    Frame{motion.rotation}.move(elastic_gradient_);
+    for_each_range(x_.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        for (Eigen::Index i = first; i < end; ++i) {
+            x_.col(i) = motion * Vec4(x_.col(i));
+            if (i < elastic_gradient_.cols())
+                elastic_gradient_.col(i) = motion.rotation * Vec4(elastic_gradient_.col(i));
+        }
+    });
     hold_pinned(x_);
 }
 

@@ -8,7 +8,7 @@
 // floats stands for column `vertices[i]` of the doubles.
 //
 // Eigen converts one number at a time, and after each store must reload the matrices' addresses.
-// These loops are the serial part of every iteration, so they use the compiler's vectors instead.
+// These loops are in every iteration, so they use the compiler's vectors instead.
 
 namespace choron {
 
@@ -56,9 +56,9 @@ inline void copy_from_slots(const Eigen::Matrix4Xf& floats, std::span<const int>
 }
 
 /// doubles += scale floats.
-inline void add_floats(const Eigen::Matrix4Xf& floats, double scale, std::span<const int> vertices,
+inline void add_floats(const float* floats, double scale, std::span<const int> vertices,
                        Points& doubles) {
-    const auto* from = reinterpret_cast<const detail::Floats*>(floats.data());
+    const auto* from = reinterpret_cast<const detail::Floats*>(floats);
     auto* to = reinterpret_cast<detail::Doubles*>(doubles.data());
     for (const int vertex : vertices)
         to[vertex] += scale * __builtin_convertvector(*from++, detail::Doubles);

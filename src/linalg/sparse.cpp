@@ -69,6 +69,11 @@ double backward_error(const SymmetricMatrix& A, LinearSolver& solver) {
     }
     Points x = b;
     solver.solve_all(x);
+    for (int round = 0; round < 30 && !solver.is_exact(); ++round) {
+        Points correction = b - A * x;
+        solver.solve_all(correction);
+        x += correction;
+    }
 
     SymmetricMatrix magnitudes = A;
     for (double& value : magnitudes.values) value = std::abs(value);

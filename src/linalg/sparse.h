@@ -68,11 +68,15 @@ public:
     /// Replaces b by x. Row i of A belongs to column `columns[i]` of b; others are left alone.
     virtual void solve(Points& b, std::span<const int> columns) = 0;
 
+    /// Otherwise `solve` only comes near.
+    virtual bool is_exact() const { return true; }
+
     /// The same, where b has one column for each row, in order.
     void solve_all(Points& b);
 };
 
-/// |A x - b| / | |A| |x| + |b| | for one solve with a seeded b.
+/// |A x - b| / | |A| |x| + |b| | for one solve with a seeded b. An inexact solver is repeated on
+/// its residual.
 double backward_error(const SymmetricMatrix& A, LinearSolver& solver);
 
 }  // namespace choron

@@ -380,7 +380,13 @@ HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, con
         e.first = static_cast<int>(next++ % kPerBlock) * W::kLanes;
         find_deformation(e, x);
     }
-    for (Lanes& e : batch) e.r = top_singular_vector(e.B);
+    // A large piece's blocks come from main memory, so the next batch's are asked for meanwhile.
+    const std::span<const std::byte> later = std::as_bytes(blocks.subspan(next / kPerBlock));
+    for (std::size_t asked = 0; Lanes & e : batch) {
+        const std::size_t until = std::min(later.size(), asked + sizeof(ElementBlock) / kPerBlock);
+        for (; asked < until; asked += 64) __builtin_prefetch(&later[asked], 0, 2);
+        e.r = top_singular_vector(e.B);
+    }
     for (Lanes& e : batch) complete_rotation(e);
     return batch;
 }

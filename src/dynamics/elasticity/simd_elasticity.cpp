@@ -98,6 +98,7 @@ void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>&
 void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
                             const PlasticStrains& plastic, std::span<const int> elements) {
     for (const int e : elements) {
+        runs_.clear();
         if (e == std::ssize(seats_)) seats_.push_back(add_seat());
         write(solid, materials, plastic, e);
     }
@@ -158,15 +159,35 @@ double SimdElasticity::evaluate(const Points& x, Points& gradient) {
                            : isotropic_blocks(chunk.blocks, energies_, chunk.x.data(), forces);
     });
 
+    if (runs_.empty()) find_runs(x.cols());
+    gradient.resize(4, x.cols());
+    for_each_range(x.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        gradient.middleCols(first, end - first).setZero();
+        for (const auto [index, start, count] : runs_[first / kPointsAtOnce]) {
+            const Chunk& chunk = chunks_[index];
+            const auto forces = chunk.gradient.middleCols(start, count);
+            prefetch(forces);
+            add_floats(forces.data(), unit_weight_, std::span(chunk.vertices).subspan(start, count),
+                       gradient);
+        }
+    });
     double energy = 0.0;
-    gradient.setZero(4, x.cols());
-    for (std::size_t index = 0; index < chunks_.size(); ++index) {
-        if (index + 1 < chunks_.size()) prefetch(chunks_[index + 1].gradient);
-        const Chunk& chunk = chunks_[index];
-        energy += unit_weight_ * chunk.energy;
-        add_floats(chunk.gradient, unit_weight_, chunk.vertices, gradient);
-    }
+    for (const Chunk& chunk : chunks_) energy += unit_weight_ * chunk.energy;
     return energy;
+}
+
+void SimdElasticity::find_runs(Eigen::Index vertices) {
+    runs_.resize(vertices / kPointsAtOnce + 1);
+    for (std::size_t index = 0; index < chunks_.size(); ++index) {
+        for (int place = 0; const int vertex : chunks_[index].vertices) {
+            std::vector<Run>& runs = runs_[vertex / kPointsAtOnce];
+            if (runs.empty() || runs.back().chunk != index ||
+                runs.back().first + runs.back().count != place)
+                runs.push_back({index, place, 0});
+            ++runs.back().count;
+            ++place;
+        }
+    }
 }
 
 }  // namespace choron

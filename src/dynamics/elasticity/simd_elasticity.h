@@ -34,6 +34,13 @@ private:
         void gather(const Points& positions);
     };
 
+    /// Some of a chunk's vertices, which all lie in one range of `kPointsAtOnce`.
+    struct Run {
+        std::size_t chunk;
+        int first;
+        int count;
+    };
+
     struct Seat {
         std::uint32_t chunk;
         std::uint16_t block;
@@ -44,6 +51,7 @@ private:
                     const PlasticStrains& plastic, std::uint32_t index,
                     std::span<const int> elements);
     Seat add_seat();
+    void find_runs(Eigen::Index vertices);
     void write(const Solid& solid, const std::vector<Material>& materials,
                const PlasticStrains& plastic, int e);
 
@@ -51,7 +59,8 @@ private:
     std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP
     double unit_weight_ = 0.0;      ///< the blocks' weights are fractions of this
     std::vector<Chunk> chunks_;
-    std::vector<Seat> seats_;      ///< of the elements
+    std::vector<std::vector<Run>> runs_;  ///< for each range, or none if they are to be found again
+    std::vector<Seat> seats_;             ///< of the elements
     std::size_t later_seats_ = 0;  ///< elements that came with updates, in chunks of their own
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bodies/rigid_motion.h"
+#include "linalg/point_sums.h"
 #include "math/decompositions.h"
 
 namespace choron {
@@ -26,7 +27,8 @@ void Viscosity::apply(const Points& x, double& energy, Points& gradient) const {
     if (loss < -rounding) {
         gradient *= 1.0 - share_;
     } else {
-        Points forces = turn.lazyProduct(hold_);
+        Points forces =
+            points_from(x.cols(), [&](Eigen::Index i) -> Vec4 { return turn * hold_.col(i); });
         now.balance(forces);
         gradient -= forces;
     }

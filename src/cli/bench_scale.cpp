@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "base/parallel.h"
+#include "base/timing.h"
+#include "cli/bench.h"
+#include "scene/load.h"
+#include "scene/simulation.h"
+
+namespace choron::cli {
+namespace {
+
+/// Between the block's pins.
+Scene twisted(std::string_view shape, std::string_view regions = "") {
+    std::string text(built_in_scene_text("twisting-block"));
+    const std::size_t start = text.find("shape = ");
+    text.replace(start, text.find('\n', start) - start, fmt::format("shape = {}", shape));
+    return parse_scene(text + std::string(regions), "twisting-block");
+}
+
+constexpr std::string_view kLargeBox = "{ type = 'box', cells = [14, 14, 14, 14] }";
+
+/// Its next step against the block's, for each element. It is left 30 steps into its twist.
+BenchCase against_block(const std::string& name, const std::function<Scene()>& make,
+                        const Scene& block, Scene& scene) {
+    const Stopwatch since_start;
+    double start_ms = 0.0;
+    {
+        std::optional<Simulation> simulation;
+        with_threads(1, [&] {
+            scene = make();
+            simulation.emplace(scene).world.prepare();
+        });
+        start_ms = since_start.ms();
+        while (simulation->world.state.step < 30) simulation->step();
+        scene.start = simulation->world.state;
+    }
+    BenchCase result = compare(name, 9, step_trial(scene, Solver::kProjective, 1),
+                               step_trial(block, Solver::kProjective, 1, 2));
+    result.baseline_ms *= 1.0 * element_count(scene) / element_count(block);
+    result.note =
+        fmt::format("{} elements, against as many of the block's; it starts in {:.1f} steps",
+                    element_count(scene), start_ms / result.ms);
+    return result;
+}
+
+}  // namespace
+
+std::vector<BenchCase> bench_scale() {
+    const Scene block = twisted_block(6);
+    Scene scene;
+    std::vector<BenchCase> cases{
+        against_block("scale/million", [] { return twisted(kLargeBox); }, block, scene)};
+    cases.back().bytes_per_element = peak_bytes() / element_count(scene);
+    cases.push_back(two_threads_against_one("scale/threads", 9, scene));
+    cases.push_back(against_block(
+        "scale/rind",
+        [] {
+            return twisted(kLargeBox,
+                           "[[body.region]]\nmin = [-9, 0.35, -9, -9]\nmax = [9, 9, 9, "
+                           "9]\nmaterial.young = 1e7");
+        },
+        block, scene));
+    cases.push_back(against_block(
+        "scale/ball", [] { return twisted("{ type = 'ball', radius = 0.6, elements = 900000 }"); },
+        block, scene));
+    return cases;
+}
+
+}  // namespace choron::cli

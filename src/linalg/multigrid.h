@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "linalg/sparse_rows.h"
+#include "linalg/updatable_factor.h"
+
+namespace choron {
+
+/// One cycle of smoothed aggregation (Vanek, Mandel and Brezina 1996), in place of A^-1: Chebyshev
+/// sweeps on either side of an exact solve with P^T A P, which has a row for some sixty of A's.
+///
+/// It is no exact solve, but it is fixed, symmetric and positive definite, which is all that L-BFGS
+/// needs. Its cost grows with A's entries, where in 4D a factor's grows with their 3/2 power.
+/// Aggregates follow A's strong entries, so they cross no cut and no jump in stiffness.
+class Multigrid final : public LinearSolver {
+public:
+    /// Whether a cycle would cost so much less than a factor's solve as to make up for being
+    /// inexact. That is counted from A's pattern alone, so runs repeat.
+    static bool suits(const SymmetricMatrix& A);
+
+    explicit Multigrid(const SymmetricMatrix& A);
+
+    void solve(Points& b, std::span<const int> columns) override;
+    bool is_exact() const override { return false; }
+
+private:
+    /// `SparseRows` in floats, for four coordinates at once.
+    struct Operator {
+        struct Entry {
+            int column;
+            float value;
+        };
+
+        Operator() = default;
+        Operator(const SparseRows& matrix, double scale);
+
+        /// Calls `use(i, row i of this times x)` for each row, on any threads.
+        template <class Use>
+        void apply(const Eigen::Matrix4Xf& x, const Use& use) const;
+
+        std::vector<int> starts;
+        std::vector<Entry> entries;
+    };
+
+    void sweep(float weight);
+
+    double scale_;  ///< keeps floats in range
+    Operator A_;
+    Operator prolongation_;
+    Operator restriction_;
+    Eigen::VectorXf inverse_sums_;  ///< of each row's magnitudes, which bound A from above
+    std::unique_ptr<UpdatableFactor> coarse_;
+    std::vector<int> coarse_rows_;
+    Eigen::Matrix4Xf b_, x_, work_, coarse_x_;
+    Points coarse_b_;
+};
+
+}  // namespace choron
