@@ -68,10 +68,12 @@ protected:
 };
 
 TEST_F(LargeBlock, AStepIsAsNearToTheConvergedOneAsWithTheExactFactor) {
-    Simulation twisting(scene);
-    while (twisting.world.state.step < 10) twisting.step();
+    // Its pins start with a jerk. In a steady twist both errors would be only the rounding of
+    // floats.
+    scene.start.bodies[0].materials[0].young = 1e6;
+    for (Pin& pin : scene.start.bodies[0].pins) pin.spin *= 20.0;
     const auto step_with = [&](Solver solver, int iterations) {
-        World world(twisting.world.state);
+        World world(scene.start);
         world.state.settings.solver = solver;
         world.state.settings.iterations = iterations;
         world.step();

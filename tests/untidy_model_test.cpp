@@ -59,6 +59,20 @@ TEST_F(UntidyModels, ASoupOfLooseTrianglesIsFilledByItsWindingNumber) {
     EXPECT_THAT(warnings, HasSubstr("filled by its winding number"));
 }
 
+TEST_F(UntidyModels, OneWithFlatElementsIsSavedAndRecordedWhole) {
+    TriMesh leg = surface_of(cubes_at({{0, 0, 0}}));
+    leg.vertices = Vec4(0.25, 1, 0.25, 0).asDiagonal() * leg.vertices;
+    scratch.write("a.obj", obj_of(joined(surface_of(ell_model()), leg, {0.25, -1, 0.25, 0})));
+    const Scene scene = load_scene(scratch / "a.obj");
+    ASSERT_GT(std::ranges::count(scene.start.bodies[0].pieces[0].solid->finest().tags, 0.0,
+                                 &CutMesh::Tag::volume),
+              0);
+    const auto hash = scratch.choron("run a.obj --steps 2 --save a.toml --record a.chrec --json")
+                          .json()["state_hash"];
+    for (const std::string file : {"a.toml", "a.chrec"})
+        EXPECT_EQ(scratch.choron("info --json " + file).json()["state_hash"], hash);
+}
+
 TEST_F(UntidyModels, ASheetIsRefusedWithNoAdviceOfAnOption) {
     EXPECT_THAT(refusal_of("a.obj", "v 0 0 0\nv 1 0 0.2\nv 1 1 0.2\nv 0 1 0\nf 1 2 3 4"),
                 AllOf(HasSubstr("encloses nothing"), Not(HasSubstr("merge"))));

@@ -50,10 +50,11 @@ bool has_sound_faces(const CutMesh& cut_mesh, const SolidRest& rest) {
     return cut_mesh.lattice.is_sound(placements, rest.is_sheet ? 2 : 3);
 }
 
-/// Whether it has elements and a surface, and its numbers can be worked with.
+/// Whether it has elements and a surface, and its numbers can be worked with. A cage's detail
+/// may have flat elements.
 bool has_shape(const CutMesh& cut_mesh, const SolidRest& rest) {
     const auto is_weight = [](const VertexWeight& term) { return std::abs(term.weight) < 1e3; };
-    const auto has_volume = [](const CutMesh::Tag& tag) { return std::isnormal(tag.volume); };
+    const auto has_volume = [](const CutMesh::Tag& tag) { return std::isfinite(tag.volume); };
     const auto is_fraction = [](const CellFraction& own) { return own.corners.allFinite(); };
     return std::isnormal(cut_mesh.cell_size) && cut_mesh.cell_size > 0.0 &&
            !cut_mesh.tags.empty() && (rest.detail || !cut_mesh.surface.tetrahedra.empty()) &&

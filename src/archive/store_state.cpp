@@ -31,7 +31,9 @@ bool is_consistent(const Piece& piece, const Body& body) {
     const auto is_sound_tag = [&](const CutMesh::Tag& tag) {
         return is_within(tag.material, std::ssize(body.materials));
     };
+    const auto has_volume = [](const CutMesh::Tag& tag) { return std::isnormal(tag.volume); };
     return std::ranges::all_of(piece.pinned, is_sound_pin) &&
+           std::ranges::all_of(solid.tags, has_volume) && std::isnormal(solid.rest_volume) &&
            (!piece.plastic || piece.plastic->size() == solid.tags.size()) &&
            (!piece.pose ||
             (body.kind != Kind::kSoft && piece.x.size() == 0 && is_sound(*piece.pose))) &&

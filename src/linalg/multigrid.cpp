@@ -11,14 +11,14 @@
 namespace choron {
 namespace {
 
-constexpr std::size_t kAggregateRows = 80;
-constexpr std::size_t kLeastAggregateRows = 20;
+constexpr std::size_t kAggregateRows = 40;
+constexpr std::size_t kLeastAggregateRows = 10;
 
 /// An entry is strong if it is this part of the largest in both its row and its column.
 constexpr double kStrength = 0.1;
 
 /// The sweeps damp the spectrum from this part of its top upwards.
-constexpr int kSweeps = 3;
+constexpr int kSweeps = 4;
 constexpr double kSmoothedPart = 1.0 / 12.0;
 
 /// A factor has about 0.4 entries for each row and each row of its largest separator, and a solve

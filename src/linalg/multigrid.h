@@ -8,7 +8,7 @@
 namespace choron {
 
 /// One cycle of smoothed aggregation (Vanek, Mandel and Brezina 1996), in place of A^-1: Chebyshev
-/// sweeps on either side of an exact solve with P^T A P, which has a row for some sixty of A's.
+/// sweeps on either side of an exact solve with P^T A P, which has a row for some thirty of A's.
 ///
 /// It is no exact solve, but it is fixed, symmetric and positive definite, which is all that L-BFGS
 /// needs. Its cost grows with A's entries, where in 4D a factor's grows with their 3/2 power.
