@@ -25,6 +25,9 @@ constexpr double kMostLean = radians(12.0);
 constexpr double kMostSag = 0.02;
 constexpr double kMostSway = 0.15;
 
+/// On a narrow base it must sway still less, or it would rock off that.
+constexpr double kSwayInMargins = 0.2;
+
 constexpr int kMostStanceVertices = 6000;
 
 /// From its centre of mass to those points of its surface that could touch a floor.
@@ -99,12 +102,13 @@ Mat4 rotation_to_foot(const Vec4& down) {
 }
 
 /// How many times stiffer than the default material it must be.
-double stiffening_for(const Solid& solid, const Mat4& rotation, const Box& whole) {
+double stiffening_for(const Solid& solid, const Mat4& rotation, const Box& whole,
+                      double most_sway) {
     const std::vector<Material> materials(1);
     const Eigen::RowVectorXd heights = rotation.row(1).lazyProduct(solid.finest().mesh.vertices);
     std::vector<double> sorted(heights.begin(), heights.end());
     std::ranges::sort(sorted);
-    const double ankle = std::max(sorted[0] + 0.04 * whole.size().y(),
+    const double ankle = std::max(sorted[0] + 0.02 * whole.size().y(),
                                   sorted[std::min<std::size_t>(11, sorted.size() - 1)]);
     std::vector<int> free = indices(solid.mesh.vertex_count());
     const std::vector<int> feet =
@@ -130,7 +134,7 @@ double stiffening_for(const Solid& solid, const Mat4& rotation, const Box& whole
             masses.sum());
         factor_needed = std::max(
             factor_needed,
-            mean / (axis == 1 ? kMostSag * whole.size().maxCoeff() : kMostSway * whole.size().y()));
+            mean / (axis == 1 ? kMostSag * whole.size().maxCoeff() : most_sway * whole.size().y()));
     }
     return factor_needed;
 }
@@ -155,9 +159,14 @@ Stance stance_of(ShapeSpec& shape, bool may_turn) {
         body.pieces, {}, [](const Piece& piece) { return piece.solid->rest_volume; });
     const bool is_whole = main->solid->rest_volume * Material().density > 0.9 * mass;
     Stance stance;
-    if (may_turn && is_whole)
-        stance.rotation = rotation_to_foot(
-            steady_way_down(extremes_of(body, centre, shape.is_lifted), shape.is_lifted));
+    double most_sway = kMostSway;
+    if (may_turn && is_whole) {
+        const Points arms = extremes_of(body, centre, shape.is_lifted);
+        const Vec4 down = steady_way_down(arms, shape.is_lifted);
+        stance.rotation = rotation_to_foot(down);
+        if (const double margin = margin_of(arms, down, shape.is_lifted); margin > kLeastMargin)
+            most_sway = std::min(kMostSway, kSwayInMargins * margin);
+    }
     Box box;
     for (const Piece& piece : body.pieces)
         box.add(Points(stance.rotation.lazyProduct(piece.solid->skin->rest.vertices)));
@@ -166,8 +175,9 @@ Stance stance_of(ShapeSpec& shape, bool may_turn) {
               shape.is_lifted ? box.centre().w() : stance.rotation.row(3).dot(centre));
 
     const double for_height = std::max(1.0, 2.0 * box.size().y());
-    stance.young = Material().young * std::clamp(stiffening_for(*main->solid, stance.rotation, box),
-                                                 for_height, 3000.0 * for_height);
+    stance.young =
+        Material().young * std::clamp(stiffening_for(*main->solid, stance.rotation, box, most_sway),
+                                      for_height, 3000.0 * for_height);
     return stance;
 }
 
