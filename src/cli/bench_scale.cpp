@@ -27,10 +27,11 @@ BenchCase against_block(const std::string& name, const std::function<Scene()>& m
     const Stopwatch since_start;
     double start_ms = 0.0;
     {
-        std::optional<Simulation> simulation;
+        std::unique_ptr<Simulation> simulation;
         with_threads(1, [&] {
             scene = make();
-            simulation.emplace(scene).world.prepare();
+            simulation = std::make_unique<Simulation>(scene);
+            simulation->world.prepare();
         });
         start_ms = since_start.ms();
         while (simulation->world.state.step < 30) simulation->step();

@@ -24,11 +24,11 @@ std::string from_base64(std::string_view text) {
     std::string bytes(text.size() + 1, '\0');
     std::size_t size = 0;
     while (!text.empty()) {
-        const std::size_t run = std::min(text.find('='), text.size() - 1) + 1;
+        const std::string_view run = text.substr(0, std::min(text.find('='), text.size() - 1) + 1);
         base64_decodestate state;
         base64_init_decodestate(&state);
-        size += base64_decode_block(text.data(), static_cast<int>(run), &bytes[size], &state);
-        text.remove_prefix(run);
+        size += base64_decode_block(run.data(), static_cast<int>(run.size()), &bytes[size], &state);
+        text.remove_prefix(run.size());
     }
     bytes.resize(size);
     return bytes;

@@ -69,22 +69,32 @@ void add_typed_cells(const Numbers& numbers, const VtkCells& cells, ModelFile& m
     }
 }
 
+/// Goes past the line that names the dataset.
+void read_vtk_header(Numbers& numbers) {
+    Lines& lines = numbers.lines;
+    while (lines.next()) {
+        const std::string word = lines.keyword();
+        if (word == "ascii") numbers.encoding = Encoding::kText;
+        if (word == "binary") numbers.encoding = Encoding::kBigEndian;
+        const std::string kind = word == "dataset" ? lowercase(lines.peek()) : "";
+        if (kind == "unstructured_grid" || kind == "polydata") return;
+    }
+    throw Error({lines.place().file, 1},
+                R"(no line says "DATASET UNSTRUCTURED_GRID" or "DATASET POLYDATA", so this is not )"
+                "a legacy VTK file of a kind that can be read");
+}
+
 }  // namespace
 
 ModelFile read_vtk(Lines lines) {
     ModelFile model;
     Numbers numbers{lines};
     VtkCells cells;
-    bool has_dataset = false;
     lines.flows = true;
+    read_vtk_header(numbers);
     while (lines.next()) {
         const std::string word = lines.keyword();
-        if (!has_dataset) {
-            if (word == "ascii") numbers.encoding = Encoding::kText;
-            if (word == "binary") numbers.encoding = Encoding::kBigEndian;
-            const std::string kind = word == "dataset" ? lowercase(lines.peek()) : "";
-            has_dataset = kind == "unstructured_grid" || kind == "polydata";
-        } else if (word == "points") {
+        if (word == "points") {
             const long long count = lines.count("the number of points");
             const NumberType type = read_vtk_type(lines);
             while (std::ssize(model.vertices) < count)
@@ -92,19 +102,16 @@ ModelFile read_vtk(Lines lines) {
         } else if (word == "cells") {
             cells = read_vtk_cells(numbers, model);
         } else if (word == "polygons" || word == "triangle_strips") {
+            const int type = word == "polygons" ? kVtkPolygon : kVtkStrip;
             for (const std::vector<int>& nodes : read_vtk_cells(numbers, model))
-                add_vtk_cell(word == "polygons" ? kVtkPolygon : kVtkStrip, nodes, lines.place(),
-                             model);
+                add_vtk_cell(type, nodes, lines.place(), model);
             if (Lines(lines).keyword() != "triangle_strips") return model;
         } else if (word == "cell_types") {
             add_typed_cells(numbers, cells, model);
             return model;
         }
     }
-    if (has_dataset) throw lines.error("the file is cut off before its CELL_TYPES or POLYGONS");
-    throw Error({lines.place().file, 1},
-                R"(no line says "DATASET UNSTRUCTURED_GRID" or "DATASET POLYDATA", so this is not )"
-                "a legacy VTK file of a kind that can be read");
+    throw lines.error("the file is cut off before its CELL_TYPES or POLYGONS");
 }
 
 }  // namespace choron

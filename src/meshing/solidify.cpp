@@ -92,7 +92,9 @@ public:
             (lids.share <= kSmallHoles ||
              mostly_agree(closed_inside(closed), soft_inside(surface), box_))) {
             warn_of(lids);
-            return solid_in_closed(std::move(closed));
+            const std::optional<Burial> burial = find_burial(closed);
+            if (burial && burial->share > kMuchBuried) simplify(closed, kMostCrossingTriangles);
+            return solid_in_closed(closed, burial);
         }
         if (is_sheet(surface)) throw encloses_nothing();
         return on_grid(soft_inside(surface), is_one_sided
@@ -103,11 +105,11 @@ public:
     SolidMesh solid_in(SurfaceMesh surface) const {
         if (orient_alike(surface.elements).is_one_sided)
             return on_grid(odd_inside(surface), "the surface is one-sided");
-        if (face_outwards(surface)) return solid_in_closed(std::move(surface));
+        if (face_outwards(surface)) return solid_in_closed(surface, find_burial(surface));
         const Lids lids = close_holes(surface);
         if (lids.share > kMostLids4D || !face_outwards(surface)) throw encloses_nothing();
         warn_of(lids);
-        return solid_in_closed(std::move(surface));
+        return solid_in_closed(surface, find_burial(surface));
     }
 
 private:
@@ -130,15 +132,9 @@ private:
                     most_elements);
     }
 
-    Mesh<N + 1> solid_in_closed(Mesh<N> surface) const {
-        const std::optional<Burial> burial = find_burial(surface);
+    Mesh<N + 1> solid_in_closed(const Mesh<N>& surface, const std::optional<Burial>& burial) const {
         if (burial && !options_.expects_overlaps)
             warn(burial->words<N>() + "; all that it encloses was merged");
-        if constexpr (N == 3) {
-            if (burial && burial->share > kMuchBuried &&
-                surface.element_count() > kMostCrossingTriangles)
-                simplify(surface, kMostCrossingTriangles);
-        }
         if (!burial && surface.vertex_count() < kFewVertices<N>) {
             // Thin cones will do only for a polytope, which has no more than its corners to show.
             if (auto cones = fill_from_centre(surface)) return std::move(*cones);

@@ -27,7 +27,7 @@ py::bytearray buffer_of(const std::vector<Item>& items) {
 std::vector<Vector> vectors_in(const py::bytes& buffer) {
     const std::string_view bytes = buffer;
     std::vector<Vector> vectors(bytes.size() / sizeof(Vector));
-    std::copy_n(bytes.data(), vectors.size() * sizeof(Vector),
+    std::copy_n(bytes.begin(), vectors.size() * sizeof(Vector),
                 reinterpret_cast<char*>(vectors.data()));
     return vectors;
 }

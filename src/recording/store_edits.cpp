@@ -1,6 +1,7 @@
 #include "recording/store_edits.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace choron {
 namespace {
@@ -25,14 +26,15 @@ void store_modes(Archive& archive, Modes& modes) {
     const auto is_vertex = [&](int vertex) {
         return vertex >= 0 && vertex < solid.mesh.vertex_count();
     };
-    const auto has_material = [&](const CutMesh::Tag& tag) {
-        return tag.material < std::ssize(modes.materials);
+    const auto is_sound_tag = [&](const CutMesh::Tag& tag) {
+        return tag.material >= 0 && tag.material < std::ssize(modes.materials) &&
+               std::isnormal(tag.volume);
     };
     archive.require(modes.shapes.rows() == solid.mesh.vertices.size() &&
                     modes.shapes.cols() == modes.count() && modes.elastic_count() >= 0 &&
                     std::ranges::is_sorted(modes.pinned) &&
                     std::ranges::all_of(modes.pinned, is_vertex) &&
-                    std::ranges::all_of(solid.tags, has_material));
+                    std::ranges::all_of(solid.tags, is_sound_tag));
 }
 
 }  // namespace
