@@ -67,7 +67,7 @@ double margin_of(const Points& arms, const Vec4& down, bool is_lifted) {
 
 Vec4 steady_way_down(const Points& arms, bool is_lifted) {
     constexpr int kMostTries = 200;
-    const Vec4 upright = -Vec4::UnitY();
+    Vec4 upright = -Vec4::UnitY();
     const Vec4 leaning_back(0.0, -1.0, -0.3, 0.0);  // so that it does not lie on its front
     std::vector<Hyperplane> faces = is_lifted ? convex_hull<3>(arms) : convex_hull<4>(arms);
     std::ranges::sort(faces, std::greater(), [&](const Hyperplane& face) {
