@@ -121,7 +121,7 @@ TEST_F(CommandLine, BadInputExitsWith1AndSaysWhere) {
     const std::vector<std::pair<const char*, const char*>> cases{
         {"run bad.toml --json", "bad.toml:2: unknown key"},
         {"bad.toml", "bad.toml:2: unknown key"},
-        {"info mesh.fbx", "mesh.fbx:1: this is not a TOML scene"},
+        {"info mesh.fbx", "mesh.fbx: this is not an FBX file"},
         {"info absent.off", "absent.off: cannot read the file: No such file"},
         {"info ./", "./: cannot read the file: Is a directory"},
         {"run jely",

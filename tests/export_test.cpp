@@ -191,7 +191,7 @@ TEST_F(Export, ASequenceOfSlicesFollowsTheKeyframes) {
 
 TEST_F(Export, AFailedOrCancelledOneLeavesNothing) {
     EXPECT_THAT(scratch.choron("export a.toml --what slices -o s.fbx").err,
-                HasSubstr(".obj, .stl or .ply"));
+                HasSubstr(".obj, .stl, .ply or .glb"));
     EXPECT_THAT(scratch.choron("export a.toml --what totals -o a.toml").err,
                 HasSubstr("would replace"));
     EXPECT_THAT(scratch.choron("export a.toml --what totals --from 9 --steps 3 -o t.csv").err,

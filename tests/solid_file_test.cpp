@@ -119,13 +119,20 @@ TEST_F(SolidFiles, G4mfIsReadFromTextOrBinaryWithItsNodes) {
     EXPECT_THAT(refusal_of("a.g4b", bytes.substr(0, 200)), HasSubstr("cut off"));
 }
 
+TEST_F(SolidFiles, ASimplexThatLacksACellGetsALid) {
+    scratch.write("simplex.bin", g4mf_simplex_data());
+    json file = g4mf_simplex();
+    file["bufferViews"][1]["byteLength"] = 16;
+    EXPECT_NEAR(volume(import("a.g4tf", file.dump(), kAsItIs).mesh), 2.0 / 3.0, 1e-12);
+}
+
 TEST_F(SolidFiles, FaultsInG4mfAreNamed) {
     scratch.write("simplex.bin", g4mf_simplex_data());
     for (const auto& [place, value, cause] : std::vector<std::array<std::string, 3>>{
              {"/asset/dimension", "3", "dimension 4"},
              {"/bufferViews/0/byteLength", "4000000000", "needs 4000000000 bytes"},
              {"/bufferViews/0/byteLength", "16", "vertex index 4 is out of range"},
-             {"/bufferViews/1/byteLength", "16", "encloses nothing"},
+             {"/bufferViews/1/byteLength", "4", "encloses nothing"},
              {"/meshes/0/vertices", "7", R"("accessors" has no entry)"},
              {"/meshes/0/surfaces", "[{}]", "no mesh has cells"},
              {"/nodes", R"([{"children": [0]}])", "do not form a tree"}}) {
