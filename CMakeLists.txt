@@ -3,7 +3,7 @@ project(Choron VERSION 0.1.0 DESCRIPTION "A real-time 4D physics sandbox" LANGUA
 
 # Inside another project, only the library is built.
 option(CHORON_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
-option(CHORON_GRAPHICS "Build the window, the renderer and the compute slicer" ${CHORON_PROGRAM})
+option(CHORON_GRAPHICS "Build what needs OpenGL: the window, the renderer and the GPU solver" ${CHORON_PROGRAM})
 option(CHORON_PYTHON_MODULE "Build the Python package" OFF)
 option(CHORON_TESTS "Build the tests" OFF)
 option(CHORON_FUZZER "Build the tests' fuzzer, which needs clang" OFF)
@@ -15,8 +15,8 @@ include(third_party/libraries.cmake)
 include(tools/cmake/layers.cmake)
 
 # The layers, lowest first. Each links only to layers before it.
-set(layers base math geometry meshing formats linalg materials bodies collision dynamics cutting
-  world snapshot archive scene editing recording api)
+set(layers base math gl geometry meshing formats linalg materials bodies collision dynamics gpu
+  cutting world snapshot archive scene editing recording api)
 if(CHORON_GRAPHICS)
   list(APPEND layers render)
 endif()
@@ -27,7 +27,7 @@ if(CHORON_PROGRAM OR CHORON_TESTS)
   list(APPEND layers analysis document app cli)
 endif()
 if(NOT CHORON_GRAPHICS)
-  list(REMOVE_ITEM layers app)
+  list(REMOVE_ITEM layers gl app)
 endif()
 if(CHORON_PYTHON_MODULE)
   list(APPEND layers python)

@@ -89,7 +89,8 @@ gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
 
 # Only other builds use these. They are here so that the linter reads them.
 add_library(choron_elsewhere OBJECT EXCLUDE_FROM_ALL support/plain_threads.cpp
-  sanitizers/keep_libraries.cpp ../examples/cut_a_jelly.cpp ../src/cli/without_graphics.cpp)
+  sanitizers/keep_libraries.cpp ../examples/cut_a_jelly.cpp ../src/cli/without_graphics.cpp
+  ../src/gpu/no_device.cpp)
 target_link_libraries(choron_elsewhere PRIVATE choron_cli Choron::choron)
 choron_compile_options(choron_elsewhere -O1)
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/renderer.h"
 #include "support/gl_hook.h"
 #include "support/scenes.h"

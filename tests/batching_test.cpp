@@ -1,6 +1,6 @@
 // However many pieces there are, a picture takes the same few commands.
 
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/renderer.h"
 #include "support/bodies.h"
 #include "support/gl_hook.h"

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "render/capture.h"
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/gpu_timer.h"
 #include "render/renderer.h"
 #include "support/gl_hook.h"

@@ -1,6 +1,6 @@
 #include "render/gpu_slicer.h"
 
-#include "render/context.h"
+#include "gl/context.h"
 #include "support/hard_slices.h"
 
 namespace choron::test {

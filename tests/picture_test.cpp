@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "render/capture.h"
-#include "render/context.h"
+#include "gl/context.h"
 #include "support/cuts.h"
 #include "support/program.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "render/capture.h"
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/palette.h"
 #include "render/panes.h"
 #include "support/program.h"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "render/context.h"
+#include "gl/context.h"
 
 namespace choron {
 

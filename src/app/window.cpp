@@ -15,8 +15,8 @@
 #include "app/panels/theme.h"
 #include "base/embedded.h"
 #include "base/text.h"
-#include "render/context.h"
-#include "render/gl_debug.h"
+#include "gl/context.h"
+#include "gl/debug.h"
 
 namespace choron {
 

@@ -15,9 +15,10 @@ enum class Solver : std::uint8_t {
     kProjective,  ///< floats, SIMD, threads and the packed factor
     kReference,   ///< doubles, JacobiSVD and cholmod_solve: the test twin and the baseline
     kNewton,      ///< the true Hessian, until it converges: the ground truth
+    kGpu,         ///< the first, with the iterations of large islands in compute shaders
 };
 
-inline constexpr std::array<std::string_view, 3> kSolverNames{"projective", "reference", "newton"};
+inline constexpr std::array<std::string_view, 4> kSolverNames{"projective", "reference", "newton", "gpu"};
 
 /// What holds for the whole world: a scene's [world] table.
 struct Settings {

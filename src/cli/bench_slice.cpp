@@ -9,7 +9,7 @@
 #include "geometry/slicer.h"
 #include "geometry/surface.h"
 #include "math/hyperplane.h"
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/gpu_slicer.h"
 
 namespace choron::cli {

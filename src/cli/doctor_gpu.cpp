@@ -13,8 +13,8 @@
 #include "geometry/slicer.h"
 #include "geometry/surface.h"
 #include "render/capture.h"
-#include "render/context.h"
-#include "render/gl_debug.h"
+#include "gl/context.h"
+#include "gl/debug.h"
 #include "render/renderer.h"
 
 namespace choron::cli {

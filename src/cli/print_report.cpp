@@ -18,7 +18,8 @@ std::vector<double> to_list(const Vector& vector) {
     return {vector.begin(), vector.end()};
 }
 
-Json body_json(const std::string& name, const BodyMeasures& body) {
+Json body_json(const Report::NamedBody& named) {
+    const auto& [name, body, ran_on] = named;
     return {
         {"name", name},
         {"vertices", body.vertices},
@@ -41,12 +42,36 @@ Json body_json(const std::string& name, const BodyMeasures& body) {
         {"elastic_energy", body.elastic_energy},
         {"inverted", body.inverted},
         {"asleep", body.asleep},
+        {"ran_on", ran_on},
     };
+}
+
+double per_step(int total, const GpuLog& gpu) {
+    return static_cast<double>(total) / std::max(1, gpu.steps);
+}
+
+Json gpu_json(const GpuLog& gpu) {
+    return {{"device", gpu.device},
+            {"steps", gpu.steps},
+            {"dispatches", {{"mean", per_step(gpu.total.dispatches, gpu)}, {"max", gpu.most.dispatches}}},
+            {"read_backs", {{"mean", per_step(gpu.total.read_backs, gpu)}, {"max", gpu.most.read_backs}}}};
+}
+
+void print_gpu(const GpuLog& gpu, std::span<const Report::NamedBody> bodies) {
+    fmt::print("gpu          {}: {} steps, of {:.0f} dispatches and {:.3g} read-backs\n", gpu.device,
+               gpu.steps, per_step(gpu.total.dispatches, gpu), per_step(gpu.total.read_backs, gpu));
+    for (const std::string_view place : {"gpu", "both", "cpu"}) {
+        std::vector<std::string_view> names;
+        for (const Report::NamedBody& body : bodies) {
+            if (body.ran_on == place) names.push_back(body.name);
+        }
+        if (!names.empty()) fmt::print("ran on {:<5} {}\n", place, fmt::join(names, ", "));
+    }
 }
 
 void print_json(const Report& report) {
     Json bodies = Json::array();
-    for (const auto& [name, measures] : report.bodies) bodies.push_back(body_json(name, measures));
+    for (const Report::NamedBody& body : report.bodies) bodies.push_back(body_json(body));
     const auto& [median, p99, max] = report.step_ms;
     const auto& [volume, area, triangles, closed] = report.slice;
     Json json{
@@ -75,6 +100,7 @@ void print_json(const Report& report) {
     }
     for (std::size_t i = 0; i < kStageNames.size(); ++i)
         json["stage_ms"][std::string(kStageNames[i])] = report.stage_ms[i];
+    if (report.gpu) json["gpu"] = gpu_json(*report.gpu);
     if (const auto& poke = report.indenter)
         json["poke"] = {{"depth", poke->depth()}, {"force", poke->force}};
     if (const auto& recording = report.recording) {
@@ -110,6 +136,7 @@ void print_table(const Report& report) {
     }
     fmt::print("factors      {} made afresh, {} updates\n", report.solver.factorisations,
                report.solver.updates);
+    if (report.gpu) print_gpu(*report.gpu, report.bodies);
     if (report.solver.unconverged > 0)
         fmt::print("newton       gave up in {} steps\n", report.solver.unconverged);
     if (const auto& poke = report.indenter)
@@ -128,7 +155,7 @@ void print_table(const Report& report) {
 
     fmt::print("{:<16} {:>9} {:>6} {:>12} {:>12} {:>10} {:>10}  {}\n", "body", "elements", "pieces",
                "rest volume", "volume", "mass", "max speed", "centre");
-    for (const auto& [name, body] : report.bodies) {
+    for (const auto& [name, body, ran_on] : report.bodies) {
         fmt::print("{:<16} {:>9} {:>6} {:>12.7g} {:>12.7g} {:>10.5g} {:>10.3g}  {:.3f}\n", name,
                    body.elements, body.piece_volumes.size(), body.rest_volume, body.volume,
                    body.mass, body.max_speed, fmt::join(to_list(body.centre), " "));

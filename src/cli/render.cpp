@@ -5,7 +5,7 @@
 #include "output/file_sequence.h"
 #include "output/film.h"
 #include "output/web_page.h"
-#include "render/context.h"
+#include "gl/context.h"
 
 namespace choron::cli {
 namespace {

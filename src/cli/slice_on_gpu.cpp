@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "render/context.h"
+#include "gl/context.h"
 #include "render/gpu_slicer.h"
 
 namespace choron::cli {

@@ -64,11 +64,11 @@ bool Island::wants(int iteration) const {
         iteration >= (stage() == TimeStage::kWhole ? kLeastIterations : kLeastStageIterations))
         return false;
     return std::ranges::any_of(soft_, [&](const SoftStep* own) { return own->wants(iteration); }) ||
-           (iteration < kPatienceWithJoints * settings_->iterations && has_open_joint());
+           waits_for_joints(iteration);
 }
 
-bool Island::has_open_joint() const {
-    return has_joints_ && std::ranges::any_of(constraints, [&](const Constraint& own) {
+bool Island::waits_for_joints(int iteration) const {
+    return has_joints_ && iteration < kPatienceWithJoints * settings_->iterations && std::ranges::any_of(constraints, [&](const Constraint& own) {
                if (!own.is_joint || own.range.is_bounded()) return false;
                const Vec4 error =
                    error_of(own) + own.compliance * own.force - own.held_gap() * own.normal;
@@ -81,7 +81,10 @@ bool Island::has_open_joint() const {
 }
 
 void Island::find_directions() {
-    parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->find_direction(); });
+    parallel_for(soft_.size(), [&](std::size_t i) {
+        soft_[i]->evaluate();
+        soft_[i]->find_direction();
+    });
 }
 
 Vec4 Island::velocity_of(const Constraint& constraint) {

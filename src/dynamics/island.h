@@ -41,6 +41,11 @@ public:
     /// Begins again, with a whole step.
     void restart();
 
+    /// Whether it needs this iteration, past its members' last, for a joint that is still open.
+    bool waits_for_joints(int iteration) const;
+
+    std::span<SolverBody* const> members() const { return members_; }
+    std::span<SoftStep* const> soft_members() const { return soft_; }
     bool has_soft_members() const { return !soft_.empty(); }
 
     /// Whether it is rigid pieces that joints or pins hold. Its substep is then RATTLE's, which
@@ -93,7 +98,6 @@ private:
     SolverEffort effort(double share) const;
     double slowest_bounce(const Constraint& constraint) const;
 
-    bool has_open_joint() const;
     void kick();
     bool flies_freely() const;
     /// Twice the rigid members' kinetic energy before the kick and after, and gravity's work.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <utility>
+#include <atomic>
 
 #include "base/indices.h"
 #include "dynamics/elasticity/reference_elasticity.h"
@@ -171,6 +172,10 @@ bool PieceSystem::is_slender() const {
            solid.size * solid.rest_area > 2.0 * kSlenderness * solid.rest_volume;
 }
 
+bool PieceSystem::needs_doubles() const {
+    return crossings() > kRigidCrossings && is_slender();
+}
+
 bool PieceSystem::is_quick() const {
     const Solid& solid = *inputs_.solid;
     if (solid.is_sheet()) return true;
@@ -196,10 +201,10 @@ bool PieceSystem::cannot_ring() const {
 
 void PieceSystem::make_elasticity() {
     elasticity_.reset();
-    if (inputs_.solver != Solver::kProjective) {
+    if (inputs_.is_exact()) {
         elasticity_ = std::make_unique<ReferenceElasticity>(*inputs_.solid, inputs_.materials,
                                                             inputs_.plastic);
-    } else if (crossings() > kRigidCrossings && is_slender()) {
+    } else if (needs_doubles()) {
         elasticity_ = std::make_unique<SmallStrainElasticity>(*inputs_.solid, inputs_.materials,
                                                               inputs_.plastic);
     } else {
@@ -233,6 +238,8 @@ void PieceSystem::add_weight(const Solid& solid, int e, double sign) {
 
 /// Finds all that is quick to find again, and returns the matrix that is to be factored.
 SymmetricMatrix PieceSystem::assemble() {
+    static std::atomic<std::uint64_t> revisions;
+    revision_ = ++revisions;
     const Solid& solid = *inputs_.solid;
     mass_ = masses_.sum();
     anchored_masses_ = masses_;
@@ -243,7 +250,7 @@ SymmetricMatrix PieceSystem::assemble() {
                                 std::back_inserter(free_vertices_));
 
     bending_ = matrix_.build_bending();
-    SymmetricMatrix A = matrix_.build(free_vertices_);
+    SymmetricMatrix A = matrix();
     inverse_diagonal_.setZero(masses_.size());
     for (int row = 0; row < A.size(); ++row) {
         inverse_diagonal_[free_vertices_[row]] = 1.0 / A.diagonal(row);
@@ -254,7 +261,7 @@ SymmetricMatrix PieceSystem::assemble() {
 void PieceSystem::factor_afresh(SymmetricMatrix A) {
     factor_.reset();
     if (A.size() == 0) return;
-    if (inputs_.solver != Solver::kProjective) {
+    if (inputs_.is_exact()) {
         factor_ = std::make_unique<Cholesky>(A);
     } else if (!inputs_.solid->is_sheet() && Multigrid::suits(A)) {
         factor_ = std::make_unique<Multigrid>(A);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <vector>
+#include <cstdint>
 
 #include "bodies/settings.h"
 #include "dynamics/elasticity/elasticity.h"
@@ -20,6 +21,9 @@ public:
     struct Inputs {
         Inputs(const Piece& piece, std::vector<Material> body_materials, const Settings& settings);
         bool operator==(const Inputs&) const = default;
+
+        /// Whether the solver is one of those that check the others, in doubles.
+        bool is_exact() const { return solver == Solver::kReference || solver == Solver::kNewton; }
 
         std::shared_ptr<const Solid> solid;
         PlasticStrains plastic;           ///< the matrix knows nothing of them
@@ -43,6 +47,9 @@ public:
     /// Whether it is, to the bit, what its inputs would make now. Updates round differently.
     bool is_fresh() const { return is_fresh_; }
 
+    /// No other system has this number, nor this one once it has changed.
+    std::uint64_t revision() const { return revision_; }
+
     const Inputs& inputs() const { return inputs_; }
     const Eigen::VectorXd& masses() const { return masses_; }
     double mass() const { return mass_; }
@@ -54,6 +61,9 @@ public:
 
     /// The size of the rounding errors in an element's strain.
     double precision() const { return elasticity_->precision(); }
+
+    /// Whether it is so stiff and slender that floats would lose its strains.
+    bool needs_doubles() const;
 
     /// The masses, with the pinned vertices made all but immovable. A rigid motion that is fitted
     /// with these is one that the pins allow.
@@ -86,6 +96,10 @@ public:
         return {inverse_diagonal_.data(), static_cast<std::size_t>(inverse_diagonal_.size())};
     }
 
+    /// A, and the vertices that its rows stand for.
+    SymmetricMatrix matrix() const { return matrix_.build(free_vertices_); }
+    std::span<const int> free_vertices() const { return free_vertices_; }
+
     /// Replaces forces by the displacements A^-1 forces. Pinned vertices get none.
     void solve(Points& forces);
 
@@ -104,6 +118,7 @@ private:
     void factor_afresh(SymmetricMatrix A);
 
     Inputs inputs_;
+    std::uint64_t revision_ = 0;
     SystemMatrix matrix_;
     SymmetricMatrix bending_;
     Eigen::VectorXd masses_;

@@ -32,9 +32,11 @@ bool ProjectiveStep::wants(int iteration) const {
     return iteration < std::max(1, stage() == TimeStage::kFirst ? first : all - all / 2);
 }
 
-// In a stiff, slender piece each step would leave some of a bend undone, and coasting would carry
-// that error on as a false sway. So the curvature along the coasting is measured, which makes
-// successive steps conjugate.
+bool ProjectiveStep::sways_falsely() const {
+    return system_.is_slender() && system_.crossings() > kStiffCrossings;
+}
+
+// The curvature along the coasting makes successive steps conjugate.
 void ProjectiveStep::learn_from_coasting() {
     Points start = aligned_start();
     hold_pinned(start);
@@ -47,7 +49,7 @@ void ProjectiveStep::learn_from_coasting() {
 }
 
 void ProjectiveStep::find_direction() {
-    if (unbalanced_.size() == 0 && system_.is_slender() && system_.crossings() > kStiffCrossings)
+    if (unbalanced_.size() == 0 && sways_falsely())
         learn_from_coasting();
     unbalanced_ = points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
         return inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);

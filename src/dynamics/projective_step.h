@@ -24,6 +24,10 @@ protected:
     /// Replaces forces by the displacements that they should cause.
     virtual void solve(Points& forces) { system_.solve(forces); }
 
+    /// In a stiff, slender piece each step would leave some of a bend undone, and coasting would
+    /// carry that error on as a false sway.
+    bool sways_falsely() const;
+
     Lbfgs lbfgs_;
 
 private:

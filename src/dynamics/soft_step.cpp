@@ -71,8 +71,12 @@ void SoftStep::begin(TimeStage stage) {
     inverse_h2_ = 1.0 / (length_ * length_);
     move_ = {};
     if (length_ != system_.inputs().stage_length) retime();
-    start_viscosity();
+    viscosity_.reset();
+    extrapolated_shape_ = {};
     if (stage == TimeStage::kSecond) {
+        // The shape is extrapolated apart from its turn, which would stretch it.
+        if (system_.inputs().stiffening > 1.0)
+            extrapolated_shape_ = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
         first_kick_ = stage_velocities() - piece_.v;
         first_end_ = x_;
         origin_ += kExtrapolation * (x_ - piece_.x);
@@ -84,6 +88,12 @@ void SoftStep::begin(TimeStage stage) {
         coast(piece_.v);
     }
     is_predicted_ = false;
+    is_evaluated_ = false;
+}
+
+void SoftStep::evaluate() {
+    if (std::exchange(is_evaluated_, true)) return;
+    if (!viscosity_) start_viscosity();
     adopt(try_at(std::move(x_)));
 }
 
@@ -159,14 +169,11 @@ void SoftStep::commit_forces(double part) {
     if (proposed_.size() > 0) forces_ += part * std::exchange(proposed_, {});
 }
 
-// The second stage's shape is extrapolated apart from its turn, which would stretch it.
 void SoftStep::start_viscosity() {
-    viscosity_.reset();
     const double stiffening = system_.inputs().stiffening;
     if (stiffening == 1.0) return;
-    Points shape = piece_.x;
-    if (stage_ == TimeStage::kSecond) shape = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
-    Points gradient;
+    const Points& shape = viscous_shape();
+Points gradient;
     const double energy = system_.elastic_energy(shape, gradient);
     if (stage_ != TimeStage::kSecond) start_stored_energy_ = energy / stiffening;
     viscosity_.emplace(stiffening - 1.0, shape, system_.masses(), energy, gradient);

@@ -52,6 +52,9 @@ public:
     /// Whether it has a use for this iteration, which is the stages up to `move_rigidly`.
     virtual bool wants(int iteration) const = 0;
 
+    /// Finds the elastic energy and its gradient where it is, unless it knows them.
+    void evaluate();
+
     /// Finds how it should deform under the forces that it has now.
     virtual void find_direction() = 0;
 
@@ -176,6 +179,11 @@ protected:
     /// Where the step began, moved as a whole to lie nearest to the present guess.
     Points aligned_start() const;
 
+    /// That viscosity holds it in.
+    const Points& viscous_shape() const {
+        return extrapolated_shape_.size() > 0 ? extrapolated_shape_ : piece_.x;
+    }
+
     /// How far into the step the stage ends.
     double end_time() const { return stage_ == TimeStage::kFirst ? length_ : settings_.time_step; }
 
@@ -185,12 +193,17 @@ protected:
     double inverse_h2_;
     std::vector<Constraint>* own_constraints_ = nullptr;
 
+    Points y_;
     Points x_;
+    bool is_evaluated_ = false;
     double elastic_energy_ = 0.0;
+    double stored_energy_ = 0.0;  ///< the same with no viscosity
+    std::optional<double> start_stored_energy_;
     Points elastic_gradient_;
     Points forces_;  ///< of the constraints, on the vertices
     Points move_;    ///< what `find_direction` found
     double progress_ = 0.0;
+    double softness_ = 2.0;   ///< how much more its points give than their local compliances say
 
 private:
     RigidResponse rigid_response(const Points& x) const;
@@ -206,19 +219,16 @@ private:
     TimeStage stage_ = TimeStage::kWhole;
     bool is_predicted_ = false;  ///< and no stage has begun
     Points origin_;              ///< the stage's x0
-    Points y_;
     Points first_end_;   ///< where the first stage ended
     Points first_kick_;  ///< and what it added to the velocities
     Points pinned_targets_;
+    Points extrapolated_shape_;
     std::optional<Viscosity> viscosity_;
 
     Points aimed_;
     RigidResponse response_;  ///< there
-    double softness_ = 2.0;   ///< how much more its points give than their local compliances say
     std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
     double start_kinetic_energy_ = 0.0;
-    std::optional<double> start_stored_energy_;
-    double stored_energy_ = 0.0;
     double speed_share_ = 1.0;
     double vibration_share_ = 1.0;
     double mean_speed_ = 0.0;

@@ -2,17 +2,16 @@
 
 #include <memory>
 
-#include "linalg/sparse_rows.h"
+#include "linalg/aggregation.h"
 #include "linalg/updatable_factor.h"
 
 namespace choron {
 
-/// One cycle of smoothed aggregation (Vanek, Mandel and Brezina 1996), in place of A^-1: Chebyshev
+/// One cycle over an `Aggregation`, in place of A^-1: Chebyshev
 /// sweeps on either side of an exact solve with P^T A P, which has a row for some thirty of A's.
 ///
 /// It is no exact solve, but it is fixed, symmetric and positive definite, which is all that L-BFGS
 /// needs. Its cost grows with A's entries, where in 4D a factor's grows with their 3/2 power.
-/// Aggregates follow A's strong entries, so they cross no cut and no jump in stiffness.
 class Multigrid final : public LinearSolver {
 public:
     /// Whether a cycle would cost so much less than a factor's solve as to make up for being
@@ -32,7 +31,6 @@ private:
             float value;
         };
 
-        Operator() = default;
         Operator(const SparseRows& matrix, double scale);
 
         /// Calls `use(i, row i of this times x)` for each row, on any threads.
@@ -43,13 +41,14 @@ private:
         std::vector<Entry> entries;
     };
 
+    explicit Multigrid(Aggregation levels);
     void sweep(float weight);
 
-    double scale_;  ///< keeps floats in range
+    double scale_;
     Operator A_;
     Operator prolongation_;
     Operator restriction_;
-    Eigen::VectorXf inverse_sums_;  ///< of each row's magnitudes, which bound A from above
+    Eigen::VectorXf inverse_sums_;
     std::unique_ptr<UpdatableFactor> coarse_;
     std::vector<int> coarse_rows_;
     Eigen::Matrix4Xf b_, x_, work_, coarse_x_;

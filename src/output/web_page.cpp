@@ -15,7 +15,7 @@
 #include "formats/base64.h"
 #include "geometry/slicer.h"
 #include "output/surface_coder.h"
-#include "render/program.h"
+#include "gl/program.h"
 
 namespace choron {
 

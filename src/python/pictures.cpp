@@ -9,7 +9,7 @@
 #include "output/film.h"
 #include "output/web_page.h"
 #include "recording/recording_file.h"
-#include "render/context.h"
+#include "gl/context.h"
 #include "scene/reading/view_reader.h"
 
 namespace choron::api {

@@ -1,13 +1,10 @@
 choron_layer(render
-  SOURCES arrow_painter.cpp bearings.cpp brush.cpp overlay_painter.cpp selection_outline.cpp
-    camera.cpp text_painter.cpp capture.cpp contact_shadow.cpp context.cpp corners.cpp
-    cutaway_painter.cpp gesture_painter.cpp ghost_painter.cpp gl_debug.cpp gl_objects.cpp
-    gpu_skins.cpp gpu_slicer.cpp gpu_timer.cpp legend.cpp palette.cpp panes.cpp program.cpp
-    projection_painter.cpp renderer.cpp stage.cpp targets.cpp wire_painter.cpp
-  LAYERS snapshot
-  PUBLIC choron_glad
-  PRIVATE PkgConfig::EGL PkgConfig::STB glm::glm)
+  SOURCES arrow_painter.cpp bearings.cpp brush.cpp camera.cpp capture.cpp contact_shadow.cpp
+    corners.cpp cutaway_painter.cpp gesture_painter.cpp ghost_painter.cpp gpu_skins.cpp
+    gpu_slicer.cpp gpu_timer.cpp legend.cpp overlay_painter.cpp palette.cpp panes.cpp
+    projection_painter.cpp renderer.cpp selection_outline.cpp stage.cpp targets.cpp
+    text_painter.cpp wire_painter.cpp
+  LAYERS gl snapshot
+  PRIVATE PkgConfig::STB glm::glm)
 
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-choron_embed(choron_render shader_files ${shaders})
 choron_embed(choron_render font_files ${CHORON_FONT})

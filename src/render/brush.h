@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 #include "render/panes.h"
-#include "render/program.h"
+#include "gl/program.h"
 
 namespace choron {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <functional>
 
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 #include "render/stage.h"
 
 namespace choron {

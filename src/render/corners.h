@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "math/types.h"
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 
 namespace choron {
 

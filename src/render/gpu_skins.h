@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "geometry/surface.h"
-#include "render/gl_objects.h"
-#include "render/program.h"
+#include "gl/objects.h"
+#include "gl/program.h"
 #include "snapshot/paint_atlas.h"
 
 namespace choron {

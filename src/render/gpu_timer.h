@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 
 namespace choron {
 

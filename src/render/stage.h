@@ -5,7 +5,7 @@
 
 #include "render/gpu_slicer.h"
 #include "render/panes.h"
-#include "render/program.h"
+#include "gl/program.h"
 
 namespace choron {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/camera.h"
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 
 namespace choron {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "render/program.h"
+#include "gl/program.h"
 #include "render/targets.h"
 
 namespace choron {

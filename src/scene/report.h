@@ -8,6 +8,7 @@
 #include "geometry/triangle_mesh.h"
 #include "world/measures.h"
 #include "world/world.h"
+#include "gpu/gpu_log.h"
 
 namespace choron {
 
@@ -39,6 +40,7 @@ struct Report {
     struct NamedBody {
         std::string name;
         BodyMeasures measures;
+        std::string_view ran_on;  ///< "cpu", "gpu" or "both"
     };
 
     int steps;
@@ -50,6 +52,7 @@ struct Report {
     double max_penetration;
     ContactCount contacts;
     SolverUse solver;
+    std::optional<GpuLog> gpu;
     LevelSet slice;
     std::vector<NamedBody> bodies;
     std::vector<JointMeasures> joints;

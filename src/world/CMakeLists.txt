@@ -2,4 +2,4 @@ choron_layer(world
   SOURCES collision_world.cpp constraints.cpp fast_impacts.cpp group.cpp group_cache.cpp
     group_holds.cpp group_search.cpp group_stages.cpp grouping.cpp joint_step.cpp measures.cpp
     penetration.cpp true_surface.cpp world.cpp
-  LAYERS collision cutting dynamics)
+  LAYERS collision cutting gpu)

@@ -65,7 +65,8 @@ const Collider& Group::collider(int index) {
     return entry->second;
 }
 
-void Group::step(int awake) {
+void Group::step(int awake, GpuSolver* gpu) {
+    gpu_ = has_soft_members_ ? gpu : nullptr;
     clock_.restart();
     const std::size_t pairs = neighbours_.size() - members_.size() * collision_.unbounded.size();
     const int affordable = kSubstepBudget * kCrowd / std::max(kCrowd, awake) /
@@ -101,6 +102,7 @@ double Group::substep(int budget) {
         for (const Island& island : islands_) time = std::min(time, island.time_to_impact());
         if (time < time_step_) shorten(std::max(time, 1e-6 * time_step_));
     }
+    if (gpu_ != nullptr && gpu_->has_run()) look_again();  // the second stage has no other chance
     solve();
     if (has_soft_members_) check_stages();
 
@@ -289,33 +291,26 @@ void Group::solve() {
     }
 }
 
-/// Returns false if no island had a use for it.
+/// Returns false if no island had a use for it. For those on the GPU it is a whole run.
 bool Group::iterate(int iteration) {
     std::vector<std::size_t> busy;
+    std::vector<IslandRun> runs;
     for (std::size_t i = 0; i < islands_.size(); ++i) {
-        if (islands_[i].wants(iteration)) busy.push_back(i);
+        if (!is_on_gpu(islands_[i])) {
+            if (islands_[i].wants(iteration)) busy.push_back(i);
+        } else if (const int count = gpu_->iterations_for(islands_[i]); count > 0) {
+            watch_half_spaces_ahead(i);
+            runs.push_back({&islands_[i], count, time_step_});
+        }
     }
+    if (!runs.empty()) gpu_->run(runs);
     parallel_for(busy.size(), [&](std::size_t i) {
         Island& island = islands_[busy[i]];
         island.find_directions();
-        // A half-space is cheap to search, so soft pieces do so in every iteration.
-        const SolverBody* last = nullptr;
-        Points aimed;
-        Box bounds;
-        for (const int pair : has_soft_members_ ? std::span<const int>(watching_pairs_[busy[i]])
-                                                : std::span<const int>()) {
-            const SolverBody* own = member_of(pair_colliders_[pair][0])->body;
-            if (std::exchange(last, own) != own) {
-                aimed = static_cast<const SoftStep*>(own)->aimed_positions();
-                bounds = own->piece().solid->loose_bounds(aimed);
-            }
-            const std::size_t known = pairs_[pair].points.size();
-            pairs_[pair].collide_half_space(aimed, bounds, time_step_);
-            add_constraints(pair, known);
-        }
+        if (has_soft_members_) watch_half_spaces(busy[i]);
         island.advance();
     });
-    return !busy.empty();
+    return !busy.empty() || !runs.empty();
 }
 
 /// The search of a mesh is told how deep the last step left it.

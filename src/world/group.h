@@ -12,6 +12,7 @@
 #include "world/collision_world.h"
 #include "world/joint_step.h"
 #include "world/stages.h"
+#include "gpu/gpu_solver.h"
 
 namespace choron {
 
@@ -41,8 +42,8 @@ public:
     /// Two colliders whose boxes meet. The first is a member.
     void add_neighbours(int first, int second, Vec4* axis);
 
-    /// So many pieces are awake in the whole world.
-    void step(int awake);
+    /// So many pieces are awake in the whole world. `gpu` may be null.
+    void step(int awake, GpuSolver* gpu);
 
     bool has_diverged() const;
     const StageTimes& stage_ms() const { return clock_.ms; }
@@ -122,6 +123,10 @@ private:
     void keep_blows(bool are_shown);
     void solve();
     bool iterate(int iteration);
+    void watch_half_spaces(std::size_t island);
+    void watch_half_spaces_ahead(std::size_t island);
+    void watch_half_space(int pair, const Points& x, const Box& bounds);
+    bool is_on_gpu(const Island& island) const { return gpu_ != nullptr && GpuSolver::takes(island); }
     void look_again();
     void keep_overlaps();
     void finish();
@@ -136,6 +141,7 @@ private:
     std::span<const Seat> seats_;
     int number_;
     StageClock clock_;
+    GpuSolver* gpu_ = nullptr;  ///< only the group with the soft pieces has it
 
     std::vector<Member> members_;
     std::deque<RigidStep> rigid_steps_;

@@ -120,6 +120,40 @@ void Group::collide() {
     clock_.end(StepStage::kSearch);
 }
 
+/// A half-space is cheap to search, so soft pieces do so in every iteration.
+void Group::watch_half_spaces(std::size_t island) {
+    const Member* last = nullptr;
+    Points aimed;
+    Box bounds;
+    for (const int pair : watching_pairs_[island]) {
+        const Member* own = member_of(pair_colliders_[pair][0]);
+        if (std::exchange(last, own) != own) {
+            aimed = own->soft().aimed_positions();
+            bounds = own->body->piece().solid->loose_bounds(aimed);
+        }
+        watch_half_space(pair, aimed, bounds);
+    }
+}
+
+/// The GPU cannot, so it is given all points that could get there by going as far again.
+void Group::watch_half_spaces_ahead(std::size_t island) {
+    for (const int pair : watching_pairs_[island]) {
+        const SoftStep& own = member_of(pair_colliders_[pair][0])->soft();
+        const Solid& solid = *own.piece().solid;
+        const double margin =
+            std::sqrt((own.positions() - own.piece().x).colwise().squaredNorm().maxCoeff()) +
+            state_.settings.gravity.norm() * time_left_ * time_left_ + kSlop * solid.size;
+        const Points lowered = own.positions().colwise() - margin * pairs_[pair].second->normal();
+        watch_half_space(pair, lowered, solid.loose_bounds(lowered));
+    }
+}
+
+void Group::watch_half_space(int pair, const Points& x, const Box& bounds) {
+    const std::size_t known = pairs_[pair].points.size();
+    pairs_[pair].collide_half_space(x, bounds, time_step_);
+    add_constraints(pair, known);
+}
+
 /// Searches again round the pieces that forces have sent beyond their margins.
 void Group::look_again() {
     const double fall = state_.settings.gravity.norm() * time_step_ * time_step_;
@@ -127,7 +161,9 @@ void Group::look_again() {
         Member& member = members_[i];
         const Collider& own = collision_.colliders[member.proxy];
         if (member.rigid == nullptr) {
-            member.is_new = own.surface->redirect(member.soft().positions(), fall);
+            const Island& island = islands_[island_of_[i]];
+            member.is_new = (!is_on_gpu(island) || gpu_->iterations_for(island) > 0) &&
+                            own.surface->redirect(member.soft().positions(), fall);
             return;
         }
         const double turning = own.type == Collider::kBall

@@ -114,6 +114,10 @@ bool World::can_be_resumed() const {
     return systems_.is_fresh() && collision_->is_fresh();
 }
 
+const GpuLog* World::gpu_log() const {
+    return gpu_ != nullptr ? &gpu_->log() : nullptr;
+}
+
 void World::prepare() {
     follow_matter(state);
     systems_.follow(state);
@@ -123,6 +127,8 @@ void World::prepare() {
 void World::step() {
     StageClock clock;
     check_solver_limits(state);
+    if ((state.settings.solver == Solver::kGpu) != (gpu_ != nullptr))
+        gpu_ = gpu_ == nullptr ? std::make_unique<GpuSolver>() : nullptr;
     move_scalpels(state);
     tear(state, std::bind_front(&SystemCache::stretch_bound, &systems_));
     prepare();
@@ -173,8 +179,9 @@ void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
         const Proxy& proxy = collision_->proxies[i];
         if (proxy.piece->pose || soft[i] != nullptr) continue;
         if (is_active(*proxy.piece)) {
-            soft[i] = SoftStep::make(state.settings, *proxy.body, *proxy.piece,
-                                     systems_.of(*proxy.body, *proxy.piece));
+            PieceSystem& system = systems_.of(*proxy.body, *proxy.piece);
+            soft[i] = gpu_ != nullptr ? gpu_->make_step(state.settings, *proxy.body, *proxy.piece, system)
+                : SoftStep::make(state.settings, *proxy.body, *proxy.piece, system);
         }
         if (soft[i] != nullptr || surfaces[i] == nullptr) due.push_back(i);
     }
@@ -197,6 +204,7 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
             pose = pose->about(proxy.inertia().centre());
     }
     collision_->link(state);
+    if (gpu_ != nullptr) gpu_->begin_step(state);
     std::vector<std::unique_ptr<SoftStep>> soft(collision_->proxies.size());
     std::vector<std::unique_ptr<SoftSurface>> surfaces(soft.size());
     for (bool has_woken_any = true; has_woken_any;) {
@@ -211,7 +219,8 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
 
     const auto awake =
         static_cast<int>(std::ranges::count(collision_->colliders, true, &Collider::is_dynamic));
-    parallel_for(groups.size(), [&](std::size_t i) { groups[i].step(awake); });
+    parallel_for(groups.size(), [&](std::size_t i) { groups[i].step(awake, gpu_.get()); });
+    if (gpu_ != nullptr) gpu_->end_step(soft);
     StageTimes shares{};
     for (const Group& group : groups)
         std::ranges::transform(shares, group.stage_ms(), shares.begin(), std::plus());

@@ -10,8 +10,10 @@
 namespace choron {
 
 class CollisionWorld;
+class GpuSolver;
 class SoftStep;
 class SoftSurface;
+struct GpuLog;
 
 /// Throws if a piece is too large for the state's solver.
 void check_solver_limits(const State& state);
@@ -47,6 +49,9 @@ public:
 
     const FactorLog& factor_log() const { return systems_.log(); }
 
+    /// Null unless its last step was the GPU solver's.
+    const GpuLog* gpu_log() const;
+
     /// The worst backward error of a solve with today's factors, against fresh matrices.
     double residual() {
         prepare();
@@ -70,6 +75,7 @@ private:
 
     SystemCache systems_;
     std::unique_ptr<CollisionWorld> collision_;
+    std::unique_ptr<GpuSolver> gpu_;
     int unconverged_steps_ = 0;
     StageTimes stage_ms_{};
 };

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "render/gl_debug.h"
+#include "gl/debug.h"
 
 namespace choron::test {
 namespace {

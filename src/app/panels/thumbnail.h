@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 
 namespace choron {
 

@@ -1,4 +1,4 @@
-#include "render/gl_objects.h"
+#include "gl/objects.h"
 
 #include <fmt/core.h>
 

@@ -67,6 +67,13 @@ public:
                            into.data());
     }
 
+    void copy_to(const Buffer& other, std::size_t from, std::size_t to, std::size_t bytes) const {
+        glBindBuffer(GL_COPY_READ_BUFFER, name());
+        glBindBuffer(GL_COPY_WRITE_BUFFER, other.name());
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(from),
+                            static_cast<GLintptr>(to), static_cast<GLsizeiptr>(bytes));
+    }
+
     void bind_storage(GLuint binding) const {
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name());
     }

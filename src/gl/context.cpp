@@ -1,4 +1,4 @@
-#include "render/context.h"
+#include "gl/context.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -8,8 +8,10 @@
 
 #include <array>
 #include <vector>
+#include <map>
+#include <mutex>
 
-#include "render/gl_debug.h"
+#include "gl/debug.h"
 
 namespace choron {
 namespace {
@@ -28,6 +30,32 @@ std::vector<EGLDisplay> headless_displays() {
     }
     displays.push_back(
         eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+    return displays;
+}
+
+/// EGL does not count a display's users, and ending it would end every context on it.
+class Displays {
+public:
+    bool acquire(EGLDisplay display) {
+        const std::scoped_lock lock(mutex_);
+        if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
+            return false;
+        ++users_[display];
+        return true;
+    }
+
+    void release(EGLDisplay display) {
+        const std::scoped_lock lock(mutex_);
+        if (--users_[display] == 0) eglTerminate(display);
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<EGLDisplay, int> users_;
+};
+
+Displays& displays_in_use() {
+    static Displays displays;
     return displays;
 }
 
@@ -56,8 +84,7 @@ OffscreenContext::OffscreenContext() {
 }
 
 bool OffscreenContext::open(void* display) {
-    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
-        return false;
+    if (!displays_in_use().acquire(display)) return false;
     const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
                                            4,
                                            EGL_CONTEXT_MINOR_VERSION,
@@ -74,14 +101,14 @@ bool OffscreenContext::open(void* display) {
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
         return true;
     }
-    eglTerminate(display);
+    displays_in_use().release(display);
     return false;
 }
 
 OffscreenContext::~OffscreenContext() {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
-    eglTerminate(display_);
+    displays_in_use().release(display_);
 }
 
 std::string renderer_name() {

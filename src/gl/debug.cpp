@@ -1,4 +1,4 @@
-#include "render/gl_debug.h"
+#include "gl/debug.h"
 
 #include <glad/gl.h>
 

@@ -1,0 +1,7 @@
+choron_layer(gpu SOURCES gpu_solver.cpp gpu_step.cpp LAYERS dynamics)
+if(CHORON_GRAPHICS)
+  target_sources(choron_gpu PRIVATE gl_device.cpp packed_piece.cpp packed_run.cpp passes.cpp)
+  target_link_libraries(choron_gpu PRIVATE choron_gl)
+else()
+  target_sources(choron_gpu PRIVATE no_device.cpp)
+endif()
