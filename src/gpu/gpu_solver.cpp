@@ -32,9 +32,9 @@ std::unique_ptr<SoftStep> GpuSolver::make_step(const Settings& settings, Body& b
     return std::make_unique<GpuStep>(settings, body, piece, system);
 }
 
-bool GpuSolver::takes(const Island& island) {
+bool GpuSolver::takes(std::span<SoftStep* const> members) {
     int elements = 0;
-    for (const SoftStep* member : island.soft_members()) {
+    for (const SoftStep* member : members) {
         if (dynamic_cast<const GpuStep*>(member) == nullptr) return false;
         elements += member->piece().solid->mesh.element_count();
     }

@@ -24,7 +24,8 @@ public:
     std::unique_ptr<SoftStep> make_step(const Settings& settings, Body& body, Piece& piece,
                                         PieceSystem& system);
 
-    static bool takes(const Island& island);
+    /// An island with these soft members.
+    static bool takes(std::span<SoftStep* const> members);
 
     /// For its next run; 0 if it is done. A step has two runs, with a search for contacts between
     /// them: one for each stage, or else each half of a whole step's iterations.

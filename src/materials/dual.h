@@ -28,6 +28,10 @@ inline double step(double x) {
     return x > 0.0 ? 1.0 : 0.0;
 }
 
+inline bool is_ever_below(double x, double bound) {
+    return x < bound;
+}
+
 /// A function's value with its N derivatives, which arithmetic carries along. `Real` is a double,
 /// several doubles side by side, or another `Dual`, which gives second derivatives.
 template <class Real, std::size_t N>

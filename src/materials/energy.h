@@ -25,9 +25,9 @@ struct PrincipalTangent : PrincipalResponse {
 /// Sixteen elements side by side.
 struct alignas(64) PrincipalLanes {
     static constexpr int kSize = 16;
-    using Lanes = std::array<double, kSize>;
+    using Lanes = std::array<float, kSize>;
 
-    std::array<Lanes, 4> stretches;
+    std::array<Lanes, 4> strains;  ///< the stretches less one
     std::array<Lanes, 4> stresses;
     Lanes energies;
 };
@@ -41,7 +41,7 @@ public:
     PrincipalTangent tangent_at(const Vec4& stretches) const;
     Response respond(const Mat4& F) const;
 
-    /// Finds the stresses and energies for the stretches, with SIMD.
+    /// Finds the stresses and energies for the strains, with SIMD.
     void respond(PrincipalLanes& lanes) const;
 
 private:

@@ -17,6 +17,7 @@ namespace choron::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<double, PrincipalLanes::kSize / 2>;
+using FloatTag = hn::Rebind<float, Tag>;
 using Vector = hn::Vec<Tag>;
 
 /// Two vectors of doubles that act as one number. The models are compiled for no particular
@@ -28,15 +29,16 @@ struct Doubles {
     Doubles(double all) : low(hn::Set(Tag(), all)), high(low) {}
     Doubles(Vector its_low, Vector its_high) : low(its_low), high(its_high) {}
 
-    static Doubles load(const double* lanes) {
-        return {hn::LoadU(Tag(), lanes), hn::LoadU(Tag(), lanes + kLanes / 2)};
+        static Doubles load(const float* lanes) {
+        return {hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), lanes)),
+                hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), lanes + kLanes / 2))};
     }
-    void store(double* lanes) const {
-        hn::StoreU(low, Tag(), lanes);
-        hn::StoreU(high, Tag(), lanes + kLanes / 2);
+    void store(float* lanes) const {
+        hn::StoreU(hn::DemoteTo(FloatTag(), low), FloatTag(), lanes);
+        hn::StoreU(hn::DemoteTo(FloatTag(), high), FloatTag(), lanes + kLanes / 2);
     }
 
-    Vector low;
+Vector low;
     Vector high;
 };
 
@@ -68,21 +70,32 @@ inline Doubles step(const Doubles& a) {
             hn::IfThenElseZero(a.high > hn::Zero(Tag()), one)};
 }
 
+inline bool is_ever_below(const Doubles& a, double bound) {
+    return !hn::AllFalse(Tag(), hn::Min(a.low, a.high) < hn::Set(Tag(), bound));
+}
+
+/// Neighbouring elements lie on few pieces, so each of those is offered to all lanes.
 inline std::array<Doubles, 6> piece_at(const Spline& spline, const Doubles& x) {
-    std::array<double, Doubles::kLanes> places;
-    x.store(places.data());
-    std::array<std::array<double, Doubles::kLanes>, 6> columns;
-    for (std::size_t lane = 0; lane < Doubles::kLanes; ++lane) {
-        const Spline::Piece& piece = piece_at(spline, places[lane]);
-        for (std::size_t i = 0; i < piece.size(); ++i) columns[i][lane] = piece[i];
+    const Spline::Piece* piece =
+        &piece_at(spline, hn::GetLane(hn::MinOfLanes(Tag(), hn::Min(x.low, x.high))));
+    const Spline::Piece* const last =
+        &piece_at(spline, hn::GetLane(hn::MaxOfLanes(Tag(), hn::Max(x.low, x.high))));
+    const Spline::Piece& first = *piece;
+    std::array<Doubles, 6> columns{first[0], first[1], first[2], first[3], first[4], first[5]};
+    while (piece++ < last) {
+        const Vector start = hn::Set(Tag(), (*piece)[0]);
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const Vector value = hn::Set(Tag(), (*piece)[i]);
+            columns[i] = {hn::IfThenElse(x.low < start, columns[i].low, value),
+                          hn::IfThenElse(x.high < start, columns[i].high, value)};
+        }
     }
-    const auto column = [&](int i) { return Doubles::load(columns[i].data()); };
-    return {column(0), column(1), column(2), column(3), column(4), column(5)};
+    return columns;
 }
 
 [[gnu::flatten]] void respond_in_lanes(const Moduli& moduli, PrincipalLanes& lanes) {
     for (std::size_t first = 0; first < PrincipalLanes::kSize; first += Doubles::kLanes) {
-        const auto s = [&](int i) { return Doubles::load(&lanes.stretches[i][first]); };
+        const auto s = [&](int i) { return Doubles::load(&lanes.strains[i][first]) + 1.0; };
         const auto psi =
             energy_formula(Stretches<Doubles>::at({s(0), s(1), s(2), s(3)}, 1.0), moduli);
         psi.value.store(&lanes.energies[first]);

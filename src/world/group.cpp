@@ -299,7 +299,7 @@ bool Group::iterate(int iteration) {
         if (!is_on_gpu(islands_[i])) {
             if (islands_[i].wants(iteration)) busy.push_back(i);
         } else if (const int count = gpu_->iterations_for(islands_[i]); count > 0) {
-            watch_half_spaces_ahead(i);
+            for (const int pair : watching_pairs_[i]) add_constraints(pair, watch_half_space_ahead(pair));
             runs.push_back({&islands_[i], count, time_step_});
         }
     }

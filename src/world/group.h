@@ -124,9 +124,8 @@ private:
     void solve();
     bool iterate(int iteration);
     void watch_half_spaces(std::size_t island);
-    void watch_half_spaces_ahead(std::size_t island);
-    void watch_half_space(int pair, const Points& x, const Box& bounds);
-    bool is_on_gpu(const Island& island) const { return gpu_ != nullptr && GpuSolver::takes(island); }
+    std::size_t watch_half_space_ahead(std::size_t pair);
+    bool is_on_gpu(const Island& island) const { return gpu_ != nullptr && GpuSolver::takes(island.soft_members()); }
     void look_again();
     void keep_overlaps();
     void finish();

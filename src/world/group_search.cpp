@@ -131,27 +131,24 @@ void Group::watch_half_spaces(std::size_t island) {
             aimed = own->soft().aimed_positions();
             bounds = own->body->piece().solid->loose_bounds(aimed);
         }
-        watch_half_space(pair, aimed, bounds);
+                const std::size_t known = pairs_[pair].points.size();
+        pairs_[pair].collide_half_space(aimed, bounds, time_step_);
+        add_constraints(pair, known);
     }
 }
 
-/// The GPU cannot, so it is given all points that could get there by going as far again.
-void Group::watch_half_spaces_ahead(std::size_t island) {
-    for (const int pair : watching_pairs_[island]) {
-        const SoftStep& own = member_of(pair_colliders_[pair][0])->soft();
-        const Solid& solid = *own.piece().solid;
-        const double margin =
-            std::sqrt((own.positions() - own.piece().x).colwise().squaredNorm().maxCoeff()) +
-            state_.settings.gravity.norm() * time_left_ * time_left_ + kSlop * solid.size;
-        const Points lowered = own.positions().colwise() - margin * pairs_[pair].second->normal();
-        watch_half_space(pair, lowered, solid.loose_bounds(lowered));
-    }
-}
-
-void Group::watch_half_space(int pair, const Points& x, const Box& bounds) {
+/// The GPU cannot, so it is given all points that could get there by going as far again. Returns
+/// how many the pair had.
+std::size_t Group::watch_half_space_ahead(std::size_t pair) {
+    const SoftStep& own = member_of(pair_colliders_[pair][0])->soft();
+    const Solid& solid = *own.piece().solid;
+    const double margin =
+        std::sqrt((own.positions() - own.piece().x).colwise().squaredNorm().maxCoeff()) +
+        state_.settings.gravity.norm() * time_left_ * time_left_ + kSlop * solid.size;
+    const Points lowered = own.positions().colwise() - margin * pairs_[pair].second->normal();
     const std::size_t known = pairs_[pair].points.size();
-    pairs_[pair].collide_half_space(x, bounds, time_step_);
-    add_constraints(pair, known);
+    pairs_[pair].collide_half_space(lowered, solid.loose_bounds(lowered), time_step_);
+    return known;
 }
 
 /// Searches again round the pieces that forces have sent beyond their margins.

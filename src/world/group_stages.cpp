@@ -40,6 +40,12 @@ std::vector<char> Group::suits_stages(const DisjointSets::Labels& islands) const
 }
 
 void Group::begin_stages() {
+    for (std::size_t i = 0; gpu_ != nullptr && i < pairs_.size(); ++i) {
+        const Member& own = *member_of(pair_colliders_[i][0]);
+        if (own.rigid == nullptr && pairs_[i].second->type == Collider::kHalfSpace &&
+            GpuSolver::takes(std::array{&own.soft()}))
+            watch_half_space_ahead(i);
+    }
     const DisjointSets::Labels islands = find_islands();
     std::vector<char> suits = suits_stages(islands);
     for (std::size_t i = 0; i < members_.size(); ++i) {

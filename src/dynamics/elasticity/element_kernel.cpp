@@ -1,5 +1,4 @@
-// Energy and forces for many elements at once. ARAP needs no SVD, and other models only Jacobi
-// rotations of what is left of F when its rotation is taken out.
+// Energy and forces for many elements at once, with no SVD.
 //
 // Every 4D rotation is x -> l x r for two unit quaternions. Let E_ab be the matrix of
 // x -> e_a x e_b. These sixteen matrices are orthogonal and of norm 2, so F = sum B_ab E_ab with
@@ -16,6 +15,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/elasticity/element_kernel.cpp"
 #include <hwy/foreach_target.h>
+#include <bit>
 
 #include "base/wide-inl.h"
 
@@ -131,6 +131,8 @@ HWY_INLINE Vector top_singular_vector(const Matrix& B) {
 constexpr std::size_t kPerBlock = ElementBlock::kSize / W::kLanes;
 constexpr std::size_t kBatch = std::max<std::size_t>(8, kPerBlock);
 
+constexpr unsigned kAllCorners = 0b11111;
+
 /// One vector's worth of a block's elements, on its way through the kernel.
 struct Lanes {
     const ElementBlock* block;
@@ -143,28 +145,82 @@ struct Lanes {
         return W::load(&block->Dm_inverse[row][column][first]);
     }
     HWY_INLINE const std::uint16_t* corner(int i) const { return &block->corners[i][first]; }
+    HWY_INLINE unsigned new_corners() const { return kAllCorners & ~unsigned{block->kept_corners}; }
+    HWY_INLINE Float weight() const { return W::load(&block->weight[first]); }
 };
 
-HWY_INLINE Matrix deformation_gradient(const Lanes& e, const float* x) {
-    const Vector origin = W::gather(x, e.corner(0));
-    Matrix Ds;
-    CHORON_UNROLL
-    for (int j = 0; j < 4; ++j) {
-        Ds[j] = W::gather(x, e.corner(j + 1));
-        CHORON_UNROLL
-        for (int i = 0; i < 4; ++i) Ds[j][i] = Ds[j][i] - origin[i];
-    }
-    Matrix F;
-    CHORON_UNROLL
-    for (int j = 0; j < 4; ++j) {
-        F[j] = times(
-            Ds, {e.Dm_inverse(0, j), e.Dm_inverse(1, j), e.Dm_inverse(2, j), e.Dm_inverse(3, j)});
-    }
-    return F;
-}
+/// A point for each corner of each of a block's vectors of elements.
+using CornerPoints = std::array<std::array<Vector, 5>, kPerBlock>;
 
-HWY_INLINE void find_deformation(Lanes& e, const float* x) {
-    Matrix F = deformation_gradient(e, x);
+/// Gathers positions for the blocks, which must come in order.
+class Positions {
+public:
+    explicit Positions(const float* x) : x_(x) {}
+
+    HWY_INLINE Matrix deformation_gradient(const Lanes& e) {
+        std::array<Vector, 5>& corners = corners_[e.first / W::kLanes];
+        for (unsigned left = e.new_corners(); left != 0; left &= left - 1) {
+            const int i = std::countr_zero(left);
+            corners[i] = W::gather(x_, e.corner(i));
+        }
+        Matrix Ds;
+        CHORON_UNROLL
+        for (int j = 0; j < 4; ++j) {
+            CHORON_UNROLL
+            for (int i = 0; i < 4; ++i) Ds[j][i] = corners[j + 1][i] - corners[0][i];
+        }
+        Matrix F;
+        CHORON_UNROLL
+        for (int j = 0; j < 4; ++j) {
+            F[j] = times(Ds, {e.Dm_inverse(0, j), e.Dm_inverse(1, j), e.Dm_inverse(2, j),
+                              e.Dm_inverse(3, j)});
+        }
+        return F;
+    }
+
+private:
+    const float* x_;
+    CornerPoints corners_;
+};
+
+/// Sums the gradient on each corner, and scatters it when the next block has another vertex there.
+class Gradient {
+public:
+    Gradient(float* gradient, std::span<const ElementBlock> blocks)
+        : gradient_(gradient), last_(&blocks.back()) {
+        for (std::array<Vector, 5>& own : sums_) own.fill(W::origin());
+    }
+
+    HWY_INLINE void add(const Lanes& e, const Matrix& stress) {
+        std::array<Vector, 5>& sums = sums_[e.first / W::kLanes];
+        Vector on_origin = sums[0];
+        CHORON_UNROLL
+        for (int j = 0; j < 4; ++j) {
+            const Vector on_corner = times(stress, {e.Dm_inverse(j, 0), e.Dm_inverse(j, 1),
+                                                    e.Dm_inverse(j, 2), e.Dm_inverse(j, 3)});
+            CHORON_UNROLL
+            for (int i = 0; i < 4; ++i) {
+                sums[j + 1][i] = sums[j + 1][i] + on_corner[i];
+                on_origin[i] = on_origin[i] - on_corner[i];
+            }
+        }
+        sums[0] = on_origin;
+        const unsigned kept = e.block == last_ ? 0 : e.block[1].kept_corners;
+        for (unsigned left = kAllCorners & ~kept; left != 0; left &= left - 1) {
+            const int i = std::countr_zero(left);
+            W::scatter_add(sums[i], gradient_, e.corner(i));
+            sums[i] = W::origin();
+        }
+    }
+
+private:
+    float* gradient_;
+    const ElementBlock* last_;
+    CornerPoints sums_;
+};
+
+HWY_INLINE void find_deformation(Lanes& e, Positions& positions) {
+    Matrix F = positions.deformation_gradient(e);
     F[0][0] = F[0][0] + W::all(1e-12F);  // so that an element crushed to a point has a rotation too
     e.B = to_quaternion_basis(F);
 }
@@ -187,137 +243,108 @@ HWY_INLINE Matrix distortion(const Lanes& e) {
     return result;
 }
 
-/// Adds the gradient of elements whose stress is `scale` times this.
-HWY_INLINE void add_forces(const Lanes& e, const Matrix& stress, Float scale, float* gradient) {
-    Vector on_origin = W::origin();
+HWY_INLINE Matrix scaled(Float scale, Matrix m) {
     CHORON_UNROLL
-    for (int j = 0; j < 4; ++j) {
-        Vector on_corner = times(stress, {e.Dm_inverse(j, 0), e.Dm_inverse(j, 1),
-                                          e.Dm_inverse(j, 2), e.Dm_inverse(j, 3)});
+    for (Vector& column : m) {
         CHORON_UNROLL
-        for (int i = 0; i < 4; ++i) {
-            on_corner[i] = scale * on_corner[i];
-            on_origin[i] = on_origin[i] - on_corner[i];
-        }
-        W::scatter_add(on_corner, gradient, e.corner(j + 1));
+        for (Float& entry : column) entry = scale * entry;
     }
-    W::scatter_add(on_origin, gradient, e.corner(0));
+    return m;
 }
 
 /// Adds the elements' gradient, and returns 32 times their energy.
-HWY_INLINE Float add_arap(const Lanes& e, bool is_sheet, float* gradient) {
-    const Matrix strain = distortion(e);
-    const Float weight = W::load(&e.block->weight[e.first]);
-    Float energy = W::all(4.0F) * weight * trace(gram(strain));
-
-    const Matrix stress = from_quaternion_basis(strain);
-    if (is_sheet) {
-        const Matrix squares = gram(stress);
-        energy = weight * (squares[0][0] + squares[1][1] + squares[2][2]);
-    }
-    add_forces(e, stress, W::all(0.25F) * weight, gradient);
-    return energy;
+HWY_INLINE Float add_arap(const Lanes& e, bool is_sheet, Gradient& gradient) {
+    const Matrix stress = from_quaternion_basis(distortion(e));
+    Float squares = (dot(stress[0], stress[0]) + dot(stress[1], stress[1])) + dot(stress[2], stress[2]);
+    if (!is_sheet) squares = squares + dot(stress[3], stress[3]);
+    gradient.add(e, scaled(W::all(0.25F) * e.weight(), stress));
+    return e.weight() * squares;
 }
 
-/// F = R (I + V E V^T). Jacobi rotations make E diagonal, and it then has the stretches less one.
+/// F = R (I + mean I + unit D), where D is symmetric, has no trace, and is no larger than about 1.
+///
+/// An isotropic material's stress is R p(D), for the cubic p that takes D's eigenvalues to the
+/// principal stresses. So no eigenvectors are needed. Nor need the eigenvalues be exact: p depends
+/// smoothly on D's invariants, and it is enough that they have those.
 struct Polar {
     Matrix R;  ///< times 4
-    Matrix E;
-    Matrix V;
-    Float cosine;  ///< of the rotation that is under way
-    Float sine;
+    Matrix D;
+    Matrix D2;  ///< its square
+    Float mean;
+    Float unit;
+    Vector eigenvalues;  ///< descending, and never equal
 };
 
-HWY_INLINE void start_polar(const Lanes& e, Polar& polar) {
+HWY_INLINE Float contract_symmetric(const Matrix& a, const Matrix& b) {
+    Float on = a[0][0] * b[0][0];
+    Float off = W::all(0.0F);
+    CHORON_UNROLL
+    for (int i = 1; i < 4; ++i) {
+        on = hn::MulAdd(a[i][i], b[i][i], on);
+        CHORON_UNROLL
+        for (int j = 0; j < i; ++j) off = hn::MulAdd(a[i][j], b[i][j], off);
+    }
+    return hn::MulAdd(W::all(2.0F), off, on);
+}
+
+HWY_INLINE void find_strain(const Lanes& e, Polar& polar) {
     Matrix outer;
     CHORON_UNROLL
     for (int b = 0; b < 4; ++b) {
         CHORON_UNROLL
         for (int a = 0; a < 4; ++a) outer[b][a] = e.l[a] * e.r[b];
     }
-    polar.R = from_quaternion_basis(outer);
+    const Matrix R = polar.R = from_quaternion_basis(outer);
     const Matrix rest = from_quaternion_basis(distortion(e));
+    Matrix E;  // times 16
     CHORON_UNROLL
     for (int i = 0; i < 4; ++i) {
         CHORON_UNROLL
-        for (int j = 0; j <= i; ++j) {
-            polar.E[j][i] =
-                W::all(1.0F / 32) * (dot(polar.R[i], rest[j]) + dot(polar.R[j], rest[i]));
-            polar.V[i][j] = polar.V[j][i] = W::all(i == j ? 1.0F : 0.0F);
-        }
+        for (int j = 0; j <= i; ++j) E[i][j] = E[j][i] = dot(R[i], rest[j]);
     }
-}
-
-/// Only the entries [i][j] with i <= j of a symmetric matrix are kept up.
-HWY_INLINE Float& upper(Matrix& m, int i, int j) {
-    return m[std::min(i, j)][std::max(i, j)];
-}
-
-HWY_INLINE void turn(Float& p, Float& q, Float cosine, Float sine) {
-    const Float old = p;
-    p = hn::NegMulAdd(sine, q, cosine * old);
-    q = hn::MulAdd(sine, old, cosine * q);
-}
-
-/// Clears E's entry (P, Q), by the smaller of the two turns that do. The slow roots come first, so
-/// that those of a whole batch overlap.
-template <int P, int Q>
-HWY_INLINE void rotate(std::span<Polar*> batch) {
-    for (Polar* polar : batch) {
-        Matrix& E = polar->E;
-        const Float gap = W::all(0.5F) * (E[Q][Q] - E[P][P]);
-        const Float off = E[P][Q];
-        const Float nudged = gap + hn::CopySignToAbs(W::all(1e-15F), gap);
-        const Float reach = hn::CopySignToAbs(hn::Sqrt(hn::MulAdd(nudged, nudged, off * off)), gap);
-        const Float along = nudged + reach;
-        const Float scale =
-            hn::CopySignToAbs(W::all(1.0F), gap) / hn::Sqrt(hn::MulAdd(along, along, off * off));
-        polar->cosine = scale * along;
-        polar->sine = scale * off;
-        E[P][P] = E[P][P] - (reach - nudged);
-        E[Q][Q] = E[Q][Q] + (reach - nudged);
-        E[P][Q] = W::all(0.0F);
-    }
-    for (Polar* polar : batch) {
-        const Float cosine = polar->cosine;
-        const Float sine = polar->sine;
-        CHORON_UNROLL
-        for (int k = 0; k < 4; ++k) {
-            turn(polar->V[P][k], polar->V[Q][k], cosine, sine);
-            if (k != P && k != Q) turn(upper(polar->E, P, k), upper(polar->E, Q, k), cosine, sine);
-        }
-    }
-}
-
-HWY_INLINE bool is_diagonal(const Matrix& E) {
-    Float on = W::all(1e-7F);
-    Float off = W::all(0.0F);
+    const Float size = hn::Sqrt(contract_symmetric(E, E)) + W::all(1e-4F);
+    const Float mean = W::all(0.25F) * trace(E);
     CHORON_UNROLL
-    for (int i = 0; i < 4; ++i) {
-        on = hn::MulAdd(E[i][i], E[i][i], on);
-        CHORON_UNROLL
-        for (int j = 0; j < i; ++j) off = hn::MulAdd(E[j][i], E[j][i], off);
-    }
-    return W::all_above(W::all(1e-8F) * on - off, 0.0F);
+    for (int i = 0; i < 4; ++i) E[i][i] = E[i][i] - mean;
+    polar.mean = W::all(1.0F / 16) * mean;
+    polar.unit = W::all(1.0F / 16) * size;
+    polar.D = scaled(W::all(1.0F) / size, E);
 }
 
-HWY_INLINE void diagonalise(std::span<Polar> batch) {
-    constexpr int kMaxSweeps = 6;
-    for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
-        std::array<Polar*, kBatch> unfinished{};
-        std::size_t count = 0;
-        for (Polar& polar : batch) {
-            if (!is_diagonal(polar.E)) unfinished[count++] = &polar;
-        }
-        if (count == 0) return;
-        const std::span left(unfinished.data(), count);
-        rotate<0, 1>(left);
-        rotate<2, 3>(left);
-        rotate<0, 2>(left);
-        rotate<1, 3>(left);
-        rotate<0, 3>(left);
-        rotate<1, 2>(left);
-    }
+/// D's eigenvalues are +-a +-b +-c, with an even number of minus signs. The traces of its powers
+/// give the cubic whose roots are a^2 >= b^2 >= c^2. Only the first root is taken from that, and
+/// b + c and b - c from the invariants, which keeps those right even where roots nearly meet.
+HWY_INLINE void find_eigenvalues(Polar& polar) {
+    const auto root = [](Float x) { return hn::Sqrt(hn::Max(x, W::all(1e-12F))); };
+    const Matrix D2 = polar.D2 = gram(polar.D);
+    const Float mean = W::all(1.0F / 12) * trace(D2);  // of the roots
+    const Float abc = W::all(1.0F / 24) * contract_symmetric(D2, polar.D);
+    const Float squared_mean = mean * mean;
+    const Float pairs = W::all(1.0F / 48) * contract_symmetric(D2, D2) - W::all(0.75F) * squared_mean;
+
+    // By Viete's formula. The polynomial is 2 cos(2/3 acos u), to within 5e-8.
+    const Float squared_radius = hn::Max(squared_mean - pairs, W::all(1e-20F));
+    const Float radius = hn::Sqrt(squared_radius);
+    const Float skew = hn::MulAdd(mean, squared_mean - W::all(1.5F) * pairs, W::all(0.5F) * abc * abc);
+    const Float u = root(W::all(0.5F) * hn::Min(skew / (radius * squared_radius), W::all(1.0F)) + W::all(0.5F));
+    Float cosine = W::all(0.002301087F);
+    CHORON_UNROLL
+    for (const float term : {-0.012341103F, 0.032321301F, -0.060628295F, 0.10573926F, -0.22208673F, 1.1546945F, 1.0F})
+        cosine = hn::MulAdd(cosine, u, W::all(term));
+    const Float squared_a = hn::MulAdd(radius, cosine, mean);
+    const Float a = root(squared_a);
+
+    // Those that are closer than this are parted evenly, which changes the invariants by its square.
+    constexpr float kGap = 5e-4F;
+    const Float others = W::all(3.0F) * mean - squared_a;
+    const Float twice_bc = (abc + abc) / a;
+    const Float sum = hn::Sqrt(hn::Max(others + twice_bc, W::all(kGap * kGap)));
+    const Float difference = hn::Sqrt(hn::Max(others - twice_bc, W::all(kGap * kGap)));
+    const Float centre = hn::Max(a, W::all(1.5F * kGap));
+    const Float parting =
+        hn::Max(W::all(0.5F) * (sum + difference + W::all(kGap)) - centre, W::all(0.0F));
+    polar.eigenvalues = {centre + sum, centre - sum + parting, difference - centre - parting,
+                         hn::Neg(centre + difference)};
 }
 
 /// Gives each of a block's elements the response of its own material.
@@ -337,48 +364,56 @@ HWY_INLINE void respond(const ElementBlock& block, std::span<const Energy> energ
     }
 }
 
-HWY_INLINE void write_stretches(const Lanes& e, const Polar& polar, PrincipalLanes& lanes) {
-    for (int i = 0; i < 4; ++i) {
-        std::array<float, W::kLanes> strains;
-        W::store(polar.E[i][i], strains.data());
-        for (int k = 0; k < W::kLanes; ++k) lanes.stretches[i][e.first + k] = 1.0 + strains[k];
-    }
+HWY_INLINE void write_strains(const Lanes& e, const Polar& polar, PrincipalLanes& lanes) {
+    CHORON_UNROLL
+    for (int i = 0; i < 4; ++i)
+        W::store(hn::MulAdd(polar.unit, polar.eigenvalues[i], polar.mean), &lanes.strains[i][e.first]);
 }
 
 /// Adds the elements' gradient, and returns their energy.
-HWY_INLINE double add_isotropic(const Lanes& e, const Polar& polar, const PrincipalLanes& lanes,
-                                float* gradient) {
-    std::array<std::array<float, W::kLanes>, 4> values;
-    double energy = 0.0;
-    for (int k = 0; k < W::kLanes; ++k) {
-        energy += e.block->weight[e.first + k] * lanes.energies[e.first + k];
-        for (int i = 0; i < 4; ++i)
-            values[i][k] = static_cast<float>(lanes.stresses[i][e.first + k]);
+HWY_INLINE Float add_isotropic(const Lanes& e, const Polar& polar, const PrincipalLanes& lanes,
+                               Gradient& gradient) {
+    // Newton's divided differences, and then the coefficients of the powers.
+    const Vector& nodes = polar.eigenvalues;
+    Vector p;
+    CHORON_UNROLL
+    for (int i = 0; i < 4; ++i) p[i] = W::all(0.25F) * e.weight() * W::load(&lanes.stresses[i][e.first]);
+    CHORON_UNROLL
+    for (int order = 1; order < 4; ++order) {
+        CHORON_UNROLL
+        for (int i = 3; i >= order; --i) p[i] = (p[i] - p[i - 1]) / (nodes[i] - nodes[i - order]);
+    }
+    CHORON_UNROLL
+    for (int k = 2; k >= 0; --k) {
+        CHORON_UNROLL
+        for (int i = k; i < 3; ++i) p[i] = hn::NegMulAdd(nodes[k], p[i + 1], p[i]);
     }
 
-    Matrix stress;
+    Matrix S;
     CHORON_UNROLL
-    for (int j = 0; j < 4; ++j) {
-        Vector along;
+    for (int i = 0; i < 4; ++i) {
         CHORON_UNROLL
-        for (int k = 0; k < 4; ++k) along[k] = W::load(values[k].data()) * polar.V[k][j];
-        stress[j] = times(polar.R, times(polar.V, along));
+        for (int j = 0; j <= i; ++j) {
+            const Float lower = hn::MulAdd(p[1], polar.D[i][j], i == j ? p[0] : W::all(0.0F));
+            S[i][j] = S[j][i] = hn::MulAdd(p[3], dot(polar.D2[i], polar.D[j]),
+                                           hn::MulAdd(p[2], polar.D2[i][j], lower));
+        }
     }
-    add_forces(e, stress, W::all(0.25F) * W::load(&e.block->weight[e.first]), gradient);
-    return energy;
+    gradient.add(e, {times(polar.R, S[0]), times(polar.R, S[1]), times(polar.R, S[2]), times(polar.R, S[3])});
+    return e.weight() * W::load(&lanes.energies[e.first]);
 }
 
 /// Finds the rotations of the next few vectors of elements, and returns them.
 ///
 /// That is one long chain of dependent operations. Taking a batch through each stage in turn lets
 /// the processor work on several chains at once.
-HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, const float* x,
+HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, Positions& positions,
                                        std::size_t& next, std::array<Lanes, kBatch>& storage) {
     const std::span batch(storage.data(), std::min(kBatch, blocks.size() * kPerBlock - next));
     for (Lanes& e : batch) {
         e.block = &blocks[next / kPerBlock];
         e.first = static_cast<int>(next++ % kPerBlock) * W::kLanes;
-        find_deformation(e, x);
+        find_deformation(e, positions);
     }
     // A large piece's blocks come from main memory, so the next batch's are asked for meanwhile.
     const std::span<const std::byte> later = std::as_bytes(blocks.subspan(next / kPerBlock));
@@ -394,12 +429,14 @@ HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, con
 }  // namespace
 
 double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
-                float* gradient) {
+                float* into) {
+    Positions positions(x);
+    Gradient gradient(into, blocks);
     std::array<Lanes, kBatch> storage;
     double energy = 0.0;
     for (std::size_t next = 0; next * W::kLanes < blocks.size() * ElementBlock::kSize;) {
         Float sum = W::all(0.0F);
-        for (const Lanes& e : next_batch(blocks, x, next, storage))
+        for (const Lanes& e : next_batch(blocks, positions, next, storage))
             sum = sum + add_arap(e, is_sheet, gradient);
         energy += W::sum(sum);
     }
@@ -407,33 +444,38 @@ double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float
 }
 
 double sum_isotropic(std::span<const ElementBlock> blocks, std::span<const Energy> energies,
-                     const float* x, float* gradient) {
+                     const float* x, float* into) {
+    Positions positions(x);
+    Gradient gradient(into, blocks);
+    std::array<PrincipalLanes, kBatch / kPerBlock> lanes;
     std::array<Lanes, kBatch> storage;
     std::array<Polar, kBatch> polars;
     double energy = 0.0;
     for (std::size_t next = 0; next * W::kLanes < blocks.size() * ElementBlock::kSize;) {
-        const std::span<Lanes> batch = next_batch(blocks, x, next, storage);
-        for (std::size_t i = 0; i < batch.size(); ++i) start_polar(batch[i], polars[i]);
-        diagonalise(std::span(polars).first(batch.size()));
-        for (std::size_t first = 0; first < batch.size(); first += kPerBlock) {
-            PrincipalLanes lanes;
-            const std::size_t end = first + kPerBlock;
-            for (std::size_t i = first; i < end; ++i) write_stretches(batch[i], polars[i], lanes);
-            respond(*batch[first].block, energies, lanes);
-            for (std::size_t i = first; i < end; ++i)
-                energy += add_isotropic(batch[i], polars[i], lanes, gradient);
+        const std::span<Lanes> batch = next_batch(blocks, positions, next, storage);
+                for (std::size_t i = 0; i < batch.size(); ++i) find_strain(batch[i], polars[i]);
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            find_eigenvalues(polars[i]);
+            write_strains(batch[i], polars[i], lanes[i / kPerBlock]);
         }
+        for (std::size_t i = 0; i < batch.size(); i += kPerBlock)
+            respond(*batch[i].block, energies, lanes[i / kPerBlock]);
+        Float sum = W::all(0.0F);
+        for (std::size_t i = 0; i < batch.size(); ++i)
+            sum = sum + add_isotropic(batch[i], polars[i], lanes[i / kPerBlock], gradient);
+        energy += W::sum(sum);
     }
-    return energy;
+return energy;
 }
 
 double bound_stretches(std::span<const ElementBlock> blocks, const float* x) {
     Float bound = W::all(0.0F);
+    Positions positions(x);
     Lanes e;
     for (const ElementBlock& block : blocks) {
         e.block = &block;
         for (e.first = 0; e.first < ElementBlock::kSize; e.first += W::kLanes) {
-            for (const Vector& C : gram(deformation_gradient(e, x))) {
+            for (const Vector& C : gram(positions.deformation_gradient(e))) {
                 bound = hn::Max(bound,
                                 (hn::Abs(C[0]) + hn::Abs(C[1])) + (hn::Abs(C[2]) + hn::Abs(C[3])));
             }

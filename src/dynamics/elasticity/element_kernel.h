@@ -19,6 +19,10 @@ struct alignas(64) ElementBlock {
     Lanes<float> weight;
     std::array<Lanes<std::uint16_t>, 5> corners;
     Lanes<std::uint16_t> material;
+
+    /// Bit i is set if every lane's corner i is as in the block before. Its position then need not
+    /// be gathered again, nor its force scattered yet.
+    std::uint8_t kept_corners;
 };
 
 /// Returns the sum of weight |F - R|^2 / 2 over the elements, and adds its derivative to

@@ -11,30 +11,6 @@
 namespace choron {
 namespace {
 
-/// Five vertices for each of these still fit the blocks' 16-bit indices.
-constexpr std::size_t kChunkElements = 2048;
-
-/// Halves a set of elements across its longest side until each part can be a chunk.
-void divide(const Points& centroids, std::span<int> elements, std::vector<std::span<int>>& parts) {
-    if (elements.size() <= kChunkElements) {
-        std::ranges::sort(elements);
-        parts.push_back(elements);
-        return;
-    }
-    Box box;
-    for (const int e : elements) box.add(centroids.col(e));
-    // Grids number their vertices along x first, so a cut across a later axis leaves each half's
-    // vertices together in memory.
-    int axis = 0;
-    box.size().cwiseProduct(Vec4(1.0, 1.01, 1.02, 1.03)).maxCoeff(&axis);
-
-    const std::span<int> lower = elements.first(elements.size() / 2);
-    std::ranges::nth_element(elements, lower.end(), {},
-                             [&](int e) { return std::pair(centroids(axis, e), e); });
-    divide(centroids, lower, parts);
-    divide(centroids, elements.subspan(lower.size()), parts);
-}
-
 /// Finds a vertex in a chunk's list, or adds it. The list is sorted but for what was added.
 std::uint16_t place_among(std::vector<int>& vertices, int vertex) {
     std::size_t place = 0;
@@ -59,48 +35,47 @@ SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& 
             energies_.emplace_back(material);
         }
     }
-    const SolidMesh& mesh = solid.mesh;
-    Points centroids(4, mesh.element_count());
-    for (int e = 0; e < mesh.element_count(); ++e) {
-        centroids.col(e) = centroid(mesh.vertices, mesh.elements[e]);
+        for (int e = 0; e < solid.mesh.element_count(); ++e)
         unit_weight_ = std::max(unit_weight_, element_weight(solid, materials, e));
-    }
-    std::vector<int> order = indices(mesh.elements.size());
-    std::vector<std::span<int>> parts;
-    divide(centroids, order, parts);
-
-    chunks_.resize(parts.size());
-    parallel_for(parts.size(),
-                 [&](std::size_t i) { make_chunk(solid, materials, plastic, i, parts[i]); });
+    const std::vector<ChunkPlan> plans = plan_chunks(solid);
+    chunks_.resize(plans.size());
+    parallel_for(plans.size(),
+                 [&](std::size_t i) { make_chunk({solid, materials, plastic}, i, plans[i]); });
 }
 
-void SimdElasticity::make_chunk(const Solid& solid, const std::vector<Material>& materials,
-                                const PlasticStrains& plastic, std::uint32_t index,
-                                std::span<const int> elements) {
+void SimdElasticity::make_chunk(const Source& source, std::uint32_t index, const ChunkPlan& plan) {
     Chunk& chunk = chunks_[index];
-    for (const int e : elements) {
-        std::ranges::copy(solid.corners(e), std::back_inserter(chunk.vertices));
-    }
-    sort_unique(chunk.vertices);
+    const std::vector<PlacedElement> elements = place_elements(source.solid.mesh, plan);
+        for (const PlacedElement& own : elements)
+        std::ranges::copy(own.corners, std::back_inserter(chunk.vertices));
+sort_unique(chunk.vertices);
     chunk.vertices.shrink_to_fit();
 
-    // Elements are dealt out like cards. Those of one block are then far apart, and their
-    // additions to the gradient do not wait for each other.
-    const std::size_t blocks = (elements.size() + ElementBlock::kSize - 1) / ElementBlock::kSize;
-    chunk.blocks.resize(blocks);
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-        seats_[elements[i]] = {index, static_cast<std::uint16_t>(i % blocks),
-                               static_cast<std::uint16_t>(i / blocks)};
-        write(solid, materials, plastic, elements[i]);
+    chunk.blocks.resize((elements.size() + ElementBlock::kSize - 1) / ElementBlock::kSize);
+    for (const PlacedElement& own : elements) {
+        seats_[own.element] = {index, own.block, own.lane};
+        write(source, own.element, own.corners);
     }
+    for (std::size_t block = 0; block < chunk.blocks.size(); ++block) chunk.find_kept_corners(block);
 }
 
 void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
                             const PlasticStrains& plastic, std::span<const int> elements) {
     for (const int e : elements) {
         runs_.clear();
-        if (e == std::ssize(seats_)) seats_.push_back(add_seat());
-        write(solid, materials, plastic, e);
+        Pentachoron corners = solid.mesh.elements[e];
+        const bool is_new = e == std::ssize(seats_);
+        if (is_new) seats_.push_back(add_seat());
+        const auto [index, block, lane] = seats_[e];
+        Chunk& chunk = chunks_[index];
+        if (!is_new && !is_sheet_) {
+            Pentachoron old;
+            for (int i = 0; i < 5; ++i) old[i] = chunk.vertices[chunk.blocks[block].corners[i][lane]];
+            corners = ordered_like(corners, old);
+        }
+        write({solid, materials, plastic}, e, corners);
+        chunk.find_kept_corners(block);
+        chunk.find_kept_corners(block + 1U);
     }
 }
 
@@ -113,9 +88,9 @@ SimdElasticity::Seat SimdElasticity::add_seat() {
             static_cast<std::uint16_t>(place % ElementBlock::kSize)};
 }
 
-void SimdElasticity::write(const Solid& solid, const std::vector<Material>& materials,
-                           const PlasticStrains& plastic, int e) {
-    const auto [chunk, block_index, lane] = seats_[e];
+void SimdElasticity::write(const Source& source, int e, const Pentachoron& corners) {
+    const auto& [solid, materials, plastic] = source;
+const auto [chunk, block_index, lane] = seats_[e];
     ElementBlock& block = chunks_[chunk].blocks[block_index];
     block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
     block.material[lane] = static_cast<std::uint16_t>(solid.tags[e].material);
@@ -123,12 +98,25 @@ void SimdElasticity::write(const Solid& solid, const std::vector<Material>& mate
     // The kernel takes a sheet's rest normal to be the last axis.
     Mat4 Dm_inverse = elastic_inverse_edges(solid, plastic, e);
     if (is_sheet_) Dm_inverse *= rotation_from_w_to(solid.rest_normal(e));
-    for (int k = 0; k < 16; ++k) {
-        block.Dm_inverse[k / 4][k % 4][lane] = static_cast<float>(Dm_inverse(k / 4, k % 4));
-    }
+    
+    // Each row is the gradient of a corner's barycentric coordinate, so it follows its corner.
+    const Pentachoron& own = solid.mesh.elements[e];
     for (int corner = 0; corner < 5; ++corner) {
-        block.corners[corner][lane] =
-            place_among(chunks_[chunk].vertices, solid.mesh.elements[e][corner]);
+        block.corners[corner][lane] = place_among(chunks_[chunk].vertices, corners[corner]);
+        if (corner == 0) continue;
+        const auto row = (is_sheet_ ? corner : std::ranges::find(own, corners[corner]) - own.begin()) - 1;
+        const Vec4 gradient = row < 0 ? Vec4(-Dm_inverse.colwise().sum()) : Vec4(Dm_inverse.row(row));
+        for (int j = 0; j < 4; ++j)
+            block.Dm_inverse[corner - 1][j][lane] = static_cast<float>(gradient[j]);
+    }
+}
+
+void SimdElasticity::Chunk::find_kept_corners(std::size_t block) {
+    if (block == 0 || block >= blocks.size()) return;
+    blocks[block].kept_corners = 0;
+    for (int i = 0; i < 5; ++i) {
+        if (blocks[block].corners[i] == blocks[block - 1].corners[i])
+            blocks[block].kept_corners |= 1U << i;
     }
 }
 

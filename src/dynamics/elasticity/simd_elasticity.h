@@ -6,6 +6,7 @@
 #include "bodies/body.h"
 #include "dynamics/elasticity/elasticity.h"
 #include "dynamics/elasticity/element_kernel.h"
+#include "dynamics/elasticity/chunk_plan.h"
 
 namespace choron {
 
@@ -32,6 +33,7 @@ private:
         double energy = 0.0;
 
         void gather(const Points& positions);
+        void find_kept_corners(std::size_t block);
     };
 
     /// Some of a chunk's vertices, which all lie in one range of `kPointsAtOnce`.
@@ -47,15 +49,21 @@ private:
         std::uint16_t lane;
     };
 
-    void make_chunk(const Solid& solid, const std::vector<Material>& materials,
-                    const PlasticStrains& plastic, std::uint32_t index,
-                    std::span<const int> elements);
+        /// What `write` reads.
+    struct Source {
+        const Solid& solid;
+        const std::vector<Material>& materials;
+        const PlasticStrains& plastic;
+    };
+
+    void make_chunk(const Source& source, std::uint32_t index, const ChunkPlan& plan);
     Seat add_seat();
     void find_runs(Eigen::Index vertices);
-    void write(const Solid& solid, const std::vector<Material>& materials,
-               const PlasticStrains& plastic, int e);
 
-    bool is_sheet_;
+    /// `corners` are the element's, in any order.
+    void write(const Source& source, int e, const Pentachoron& corners);
+
+bool is_sheet_;
     std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP
     double unit_weight_ = 0.0;      ///< the blocks' weights are fractions of this
     std::vector<Chunk> chunks_;
