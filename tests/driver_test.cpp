@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "render/capture.h"
 #include "gl/context.h"
+#include "render/capture.h"
 #include "render/gpu_timer.h"
 #include "render/renderer.h"
 #include "support/gl_hook.h"

@@ -49,9 +49,19 @@ TEST(PointSums, AgreeWithPlainProductsOnEachInstructionSet) {
     const Vec4 centre = random.direction();
     const Points arms = x.colwise() - centre;
     for_each_simd_target([&] {
-        EXPECT_TRUE(weighted_sum(x, masses).isApprox(x * masses));
-        EXPECT_TRUE(weighted_squares(x, centre, masses)
-                        .isApprox((arms * masses.asDiagonal()).lazyProduct(arms.transpose())));
+        const MassMoments whole = mass_moments(x, masses);
+        const Points from_centre = x.colwise() - whole.centre;
+        EXPECT_NEAR(whole.mass, masses.sum(), 1e-12);
+        EXPECT_TRUE(whole.centre.isApprox(x * masses / masses.sum()));
+        EXPECT_TRUE(whole.second.isApprox(
+            (from_centre * masses.asDiagonal()).lazyProduct(from_centre.transpose())));
+        Points moved = f;
+        add_weighted_motion(moved, centre, whole.second, x, masses);
+        EXPECT_TRUE(moved.isApprox(f + Points(whole.second.lazyProduct(x).colwise() + centre) *
+                                           masses.asDiagonal()));
+        moved = f;
+        transform_points(moved, 0.5, whole.second, x, centre);
+        EXPECT_TRUE(moved.isApprox((0.5 * f + whole.second.lazyProduct(x)).colwise() + centre));
         Vec4 sum;
         Mat4 products;
         sum_with_arms(f, x, centre, sum, products);

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "base/files.h"
-#include "render/capture.h"
 #include "gl/context.h"
+#include "render/capture.h"
 #include "support/cuts.h"
 #include "support/program.h"
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/files.h"
-#include "render/capture.h"
 #include "gl/context.h"
+#include "render/capture.h"
 #include "render/palette.h"
 #include "render/panes.h"
 #include "support/program.h"

@@ -5,6 +5,7 @@ endif()
 
 choron_layer(base
   SOURCES atomic_file.cpp background.cpp child_process.cpp error.cpp files.cpp input_guard.cpp
-    notices.cpp simd.cpp text.cpp timing.cpp worker.cpp write_lock.cpp ${threads}
+    memory.cpp notices.cpp serial_meter.cpp simd.cpp text.cpp timing.cpp worker.cpp write_lock.cpp
+    ${threads}
   PUBLIC fmt::fmt
   PRIVATE TBB::tbb choron::highway)

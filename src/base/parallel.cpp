@@ -9,12 +9,16 @@
 
 namespace choron {
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
-    if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {
+void share_out(std::size_t count, const std::function<void(std::size_t)>& work) {
+    if (tbb::this_task_arena::max_concurrency() == 1) {
         for (std::size_t i = 0; i < count; ++i) work(i);
     } else {
         tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
     }
+}
+
+void in_isolation(const std::function<void()>& work) {
+    tbb::this_task_arena::isolate(work);
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

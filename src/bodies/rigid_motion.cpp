@@ -46,37 +46,35 @@ Mat10 rigid_mobility(double mass, const Mat4& second_moment) {
 }
 
 RigidModes::RigidModes(const Points& x, const Eigen::VectorXd& masses)
-    : x_(x),
-      masses_(masses),
-      mass_(masses.sum()),
-      centre_(weighted_sum(x, masses) / mass_),
-      second_moment_(weighted_squares(x, centre_, masses)) {}
+    : x_(x), masses_(masses), whole_(mass_moments(x, masses)) {}
 
 RigidModes::Moments RigidModes::moments(const Points& vectors) const {
     Moments result;
-    sum_with_arms(vectors, x_, centre_, result.sum, result.products);
+    sum_with_arms(vectors, x_, centre(), result.sum, result.products);
     return result;
 }
 
+RigidModes::Moments RigidModes::mass_weighted_moments(const Points& vectors) const {
+    return moments(points_from(
+        x_.cols(), [&](Eigen::Index i) -> Vec4 { return masses_[i] * vectors.col(i); }));
+}
+
 Points RigidModes::velocities(const Vec10& momentum) const {
-    const Vec10 motion = rigid_mobility(mass_, second_moment_) * momentum;
+    const Vec10 motion = rigid_mobility(mass(), second_moment()) * momentum;
     const Mat4 W = spin_matrix(motion.tail<6>());
     return points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
-        return motion.head<4>() + W * (x_.col(i) - centre_);
+        return motion.head<4>() + W * (x_.col(i) - centre());
     });
 }
 
-void RigidModes::balance(Points& forces) const {
-    const Vec10 motion = rigid_mobility(mass_, second_moment_) * moments(forces).resultant();
+void RigidModes::add_momentum(Points& momenta, const Vec10& total) const {
+    const Vec10 motion = rigid_mobility(mass(), second_moment()) * total;
     const Mat4 W = spin_matrix(motion.tail<6>());
-    for_each_range(x_.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
-        for (Eigen::Index i = first; i < end; ++i)
-            forces.col(i) -= Vec4(motion.head<4>() + W * (x_.col(i) - centre_)) * masses_[i];
-    });
+    add_weighted_motion(momenta, motion.head<4>() - W * centre(), W, x_, masses_);
 }
 
 Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses) {
-    return nearest_rotation(RigidModes(from, masses).moments(to * masses.asDiagonal()).products);
+    return nearest_rotation(RigidModes(from, masses).mass_weighted_moments(to).products);
 }
 
 // Forces that pull outwards resist turning, as a pendulum's weight does, and the step would

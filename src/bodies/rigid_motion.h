@@ -1,5 +1,6 @@
 #pragma once
 
+#include "linalg/point_sums.h"
 #include "math/bivector.h"
 #include "math/frame.h"
 
@@ -27,9 +28,9 @@ class RigidModes {
 public:
     RigidModes(const Points& x, const Eigen::VectorXd& masses);
 
-    double mass() const { return mass_; }
-    const Vec4& centre() const { return centre_; }
-    const Mat4& second_moment() const { return second_moment_; }
+    double mass() const { return whole_.mass; }
+    const Vec4& centre() const { return whole_.centre; }
+    const Mat4& second_moment() const { return whole_.second; }
 
     /// The sum of vectors on the vertices, and the sum of their products f r^T with their arms.
     struct Moments {
@@ -41,20 +42,23 @@ public:
     };
     Moments moments(const Points& vectors) const;
 
-    Vec10 momentum(const Points& v) const { return moments(v * masses_.asDiagonal()).resultant(); }
+    /// The same for the vectors times the masses.
+    Moments mass_weighted_moments(const Points& vectors) const;
+    Vec10 momentum(const Points& v) const { return mass_weighted_moments(v).resultant(); }
 
     /// The velocities of the rigid motion that has this momentum.
     Points velocities(const Vec10& momentum) const;
 
     /// Takes from some forces the part that would only accelerate the body as a whole.
-    void balance(Points& forces) const;
+    void balance(Points& forces) const { add_momentum(forces, -moments(forces).resultant()); }
+
+    /// Adds to some momenta those of the rigid motion that has this total.
+    void add_momentum(Points& momenta, const Vec10& total) const;
 
 private:
     const Points& x_;
     const Eigen::VectorXd& masses_;
-    double mass_;
-    Vec4 centre_;
-    Mat4 second_moment_;
+    MassMoments whole_;
 };
 
 /// The rotation about their centres of mass that takes one set of positions nearest to another.

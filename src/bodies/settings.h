@@ -18,7 +18,8 @@ enum class Solver : std::uint8_t {
     kGpu,         ///< the first, with the iterations of large islands in compute shaders
 };
 
-inline constexpr std::array<std::string_view, 4> kSolverNames{"projective", "reference", "newton", "gpu"};
+inline constexpr std::array<std::string_view, 4> kSolverNames{"projective", "reference", "newton",
+                                                              "gpu"};
 
 /// What holds for the whole world: a scene's [world] table.
 struct Settings {

@@ -6,8 +6,8 @@ choron_layer(cli
   LAYERS analysis output
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(CHORON_GRAPHICS)
-  target_sources(choron_cli PRIVATE bench_slice.cpp doctor_gpu.cpp render.cpp slice_on_gpu.cpp
-    window.cpp)
+  target_sources(choron_cli PRIVATE bench_gpu.cpp bench_slice.cpp doctor_gpu.cpp render.cpp
+    slice_on_gpu.cpp window.cpp)
   target_link_libraries(choron_cli PRIVATE choron_app)
 else()
   target_sources(choron_cli PRIVATE without_graphics.cpp)

@@ -52,6 +52,9 @@ Trial step_trial(Scene scene, Solver solver, int threads, int repeats = 1);
 /// The twisting block, half a second into its twist: an SVD of an undeformed element is too easy.
 Scene twisted_block(int cells, Model model = Model::kArap);
 
+/// A soft box that seven cuts have left in dozens of pieces, while they settle.
+Scene diced_heap();
+
 /// The step that follows the scene's start, on one thread, against the reference solver's.
 BenchCase against_reference(const std::string& name, const Scene& scene, int rounds);
 
@@ -79,6 +82,7 @@ std::vector<BenchCase> bench_contact();
 std::vector<BenchCase> bench_cut();
 std::vector<BenchCase> bench_dice();
 std::vector<BenchCase> bench_edit();
+BenchCase bench_gpu();  ///< throws if there is no OpenGL
 std::vector<BenchCase> bench_import();
 std::vector<BenchCase> bench_record();
 std::vector<BenchCase> bench_scale();

@@ -141,6 +141,14 @@ Scene caged_model(const Command& command) {
 
 }  // namespace
 
+Scene diced_heap() {
+    Scene scene = cut_box("", 4, 7, 0);
+    Simulation simulation(scene);
+    while (simulation.world.state.step < 80) simulation.step();
+    scene.start = simulation.world.state;
+    return scene;
+}
+
 std::vector<BenchCase> bench_dice() {
     const Trial block = step_trial(twisted_block(6), Solver::kProjective, 1, 2);
     const Cut knife{{.plane = {Vec4(1.0, 0.1, 0.2, 0.0).normalized(), 0.03}}, 0.3};

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "base/timing.h"
 #include "cli/bench.h"
@@ -54,7 +55,8 @@ std::vector<BenchCase> bench_scale() {
     std::vector<BenchCase> cases{
         against_block("scale/million", [] { return twisted(kLargeBox); }, block, scene)};
     cases.back().bytes_per_element = peak_bytes() / element_count(scene);
-    cases.push_back(two_threads_against_one("scale/threads", 9, scene));
+    cases.push_back(two_threads_against_one("scale/threads", 15, scene));
+    cases.push_back(two_threads_against_one("scale/threads-heap", 61, diced_heap()));
     cases.push_back(against_block(
         "scale/rind",
         [] {
@@ -66,6 +68,11 @@ std::vector<BenchCase> bench_scale() {
     cases.push_back(against_block(
         "scale/ball", [] { return twisted("{ type = 'ball', radius = 0.6, elements = 900000 }"); },
         block, scene));
+    try {
+        cases.push_back(bench_gpu());
+    } catch (const Error& error) {
+        fmt::print(stderr, "scale/gpu was left out: {}\n", error.what());
+    }
     return cases;
 }
 

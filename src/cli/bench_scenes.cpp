@@ -53,8 +53,9 @@ std::vector<BenchCase> bench_scenes() {
     const Trial block = step_trial(twisted_block(6), Solver::kProjective, 1, 2);
     std::vector<BenchCase> cases;
     with_threads(1, [&] {
-        for (const std::string_view name : built_in_scene_names())
-            cases.push_back(scene_against_block(std::string(name), block));
+        for (const std::string_view name : built_in_scene_names()) {
+            if (name != "million") cases.push_back(scene_against_block(std::string(name), block));
+        }
     });
     return cases;
 }

@@ -8,8 +8,8 @@
 #include "geometry/shapes.h"
 #include "geometry/slicer.h"
 #include "geometry/surface.h"
-#include "math/hyperplane.h"
 #include "gl/context.h"
+#include "math/hyperplane.h"
 #include "render/gpu_slicer.h"
 
 namespace choron::cli {

@@ -33,8 +33,17 @@ BenchCase two_threads_against_one(const std::string& name, int rounds, const Sce
     };
     BenchCase result =
         compare(name, rounds, step_trial(scene, Solver::kProjective, 2, 2), one_and_control);
-    result.note = fmt::format("two threads against one; two separate steps at once gain {:.2f}x",
-                              quantile(best_gains, 0.5));
+    const Trial metered = step_trial(scene, Solver::kProjective, 1);
+    metered();
+    std::vector<double> serial_shares;
+    for (int round = 0; round < rounds; ++round) {
+        SerialMeter meter;
+        const double ms = metered();
+        serial_shares.push_back(1.0 - meter.parallel_ms() / ms);
+    }
+    result.note = fmt::format(
+        "two threads against one; two separate steps at once gain {:.2f}x; {:.1f}% is serial",
+        quantile(best_gains, 0.5), 100.0 * quantile(serial_shares, 0.5));
     return result;
 }
 

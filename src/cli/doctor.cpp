@@ -15,6 +15,7 @@
 #include "base/child_process.h"
 #include "base/error.h"
 #include "base/simd.h"
+#include "cli/bench.h"
 #include "cli/commands.h"
 
 namespace choron::cli {
@@ -59,6 +60,11 @@ Diagnosis entry_for(const GpuCheck& check) {
                     {"gpu_ms", check.gpu_ms}, {"cpu_ms", check.cpu_ms}};
     if (!check.problem.empty()) entry["problem"] = check.problem;
     return entry;
+}
+
+Diagnosis entry_for(const BenchCase& timed, bool json) {
+    if (json) return {{"ms", timed.ms}, {"baseline_ms", timed.baseline_ms}, {"note", timed.note}};
+    return fmt::format("{:.1f} ms, to {:.1f}: {}", timed.ms, timed.baseline_ms, timed.note);
 }
 
 void print_diagnosis(const Diagnosis& facts, const std::vector<GpuCheck>& checks) {
@@ -107,6 +113,13 @@ void doctor(const std::string& version, bool json) {
     if (!wrong.empty())
         failure =
             fmt::format("the GPU disagrees with the processor in: {}", fmt::join(wrong, ", "));
+
+    // There is no point in timing what is wrong. A small machine may not hold the scene.
+    try {
+        if (failure.empty()) report["scale/gpu"] = entry_for(bench_gpu(), json);
+    } catch (const Error& error) {
+        report["scale/gpu"] = error.what();
+    }
 
     if (json) {
         report["checks"] = entries;

@@ -12,10 +12,12 @@
 #include "geometry/shapes.h"
 #include "geometry/slicer.h"
 #include "geometry/surface.h"
-#include "render/capture.h"
 #include "gl/context.h"
 #include "gl/debug.h"
+#include "render/capture.h"
 #include "render/renderer.h"
+#include "scene/load.h"
+#include "scene/simulation.h"
 
 namespace choron::cli {
 namespace {
@@ -254,6 +256,34 @@ GpuCheck check_picture(Quality quality, ViewMode mode) {
     return check;
 }
 
+/// A soft box lands on its edge, with a rigid ball on top. The error is in units of its size.
+GpuCheck check_solver() {
+    constexpr int kSteps = 4;
+    Scene scene = parse_scene(R"(
+        [[body]]
+        shape = { type = 'box', cells = [4, 3, 3, 3] }
+        position = [0, 0.58, 0, 0]
+        rotation = [{ plane = 'xy', degrees = 10 }]
+        velocity = [0, -1, 0, 0.5]
+        material.model = 'neo-hookean'
+        [[body]]
+        kind = 'rigid'
+        shape = { type = 'ball', radius = 0.2, elements = 100 }
+        position = [0, 1.29, 0, 0]
+        velocity = [0, -2, 0, 0])",
+                              "the doctor's scene");
+    const auto run = [&](Solver solver, double& ms) {
+        scene.start.settings.solver = solver;
+        Simulation simulation(scene);
+        for (int step = 0; step < kSteps; ++step) ms = simulation.step();
+        return simulation.world.state.bodies.front().pieces.front().x;
+    };
+    GpuCheck check{.tolerance = 1e-3};
+    const Points gaps = run(Solver::kGpu, check.gpu_ms) - run(Solver::kProjective, check.cpu_ms);
+    check.error = gaps.colwise().norm().maxCoeff<Eigen::PropagateNaN>();
+    return check;
+}
+
 }  // namespace
 
 GpuReport check_gpu() {
@@ -280,6 +310,7 @@ GpuReport check_gpu() {
     run("picture/fine", [] { return check_picture(Quality::kFine, ViewMode::kSlice); });
     run("ghosts", [] { return check_picture(Quality::kFast, ViewMode::kGhosts); });
     run("projection", [] { return check_picture(Quality::kFast, ViewMode::kProjection); });
+    run("solver", check_solver);
     return report;
 }
 

@@ -53,13 +53,16 @@ double per_step(int total, const GpuLog& gpu) {
 Json gpu_json(const GpuLog& gpu) {
     return {{"device", gpu.device},
             {"steps", gpu.steps},
-            {"dispatches", {{"mean", per_step(gpu.total.dispatches, gpu)}, {"max", gpu.most.dispatches}}},
-            {"read_backs", {{"mean", per_step(gpu.total.read_backs, gpu)}, {"max", gpu.most.read_backs}}}};
+            {"dispatches",
+             {{"mean", per_step(gpu.total.dispatches, gpu)}, {"max", gpu.most.dispatches}}},
+            {"read_backs",
+             {{"mean", per_step(gpu.total.read_backs, gpu)}, {"max", gpu.most.read_backs}}}};
 }
 
 void print_gpu(const GpuLog& gpu, std::span<const Report::NamedBody> bodies) {
-    fmt::print("gpu          {}: {} steps, of {:.0f} dispatches and {:.3g} read-backs\n", gpu.device,
-               gpu.steps, per_step(gpu.total.dispatches, gpu), per_step(gpu.total.read_backs, gpu));
+    fmt::print("gpu          {}: {} steps, of {:.0f} dispatches and {:.3g} read-backs\n",
+               gpu.device, gpu.steps, per_step(gpu.total.dispatches, gpu),
+               per_step(gpu.total.read_backs, gpu));
     for (const std::string_view place : {"gpu", "both", "cpu"}) {
         std::vector<std::string_view> names;
         for (const Report::NamedBody& body : bodies) {

@@ -60,6 +60,7 @@ void with_notices(const std::function<void()>& work) {
     const Stopwatch stopwatch;
     const Listener listener(
         [&](std::string_view stage, double part_done) {
+            stop_if_interrupted();
             if (stopwatch.ms() < 200.0 || !has_terminal()) return;
             const std::string amount =
                 part_done > 0.0 ? fmt::format(": {:.0f}%", 100.0 * part_done) : "";

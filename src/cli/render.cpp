@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/source.h"
+#include "gl/context.h"
 #include "output/file_sequence.h"
 #include "output/film.h"
 #include "output/web_page.h"
-#include "gl/context.h"
 
 namespace choron::cli {
 namespace {

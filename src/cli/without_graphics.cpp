@@ -34,6 +34,10 @@ GpuReport check_gpu() {
     throw no_graphics();
 }
 
+BenchCase bench_gpu() {
+    throw no_graphics();
+}
+
 std::vector<BenchCase> bench_slice() {
     throw no_graphics();
 }

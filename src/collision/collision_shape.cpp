@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/parallel.h"
 #include "bodies/tolerances.h"
 #include "collision/minkowski.h"
 
@@ -111,7 +112,7 @@ const SweptMesh& CollisionShape::at_rest() const {
     std::call_once(has_rest_frame_, [&] {
         const Points& rest = mesh().rest;
         at_rest_ = std::make_unique<SweptMesh>(mesh(), rest, Points::Zero(4, rest.cols()));
-        at_rest_->refit();
+        in_isolation([&] { at_rest_->refit(); });
     });
     return *at_rest_;
 }

@@ -30,30 +30,32 @@ public:
         }
     }
 
-    void run() {
-        const float cosine = is_self_ ? kLeavesFacing : kAnyCosine;
-        std::vector<Slab> bounds = is_self_ ? std::vector<Slab>() : b_.face_slabs;
-        if (range_.axis) bounds.insert(bounds.begin(), b_.slab_along(*range_.axis));
-        for (Slab& slab : bounds) slab = slab.moved(b_.path_to(a_));
-        std::vector<int> near;
-        a_.for_each_leaf(within_reach(), [&](int leaf) {
-            if (is_self_ ? range_.only_hollows && !a_.mesh.nodes[leaf].is_hollow
-                         : a_.mesh.edges[leaf].empty())
-                return;
-            if (std::ranges::any_of(
-                    bounds, [&](const Slab& slab) { return a_.stays_clear(leaf, slab, ahead_); }))
-                return;
-            a_.find_near_leaves(leaf, b_, range_.room(), cosine, near);
-            if (range_.is_repeat && !a_.has_stray(leaf))
-                std::erase_if(near, [&](int other) { return !b_.has_stray(other); });
-            if (near.empty()) return;
-            try_edges(leaf, near);
-            if (!is_self_) return;
-            for (const int other : near) try_edges(other, {&leaf, 1});
-        });
+    void try_leaf(int leaf) {
+        if (is_self_ ? range_.only_hollows && !a_.mesh.nodes[leaf].is_hollow
+                     : a_.mesh.edges[leaf].empty())
+            return;
+        if (std::ranges::any_of(
+                bounds(), [&](const Slab& slab) { return a_.stays_clear(leaf, slab, ahead_); }))
+            return;
+        a_.find_near_leaves(leaf, b_, range_.room(), is_self_ ? kLeavesFacing : kAnyCosine, near_);
+        if (range_.is_repeat && !a_.has_stray(leaf))
+            std::erase_if(near_, [&](int other) { return !b_.has_stray(other); });
+        if (near_.empty()) return;
+        try_edges(leaf, near_);
+        if (!is_self_) return;
+        for (const int other : near_) try_edges(other, {&leaf, 1});
     }
 
 private:
+    /// Round the second side, in the first's frame.
+    std::span<const Slab> bounds() {
+        if (bounds_) return *bounds_;
+        std::vector<Slab>& all = bounds_.emplace(is_self_ ? std::vector<Slab>() : b_.face_slabs);
+        if (range_.axis) all.insert(all.begin(), b_.slab_along(*range_.axis));
+        for (Slab& slab : all) slab = slab.moved(b_.path_to(a_));
+        return all;
+    }
+
     /// A sheet faces both ways, so there normals only tell a fold from an edge's own neighbourhood.
     float facing_cosine() const {
         if (a_.solid.is_sheet() || b_.solid.is_sheet()) return is_self_ ? kFolded : kAnyCosine;
@@ -211,6 +213,8 @@ private:
         best_ = near;
     }
 
+    std::optional<std::vector<Slab>> bounds_;
+    std::vector<int> near_;  ///< the leaves near one
     Bounds room_;  ///< takes a box of the first side to all that it may reach of the second
 
     // For one edge and ridge
@@ -224,7 +228,7 @@ private:
 
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                   std::vector<Proximity>& found) {
-    EdgeSearch(first, second, range, found).run();
+    search_leaves<EdgeSearch>(first, second, range, found);
 }
 
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,

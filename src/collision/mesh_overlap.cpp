@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "base/parallel.h"
 #include "bodies/tolerances.h"
 #include "geometry/nearest_point.h"
 
@@ -89,6 +90,20 @@ std::optional<Exit> own_exit(const SweptMesh& swept, const Vec4& point, const Ve
     return is_thick ? std::optional(exit) : std::nullopt;
 }
 
+/// For a point that lies buried in its own piece.
+void add_way_out(const SweptMesh& swept, int point, std::vector<Proximity>& found) {
+    const Vec4 place = swept.start.col(point);
+    const auto exit = own_exit(swept, place, to_doubles(swept.area_normals[point]));
+    if (!exit || exit->distance < 0.5 * kBuriedDepth * swept.mesh.scale) return;
+    const Tetrahedron& corners = swept.mesh.tetrahedra[exit->tetrahedron];
+    const Vec4 weights = nearest_weights(swept.start(Eigen::all, corners), place);
+    Proximity& own = found.emplace_back(Proximity{.features = {.first = point}});
+    own.sides[0][0] = {point, 1.0};
+    for (int i = 0; i < 4; ++i) own.sides[1][i] = {corners[i], weights[i]};
+    own.normal = (EmbeddedView{own.sides[1]}.at(swept.start) - place).normalized();
+    own.gap = own.end_gap = -exit->distance;
+}
+
 }  // namespace
 
 std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& second) {
@@ -124,20 +139,16 @@ std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& sec
 }
 
 std::vector<Proximity> find_overlap(const SweptMesh& swept) {
+    constexpr int kProbesAtOnce = 256;
     std::vector<Proximity> found;
     if (swept.solid.is_sheet()) return found;
-    for (const auto [point, is_corner] : swept.mesh.probes.items) {
-        const Vec4 place = swept.start.col(point);
-        const auto exit = own_exit(swept, place, to_doubles(swept.area_normals[point]));
-        if (!exit || exit->distance < 0.5 * kBuriedDepth * swept.mesh.scale) continue;
-        const Tetrahedron& corners = swept.mesh.tetrahedra[exit->tetrahedron];
-        const Vec4 weights = nearest_weights(swept.start(Eigen::all, corners), place);
-        Proximity& own = found.emplace_back(Proximity{.features = {.first = point}});
-        own.sides[0][0] = {point, 1.0};
-        for (int i = 0; i < 4; ++i) own.sides[1][i] = {corners[i], weights[i]};
-        own.normal = (EmbeddedView{own.sides[1]}.at(swept.start) - place).normalized();
-        own.gap = own.end_gap = -exit->distance;
-    }
+    const auto& probes = swept.mesh.probes.items;
+    collect_over_ranges(
+        std::ssize(probes), kProbesAtOnce, found,
+        [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<Proximity>& own) {
+            for (const auto [point, is_corner] : std::span(probes).subspan(first, end - first))
+                add_way_out(swept, point, own);
+        });
     return found;
 }
 

@@ -28,14 +28,15 @@ public:
         }
     }
 
-    void run() {
-        a_.for_each_leaf(within_reach(), [&](int leaf) {
-            if (range_.only_hollows && !a_.mesh.nodes[leaf].is_hollow) return;
-            for (const auto [point, is_corner] : a_.mesh.probes[leaf]) {
-                if (is_corner || a_.mesh.is_soft || b_.mesh.is_soft) try_if_near(point);
-            }
-        });
-        // A hard blow could push the inner points out through the surface.
+    void try_leaf(int leaf) {
+        if (range_.only_hollows && !a_.mesh.nodes[leaf].is_hollow) return;
+        for (const auto [point, is_corner] : a_.mesh.probes[leaf]) {
+            if (is_corner || a_.mesh.is_soft || b_.mesh.is_soft) try_if_near(point);
+        }
+    }
+
+    /// A hard blow could push the inner points out through the surface.
+    void try_inner_points() {
         if (is_self_) return;
         for (auto point = static_cast<int>(a_.mesh.rest.cols()); point < std::ssize(a_.paths);
              ++point)
@@ -208,7 +209,7 @@ private:
 
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                    std::vector<Proximity>& found) {
-    PointSearch(first, second, range, found).run();
+    search_leaves<PointSearch>(first, second, range, found);
 }
 
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,

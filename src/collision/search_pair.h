@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "bodies/tolerances.h"
 #include "collision/mesh_search.h"
 #include "geometry/coarsening.h"
@@ -73,9 +74,6 @@ protected:
 
     Path path_of(int point) const { return a_.paths[point] + there_; }
 
-    /// Round the part of the first side that can come near the second, in its own frame.
-    Bounds within_reach() const { return b_.bounds() + b_.offset_to(a_).grown(range_.room()); }
-
     /// The sine by which the steepest edge from a point of the first side runs against the normal.
     float dip(int point, Float4 normal) const {
         if (point >= a_.mesh.rest.cols()) return 1.0F;
@@ -127,5 +125,23 @@ protected:
     Path there_;   ///< of the first side's frame
     std::vector<Proximity>& found_;
 };
+
+/// Tries each leaf of the first side that can come near the second. Threads share a large mesh.
+template <class Search>
+void search_leaves(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
+                   std::vector<Proximity>& found) {
+    constexpr int kLeavesAtOnce = 48;
+    std::vector<int> leaves;
+    first.for_each_leaf(second.bounds() + second.offset_to(first).grown(range.room()),
+                        [&](int leaf) { leaves.push_back(leaf); });
+    collect_over_ranges(std::ssize(leaves), kLeavesAtOnce, found,
+                        [&](std::ptrdiff_t begin, std::ptrdiff_t end, std::vector<Proximity>& own) {
+                            Search search(first, second, range, own);
+                            for (std::ptrdiff_t i = begin; i < end; ++i) search.try_leaf(leaves[i]);
+                            if constexpr (requires { search.try_inner_points(); }) {
+                                if (end == std::ssize(leaves)) search.try_inner_points();
+                            }
+                        });
+}
 
 }  // namespace choron

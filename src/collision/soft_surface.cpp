@@ -15,14 +15,12 @@ double distance_from_affine(const Points& from, const Points& to) {
     const RigidModes modes(from, ones);
     const Mat4 spread =
         modes.second_moment() + 1e-12 * modes.second_moment().trace() * Mat4::Identity();
-    const Vec4 centre = to.rowwise().mean();
-    const Mat4 F = modes.moments(to.colwise() - centre).products * spread.inverse();
-    double furthest = 0.0;
-    for (Eigen::Index i = 0; i < from.cols(); ++i) {
-        furthest = std::max(
-            furthest, (to.col(i) - centre - F * (from.col(i) - modes.centre())).squaredNorm());
-    }
-    return std::sqrt(furthest);
+    const auto [sum, products] = modes.moments(to);
+    const Vec4 centre = sum / modes.mass();
+    const Mat4 F = products * spread.inverse();
+    return std::sqrt(largest_over_points(from.cols(), [&](Eigen::Index i) {
+        return (to.col(i) - centre - F * (from.col(i) - modes.centre())).squaredNorm();
+    }));
 }
 
 /// Whether more than a few of a sample of its elements are inside out.
@@ -54,6 +52,7 @@ SoftSurface::SoftSurface(const CollisionShape& shape, const Piece& piece, Points
       is_pinned_(piece.pinned_flags()),
       speed_(largest_inner_speed(piece)) {
     if (!end_.allFinite()) end_ = piece.x;
+    bounds_ = find_bounds();
 }
 
 bool SoftSurface::redirect(Points end, double fall) {
@@ -72,6 +71,7 @@ bool SoftSurface::redirect(Points end, double fall) {
         strays_ = std::move(strays);
     }
     end_ = std::move(end);
+    bounds_ = find_bounds();
     swept_.reset();
     return true;
 }
@@ -81,7 +81,7 @@ bool SoftSurface::is_being_cut() const {
 }
 
 // A cut leaves vertices far outside a small piece, so they serve only while it has no samples.
-Box SoftSurface::bounds() const {
+Box SoftSurface::find_bounds() const {
     const Solid& solid = *piece_.solid;
     if (is_being_cut()) return solid.loose_bounds(piece_.x).joined(solid.loose_bounds(end_));
     Box box;
@@ -96,9 +96,11 @@ Box SoftSurface::bounds() const {
 const SweptMesh& SoftSurface::swept() {
     const std::scoped_lock lock(mutex_);
     if (!swept_) {
-        swept_ =
-            std::make_unique<SweptMesh>(SweptMesh::soft(shape_.mesh(), piece_.x, end_, strays_));
-        swept_->refit();
+        in_isolation([&] {
+            swept_ = std::make_unique<SweptMesh>(
+                SweptMesh::soft(shape_.mesh(), piece_.x, end_, strays_));
+            swept_->refit();
+        });
     }
     return *swept_;
 }

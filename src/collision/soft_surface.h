@@ -30,7 +30,7 @@ public:
     double speed() const { return speed_; }
 
     /// Round its whole way.
-    Box bounds() const;
+    const Box& bounds() const { return bounds_; }
 
     /// In the world's frame, refitted. Threads may ask at once.
     const SweptMesh& swept();
@@ -49,6 +49,7 @@ public:
     double next_leeway(bool has_found, bool presses) const;
 
 private:
+    Box find_bounds() const;
     bool needs_search();
 
     /// It then has a new surface in every step, which is sampled only if something comes near.
@@ -57,6 +58,7 @@ private:
     const CollisionShape& shape_;
     const Piece& piece_;
     Points end_;
+    Box bounds_;
     std::vector<bool> strays_;  ///< the contact points that went far from the end before
     std::vector<bool> is_pinned_;
     double speed_;

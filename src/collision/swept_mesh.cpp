@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/parallel.h"
+
 namespace choron {
 
 SweptMesh::SweptMesh(const CollisionMesh& its_mesh, Points its_start, Points its_shift,
@@ -17,11 +19,11 @@ SweptMesh SweptMesh::soft(const CollisionMesh& mesh, const Points& from, const P
                           std::vector<bool> strays) {
     const int count = mesh.embedding.size();
     SweptMesh swept(mesh, Points(4, count), Points(4, count));
-    for (int i = 0; i < count; ++i) {
-        const EmbeddedView point = mesh.embedding[i];
+    for_each_point(count, [&](Eigen::Index i) {
+        const EmbeddedView point = mesh.embedding[static_cast<int>(i)];
         swept.start.col(i) = point.at(from);
         swept.shift.col(i) = point.at(to) - swept.start.col(i);
-    }
+    });
     swept.from_ = &from;
     swept.strays_ = std::move(strays);
     return swept;
@@ -65,21 +67,23 @@ void SweptMesh::refit_points() {
 }
 
 void SweptMesh::refit_tetrahedra() {
-    const std::size_t count = mesh.tetrahedra.size();
-    normals.reserve(count);
-    tetrahedron_bounds_.reserve(count);
-    area_normals.resize(paths.size());
-    std::vector<Float4> face_normals(mesh.face_count);
-    for (std::size_t t = 0; t < count; ++t) {
+    const auto count = std::ssize(mesh.tetrahedra);
+    normals.resize(count);
+    tetrahedron_bounds_.resize(count);
+    std::vector<Float4> areas(count);
+    for_each_point(count, [&](Eigen::Index t) {
         const Tetrahedron& corners = mesh.tetrahedra[t];
         const auto edge = [&](int i) { return paths[corners[i]].start - paths[corners[0]].start; };
-        const Float4 normal = cross(edge(1), wedge(edge(2), edge(3)));
-        for (const int point : corners) area_normals[point] += normal * (1.0F / 24.0F);
-        if (mesh.face_of[t] != CollisionMesh::kNoFace) face_normals[mesh.face_of[t]] += normal;
-        normals.push_back(mesh.is_soft
-                              ? normalized(normal)
-                              : to_floats(rotation_ * mesh.rest_normals.col(static_cast<int>(t))));
-        tetrahedron_bounds_.push_back(bounds_of(corners));
+        areas[t] = cross(edge(1), wedge(edge(2), edge(3)));
+        normals[t] =
+            mesh.is_soft ? normalized(areas[t]) : to_floats(rotation_ * mesh.rest_normals.col(t));
+        tetrahedron_bounds_[t] = bounds_of(corners);
+    });
+    area_normals.resize(paths.size());
+    std::vector<Float4> face_normals(mesh.face_count);
+    for (int t = 0; t < count; ++t) {
+        for (const int point : mesh.tetrahedra[t]) area_normals[point] += areas[t] * (1.0F / 24.0F);
+        if (mesh.face_of[t] != CollisionMesh::kNoFace) face_normals[mesh.face_of[t]] += areas[t];
     }
     for (const auto [t, lender] : mesh.borrowed_normals) normals[t] = normals[lender];
     face_slabs.reserve(face_normals.size());
@@ -90,28 +94,37 @@ void SweptMesh::refit_nodes() {
     nodes_.resize(mesh.nodes.size());
     slabs_.resize(mesh.nodes.size());
     stray_nodes_.resize(strays_.empty() ? 0 : mesh.nodes.size());
+    const auto is_leaf = [&](std::ptrdiff_t i) { return mesh.nodes[i].after == i + 1; };
+    for_each_range(std::ssize(nodes_), kPointsAtOnce / 8,
+                   [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+                       for (auto i = static_cast<int>(first); i < end; ++i) {
+                           if (is_leaf(i)) refit_leaf(i);
+                       }
+                   });
     for (int i = static_cast<int>(mesh.nodes.size()) - 1; i >= 0; --i) {
-        const CollisionMesh::Node& node = mesh.nodes[i];
-        NodeBounds& own = nodes_[i];
-        if (node.after != i + 1) {
-            const int second = mesh.nodes[i + 1].after;
-            own = nodes_[i + 1];
-            own.box.add(nodes_[second].box);
-            own.normals.add(nodes_[second].normals);
-            if (!strays_.empty()) stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second];
+        if (is_leaf(i)) {
+            if (!strays_.empty())
+                stray_nodes_[i] =
+                    std::ranges::any_of(mesh.points[i], [&](int point) { return strays_[point]; });
             continue;
         }
-        for (int t = node.first; t < node.last; ++t) {
-            own.box.add(tetrahedron_bounds_[t]);
-            own.normals.add({normals[t], normals[t]});
-        }
-        Slab slab{normalized(own.normals.min + own.normals.max)};
-        for (const int point : mesh.points[i]) slab.add(paths[point]);
-        slabs_[i] = slab;
-        if (!strays_.empty())
-            stray_nodes_[i] =
-                std::ranges::any_of(mesh.points[i], [&](int point) { return strays_[point]; });
+        const int second = mesh.nodes[i + 1].after;
+        nodes_[i] = nodes_[i + 1];
+        nodes_[i].box.add(nodes_[second].box);
+        nodes_[i].normals.add(nodes_[second].normals);
+        if (!strays_.empty()) stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second];
     }
+}
+
+void SweptMesh::refit_leaf(int leaf) {
+    NodeBounds& own = nodes_[leaf];
+    for (int t = mesh.nodes[leaf].first; t < mesh.nodes[leaf].last; ++t) {
+        own.box.add(tetrahedron_bounds_[t]);
+        own.normals.add({normals[t], normals[t]});
+    }
+    Slab slab{normalized(own.normals.min + own.normals.max)};
+    for (const int point : mesh.points[leaf]) slab.add(paths[point]);
+    slabs_[leaf] = slab;
 }
 
 bool SweptMesh::has_stray_in(const Bounds& box) const {

@@ -151,6 +151,7 @@ private:
     void refit_points();
     void refit_tetrahedra();
     void refit_nodes();
+    void refit_leaf(int leaf);
 
     template <class Enters, class Visit>
     void descend(const Enters& enters, const Visit& visit) const {

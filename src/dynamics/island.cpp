@@ -33,9 +33,10 @@ void Island::add(SolverBody& body) {
 void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
     has_joints_ = std::ranges::any_of(constraints, &Constraint::is_joint);
-    for (SoftStep* member : soft_)
-        member->join(has_joints_ || std::ranges::any_of(constraints, has_two_ends) ? nullptr
-                                                                                   : &constraints);
+    const bool are_alone =
+        !soft_.empty() && !has_joints_ && std::ranges::none_of(constraints, has_two_ends);
+    parallel_for(soft_.size(),
+                 [&](std::size_t i) { soft_[i]->join(are_alone ? &constraints : nullptr); });
     for (RigidStep* member : rigid_) member->halve_kick(is_articulated());
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
     for (const Constraint& constraint : constraints) {
@@ -68,16 +69,19 @@ bool Island::wants(int iteration) const {
 }
 
 bool Island::waits_for_joints(int iteration) const {
-    return has_joints_ && iteration < kPatienceWithJoints * settings_->iterations && std::ranges::any_of(constraints, [&](const Constraint& own) {
-               if (!own.is_joint || own.range.is_bounded()) return false;
-               const Vec4 error =
-                   error_of(own) + own.compliance * own.force - own.held_gap() * own.normal;
-               const double height = error.dot(own.normal);
-               const double gap = own.is_equality()     ? error.norm()
-                                  : own.is_unilateral() ? -height
-                                                        : std::abs(height);
-               return gap > kOpenJoint * own.slop;
-           });
+    return has_joints_ && iteration < kPatienceWithJoints * settings_->iterations &&
+           std::ranges::any_of(
+               constraints,
+               [&](const Constraint& own) {
+                   if (!own.is_joint || own.range.is_bounded()) return false;
+                   const Vec4 error =
+                       error_of(own) + own.compliance * own.force - own.held_gap() * own.normal;
+                   const double height = error.dot(own.normal);
+                   const double gap = own.is_equality()     ? error.norm()
+                                      : own.is_unilateral() ? -height
+                                                            : std::abs(height);
+                   return gap > kOpenJoint * own.slop;
+               });
 }
 
 void Island::find_directions() {
@@ -129,9 +133,9 @@ ConstraintRow Island::row_of(const Constraint& constraint) {
 }
 
 std::vector<RigidModel> Island::models() const {
-    std::vector<RigidModel> all;
-    all.reserve(members_.size());
-    for (SolverBody* member : members_) all.push_back(member->model());
+    std::vector<RigidModel> all(members_.size());
+    for (RigidStep* member : rigid_) all[member->seat] = member->model();
+    parallel_for(soft_.size(), [&](std::size_t i) { all[soft_[i]->seat] = soft_[i]->model(); });
     return all;
 }
 

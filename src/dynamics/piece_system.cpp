@@ -1,12 +1,13 @@
 #include "dynamics/piece_system.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <iterator>
 #include <utility>
-#include <atomic>
 
 #include "base/indices.h"
+#include "base/notices.h"
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
 #include "dynamics/elasticity/small_strain_elasticity.h"
@@ -85,6 +86,18 @@ std::vector<int> flowed_elements(const PlasticStrains& old, const PlasticStrains
     return elements;
 }
 
+/// Only a large piece takes long enough to be worth it.
+void tell_progress(const PieceSystem::Inputs& inputs, double part_done) {
+    if (inputs.solid->mesh.element_count() > 200'000)
+        Listener::tell_stage(part_done < 1.0 ? "Preparing the solver" : "",
+                             part_done < 1.0 ? part_done : 0.0);
+}
+
+SystemMatrix first_matrix(const PieceSystem::Inputs& inputs) {
+    tell_progress(inputs, 0.0);
+    return {*inputs.solid, inputs.materials, inputs.stage_length};
+}
+
 }  // namespace
 
 PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_materials,
@@ -109,10 +122,13 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
 }
 
 PieceSystem::PieceSystem(Inputs inputs)
-    : inputs_(std::move(inputs)), matrix_(*inputs_.solid, inputs_.materials, inputs_.stage_length) {
+    : inputs_(std::move(inputs)), matrix_(first_matrix(inputs_)) {
     lump_masses();
+    tell_progress(inputs_, 0.3);
     factor_afresh(assemble());
+    tell_progress(inputs_, 0.5);
     make_elasticity();
+    tell_progress(inputs_, 1.0);
 }
 
 FactorChange PieceSystem::change_to(Inputs inputs) {

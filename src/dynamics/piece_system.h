@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
-#include <cstdint>
 
 #include "bodies/settings.h"
 #include "dynamics/elasticity/elasticity.h"

@@ -49,8 +49,7 @@ void ProjectiveStep::learn_from_coasting() {
 }
 
 void ProjectiveStep::find_direction() {
-    if (unbalanced_.size() == 0 && sways_falsely())
-        learn_from_coasting();
+    if (unbalanced_.size() == 0 && sways_falsely()) learn_from_coasting();
     unbalanced_ = points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
         return inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);
     });
@@ -60,12 +59,14 @@ void ProjectiveStep::find_direction() {
 
     // A material that stiffens can ask for a move of miles. That would fail, but only after the
     // constraints had been given the forces to stop it.
-    const double furthest = move_.cwiseAbs().maxCoeff();
+    const double furthest = largest_over_points(
+        move_.cols(), [&](Eigen::Index i) { return move_.col(i).cwiseAbs().maxCoeff(); });
     if (furthest > piece_.solid->size) move_ *= piece_.solid->size / furthest;
 }
 
-Points ProjectiveStep::deformation_under(Points forces) {
-    return lbfgs_.apply(std::move(forces), [&](Points& b) {
+Points ProjectiveStep::deformation_under(const Points& forces) {
+    Points copy = points_from(forces.cols(), [&](Eigen::Index i) { return forces.col(i); });
+    return lbfgs_.apply(std::move(copy), [&](Points& b) {
         solve(b);
         if (step_scale_ < 1.0) b *= step_scale_;
     });
@@ -80,13 +81,16 @@ bool ProjectiveStep::advance_alone() {
 double ProjectiveStep::deform_under(Points forces) {
     further_forces_ = std::move(forces);
     further_move_ = deformation_under(further_forces_);
-    return dot(further_forces_, further_move_);
+    return inner_product(further_forces_, further_move_);
 }
 
 bool ProjectiveStep::take_move(double part) {
     if (further_forces_.size() > 0) {
-        unbalanced_ += part * std::exchange(further_forces_, {});
-        move_ += part * further_move_;
+        for_each_point(x_.cols(), [&](Eigen::Index i) {
+            unbalanced_.col(i) += part * further_forces_.col(i);
+            move_.col(i) += part * further_move_.col(i);
+        });
+        further_forces_ = {};
     }
     return try_move();
 }
@@ -101,32 +105,19 @@ bool ProjectiveStep::try_move() {
     const Points& gradient = trial.gradient;
 
     // Along the move, the objective falls by `gain` at first order, and curves back by `bend`.
-    Points gradient_change(4, x_.cols());
-    const auto sums = sum_over_ranges(x_.cols(), [&](Eigen::Index first, Eigen::Index end) {
-        Eigen::Matrix<double, 4, 3> own = Eigen::Matrix<double, 4, 3>::Zero();
-        for (Eigen::Index i = first; i < end; ++i) {
-            const Vec4 s = move_.col(i);
-            const Vec4 y =
-                inverse_h2_ * system_.masses()[i] * s + gradient.col(i) - elastic_gradient_.col(i);
-            own.col(0) += s.cwiseProduct(unbalanced_.col(i));
-            own.col(1) += s.cwiseProduct(y);
-            own.col(2) += s.cwiseProduct(gradient.col(i) + elastic_gradient_.col(i));
-            gradient_change.col(i) = y;
-        }
-        return own;
-    });
-    const Vec4 gains = sums.col(0);
-    const Vec4 curvatures = sums.col(1);
-    const Vec4 elastic_slopes = sums.col(2);
-    const double gain = gains.sum();
+    Points gradient_change;
+    const auto [gain, curvature, elastic_slope] =
+        sums_along(move_, unbalanced_, inverse_h2_, system_.masses(), elastic_gradient_, gradient,
+                   gradient_change);
+
     progress_ += std::abs(gain);
-    double bend = curvatures.sum() / 2.0;
+    double bend = curvature / 2.0;
 
     // That bend is the trapezoid rule's. The elastic energy shows its error, unless rounding hides
     // it. Where rounding hides the gradient too, the step has converged and has nothing to teach.
     const double precision = system_.precision();
     if (gain > precision * std::sqrt(system_.total_weight() * std::abs(elastic_energy_))) {
-        bend += energy - elastic_energy_ - elastic_slopes.sum() / 2.0;
+        bend += energy - elastic_energy_ - elastic_slope / 2.0;
     }
     if (gain > precision * precision * system_.total_weight()) {
         if (bend > gain || !std::isfinite(energy)) {
@@ -137,7 +128,7 @@ bool ProjectiveStep::try_move() {
             lbfgs_.forget();
             return false;
         }
-        lbfgs_.learn({std::move(move_), std::move(gradient_change), curvatures.sum()});
+        lbfgs_.learn({std::move(move_), std::move(gradient_change), curvature});
     }
     adopt(std::move(trial));
     step_scale_ = std::min(1.0, 1.3 * step_scale_);

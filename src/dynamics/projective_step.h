@@ -32,7 +32,7 @@ protected:
 
 private:
     double deform_under(Points forces) override;
-    Points deformation_under(Points forces);
+    Points deformation_under(const Points& forces);
     void learn_from_coasting();
     bool try_move();
     void restart();

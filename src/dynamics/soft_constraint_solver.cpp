@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "bodies/tolerances.h"
 #include "dynamics/gauss_seidel.h"
 #include "dynamics/rigid_step.h"
@@ -75,8 +76,7 @@ void SoftConstraintSolver::Body::set(const RigidModel& model) {
 void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
     const bool is_first = bodies_.empty();
     bodies_.resize(members.size() + 1);
-    moves_.clear();
-    compliances_.clear();
+    int vertices = 0;
     for (std::size_t i = 0; i < members.size(); ++i) {
         Body& body = bodies_[i];
         if (!members[i]->is_soft()) {
@@ -89,13 +89,22 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
         if (is_first) body.origin = aim.centre;
         body.centre = to_floats(aim.centre - body.origin);
         body.softness = static_cast<float>(aim.softness);
-        body.first_vertex = static_cast<int>(moves_.size());
+        body.first_vertex = vertices;
         body.vertex_count = static_cast<int>(start.cols());
-        for (int vertex = 0; vertex < start.cols(); ++vertex) {
-            moves_.push_back(to_floats(aim.positions.col(vertex) - start.col(vertex)));
-            compliances_.push_back(static_cast<float>(aim.softness * aim.compliances[vertex]));
-        }
+        vertices += body.vertex_count;
     }
+    moves_.resize(vertices);
+    compliances_.resize(vertices);
+    parallel_for(members.size(), [&](std::size_t i) {
+        if (!members[i]->is_soft()) return;
+        const SoftStep::Aim aim = static_cast<const SoftStep*>(members[i])->aim();
+        const Points& start = members[i]->piece().x;
+        for_each_point(start.cols(), [&, first = bodies_[i].first_vertex](Eigen::Index vertex) {
+            moves_[first + vertex] = to_floats(aim.positions.col(vertex) - start.col(vertex));
+            compliances_[first + vertex] =
+                static_cast<float>(aim.softness * aim.compliances[vertex]);
+        });
+    });
 }
 
 void SoftConstraintSolver::add_row(const Constraint& constraint, int index, double time_step) {
@@ -272,8 +281,11 @@ double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
     for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
     if (has_rigid_members_) load_rigid_members(models);
     float violation = 0.0F;
-    for (Row& row : live_) prepare(row);
-    for (const Row& row : live_) violation = std::max(violation, -dot(row.normal, error_of(row)));
+    for_each_of(live_, [&](Row& row) {
+        prepare(row);
+        row.depth = -dot(row.normal, error_of(row));
+    });
+    for (const Row& row : live_) violation = std::max(violation, row.depth);
 
     constexpr auto kTolerance = static_cast<float>(kSolverTolerance * kSolverTolerance);
     const bool is_slow = has_rigid_members_ || has_equalities_ || masses_differ(models);
@@ -317,13 +329,12 @@ double SoftConstraintSolver::find_changes(std::vector<Change>& changes) {
         }
     }
     changes.pop_back();
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-        if (!(changes[i].unshared_work > 0.0)) continue;
-        Points& forces = changes[i].on_vertices;
-        forces.resize(4, bodies_[i].vertex_count);
-        for (int vertex = 0; vertex < forces.cols(); ++vertex)
-            forces.col(vertex) = to_doubles(changes_[bodies_[i].first_vertex + vertex]);
-    }
+    parallel_for(changes.size(), [&](std::size_t i) {
+        if (!(changes[i].unshared_work > 0.0)) return;
+        changes[i].on_vertices = points_from(bodies_[i].vertex_count, [&](Eigen::Index vertex) {
+            return to_doubles(changes_[bodies_[i].first_vertex + vertex]);
+        });
+    });
     return work;
 }
 

@@ -80,7 +80,8 @@ private:
         float inverse_slop;
 
         int constraint;
-        Float4 force;  ///< before this correction
+        float depth;   ///< before this correction
+        Float4 force;  ///< the same
         Float4 offset;
         std::array<Float4, 2> positions;  ///< at the start, from their bodies' origins
         std::array<int, 2> owners;        ///< as `bodies`, but also where a piece touches itself

@@ -24,6 +24,27 @@ double violent_energy(const PieceSystem& system) {
            system.inputs().stiffening;
 }
 
+/// a + share b + shift, on all threads.
+Points combined(const Points& a, double share, const Points& b, const Vec4& shift = Vec4::Zero()) {
+    return points_from(a.cols(),
+                       [&](Eigen::Index i) -> Vec4 { return a.col(i) + share * b.col(i) + shift; });
+}
+
+/// scale (a - b).
+Points difference(const Points& a, const Points& b, double scale = 1.0) {
+    return points_from(a.cols(),
+                       [&](Eigen::Index i) -> Vec4 { return scale * (a.col(i) - b.col(i)); });
+}
+
+double kinetic_energy(const Points& v, const Eigen::VectorXd& masses) {
+    return 0.5 * sum_over_points(
+                     v.cols(), [&](Eigen::Index i) { return masses[i] * v.col(i).squaredNorm(); });
+}
+
+void clear(Points& points) {
+    for_each_point(points.cols(), [&](Eigen::Index i) { points.col(i).setZero(); });
+}
+
 }  // namespace
 
 std::unique_ptr<SoftStep> SoftStep::make(const Settings& settings, Body& body, Piece& piece,
@@ -39,7 +60,7 @@ SoftStep::SoftStep(const Settings& settings, Body& body, Piece& piece, PieceSyst
       system_(system),
       length_(settings.time_step),
       inverse_h2_(1.0 / (settings.time_step * settings.time_step)),
-      forces_(Points::Zero(4, piece.x.cols())) {}
+      forces_(4, piece.x.cols()) {}
 
 void SoftStep::predict() {
     std::vector<Frame> placements(body_.pins.size());
@@ -48,19 +69,23 @@ void SoftStep::predict() {
     for (int i = 0; i < pinned_targets_.cols(); ++i)
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
 
-    start_kinetic_energy_ = 0.5 * piece_.v.colwise().squaredNorm().dot(system_.masses());
-    origin_ = piece_.x;
-    x_ = origin_ + length_ * piece_.v;
-    coast(piece_.v);
+    start_kinetic_energy_ = kinetic_energy(piece_.v, system_.masses());
+    coast_from_start();
     is_predicted_ = true;
+}
+
+void SoftStep::coast_from_start() {
+    origin_ = points_from(piece_.x.cols(), [&](Eigen::Index i) { return piece_.x.col(i); });
+    x_ = combined(origin_, length_, piece_.v);
+    coast(piece_.v);
 }
 
 /// Sets y for these velocities at the origin, and moves the guess as a whole to suit it.
 void SoftStep::coast(const Points& velocities) {
-    y_ = (origin_ + length_ * velocities).colwise() + length_ * length_ * gravity();
+    y_ = combined(origin_, length_, velocities, length_ * length_ * gravity());
     hold_pinned(x_);
     hold_pinned(y_);
-    forces_.setZero();
+    clear(forces_);
     move_rigidly();
     progress_ = 0.0;
 }
@@ -71,24 +96,23 @@ void SoftStep::begin(TimeStage stage) {
     inverse_h2_ = 1.0 / (length_ * length_);
     move_ = {};
     if (length_ != system_.inputs().stage_length) retime();
+    is_evaluated_ = false;
     viscosity_.reset();
     extrapolated_shape_ = {};
     if (stage == TimeStage::kSecond) {
         // The shape is extrapolated apart from its turn, which would stretch it.
         if (system_.inputs().stiffening > 1.0)
-            extrapolated_shape_ = x_ + (kExtrapolation - 1.0) * (x_ - aligned_start());
-        first_kick_ = stage_velocities() - piece_.v;
-        first_end_ = x_;
-        origin_ += kExtrapolation * (x_ - piece_.x);
-        x_ = piece_.x + (x_ - piece_.x) / kStageShare;
-        coast(piece_.v + kExtrapolation * first_kick_);
+            extrapolated_shape_ =
+                combined(x_, kExtrapolation - 1.0, difference(x_, aligned_start()));
+        const Points first_move = difference(x_, piece_.x);
+        first_kick_ = difference(stage_velocities(), piece_.v);
+        first_end_ = std::exchange(x_, combined(piece_.x, 1.0 / kStageShare, first_move));
+        origin_ = combined(origin_, kExtrapolation, first_move);
+        coast(combined(piece_.v, kExtrapolation, first_kick_));
     } else if (stage == TimeStage::kFirst || !is_predicted_) {
-        origin_ = piece_.x;
-        x_ = origin_ + length_ * piece_.v;
-        coast(piece_.v);
+        coast_from_start();
     }
     is_predicted_ = false;
-    is_evaluated_ = false;
 }
 
 void SoftStep::evaluate() {
@@ -103,13 +127,22 @@ void SoftStep::retime() {
 }
 
 Points SoftStep::aligned_start() const {
-    Points start = piece_.x;
-    if (system_.is_clamped()) return start;
-    const Eigen::VectorXd& masses = system_.anchored_masses();
-    const Vec4 centre = RigidModes(start, masses).centre();
-    Frame::about(centre, best_turn(start, x_, masses), RigidModes(x_, masses).centre() - centre)
-        .move(start);
-    return start;
+    Frame motion;
+    if (!system_.is_clamped()) {
+        const Eigen::VectorXd& masses = system_.anchored_masses();
+        const Vec4 centre = RigidModes(piece_.x, masses).centre();
+        motion = Frame::about(centre, best_turn(piece_.x, x_, masses),
+                              RigidModes(x_, masses).centre() - centre);
+    }
+    return points_from(x_.cols(), [&](Eigen::Index i) { return motion * Vec4(piece_.x.col(i)); });
+}
+
+Points SoftStep::aimed_positions() const {
+    return combined(x_, 1.0, move_);
+}
+
+Points SoftStep::stage_velocities() const {
+    return difference(x_, origin_, 1.0 / length_);
 }
 
 Anchor SoftStep::anchor(const Vec4& position, EmbeddedView point) {
@@ -129,7 +162,7 @@ Anchor SoftStep::broad_anchor(EmbeddedView point) {
 
 void SoftStep::join(std::vector<Constraint>* constraints) {
     own_constraints_ = constraints;
-    forces_.setZero();
+    clear(forces_);
 }
 
 RigidModel SoftStep::model() {
@@ -151,14 +184,14 @@ SoftStep::Response SoftStep::respond(Points proposed, double unshared_work) {
     proposed_ = std::move(proposed);
     if (proposed_.size() == 0) return {};
     const std::span<const double> compliances = system_.vertex_compliances();
-    double work = unshared_work;
-    for (int i = 0; i < proposed_.cols(); ++i)
-        work += compliances[i] * proposed_.col(i).squaredNorm();
+    const double work = unshared_work + sum_over_points(proposed_.cols(), [&](Eigen::Index i) {
+                            return compliances[i] * proposed_.col(i).squaredNorm();
+                        });
     RigidModes::Moments moments;
     sum_with_arms(proposed_, aimed_, response_.centre, moments.sum, moments.products);
     const Vec10 load = moments.resultant();
     Response response{load.dot(response_.compliance * load), softness_ * work, 0.0};
-    Points forces = proposed_;
+    Points forces = points_from(x_.cols(), [&](Eigen::Index i) { return proposed_.col(i); });
     balance(forces);
     response.measured = deform_under(std::move(forces));
     softness_ = std::sqrt(softness_ * std::clamp(response.measured / work, 0.5, 1e3));
@@ -166,17 +199,19 @@ SoftStep::Response SoftStep::respond(Points proposed, double unshared_work) {
 }
 
 void SoftStep::commit_forces(double part) {
-    if (proposed_.size() > 0) forces_ += part * std::exchange(proposed_, {});
+    for_each_point(proposed_.cols(),
+                   [&](Eigen::Index i) { forces_.col(i) += part * proposed_.col(i); });
+    proposed_ = {};
 }
 
 void SoftStep::start_viscosity() {
     const double stiffening = system_.inputs().stiffening;
     if (stiffening == 1.0) return;
     const Points& shape = viscous_shape();
-Points gradient;
+    Points gradient;
     const double energy = system_.elastic_energy(shape, gradient);
     if (stage_ != TimeStage::kSecond) start_stored_energy_ = energy / stiffening;
-    viscosity_.emplace(stiffening - 1.0, shape, system_.masses(), energy, gradient);
+    viscosity_.emplace(stiffening - 1.0, shape, system_.masses(), energy, std::move(gradient));
 }
 
 SoftStep::Trial SoftStep::try_at(Points x) {
@@ -211,17 +246,17 @@ SoftStep::EnergyChange SoftStep::energy_change() {
     const double before = *start_stored_energy_;
     const double after = stored_energy_;
     const double rounding = system_.precision() * std::sqrt(weight * std::abs(after));
-    const Points move = x_ - piece_.x;
+    const double fall = sum_over_points(x_.cols(), [&, g = gravity()](Eigen::Index i) {
+        return masses[i] * g.dot(x_.col(i) - piece_.x.col(i));
+    });
     const Points v = stage_ == TimeStage::kWhole ? stage_velocities() : free_velocities();
-    const double kinetic = 0.5 * v.colwise().squaredNorm().dot(masses);
-    return {kinetic,
-            kinetic - start_kinetic_energy_ - gravity().dot(move.lazyProduct(masses)) + after -
-                before - rounding,
+    const double kinetic = kinetic_energy(v, masses);
+    return {kinetic, kinetic - start_kinetic_energy_ - fall + after - before - rounding,
             start_kinetic_energy_ + std::abs(before), system_.total_weight()};
 }
 
 double SoftStep::vibration_energy() const {
-    return 0.5 * vibration(stage_velocities()).colwise().squaredNorm().dot(system_.masses());
+    return kinetic_energy(vibration(stage_velocities()), system_.masses());
 }
 
 bool SoftStep::has_moving_pins() const {
@@ -250,32 +285,31 @@ SolverBody::Passage SoftStep::passage() {
 }
 
 void SoftStep::finish() {
-    const Points v = speed_share_ * final_velocities();
+    Points v = final_velocities();
+    if (speed_share_ != 1.0) v *= speed_share_;
 
-    mean_speed_ =
-        std::sqrt((x_ - piece_.x).colwise().squaredNorm().dot(system_.masses()) / system_.mass()) /
-        settings_.time_step;
-    const auto [sum, products] =
-        RigidModes(x_, system_.masses()).moments((x_ - piece_.x) * system_.masses().asDiagonal());
+    const Points move = difference(x_, piece_.x);
+    mean_speed_ = std::sqrt(2.0 * kinetic_energy(move, system_.masses()) / system_.mass()) /
+                  settings_.time_step;
+    const auto [sum, products] = RigidModes(x_, system_.masses()).mass_weighted_moments(move);
     mean_move_ << sum / system_.mass(), products / (system_.mass() * piece_.solid->size / 4.0);
-    const double fastest = v.cwiseAbs().maxCoeff();
-    diverged_ = !std::isfinite(inertial_energy(x_) + elastic_energy_) || !v.allFinite() ||
-                fastest * settings_.time_step > kWildMove * piece_.solid->size;
+    const double fastest = std::sqrt(
+        largest_over_points(v.cols(), [&](Eigen::Index i) { return v.col(i).squaredNorm(); }));
+    diverged_ = !std::isfinite(inertial_energy(x_) + elastic_energy_) ||
+                !(fastest * settings_.time_step <= kWildMove * piece_.solid->size);
     if (diverged_) {
         piece_.v.setZero();
     } else {
-        piece_.x = x_;
-        piece_.v = v;
+        for_each_point(x_.cols(), [&](Eigen::Index i) {
+            piece_.x.col(i) = x_.col(i);
+            piece_.v.col(i) = v.col(i);
+        });
         flow(piece_, body_.materials);
     }
 }
 
 double SoftStep::inertial_energy(const Points& x) const {
-    return 0.5 * inverse_h2_ * (x - y_).colwise().squaredNorm().dot(system_.masses());
-}
-
-Vec4 SoftStep::inertial_force(const Points& x, Eigen::Index vertex) const {
-    return inverse_h2_ * system_.masses()[vertex] * (y_.col(vertex) - x.col(vertex));
+    return inverse_h2_ * kinetic_energy(difference(x, y_), system_.masses());
 }
 
 double SoftStep::inertial_compliance() const {
@@ -311,13 +345,9 @@ void SoftStep::move_rigidly() {
     }
     progress_ += std::abs(q.dot(response.load));
     const Frame motion = response.motion(q);
-    for_each_range(x_.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
-        for (Eigen::Index i = first; i < end; ++i) {
-            x_.col(i) = motion * Vec4(x_.col(i));
-            if (i < elastic_gradient_.cols())
-                elastic_gradient_.col(i) = motion.rotation * Vec4(elastic_gradient_.col(i));
-        }
-    });
+    transform_points(x_, 0.0, motion.rotation, x_, motion * Vec4(Vec4::Zero()));
+    if (is_evaluated_)
+        transform_points(elastic_gradient_, 0.0, motion.rotation, elastic_gradient_, Vec4::Zero());
     hold_pinned(x_);
 }
 
@@ -340,17 +370,18 @@ Points SoftStep::free_velocities() const {
         return v;
     const Eigen::VectorXd& masses = system_.anchored_masses();
     // With velocities in place of positions, angular momentum is such a sum.
-    Vec10 lost = RigidModes(piece_.v, masses).momentum(x_ - piece_.x);
+    Vec10 lost = RigidModes(piece_.v, masses).momentum(difference(x_, piece_.x));
     if (stage_ == TimeStage::kSecond)
-        lost += kExtrapolation * RigidModes(first_kick_, masses).momentum(x_ - first_end_);
+        lost +=
+            kExtrapolation * RigidModes(first_kick_, masses).momentum(difference(x_, first_end_));
     lost.head<4>().setZero();
-    return v + RigidModes(x_, masses).velocities(lost);
+    return combined(v, 1.0, RigidModes(x_, masses).velocities(lost));
 }
 
 /// The part of some velocities that is no rigid motion which the pins allow.
 Points SoftStep::vibration(const Points& v) const {
     const RigidModes allowed(x_, system_.anchored_masses());
-    Points rest = v - allowed.velocities(allowed.momentum(v));
+    Points rest = difference(v, allowed.velocities(allowed.momentum(v)));
     for (const PinnedVertex& held : piece_.pinned) rest.col(held.vertex).setZero();
     return rest;
 }
@@ -359,7 +390,7 @@ Points SoftStep::final_velocities() const {
     Points v = free_velocities();
     const double damping = settings_.damping + body_.materials.front().mass_damping;
     if (const double kept = vibration_share_ * std::exp(-damping * settings_.time_step); kept < 1.0)
-        v -= (1.0 - kept) * vibration(v);
+        v = combined(v, kept - 1.0, vibration(v));
     if (rebound.isZero(0.0)) return v;
     const RigidModes allowed(x_, system_.anchored_masses());
     Vec10 momentum;

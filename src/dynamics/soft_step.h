@@ -59,7 +59,7 @@ public:
     virtual void find_direction() = 0;
 
     /// Where that would take it.
-    Points aimed_positions() const { return x_ + move_; }
+    Points aimed_positions() const;
 
     /// Does the rest of the iteration by itself, if it can.
     virtual bool advance_alone() = 0;
@@ -172,7 +172,9 @@ protected:
     /// Finds how it would deform under these balanced forces, and returns their work over that.
     virtual double deform_under(Points forces) = 0;
 
-    Vec4 inertial_force(const Points& x, Eigen::Index vertex) const;
+    Vec4 inertial_force(const Points& x, Eigen::Index vertex) const {
+        return inverse_h2_ * system_.masses()[vertex] * (y_.col(vertex) - x.col(vertex));
+    }
     void balance(Points& forces) const;
     void hold_pinned(Points& x) const;
 
@@ -203,15 +205,16 @@ protected:
     Points forces_;  ///< of the constraints, on the vertices
     Points move_;    ///< what `find_direction` found
     double progress_ = 0.0;
-    double softness_ = 2.0;   ///< how much more its points give than their local compliances say
+    double softness_ = 2.0;  ///< how much more its points give than their local compliances say
 
 private:
     RigidResponse rigid_response(const Points& x) const;
     Vec4 gravity() const { return settings_.gravity + piece_.acceleration; }
     void retime();
+    void coast_from_start();
     void coast(const Points& velocities);
     void start_viscosity();
-    Points stage_velocities() const { return (x_ - origin_) / length_; }
+    Points stage_velocities() const;
     Points free_velocities() const;
     Points vibration(const Points& v) const;
     Points final_velocities() const;
@@ -219,14 +222,14 @@ private:
     TimeStage stage_ = TimeStage::kWhole;
     bool is_predicted_ = false;  ///< and no stage has begun
     Points origin_;              ///< the stage's x0
-    Points first_end_;   ///< where the first stage ended
-    Points first_kick_;  ///< and what it added to the velocities
+    Points first_end_;           ///< where the first stage ended
+    Points first_kick_;          ///< and what it added to the velocities
     Points pinned_targets_;
     Points extrapolated_shape_;
     std::optional<Viscosity> viscosity_;
 
     Points aimed_;
-    RigidResponse response_;  ///< there
+    RigidResponse response_;                ///< there
     std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
     double start_kinetic_energy_ = 0.0;
     double speed_share_ = 1.0;

@@ -7,9 +7,9 @@
 #include <glad/gl.h>
 
 #include <array>
-#include <vector>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "gl/debug.h"
 

@@ -36,8 +36,12 @@ public:
     virtual void begin_step(double unit_stiffness) = 0;
 
     /// Iterates all these side by side, reads the answer back once, and gives it to their members
-    /// and constraints. Returns the number of dispatches.
-    virtual int run(std::span<const IslandRun> runs) = 0;
+    /// and constraints.
+    struct Cost {
+        int dispatches;
+        double waited_ms;
+    };
+    virtual Cost run(std::span<const IslandRun> runs) = 0;
 };
 
 }  // namespace choron

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "base/timing.h"
 #include "base/worker.h"
 #include "gl/context.h"
 #include "gpu/arena.h"
@@ -63,9 +64,9 @@ private:
 struct Buffers {
     void bind() const {
         for (GLuint binding = 0;
-             const Buffer* own : {&bodies.buffer(), &scratches.buffer(), &fields.buffer(),
-                                  &elements.buffer(), &words.buffer(), &slots.buffer(),
-                                  &rows.buffer(), &lists.buffer()})
+             const Buffer* own :
+             {&bodies.buffer(), &scratches.buffer(), &fields.buffer(), &elements.buffer(),
+              &words.buffer(), &slots.buffer(), &rows.buffer(), &lists.buffer()})
             own->bind_storage(binding++);
     }
 
@@ -103,7 +104,7 @@ public:
         field_count_ = 0;
     }
 
-    int run(std::span<const IslandRun> runs) override {
+    Cost run(std::span<const IslandRun> runs) override {
         std::vector<GpuStep*> steps;
         std::size_t row_count = 0;
         for (const IslandRun& own : runs) {
@@ -119,16 +120,18 @@ public:
                           return residents_.at(system.revision());
                       });
 
-        int dispatches = 0;
+        Cost cost{};
         thread_->call([&] {
             buffers_->fields.reset(kept_fields);
             buffers_->fields.take(field_count_ - kept_fields + row_count);
             upload(run);
-            dispatches = Passes(thread_->programs, run).dispatch_all();
+            const Stopwatch stopwatch;
+            cost.dispatches = Passes(thread_->programs, run).dispatch_all();
             read_back(run);
+            cost.waited_ms = stopwatch.ms();
         });
         run.unpack();
-        return dispatches;
+        return cost;
     }
 
 private:
@@ -190,9 +193,10 @@ private:
             std::span<std::byte> into;
         };
         Buffers& own = *buffers_;
-        std::vector<Part> parts{{own.bodies.buffer(), 0, std::as_writable_bytes(std::span(run.bodies))},
-                                {own.fields.buffer(), field_count_ * sizeof(Vector),
-                                 std::as_writable_bytes(std::span(run.forces))}};
+        std::vector<Part> parts{
+            {own.bodies.buffer(), 0, std::as_writable_bytes(std::span(run.bodies))},
+            {own.fields.buffer(), field_count_ * sizeof(Vector),
+             std::as_writable_bytes(std::span(run.forces))}};
         for (std::size_t i = 0; i < run.shifts.size(); ++i) {
             const std::size_t first = run.bodies[i].first_field + run.fields[i].size();
             parts.push_back({own.fields.buffer(), first * sizeof(Vector),

@@ -21,7 +21,8 @@ struct GpuLog {
     };
 
     std::string device;
-    int steps = 0;  ///< in which it had work
+    int steps = 0;           ///< in which it had work
+    double waited_ms = 0.0;  ///< for the dispatches and read-backs
     Traffic total;
     Traffic most;  ///< in one step
     std::map<BodyId, Places> bodies;

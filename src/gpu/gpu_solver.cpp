@@ -54,7 +54,9 @@ int GpuSolver::iterations_for(const Island& island) const {
 }
 
 void GpuSolver::run(std::span<const IslandRun> runs) {
-    in_this_step_.dispatches += device_->run(runs);
+    const auto [dispatches, waited_ms] = device_->run(runs);
+    log_.waited_ms += waited_ms;
+    in_this_step_.dispatches += dispatches;
     ++in_this_step_.read_backs;
 }
 

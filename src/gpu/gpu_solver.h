@@ -5,8 +5,8 @@
 
 #include "bodies/state.h"
 #include "gpu/device.h"
-#include "gpu/gpu_step.h"
 #include "gpu/gpu_log.h"
+#include "gpu/gpu_step.h"
 
 namespace choron {
 

@@ -7,8 +7,8 @@ namespace choron {
 
 bool GpuStep::covers(const PieceSystem& system) {
     using enum Model;
-    constexpr std::array kModels{kArap,       kCorotational,    kStvk,            kHencky,
-                                 kNeoHookean, kNeoHookeanOgden, kStableNeoHookean};
+    constexpr std::array kModels{
+        kArap, kCorotational, kStvk, kHencky, kNeoHookean, kNeoHookeanOgden, kStableNeoHookean};
     const PieceSystem::Inputs& inputs = system.inputs();
     return !inputs.solid->is_sheet() && !inputs.plastic && !system.needs_doubles() &&
            !system.free_vertices().empty() &&

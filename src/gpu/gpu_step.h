@@ -46,8 +46,8 @@ public:
     };
     void accept(Answer answer);
 
-    /// What one run on the GPU leaves for the next of the same step: where its vertices' arrays are,
-    /// and the L-BFGS pairs that those hold.
+    /// What one run on the GPU leaves for the next of the same step: where its vertices' arrays
+    /// are, and the L-BFGS pairs that those hold.
     struct Memory {
         std::optional<int> first_field;
         int pair_count = 0;

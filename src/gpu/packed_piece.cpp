@@ -69,10 +69,11 @@ PackedPiece::PackedPiece(const PieceSystem& system) {
     const SolidMesh& mesh = system.inputs().solid->mesh;
     header.unit_weight = system.total_weight() / mesh.element_count();
     elements.resize(mesh.elements.size());
-    for_each_range(mesh.element_count(), kPointsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-        for (auto e = static_cast<int>(first); e < end; ++e)
-            elements[e] = pack_element(system.inputs(), e, header.unit_weight);
-    });
+    for_each_range(mesh.element_count(), kPointsAtOnce,
+                   [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+                       for (auto e = static_cast<int>(first); e < end; ++e)
+                           elements[e] = pack_element(system.inputs(), e, header.unit_weight);
+                   });
 
     const std::span<const int> free = system.free_vertices();
     const Aggregation levels(system.matrix(), aggregate_rows_for(static_cast<int>(free.size())));

@@ -126,7 +126,8 @@ void PackedRun::add_soft_body(GpuStep& step, const Resident& resident, Body& bod
     const Points& guess = step.positions();
     const Eigen::Index count = guess.cols();
     const double per_mass = step.inverse_h2() / unit_;
-    const double pin_mass = kFloatPinMassRatio * system.mass() / std::max<double>(1, std::ssize(inputs.pinned));
+    const double pin_mass =
+        kFloatPinMassRatio * system.mass() / std::max<double>(1, std::ssize(inputs.pinned));
 
     body.vertex_count = static_cast<int>(count);
     body.element_count = solid.mesh.element_count();
@@ -154,13 +155,14 @@ void PackedRun::add_soft_body(GpuStep& step, const Resident& resident, Body& bod
              {&body.anchored_mass, per_mass * anchored.sum()},
              {&body.size, solid.size},
              {&body.slop, kSlop * solid.size},
-             {&body.rounding, system.precision() * std::max(1.0, solid.size / (8.0 * solid.cell_size))},
+             {&body.rounding,
+              system.precision() * std::max(1.0, solid.size / (8.0 * solid.cell_size))},
              {&body.total_weight, system.total_weight() / unit_},
              {&body.hard_pressure, kHardPress * solid.size * per_mass * system.mass()},
              {&body.softness, step.softness()}})
         *into = static_cast<float>(value);
 
-    const Vec4& origin = origins_.emplace_back(weighted_sum(guess, anchored) / anchored.sum());
+    const Vec4& origin = origins_.emplace_back(mass_moments(guess, anchored).centre);
     const Points& shape = step.viscous_shape();
     const bool needs_start = body.learns_from_coasting != 0 || body.may_restart != 0;
     const Points aligned = needs_start ? step.aligned_start() : Points();
@@ -190,7 +192,8 @@ void PackedRun::add_rigid_body(RigidStep& step, const Island& island, Body& body
     for (const Constraint& own : island.constraints) {
         for (const int side : {0, 1}) {
             if (own.anchors[side].body != &step) continue;
-            load += (side == 0 ? 1.0 : -1.0) * wrench(own.anchors[side].position - origin, own.force);
+            load +=
+                (side == 0 ? 1.0 : -1.0) * wrench(own.anchors[side].position - origin, own.force);
             pushes += own.force.dot(own.normal) / 2.0;
         }
     }
@@ -223,9 +226,10 @@ Batch PackedRun::ends_of(const Constraint& constraint, int first_body) const {
         return own.body != nullptr ? first_body + own.body->seat : world;
     };
     const std::array owners{index_of(first), index_of(second)};
-    return {.is_broad = first.point.terms.size() + second.point.terms.size() > kMostNarrowTies ? 1 : 0,
-            .movers = first.body != second.body ? owners : std::array{world, world},
-            .owners = owners};
+    return {
+        .is_broad = first.point.terms.size() + second.point.terms.size() > kMostNarrowTies ? 1 : 0,
+        .movers = first.body != second.body ? owners : std::array{world, world},
+        .owners = owners};
 }
 
 // The world is the last body, so its rows end each sweep. It has two more turns after the last.
@@ -233,7 +237,8 @@ void PackedRun::add_rows(const IslandRun& run, IslandRecord& record) {
     std::map<std::tuple<int, int, std::size_t>, std::vector<Constraint*>> manifolds;
     for (std::size_t count = 0; Constraint & own : run.island->constraints) {
         const Batch ends = ends_of(own, record.first_body);
-        manifolds[{ends.owners[1], ends.owners[0], ends.is_broad != 0 ? ++count : 0}].push_back(&own);
+        manifolds[{ends.owners[1], ends.owners[0], ends.is_broad != 0 ? ++count : 0}].push_back(
+            &own);
     }
     std::vector<Batch> batches;
     for (const auto& [key, manifold] : manifolds) {
@@ -250,8 +255,9 @@ void PackedRun::add_rows(const IslandRun& run, IslandRecord& record) {
     for (const Batch& batch : batches) append_record(lists, batch);
 
     record.visits = static_cast<int>(lists.size());
-    const int sweeps = std::clamp(converges_slowly(*run.island) ? kVisitBudget / record.batch_count : 0,
-                                  kLeastSweeps, kMostSweeps);
+    const int sweeps =
+        std::clamp(converges_slowly(*run.island) ? kVisitBudget / record.batch_count : 0,
+                   kLeastSweeps, kMostSweeps);
     const auto is_fixed = [&](const Batch& own) { return own.owners[1] == std::ssize(members_); };
     const int all_sweeps = sweeps + (is_fixed(batches.front()) ? 0 : 2);
     for (int visit = 0; visit < all_sweeps * record.batch_count; ++visit) {
@@ -290,10 +296,12 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
             position += move;
             for (const auto [vertex, weight] : anchor.point.terms)
                 lists.insert(lists.end(), {vertex, word_of(sign * weight)});
-            const double shared = batch.is_broad != 0 ? 0.0 : step.system().local_compliance(anchor.point);
+            const double shared =
+                batch.is_broad != 0 ? 0.0 : step.system().local_compliance(anchor.point);
             row.shared_give[side] = static_cast<float>(unit_ * shared);
-            row.unshared_give[side] = static_cast<float>(
-                unit_ * (std::max(anchor.local_compliance, shared) - (1.0 - kUnsharedGive) * shared));
+            row.unshared_give[side] =
+                static_cast<float>(unit_ * (std::max(anchor.local_compliance, shared) -
+                                            (1.0 - kUnsharedGive) * shared));
         } else {
             offset += sign * static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
         }
@@ -337,7 +345,8 @@ void PackedRun::unpack() const {
     for (std::size_t i = 0; i < members_.size(); ++i) {
         const Body& body = bodies[i];
         if (!members_[i]->is_soft()) {
-            static_cast<RigidStep*>(members_[i])->correction << body.correction.shift.cast<double>(),
+            static_cast<RigidStep*>(members_[i])->correction
+                << body.correction.shift.cast<double>(),
                 wedge(Mat4(0.5 * body.correction.turn.cast<double>()));
             continue;
         }

@@ -28,7 +28,7 @@ private:
 
     struct Pass {
         std::string_view name;
-        int sums = 0;                                 ///< over vertices, or in a group
+        int sums = 0;                               ///< over vertices, or in a group
         std::string_view further_sums = "nothing";  ///< that a body's pass takes
         bool is_for_rigid_bodies = false;
     };

@@ -12,8 +12,8 @@ namespace {
 constexpr int kAggregateRows = 40;
 
 /// A factor has about 0.4 entries for each row and each row of its largest separator, and a solve
-/// reads them twice. A cycle reads A's as often as this, counting each scattered one as 2.5. It must
-/// also make up for being inexact, and for being made afresh after a cut.
+/// reads them twice. A cycle reads A's as often as this, counting each scattered one as 2.5. It
+/// must also make up for being inexact, and for being made afresh after a cut.
 constexpr double kFactorReads = 0.8;
 constexpr double kCycleReads = 12.0;
 constexpr double kPriceOfInexactness = 5.0;
@@ -45,25 +45,39 @@ bool Multigrid::suits(const SymmetricMatrix& A) {
            kPriceOfInexactness * kCycleReads * static_cast<double>(full.entries.size());
 }
 
-Multigrid::Operator::Operator(const SparseRows& matrix, double scale) : starts(matrix.starts) {
-    entries.reserve(matrix.entries.size());
-    for (const auto [column, value] : matrix.entries)
-        entries.push_back({column, static_cast<float>(scale * value)});
+Multigrid::Operator::Operator(const SparseRows& matrix, double scale) : rows(matrix.rows()) {
+    for (int first = 0; first < rows; first += 4) {
+        for (int lane = 0; lane < std::min(4, rows - first); ++lane) {
+            for (std::size_t k = starts.back();
+                 const auto [column, value] : matrix.row(first + lane)) {
+                if (k == entries.size()) entries.emplace_back();
+                entries[k].values[lane] = static_cast<float>(scale * value);
+                entries[k++].columns[lane] = column;
+            }
+        }
+        starts.push_back(static_cast<int>(entries.size()));
+    }
+    entries.shrink_to_fit();
 }
 
 template <class Use>
-void Multigrid::Operator::apply(const Eigen::Matrix4Xf& x, const Use& use) const {
-    const auto rows = std::ssize(starts) - 1;
-    const std::ptrdiff_t rows_at_once =
-        std::max<std::ptrdiff_t>(1, 20'000 * rows / std::ssize(entries));
-    for_each_range(rows, rows_at_once, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-        const auto* const points = reinterpret_cast<const Eigen::Vector4f*>(x.data());
-        const Entry* entry = entries.data() + starts[first];
-        for (std::ptrdiff_t i = first; i < end; ++i) {
-            Eigen::Vector4f sum = Eigen::Vector4f::Zero();
-            for (const Entry* const last = entries.data() + starts[i + 1]; entry != last; ++entry)
-                sum += entry->value * points[entry->column];
-            use(i, sum);
+void Multigrid::Operator::apply(const Floats& x, const Use& use) const {
+    constexpr std::ptrdiff_t kEntriesAtOnce = 4000;
+    const auto slices = std::ssize(starts) - 1;
+    const auto at_once = std::max<std::ptrdiff_t>(1, kEntriesAtOnce * slices / std::ssize(entries));
+    for_each_range(slices, at_once, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        const Use own_use = use;  // whose captures then stay in registers
+        const Float4* const points = x.data();
+        const Entry* const all = entries.data();
+        for (std::ptrdiff_t slice = first; slice < end; ++slice) {
+            std::array<Float4, 4> sums{};
+            for (const Entry& entry : std::span(all + starts[slice], all + starts[slice + 1])) {
+                for (int lane = 0; lane < 4; ++lane)
+                    sums[lane] += entry.values[lane] * points[entry.columns[lane]];
+            }
+            for (int lane = 0; lane < 4; ++lane) {
+                if (4 * slice + lane < rows) own_use(4 * slice + lane, sums[lane]);
+            }
         }
     });
 }
@@ -78,42 +92,37 @@ Multigrid::Multigrid(Aggregation levels)
       inverse_sums_(levels.inverse_sums.cast<float>()),
       coarse_rows_(indices(levels.coarse.size())),
       coarse_b_(4, levels.coarse.size()) {
-    coarse_ = std::make_unique<UpdatableFactor>(std::make_shared<SymmetricMatrix>(std::move(levels.coarse)));
-    for (Eigen::Matrix4Xf* own : {&b_, &x_, &work_}) own->resize(4, levels.fine.rows());
+    coarse_ = std::make_unique<UpdatableFactor>(
+        std::make_shared<SymmetricMatrix>(std::move(levels.coarse)));
+    for (Floats* own : {&b_, &x_, &work_}) own->resize(A_.rows);
+    coarse_x_.resize(restriction_.rows);
 }
 
 void Multigrid::sweep(float weight) {
-    A_.apply(x_, [&](std::ptrdiff_t i, const Eigen::Vector4f& product) {
-        work_.col(i) = x_.col(i) + weight * inverse_sums_[i] * (b_.col(i) - product);
+    A_.apply(x_, [weight, b = b_.data(), x = x_.data(), next = work_.data(),
+                  inverses = inverse_sums_.data()](std::ptrdiff_t i, Float4 product) {
+        next[i] = x[i] + weight * inverses[i] * (b[i] - product);
     });
     x_.swap(work_);
 }
 
 void Multigrid::solve(Points& b, std::span<const int> columns) {
     const float first_weight = Aggregation::chebyshev_weight(0);
-    for_each_range(x_.cols(), kPointsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-        for (std::ptrdiff_t i = first; i < end; ++i) {
-            b_.col(i) = (scale_ * b.col(columns[i])).cast<float>();
-            x_.col(i) = first_weight * inverse_sums_[i] * b_.col(i);
-        }
+    for_each_point(A_.rows, [&](std::ptrdiff_t i) {
+        b_[i] = to_floats(scale_ * b.col(columns[i]));
+        x_[i] = first_weight * inverse_sums_[i] * b_[i];
     });
     for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
 
-    A_.apply(x_, [&](std::ptrdiff_t i, const Eigen::Vector4f& product) {
-        work_.col(i) = b_.col(i) - product;
-    });
-    restriction_.apply(work_, [&](std::ptrdiff_t i, const Eigen::Vector4f& sum) {
-        coarse_b_.col(i) = sum.cast<double>();
-    });
+    A_.apply(x_, [&](std::ptrdiff_t i, Float4 product) { work_[i] = b_[i] - product; });
+    restriction_.apply(work_,
+                       [&](std::ptrdiff_t i, Float4 sum) { coarse_b_.col(i) = to_doubles(sum); });
     coarse_->solve(coarse_b_, coarse_rows_);
-    coarse_x_ = coarse_b_.cast<float>();
-    prolongation_.apply(
-        coarse_x_, [&](std::ptrdiff_t i, const Eigen::Vector4f& change) { x_.col(i) += change; });
+    for (int i = 0; i < restriction_.rows; ++i) coarse_x_[i] = to_floats(coarse_b_.col(i));
+    prolongation_.apply(coarse_x_, [&](std::ptrdiff_t i, Float4 change) { x_[i] += change; });
 
     for (int i = Aggregation::kSweeps; i-- > 0;) sweep(Aggregation::chebyshev_weight(i));
-    for_each_range(x_.cols(), kPointsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-        for (std::ptrdiff_t i = first; i < end; ++i) b.col(columns[i]) = x_.col(i).cast<double>();
-    });
+    for_each_point(A_.rows, [&](std::ptrdiff_t i) { b.col(columns[i]) = to_doubles(x_[i]); });
 }
 
 }  // namespace choron

@@ -4,6 +4,7 @@
 
 #include "linalg/aggregation.h"
 #include "linalg/updatable_factor.h"
+#include "math/float4.h"
 
 namespace choron {
 
@@ -24,20 +25,24 @@ public:
     bool is_exact() const override { return false; }
 
 private:
-    /// `SparseRows` in floats, for four coordinates at once.
+    using Floats = std::vector<Float4>;
+
+    /// `SparseRows` in floats, for four coordinates at once. Four rows make a slice, and are padded
+    /// to one length, so that their sums do not wait for each other (sliced ELLPACK).
     struct Operator {
         struct Entry {
-            int column;
-            float value;
+            Float4 values;
+            std::array<std::uint32_t, 4> columns;
         };
 
         Operator(const SparseRows& matrix, double scale);
 
         /// Calls `use(i, row i of this times x)` for each row, on any threads.
         template <class Use>
-        void apply(const Eigen::Matrix4Xf& x, const Use& use) const;
+        void apply(const Floats& x, const Use& use) const;
 
-        std::vector<int> starts;
+        int rows;
+        std::vector<int> starts{0};  ///< of the slices
         std::vector<Entry> entries;
     };
 
@@ -51,7 +56,7 @@ private:
     Eigen::VectorXf inverse_sums_;
     std::unique_ptr<UpdatableFactor> coarse_;
     std::vector<int> coarse_rows_;
-    Eigen::Matrix4Xf b_, x_, work_, coarse_x_;
+    Floats b_, x_, work_, coarse_x_;
     Points coarse_b_;
 };
 

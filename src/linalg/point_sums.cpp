@@ -43,22 +43,62 @@ struct FourSums {
     }
 };
 
-void sum_weighted(Eigen::Index first, Eigen::Index end, const Points& x,
-                  const Eigen::VectorXd& weights, Vec4& result) {
+void sum_masses(Eigen::Index first, Eigen::Index end, const Points& x, const Vec4& origin,
+                const Eigen::VectorXd& weights, MassMoments& result) {
+    double mass = 0.0;
     Point sum{};
-    for (Eigen::Index i = first; i < end; ++i) sum += weights[i] * columns(x)[i];
-    *columns(result) = sum;
-}
-
-void sum_squares(Eigen::Index first, Eigen::Index end, const Points& x, const Vec4& centre,
-                 const Eigen::VectorXd& weights, Mat4& result) {
     FourSums sums;
     for (Eigen::Index i = first; i < end; ++i) {
-        const Point arm = columns(x)[i] - *columns(centre);
+        const Point arm = columns(x)[i] - *columns(origin);
         const Point weighted = weights[i] * arm;
+        mass += weights[i];
+        sum += weighted;
         sums.add_product(weighted, arm);
     }
-    sums.store(result);
+    result.mass = mass;
+    *columns(result.centre) = sum;
+    sums.store(result.second);
+}
+
+/// shift + matrix x, with its terms in registers.
+struct AffineMap {
+    AffineMap(const Mat4& matrix, const Vec4& its_shift)
+        : a(columns(matrix)[0]),
+          b(columns(matrix)[1]),
+          c(columns(matrix)[2]),
+          d(columns(matrix)[3]),
+          shift(*columns(its_shift)) {}
+
+    HWY_INLINE void apply(const double* x, Point& result) const {
+        result = (shift + a * x[0] + b * x[1]) + (c * x[2] + d * x[3]);
+    }
+
+    Point a, b, c, d, shift;
+};
+
+void add_motion(Eigen::Index first, Eigen::Index end, Points& q, const Vec4& shift,
+                const Mat4& spin, const Points& x, const Eigen::VectorXd& weights) {
+    const AffineMap map(spin, shift);
+    Point* const own = columns(q);
+    const double* const places = x.data();
+    const double* const factors = weights.data();
+    for (Eigen::Index i = first; i < end; ++i) {
+        Point motion;
+        map.apply(places + 4 * i, motion);
+        own[i] += factors[i] * motion;
+    }
+}
+
+void transform(Eigen::Index first, Eigen::Index end, Points& to, double kept, const Mat4& turn,
+               const Points& from, const Vec4& shift) {
+    const AffineMap map(turn, shift);
+    Point* const own = columns(to);
+    const double* const places = from.data();
+    for (Eigen::Index i = first; i < end; ++i) {
+        Point image;
+        map.apply(places + 4 * i, image);
+        own[i] = kept * own[i] + image;
+    }
 }
 
 void sum_products(Eigen::Index first, Eigen::Index end, const Points& vectors, const Points& x,
@@ -89,30 +129,69 @@ double add_and_dot(Eigen::Index first, Eigen::Index end, Points& q, double facto
     return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
+void sum_along(Eigen::Index first, Eigen::Index end, const Points& s, const Points& forces,
+               double inverse_h2, const Eigen::VectorXd& masses, const Points& before,
+               const Points& after, Points& y, Mat4& result) {
+    const Point* const moves = columns(s);
+    const Point* const pulls = columns(forces);
+    const Point* const old = columns(before);
+    const Point* const now = columns(after);
+    const double* const weights = masses.data();
+    Point* const changes = columns(y);
+    FourSums sums;
+    for (Eigen::Index i = first; i < end; ++i) {
+        const Point change = inverse_h2 * weights[i] * moves[i] + (now[i] - old[i]);
+        sums.a += moves[i] * pulls[i];
+        sums.b += moves[i] * change;
+        sums.c += moves[i] * (now[i] + old[i]);
+        changes[i] = change;
+    }
+    sums.store(result);
+}
+
 }  // namespace choron::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace choron {
 
-HWY_EXPORT(sum_weighted);
-HWY_EXPORT(sum_squares);
+HWY_EXPORT(sum_masses);
+HWY_EXPORT(add_motion);
+HWY_EXPORT(transform);
 HWY_EXPORT(sum_products);
 HWY_EXPORT(add_and_dot);
+HWY_EXPORT(sum_along);
 
-Vec4 weighted_sum(const Points& x, const Eigen::VectorXd& weights) {
-    return sum_over_ranges(x.cols(), [&](Eigen::Index first, Eigen::Index end) {
-        Vec4 sum;
-        HWY_DYNAMIC_DISPATCH(sum_weighted)(first, end, x, weights, sum);
-        return sum;
+// The sums are taken about one of the points, and then moved to the centre.
+MassMoments mass_moments(const Points& x, const Eigen::VectorXd& masses) {
+    struct Sums : MassMoments {
+        void operator+=(const Sums& other) {
+            mass += other.mass;
+            centre += other.centre;
+            second += other.second;
+        }
+    };
+    const Vec4 origin = x.col(x.cols() / 2);
+    const Sums all = sum_over_ranges(x.cols(), [&](Eigen::Index first, Eigen::Index end) {
+        Sums own;
+        HWY_DYNAMIC_DISPATCH(sum_masses)(first, end, x, origin, masses, own);
+        return own;
+    });
+    const Vec4 arm = all.centre / all.mass;
+    return {all.mass, origin + arm, all.second - all.centre * arm.transpose()};
+}
+
+void add_weighted_motion(Points& q, const Vec4& shift, const Mat4& spin, const Points& x,
+                         const Eigen::VectorXd& weights) {
+    for_each_range(q.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        HWY_DYNAMIC_DISPATCH(add_motion)(first, end, q, shift, spin, x, weights);
     });
 }
 
-Mat4 weighted_squares(const Points& x, const Vec4& centre, const Eigen::VectorXd& weights) {
-    return sum_over_ranges(x.cols(), [&](Eigen::Index first, Eigen::Index end) {
-        Mat4 sum;
-        HWY_DYNAMIC_DISPATCH(sum_squares)(first, end, x, centre, weights, sum);
-        return sum;
+void transform_points(Points& to, double kept, const Mat4& turn, const Points& from,
+                      const Vec4& shift) {
+    for_each_range(to.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        HWY_DYNAMIC_DISPATCH(transform)(first, end, to, kept, turn, from, shift);
     });
 }
 
@@ -133,6 +212,19 @@ double add_then_dot(Points& q, double factor, const Points& p, const Points& nex
     return sum_over_ranges(q.cols(), [&](Eigen::Index first, Eigen::Index end) {
         return HWY_DYNAMIC_DISPATCH(add_and_dot)(first, end, q, factor, p, next);
     });
+}
+
+std::array<double, 3> sums_along(const Points& s, const Points& forces, double inverse_h2,
+                                 const Eigen::VectorXd& masses, const Points& before,
+                                 const Points& after, Points& y) {
+    y.resize(4, s.cols());
+    const Mat4 sums = sum_over_ranges(s.cols(), [&](Eigen::Index first, Eigen::Index end) {
+        Mat4 own;
+        HWY_DYNAMIC_DISPATCH(sum_along)(first, end, s, forces, inverse_h2, masses, before, after, y,
+                                        own);
+        return own;
+    });
+    return {sums.col(0).sum(), sums.col(1).sum(), sums.col(2).sum()};
 }
 
 double inner_product(const Points& a, const Points& b) {

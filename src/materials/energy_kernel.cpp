@@ -29,7 +29,7 @@ struct Doubles {
     Doubles(double all) : low(hn::Set(Tag(), all)), high(low) {}
     Doubles(Vector its_low, Vector its_high) : low(its_low), high(its_high) {}
 
-        static Doubles load(const float* lanes) {
+    static Doubles load(const float* lanes) {
         return {hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), lanes)),
                 hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), lanes + kLanes / 2))};
     }
@@ -38,7 +38,7 @@ struct Doubles {
         hn::StoreU(hn::DemoteTo(FloatTag(), high), FloatTag(), lanes + kLanes / 2);
     }
 
-Vector low;
+    Vector low;
     Vector high;
 };
 

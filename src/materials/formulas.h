@@ -21,8 +21,8 @@ inline constexpr double kCrushed = 0.2;
 template <class Real>
 Dual<Real, 4> energy_formula(const Stretches<Real>& s, const Moduli& m) {
     const auto lack = [](auto x) { return step(kCrushed - plain(x)) * (-1.0 * x + kCrushed); };
-        const bool is_crushed =
-        std::ranges::any_of(s.each, [](const auto& x) { return is_ever_below(plain(x), kCrushed); });
+    const bool is_crushed = std::ranges::any_of(
+        s.each, [](const auto& x) { return is_ever_below(plain(x), kCrushed); });
     const auto shown = [&] {
         if (!is_crushed) return s;
         return s.map([&](auto x) {
@@ -33,7 +33,7 @@ Dual<Real, 4> energy_formula(const Stretches<Real>& s, const Moduli& m) {
     const auto extended = [&](const auto& energy) {
         return is_crushed ? energy + m.mu * s.map(lack).I2() : energy;
     };
-switch (m.model) {
+    switch (m.model) {
         case Model::kArap: return models::arap(s, m);
         case Model::kCorotational: return models::corotational(s, m);
         case Model::kStvk: return models::stvk(s, m);

@@ -14,8 +14,8 @@
 #include "base/notices.h"
 #include "formats/base64.h"
 #include "geometry/slicer.h"
-#include "output/surface_coder.h"
 #include "gl/program.h"
+#include "output/surface_coder.h"
 
 namespace choron {
 

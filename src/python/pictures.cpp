@@ -6,10 +6,10 @@
 #include "api/inner.h"
 #include "base/files.h"
 #include "base/input_guard.h"
+#include "gl/context.h"
 #include "output/film.h"
 #include "output/web_page.h"
 #include "recording/recording_file.h"
-#include "gl/context.h"
 #include "scene/reading/view_reader.h"
 
 namespace choron::api {

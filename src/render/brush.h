@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gl/objects.h"
-#include "render/panes.h"
 #include "gl/program.h"
+#include "render/panes.h"
 
 namespace choron {
 

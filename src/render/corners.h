@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "math/types.h"
 #include "gl/objects.h"
+#include "math/types.h"
 
 namespace choron {
 

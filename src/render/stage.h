@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 
+#include "gl/program.h"
 #include "render/gpu_slicer.h"
 #include "render/panes.h"
-#include "gl/program.h"
 
 namespace choron {
 

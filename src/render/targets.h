@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/camera.h"
 #include "gl/objects.h"
+#include "render/camera.h"
 
 namespace choron {
 

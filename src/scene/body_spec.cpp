@@ -23,10 +23,12 @@ std::vector<std::shared_ptr<const Solid>> make_solids(const ShapeSpec& shape, Bo
         body.rest_box.add(cut_mesh.mesh.vertices);
         cut_mesh.shift_ids(0, body.next_vertex_id);
         body.next_vertex_id += cut_mesh.mesh.vertex_count();
+        Listener::tell_stage("Finding its surface");
         return std::make_shared<const Solid>(std::move(cut_mesh), shape.crease_angle);
     };
     if (shape.make_sheet) return {solid_of(CutMesh(shape.make_sheet()))};
 
+    Listener::tell_stage("Making its mesh");
     BudgetedMesh whole = shape.meshed();
     Listener::tell_stage("Building the body");
     const std::optional<Grid> grid =

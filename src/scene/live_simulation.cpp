@@ -7,6 +7,12 @@
 #include "base/notices.h"
 
 namespace choron {
+namespace {
+
+/// Ends slow work on a world that is no longer wanted.
+struct Abandoned : std::exception {};
+
+}  // namespace
 
 LiveSimulation::LiveSimulation(const Scene& scene, Observer observer)
     : observer_(observer ? std::move(observer) : [](const Simulation&) {}), simulation_(scene) {
@@ -103,9 +109,12 @@ void LiveSimulation::run(const std::stop_token& stop) {
 
         const Clock::time_point start = Clock::now();
         try {
-            obey(orders);
+            obey(orders, stop);
+        } catch (const Abandoned&) {
+            continue;
         } catch (const std::exception& exception) {
             const std::scoped_lock guard(mutex_);
+            status_.slow_work.clear();
             failure_ = describe(exception);
             paused_ = true;
         }
@@ -116,7 +125,7 @@ void LiveSimulation::run(const std::stop_token& stop) {
     }
 }
 
-void LiveSimulation::obey(const Orders& orders) {
+void LiveSimulation::obey(const Orders& orders, const std::stop_token& stop) {
     extras_ = orders.extras.value_or(extras_);
     if (orders.restart) {
         simulation_ = Simulation(orders.restart->first, orders.restart->second);
@@ -127,11 +136,16 @@ void LiveSimulation::obey(const Orders& orders) {
     if ((orders.restart && !orders.is_set_up) || orders.steps > 0) {
         if (!std::exchange(is_observed_, true)) observer_(simulation_);
     }
-    const Listener listener([](std::string_view, double) {},
-                            [this](const std::string& warning) {
-                                const std::scoped_lock lock(mutex_);
-                                failure_ = warning;
-                            });
+    const Listener listener(
+        [&](std::string_view stage, double /*part_done*/) {
+            const std::scoped_lock lock(mutex_);
+            if (stop.stop_requested() || orders_.restart) throw Abandoned();
+            status_.slow_work = stage;
+        },
+        [this](const std::string& warning) {
+            const std::scoped_lock lock(mutex_);
+            failure_ = warning;
+        });
     for (const Command& command : orders.commands) simulation_.obey(command);
     for (int i = 0; i < orders.steps; ++i) {
         const StageTimes before = simulation_.world.stage_ms();

@@ -30,6 +30,7 @@ public:
         std::optional<std::pair<double, Energies>>
             energies;            ///< if wanted: the newest, with its time
         bool is_current = true;  ///< whether it shows all the commands that were sent
+        std::string slow_work;   ///< that is holding up the next step
     };
 
     /// What is published only on request, since it takes time.
@@ -95,7 +96,7 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    void obey(const Orders& orders);
+    void obey(const Orders& orders, const std::stop_token& stop);
     void publish();
 
     Observer observer_;

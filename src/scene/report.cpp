@@ -29,7 +29,10 @@ Report make_report(World& world, const std::vector<double>& step_ms, const Trian
     if (const GpuLog* log = world.gpu_log()) report.gpu = *log;
     for (const Body& body : state.bodies) {
         const auto [on_gpu, on_cpu] = report.gpu ? report.gpu->bodies[body.id] : GpuLog::Places();
-        report.bodies.push_back({body.name, measure(body), on_gpu == 0 ? "cpu" : on_cpu == 0 ? "gpu" : "both"});
+        report.bodies.push_back({body.name, measure(body),
+                                 on_gpu == 0   ? "cpu"
+                                 : on_cpu == 0 ? "gpu"
+                                               : "both"});
     }
     for (const Joint& joint : state.joints) report.joints.push_back(measure(joint, state));
     return report;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "geometry/triangle_mesh.h"
+#include "gpu/gpu_log.h"
 #include "world/measures.h"
 #include "world/world.h"
-#include "gpu/gpu_log.h"
 
 namespace choron {
 

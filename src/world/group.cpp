@@ -20,6 +20,9 @@ constexpr int kMostSubsteps = 32;
 /// Where more pieces than this are awake, they share what so many would get.
 constexpr int kCrowd = 64;
 
+/// The constraints of so many pairs are worth a thread.
+constexpr int kPairsAtOnce = 32;
+
 /// A blow can start another at once. A substep follows so many.
 constexpr int kMostImpacts = 4;
 
@@ -193,31 +196,42 @@ void Group::form_islands() {
     island_of_ = std::move(labels.of_item);
     islands_.assign(labels.count, Island(state_.settings, time_step_, is_crowded_));
     if (has_soft_members_) agree_on_stages();
-    std::vector<std::size_t> sizes(labels.count);
-    for (std::size_t i = 0; i < pairs_.size(); ++i)
-        sizes[island_of_[seats_[pair_colliders_[i][0]].member]] += pairs_[i].points.size();
-    for (std::size_t i = 0; i < islands_.size(); ++i) {
-        if (!islands_[i].is_idle) islands_[i].constraints.reserve(sizes[i]);
-    }
-
     for (std::size_t i = 0; i < members_.size(); ++i)
         islands_[island_of_[i]].add(*members_[i].body);
     add_holds(holds_, [&](int member) -> Island& { return islands_[island_of_[member]]; });
     if (has_soft_members_) relinearise_among_soft();
     watching_pairs_.assign(has_soft_members_ ? islands_.size() : 0, {});
+    std::vector<std::size_t> sizes(islands_.size());
+    std::ranges::transform(islands_, sizes.begin(),
+                           [](const Island& own) { return own.constraints.size(); });
+    std::vector<std::size_t> places(pairs_.size());
     for (int i = 0; i < std::ssize(pairs_); ++i) {
-        add_constraints(i, 0);
+        const int island = island_of_pair(i);
+        places[i] = sizes[island];
+        if (!islands_[island].is_idle) sizes[island] += pairs_[i].points.size();
         if (pairs_[i].first->surface != nullptr && pairs_[i].second->type == Collider::kHalfSpace)
-            watching_pairs_[island_of_[seats_[pair_colliders_[i][0]].member]].push_back(i);
+            watching_pairs_[island].push_back(i);
     }
+    for (std::size_t i = 0; i < islands_.size(); ++i) islands_[i].constraints.resize(sizes[i]);
+    for_each_range(std::ssize(pairs_), kPairsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        for (auto i = static_cast<int>(first); i < end; ++i) write_constraints(i, 0, places[i]);
+    });
     for (Island& island : islands_) {
         if (!island.is_idle) island.begin();
     }
 }
 
+/// For a pair's points from this one on.
 void Group::add_constraints(int pair, std::size_t from) {
+    std::vector<Constraint>& all = islands_[island_of_pair(pair)].constraints;
+    const std::size_t place = all.size();
+    all.resize(place + pairs_[pair].points.size() - from);
+    write_constraints(pair, from, place);
+}
+
+void Group::write_constraints(int pair, std::size_t from, std::size_t place) {
     const std::vector<ContactPoint>& points = pairs_[pair].points;
-    Island& island = islands_[island_of_[seats_[pair_colliders_[pair][0]].member]];
+    Island& island = islands_[island_of_pair(pair)];
     if (from == points.size() || island.is_idle) return;
     std::array<const Body*, 2> owners{};
     std::array<SolverBody*, 2> bodies{};
@@ -228,8 +242,7 @@ void Group::add_constraints(int pair, std::size_t from) {
     }
     const ContactTerms terms(pairs_[pair], owners, bodies, state_.settings);
     for (std::size_t i = from; i < points.size(); ++i) {
-        Constraint& own =
-            island.constraints.emplace_back(terms.constraint(pairs_[pair], points[i]));
+        Constraint& own = island.constraints[place++] = terms.constraint(pairs_[pair], points[i]);
         own.id = {pair, static_cast<int>(i)};
         // An overlap is put right over the whole step.
         if (is_in_first_stage_)
@@ -299,7 +312,8 @@ bool Group::iterate(int iteration) {
         if (!is_on_gpu(islands_[i])) {
             if (islands_[i].wants(iteration)) busy.push_back(i);
         } else if (const int count = gpu_->iterations_for(islands_[i]); count > 0) {
-            for (const int pair : watching_pairs_[i]) add_constraints(pair, watch_half_space_ahead(pair));
+            for (const int pair : watching_pairs_[i])
+                add_constraints(pair, watch_half_space_ahead(pair));
             runs.push_back({&islands_[i], count, time_step_});
         }
     }
@@ -316,15 +330,15 @@ bool Group::iterate(int iteration) {
 /// The search of a mesh is told how deep the last step left it.
 void Group::keep_overlaps() {
     for (const Island& island : islands_) {
-        for (const Constraint& own : island.constraints) {
-            if (own.id.source < 0 || !own.pushes()) continue;
+        for_each_of(island.constraints, [&](const Constraint& own) {
+            if (own.id.source < 0 || !own.pushes()) return;
             const ContactPair& pair = pairs_[own.id.source];
             if (pair.second->type == Collider::kHalfSpace ||
                 (pair.first->type == Collider::kConvex && pair.second->type == Collider::kConvex))
-                continue;
+                return;
             double& overlap = pairs_[own.id.source].points[own.id.index].overlap;
             overlap = std::max(0.0, overlap - own.normal.dot(island.error_of(own)));
-        }
+        });
     }
 }
 

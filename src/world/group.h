@@ -9,10 +9,10 @@
 #include "base/disjoint_sets.h"
 #include "collision/contact_pair.h"
 #include "dynamics/island.h"
+#include "gpu/gpu_solver.h"
 #include "world/collision_world.h"
 #include "world/joint_step.h"
 #include "world/stages.h"
-#include "gpu/gpu_solver.h"
 
 namespace choron {
 
@@ -118,6 +118,10 @@ private:
     void average_forces();
     void form_islands();
     void add_constraints(int pair, std::size_t from);
+    void write_constraints(int pair, std::size_t from, std::size_t place);
+    int island_of_pair(int pair) const {
+        return island_of_[seats_[pair_colliders_[pair][0]].member];
+    }
     void keep_forces();
     bool resolve_impacts(bool can_wait);
     void keep_blows(bool are_shown);
@@ -125,7 +129,9 @@ private:
     bool iterate(int iteration);
     void watch_half_spaces(std::size_t island);
     std::size_t watch_half_space_ahead(std::size_t pair);
-    bool is_on_gpu(const Island& island) const { return gpu_ != nullptr && GpuSolver::takes(island.soft_members()); }
+    bool is_on_gpu(const Island& island) const {
+        return gpu_ != nullptr && GpuSolver::takes(island.soft_members());
+    }
     void look_again();
     void keep_overlaps();
     void finish();

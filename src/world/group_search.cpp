@@ -122,19 +122,22 @@ void Group::collide() {
 
 /// A half-space is cheap to search, so soft pieces do so in every iteration.
 void Group::watch_half_spaces(std::size_t island) {
-    const Member* last = nullptr;
-    Points aimed;
-    Box bounds;
-    for (const int pair : watching_pairs_[island]) {
-        const Member* own = member_of(pair_colliders_[pair][0]);
-        if (std::exchange(last, own) != own) {
-            aimed = own->soft().aimed_positions();
-            bounds = own->body->piece().solid->loose_bounds(aimed);
-        }
-                const std::size_t known = pairs_[pair].points.size();
-        pairs_[pair].collide_half_space(aimed, bounds, time_step_);
-        add_constraints(pair, known);
+    const std::span<const int> pairs = watching_pairs_[island];
+    std::vector<std::size_t> known(pairs.size());
+    std::vector<std::size_t> starts;  // of each member's pairs
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        known[i] = pairs_[pairs[i]].points.size();
+        if (i == 0 || pairs_[pairs[i]].first != pairs_[pairs[i - 1]].first) starts.push_back(i);
     }
+    starts.push_back(pairs.size());
+    parallel_for(starts.size() - 1, [&](std::size_t i) {
+        const SoftStep& own = member_of(pair_colliders_[pairs[starts[i]]][0])->soft();
+        const Points aimed = own.aimed_positions();
+        const Box bounds = own.piece().solid->loose_bounds(aimed);
+        for (const int pair : pairs.subspan(starts[i], starts[i + 1] - starts[i]))
+            pairs_[pair].collide_half_space(aimed, bounds, time_step_);
+    });
+    for (std::size_t i = 0; i < pairs.size(); ++i) add_constraints(pairs[i], known[i]);
 }
 
 /// The GPU cannot, so it is given all points that could get there by going as far again. Returns

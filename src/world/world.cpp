@@ -180,8 +180,9 @@ void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
         if (proxy.piece->pose || soft[i] != nullptr) continue;
         if (is_active(*proxy.piece)) {
             PieceSystem& system = systems_.of(*proxy.body, *proxy.piece);
-            soft[i] = gpu_ != nullptr ? gpu_->make_step(state.settings, *proxy.body, *proxy.piece, system)
-                : SoftStep::make(state.settings, *proxy.body, *proxy.piece, system);
+            soft[i] = gpu_ != nullptr
+                          ? gpu_->make_step(state.settings, *proxy.body, *proxy.piece, system)
+                          : SoftStep::make(state.settings, *proxy.body, *proxy.piece, system);
         }
         if (soft[i] != nullptr || surfaces[i] == nullptr) due.push_back(i);
     }

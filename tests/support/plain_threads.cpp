@@ -18,7 +18,7 @@ thread_local int team_size = kUsualThreads;
 }  // namespace
 
 // Neighbouring items go to different threads, and nothing orders them, so any clash is seen.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+void share_out(std::size_t count, const std::function<void(std::size_t)>& work) {
     const std::size_t shares = std::min<std::size_t>(count, team_size);
     const auto do_share = [&](std::size_t first) {
         for (std::size_t i = first; i < count; i += shares) work(i);
@@ -28,6 +28,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         others.push_back(std::async(std::launch::async, do_share, i));
     do_share(0);
     for (std::future<void>& other : others) other.get();
+}
+
+void in_isolation(const std::function<void()>& work) {
+    work();
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

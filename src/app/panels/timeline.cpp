@@ -150,6 +150,7 @@ void draw_replay_controls(Viewer& viewer, Replay& replay, Actions& actions) {
 
 std::string timings(const LiveSession& live, double frame_ms) {
     const Session::Status& status = live.status();
+    if (!status.slow_work.empty()) return status.slow_work;
     if (live.is_at_set_up()) return "at the set-up";
     if (live.is_paused())
         return fmt::format("paused at {:.2f} s  ·  step {}", status.state->time,

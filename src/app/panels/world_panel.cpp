@@ -71,7 +71,8 @@ bool edit_solver(Settings& settings) {
         changed = true;
     }
     changed |= ui::enum_row("Method", settings.solver, kSolverNames);
-    ui::tip("The solver. Projective Dynamics is the fast one, and gpu runs it on the graphics card, "
+    ui::tip(
+        "The solver. Projective Dynamics is the fast one, and gpu runs it on the graphics card, "
         "which suits large bodies. The other two are slow, and check it.");
     return changed;
 }

@@ -15,8 +15,8 @@ constexpr std::size_t kLanes = ElementBlock::kSize;
 
 /// A cell's pentachora are the orders of its four axes, and come lexicographically. These are their
 /// ranks in the order of plain changes, where each swaps two neighbouring axes of the last.
-constexpr std::array<int, 24> kWalk{0,  1,  4,  18, 19, 5,  3,  2,  12, 13, 16, 22,
-                                    23, 17, 15, 14, 8,  9,  11, 21, 20, 10, 7,  6};
+constexpr std::array<int, 24> kWalk{0,  1,  4,  18, 19, 5, 3,  2,  12, 13, 16, 22,
+                                    23, 17, 15, 14, 8,  9, 11, 21, 20, 10, 7,  6};
 
 bool has(const Pentachoron& element, int vertex) {
     return std::ranges::count(element, vertex) > 0;
@@ -26,7 +26,8 @@ bool begins_fan(const SolidMesh& mesh, int first) {
     if (first + std::ssize(kWalk) > mesh.element_count()) return false;
     const std::span fan = std::span(mesh.elements).subspan(first, kWalk.size());
     return std::ranges::count_if(fan.front(), [&](int vertex) {
-               return std::ranges::all_of(fan, [&](const Pentachoron& own) { return has(own, vertex); });
+               return std::ranges::all_of(fan,
+                                          [&](const Pentachoron& own) { return has(own, vertex); });
            }) == 2;
 }
 
@@ -39,7 +40,8 @@ struct Unit {
 
 ChunkPlan plan_of(std::span<Unit> units) {
     std::ranges::sort(units, {}, &Unit::first);
-    auto fans = static_cast<std::size_t>(std::ranges::count(units, std::ssize(kWalk), &Unit::count));
+    auto fans =
+        static_cast<std::size_t>(std::ranges::count(units, std::ssize(kWalk), &Unit::count));
     fans -= fans % kLanes;
     ChunkPlan plan;
     for (const Unit& unit : units) {
@@ -90,7 +92,8 @@ std::vector<ChunkPlan> plan_chunks(const CutMesh& solid) {
     const SolidMesh& mesh = solid.mesh;
     std::vector<Unit> units;
     for (int e = 0; e < mesh.element_count(); e += units.back().count) {
-        const int count = !solid.is_sheet() && begins_fan(mesh, e) ? static_cast<int>(kWalk.size()) : 1;
+        const int count =
+            !solid.is_sheet() && begins_fan(mesh, e) ? static_cast<int>(kWalk.size()) : 1;
         const Vec4 centre = centroid(mesh.vertices, mesh.elements[e]) +
                             centroid(mesh.vertices, mesh.elements[e + count - 1]);
         units.push_back({(centre / 2.0 - mesh.vertices.col(0)).cast<float>(), e, count});

@@ -255,7 +255,8 @@ HWY_INLINE Matrix scaled(Float scale, Matrix m) {
 /// Adds the elements' gradient, and returns 32 times their energy.
 HWY_INLINE Float add_arap(const Lanes& e, bool is_sheet, Gradient& gradient) {
     const Matrix stress = from_quaternion_basis(distortion(e));
-    Float squares = (dot(stress[0], stress[0]) + dot(stress[1], stress[1])) + dot(stress[2], stress[2]);
+    Float squares =
+        (dot(stress[0], stress[0]) + dot(stress[1], stress[1])) + dot(stress[2], stress[2]);
     if (!is_sheet) squares = squares + dot(stress[3], stress[3]);
     gradient.add(e, scaled(W::all(0.25F) * e.weight(), stress));
     return e.weight() * squares;
@@ -320,21 +321,26 @@ HWY_INLINE void find_eigenvalues(Polar& polar) {
     const Float mean = W::all(1.0F / 12) * trace(D2);  // of the roots
     const Float abc = W::all(1.0F / 24) * contract_symmetric(D2, polar.D);
     const Float squared_mean = mean * mean;
-    const Float pairs = W::all(1.0F / 48) * contract_symmetric(D2, D2) - W::all(0.75F) * squared_mean;
+    const Float pairs =
+        W::all(1.0F / 48) * contract_symmetric(D2, D2) - W::all(0.75F) * squared_mean;
 
     // By Viete's formula. The polynomial is 2 cos(2/3 acos u), to within 5e-8.
     const Float squared_radius = hn::Max(squared_mean - pairs, W::all(1e-20F));
     const Float radius = hn::Sqrt(squared_radius);
-    const Float skew = hn::MulAdd(mean, squared_mean - W::all(1.5F) * pairs, W::all(0.5F) * abc * abc);
-    const Float u = root(W::all(0.5F) * hn::Min(skew / (radius * squared_radius), W::all(1.0F)) + W::all(0.5F));
+    const Float skew =
+        hn::MulAdd(mean, squared_mean - W::all(1.5F) * pairs, W::all(0.5F) * abc * abc);
+    const Float u =
+        root(W::all(0.5F) * hn::Min(skew / (radius * squared_radius), W::all(1.0F)) + W::all(0.5F));
     Float cosine = W::all(0.002301087F);
     CHORON_UNROLL
-    for (const float term : {-0.012341103F, 0.032321301F, -0.060628295F, 0.10573926F, -0.22208673F, 1.1546945F, 1.0F})
+    for (const float term :
+         {-0.012341103F, 0.032321301F, -0.060628295F, 0.10573926F, -0.22208673F, 1.1546945F, 1.0F})
         cosine = hn::MulAdd(cosine, u, W::all(term));
     const Float squared_a = hn::MulAdd(radius, cosine, mean);
     const Float a = root(squared_a);
 
-    // Those that are closer than this are parted evenly, which changes the invariants by its square.
+    // Those that are closer than this are parted evenly, which changes the invariants by its
+    // square.
     constexpr float kGap = 5e-4F;
     const Float others = W::all(3.0F) * mean - squared_a;
     const Float twice_bc = (abc + abc) / a;
@@ -367,7 +373,8 @@ HWY_INLINE void respond(const ElementBlock& block, std::span<const Energy> energ
 HWY_INLINE void write_strains(const Lanes& e, const Polar& polar, PrincipalLanes& lanes) {
     CHORON_UNROLL
     for (int i = 0; i < 4; ++i)
-        W::store(hn::MulAdd(polar.unit, polar.eigenvalues[i], polar.mean), &lanes.strains[i][e.first]);
+        W::store(hn::MulAdd(polar.unit, polar.eigenvalues[i], polar.mean),
+                 &lanes.strains[i][e.first]);
 }
 
 /// Adds the elements' gradient, and returns their energy.
@@ -377,7 +384,8 @@ HWY_INLINE Float add_isotropic(const Lanes& e, const Polar& polar, const Princip
     const Vector& nodes = polar.eigenvalues;
     Vector p;
     CHORON_UNROLL
-    for (int i = 0; i < 4; ++i) p[i] = W::all(0.25F) * e.weight() * W::load(&lanes.stresses[i][e.first]);
+    for (int i = 0; i < 4; ++i)
+        p[i] = W::all(0.25F) * e.weight() * W::load(&lanes.stresses[i][e.first]);
     CHORON_UNROLL
     for (int order = 1; order < 4; ++order) {
         CHORON_UNROLL
@@ -399,7 +407,8 @@ HWY_INLINE Float add_isotropic(const Lanes& e, const Polar& polar, const Princip
                                            hn::MulAdd(p[2], polar.D2[i][j], lower));
         }
     }
-    gradient.add(e, {times(polar.R, S[0]), times(polar.R, S[1]), times(polar.R, S[2]), times(polar.R, S[3])});
+    gradient.add(e, {times(polar.R, S[0]), times(polar.R, S[1]), times(polar.R, S[2]),
+                     times(polar.R, S[3])});
     return e.weight() * W::load(&lanes.energies[e.first]);
 }
 
@@ -428,8 +437,7 @@ HWY_INLINE std::span<Lanes> next_batch(std::span<const ElementBlock> blocks, Pos
 
 }  // namespace
 
-double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float* x,
-                float* into) {
+double sum_arap(std::span<const ElementBlock> blocks, bool is_sheet, const float* x, float* into) {
     Positions positions(x);
     Gradient gradient(into, blocks);
     std::array<Lanes, kBatch> storage;
@@ -453,7 +461,7 @@ double sum_isotropic(std::span<const ElementBlock> blocks, std::span<const Energ
     double energy = 0.0;
     for (std::size_t next = 0; next * W::kLanes < blocks.size() * ElementBlock::kSize;) {
         const std::span<Lanes> batch = next_batch(blocks, positions, next, storage);
-                for (std::size_t i = 0; i < batch.size(); ++i) find_strain(batch[i], polars[i]);
+        for (std::size_t i = 0; i < batch.size(); ++i) find_strain(batch[i], polars[i]);
         for (std::size_t i = 0; i < batch.size(); ++i) {
             find_eigenvalues(polars[i]);
             write_strains(batch[i], polars[i], lanes[i / kPerBlock]);
@@ -465,7 +473,7 @@ double sum_isotropic(std::span<const ElementBlock> blocks, std::span<const Energ
             sum = sum + add_isotropic(batch[i], polars[i], lanes[i / kPerBlock], gradient);
         energy += W::sum(sum);
     }
-return energy;
+    return energy;
 }
 
 double bound_stretches(std::span<const ElementBlock> blocks, const float* x) {

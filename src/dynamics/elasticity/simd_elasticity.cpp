@@ -35,7 +35,7 @@ SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& 
             energies_.emplace_back(material);
         }
     }
-        for (int e = 0; e < solid.mesh.element_count(); ++e)
+    for (int e = 0; e < solid.mesh.element_count(); ++e)
         unit_weight_ = std::max(unit_weight_, element_weight(solid, materials, e));
     const std::vector<ChunkPlan> plans = plan_chunks(solid);
     chunks_.resize(plans.size());
@@ -46,9 +46,9 @@ SimdElasticity::SimdElasticity(const Solid& solid, const std::vector<Material>& 
 void SimdElasticity::make_chunk(const Source& source, std::uint32_t index, const ChunkPlan& plan) {
     Chunk& chunk = chunks_[index];
     const std::vector<PlacedElement> elements = place_elements(source.solid.mesh, plan);
-        for (const PlacedElement& own : elements)
+    for (const PlacedElement& own : elements)
         std::ranges::copy(own.corners, std::back_inserter(chunk.vertices));
-sort_unique(chunk.vertices);
+    sort_unique(chunk.vertices);
     chunk.vertices.shrink_to_fit();
 
     chunk.blocks.resize((elements.size() + ElementBlock::kSize - 1) / ElementBlock::kSize);
@@ -56,7 +56,8 @@ sort_unique(chunk.vertices);
         seats_[own.element] = {index, own.block, own.lane};
         write(source, own.element, own.corners);
     }
-    for (std::size_t block = 0; block < chunk.blocks.size(); ++block) chunk.find_kept_corners(block);
+    for (std::size_t block = 0; block < chunk.blocks.size(); ++block)
+        chunk.find_kept_corners(block);
 }
 
 void SimdElasticity::update(const Solid& solid, const std::vector<Material>& materials,
@@ -70,7 +71,8 @@ void SimdElasticity::update(const Solid& solid, const std::vector<Material>& mat
         Chunk& chunk = chunks_[index];
         if (!is_new && !is_sheet_) {
             Pentachoron old;
-            for (int i = 0; i < 5; ++i) old[i] = chunk.vertices[chunk.blocks[block].corners[i][lane]];
+            for (int i = 0; i < 5; ++i)
+                old[i] = chunk.vertices[chunk.blocks[block].corners[i][lane]];
             corners = ordered_like(corners, old);
         }
         write({solid, materials, plastic}, e, corners);
@@ -90,7 +92,7 @@ SimdElasticity::Seat SimdElasticity::add_seat() {
 
 void SimdElasticity::write(const Source& source, int e, const Pentachoron& corners) {
     const auto& [solid, materials, plastic] = source;
-const auto [chunk, block_index, lane] = seats_[e];
+    const auto [chunk, block_index, lane] = seats_[e];
     ElementBlock& block = chunks_[chunk].blocks[block_index];
     block.weight[lane] = static_cast<float>(element_weight(solid, materials, e) / unit_weight_);
     block.material[lane] = static_cast<std::uint16_t>(solid.tags[e].material);
@@ -98,14 +100,16 @@ const auto [chunk, block_index, lane] = seats_[e];
     // The kernel takes a sheet's rest normal to be the last axis.
     Mat4 Dm_inverse = elastic_inverse_edges(solid, plastic, e);
     if (is_sheet_) Dm_inverse *= rotation_from_w_to(solid.rest_normal(e));
-    
+
     // Each row is the gradient of a corner's barycentric coordinate, so it follows its corner.
     const Pentachoron& own = solid.mesh.elements[e];
     for (int corner = 0; corner < 5; ++corner) {
         block.corners[corner][lane] = place_among(chunks_[chunk].vertices, corners[corner]);
         if (corner == 0) continue;
-        const auto row = (is_sheet_ ? corner : std::ranges::find(own, corners[corner]) - own.begin()) - 1;
-        const Vec4 gradient = row < 0 ? Vec4(-Dm_inverse.colwise().sum()) : Vec4(Dm_inverse.row(row));
+        const auto row =
+            (is_sheet_ ? corner : std::ranges::find(own, corners[corner]) - own.begin()) - 1;
+        const Vec4 gradient =
+            row < 0 ? Vec4(-Dm_inverse.colwise().sum()) : Vec4(Dm_inverse.row(row));
         for (int j = 0; j < 4; ++j)
             block.Dm_inverse[corner - 1][j][lane] = static_cast<float>(gradient[j]);
     }
@@ -123,17 +127,18 @@ void SimdElasticity::Chunk::find_kept_corners(std::size_t block) {
 void SimdElasticity::Chunk::gather(const Points& positions) {
     for (const int vertex : vertices) __builtin_prefetch(&positions(0, vertex));
     const Vec4 origin = positions.col(vertices[vertices.size() / 2]);
-    x.resize(4, std::ssize(vertices));
+    if (x.cols() != std::ssize(vertices)) x.resize(4, std::ssize(vertices));
     gather_floats(positions, vertices, origin, 1.0, x);
 }
 
 double SimdElasticity::stretch_bound(const Points& x) {
-    double bound = 0.0;
-    for (Chunk& chunk : chunks_) {
+    std::vector<double> bounds(chunks_.size());
+    parallel_for(chunks_.size(), [&](std::size_t index) {
+        Chunk& chunk = chunks_[index];
         chunk.gather(x);
-        bound = std::max(bound, stretch_bound_of_blocks(chunk.blocks, chunk.x.data()));
-    }
-    return bound;
+        bounds[index] = stretch_bound_of_blocks(chunk.blocks, chunk.x.data());
+    });
+    return std::ranges::max(bounds);
 }
 
 double SimdElasticity::evaluate(const Points& x, Points& gradient) {

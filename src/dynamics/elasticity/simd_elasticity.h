@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "bodies/body.h"
+#include "dynamics/elasticity/chunk_plan.h"
 #include "dynamics/elasticity/elasticity.h"
 #include "dynamics/elasticity/element_kernel.h"
-#include "dynamics/elasticity/chunk_plan.h"
 
 namespace choron {
 
@@ -49,7 +49,7 @@ private:
         std::uint16_t lane;
     };
 
-        /// What `write` reads.
+    /// What `write` reads.
     struct Source {
         const Solid& solid;
         const std::vector<Material>& materials;
@@ -63,7 +63,7 @@ private:
     /// `corners` are the element's, in any order.
     void write(const Source& source, int e, const Pentachoron& corners);
 
-bool is_sheet_;
+    bool is_sheet_;
     std::vector<Energy> energies_;  ///< each over its stiffness; none if all are ARAP
     double unit_weight_ = 0.0;      ///< the blocks' weights are fractions of this
     std::vector<Chunk> chunks_;

@@ -1,6 +1,7 @@
 #include "dynamics/elasticity/viscosity.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "bodies/rigid_motion.h"
 #include "linalg/point_sums.h"
@@ -9,28 +10,29 @@
 namespace choron {
 
 Viscosity::Viscosity(double b, const Points& start, const Eigen::VectorXd& masses, double energy,
-                     const Points& gradient)
-    : share_(b / (1.0 + b)), masses_(masses), hold_(share_ * gradient), start_energy_(energy) {
-    const Points arms = start.colwise() - RigidModes(start, masses).centre();
-    moment_arms_ = arms * masses.asDiagonal();
-    start_work_ = dot(hold_, arms);
+                     Points gradient)
+    : share_(b / (1.0 + b)), masses_(masses), hold_(std::move(gradient)), start_energy_(energy) {
+    const RigidModes modes(start, masses);
+    moment_arms_ = points_from(start.cols(), [&](Eigen::Index i) -> Vec4 {
+        return masses[i] * (start.col(i) - modes.centre());
+    });
+    start_work_ = share_ * modes.moments(hold_).products.trace();
 }
 
 void Viscosity::apply(const Points& x, double& energy, Points& gradient) const {
     const RigidModes now(x, masses_);
     const Mat4 turn = nearest_rotation(now.moments(moment_arms_).products.transpose());
-    const Mat4 virial = turn * now.moments(hold_).products;
-    const double work = virial.trace() - start_work_;
+    const auto [sum, products] = now.moments(hold_);
+    const RigidModes::Moments held{share_ * turn * sum, share_ * turn * products};
+    const double work = held.products.trace() - start_work_;
     const double loss = share_ * (energy - start_energy_) - work;
     const double rounding = 1e-4 * share_ * start_energy_;
     energy = (1.0 - share_) * energy + std::max(loss, -rounding);
     if (loss < -rounding) {
         gradient *= 1.0 - share_;
     } else {
-        Points forces =
-            points_from(x.cols(), [&](Eigen::Index i) -> Vec4 { return turn * hold_.col(i); });
-        now.balance(forces);
-        gradient -= forces;
+        transform_points(gradient, 1.0, -share_ * turn, hold_, Vec4::Zero());
+        now.add_momentum(gradient, held.resultant());
     }
 }
 

@@ -16,7 +16,7 @@ public:
     /// It refers to the masses. `energy` and `gradient` are the stiffened
     /// piece's.
     Viscosity(double b, const Points& start, const Eigen::VectorXd& masses, double energy,
-              const Points& gradient);
+              Points gradient);
 
     /// Turns the stiffened piece's energy and gradient at x into the damped piece's.
     void apply(const Points& x, double& energy, Points& gradient) const;
@@ -25,7 +25,7 @@ private:
     double share_;  ///< of the stiffened piece's energy that stands for damping
     const Eigen::VectorXd& masses_;
     Points moment_arms_;  ///< at the start, times the masses
-    Points hold_;
+    Points hold_;         ///< before its share is taken
     double start_energy_;
     double start_work_;  ///< of the hold, over the arms
 };

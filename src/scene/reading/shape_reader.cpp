@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "archive/body_file.h"
+#include "base/memory.h"
 #include "geometry/refine.h"
 #include "geometry/regular_polytopes.h"
 #include "geometry/shapes.h"
@@ -272,9 +273,21 @@ ShapeSpec scaled(ShapeSpec shape, const Table& table) {
 }
 
 void check_element_limit(double elements, const Place& place) {
-    if (elements <= kMaxElements) return;
-    throw Error(place, fmt::format("this makes at least {:.0f} elements; the limit is 5 million",
-                                   elements));
+    if (elements > kMaxElements) {
+        throw Error(
+            place,
+            fmt::format("this makes at least {:.0f} elements; the limit is 5 million", elements));
+    }
+    // A soft body takes more, and a rigid one hardly less while its surface is found.
+    constexpr double kLeastBytesPerElement = 350.0;
+    constexpr double kLeastCounted = 100'000;
+    if (elements < kLeastCounted) return;
+    if (const double limit = memory_limit_in_bytes(); kLeastBytesPerElement * elements > limit) {
+        throw Error(
+            place,
+            fmt::format("{:.0f} elements need more than {:.2g} GB of memory, and there are {:.2g}",
+                        elements, kLeastBytesPerElement * elements / 1e9, limit / 1e9));
+    }
 }
 
 }  // namespace choron

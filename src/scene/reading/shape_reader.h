@@ -22,7 +22,7 @@ ShapeSpec saved_shape(Body body);
 /// Applies the table's `scale` to a shape that is given by coordinates.
 ShapeSpec scaled(ShapeSpec shape, const Table& table);
 
-/// Throws if that is more elements than a scene may hold.
+/// Throws if that is more elements than a scene may hold, or than could fit in memory.
 void check_element_limit(double elements, const Place& place);
 
 }  // namespace choron
