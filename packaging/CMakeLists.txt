@@ -56,7 +56,7 @@ The package also holds the C++ library, its header and the manual.")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libopenblas0-pthread)
   if(CHORON_GRAPHICS)
     # These are loaded or started as the program runs, so no scan of it finds them.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ffmpeg")
   endif()
   include(CPack)

@@ -43,7 +43,7 @@ gtest_discover_tests(contact_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(dynamics_tests
   integrator_test.cpp joint_random_test.cpp joint_test.cpp joint_tool_test.cpp plasticity_test.cpp
-  multigrid_test.cpp stiff_beam_test.cpp)
+  multigrid_test.cpp scale_test.cpp stiff_beam_test.cpp)
 gtest_discover_tests(dynamics_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(host_tests host_test.cpp safe_writing_test.cpp)
@@ -99,8 +99,8 @@ if(CHORON_GRAPHICS)
   target_compile_definitions(choron_parsers PRIVATE CHORON_HAS_GRAPHICS)
 
   choron_test_program(graphics_tests barrier_test.cpp batching_test.cpp doctor_test.cpp
-    driver_test.cpp film_test.cpp gpu_slicer_test.cpp picture_test.cpp samples_test.cpp
-    shot_test.cpp views_test.cpp support/gl_errors.cpp)
+    driver_test.cpp film_test.cpp gpu_slicer_test.cpp gpu_solver_test.cpp picture_test.cpp
+    samples_test.cpp shot_test.cpp views_test.cpp support/gl_errors.cpp)
   target_link_libraries(graphics_tests PRIVATE choron_output)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 

@@ -56,6 +56,31 @@ TEST_F(BothElasticities, BoundTheStretchOfTheOneElementThatIsPulledHardest) {
     }
 }
 
+// The kernel finds no eigenvectors, and equal stretches are its hardest case.
+TEST(EqualStretches, GiveEveryModelsStressOnEachInstructionSet) {
+    const Solid solid{CutMesh(box_mesh(Vec4::Ones(), {2, 2, 2, 2})), 0.0};
+    Random random;
+    for (std::size_t model = 0; model < kModelNames.size(); ++model) {
+        const std::vector<Material> materials{{.model = static_cast<Model>(model)}};
+        SimdElasticity simd(solid, materials);
+        for (const Vec4& s :
+             {Vec4(1.2, 1.2, 1.2, 1.2), Vec4(1.3, 1, 1, 1), Vec4(0.7, 1, 1, 1),
+              Vec4(1.2, 1.2, 0.8, 0.8), Vec4(1.2, 1, 1, 0.8), Vec4(1.2, 1.2001, 1.2003, 0.9),
+              Vec4(1.01, 1.01, 1, 0.99), Vec4(3, 0.1, 0.1, 1), Vec4(1.5, 1, 1, -0.3)}) {
+            const Mat4 F = random.rotation() * s.asDiagonal() * random.rotation();
+            const Points x = F.lazyProduct(solid.mesh.vertices);
+            Points expected;
+            const double energy = ReferenceElasticity(solid, materials).evaluate(x, expected);
+            for_each_simd_target([&] {
+                Points gradient;
+                EXPECT_NEAR(simd.evaluate(x, gradient) / energy, 1.0, 1e-4);
+                EXPECT_LT((gradient - expected).norm() / expected.norm(), 2e-4)
+                    << kModelNames[model] << ' ' << simd_target() << ' ' << s.transpose();
+            });
+        }
+    }
+}
+
 TEST_F(BothElasticities, AgreeOnTheGradientFromGentleToCrumpled) {
     for (const double noise : {0.003, 0.03, 0.3}) {
         const Points x = random.rotation().lazyProduct(solid.mesh.vertices) +

@@ -67,13 +67,12 @@ protected:
     Scene scene;
 };
 
-TEST_F(LargeBlock, AStepIsAsNearToTheConvergedOneAsWithTheExactFactor) {
-    // Its pins start with a jerk. In a steady twist both errors would be only the rounding of
-    // floats.
-    scene.start.bodies[0].materials[0].young = 1e6;
-    for (Pin& pin : scene.start.bodies[0].pins) pin.spin *= 20.0;
+// Its pins start with a jerk. In a steady twist both errors would be only the rounding of floats.
+void expect_step_near_the_converged_one(State start) {
+    start.bodies[0].materials[0].young = 1e6;
+    for (Pin& pin : start.bodies[0].pins) pin.spin *= 20.0;
     const auto step_with = [&](Solver solver, int iterations) {
-        World world(scene.start);
+        World world(start);
         world.state.settings.solver = solver;
         world.state.settings.iterations = iterations;
         world.step();
@@ -82,6 +81,10 @@ TEST_F(LargeBlock, AStepIsAsNearToTheConvergedOneAsWithTheExactFactor) {
     const Points converged = step_with(Solver::kProjective, 100);
     EXPECT_LT((step_with(Solver::kProjective, 10) - converged).norm(),
               1.2 * (step_with(Solver::kReference, 10) - converged).norm());
+}
+
+TEST_F(LargeBlock, AStepIsAsNearToTheConvergedOneAsWithTheExactFactor) {
+    expect_step_near_the_converged_one(scene.start);
 }
 
 TEST_F(LargeBlock, FollowsAGashWithTheSameBitsOnAnyThreads) {

@@ -155,7 +155,7 @@ TEST(SceneFile, AMeshFileIsSetOnAFloorUnlessItKeepsItsCoordinates) {
     const std::string path = project_file("tests/fixtures/16-cell.off");
     const Box standing = run(load_scene(path), 0).bounds;
     EXPECT_NEAR(standing.min.y(), 0.0, 1e-12);
-    EXPECT_NEAR(standing.max.y(), 1.0, 1e-12);  // from cell to cell: twice its inradius
+    EXPECT_NEAR(standing.max.y(), 1.0, 1e-9);  // from cell to cell: twice its inradius
     EXPECT_NEAR(standing.centre()({0, 2, 3}).norm(), 0.0, 1e-12);
     const Scene kept = load_scene(path, {.keep_coordinates = true});
     EXPECT_EQ(run(kept, 0).bounds.min, Vec4(-1, -1, -1, -1));

@@ -85,10 +85,7 @@ bool Island::waits_for_joints(int iteration) const {
 }
 
 void Island::find_directions() {
-    parallel_for(soft_.size(), [&](std::size_t i) {
-        soft_[i]->evaluate();
-        soft_[i]->find_direction();
-    });
+    parallel_for(soft_.size(), [&](std::size_t i) { soft_[i]->find_direction(); });
 }
 
 Vec4 Island::velocity_of(const Constraint& constraint) {

@@ -87,6 +87,7 @@ void NewtonStep::move_rigidly() {
 }
 
 void NewtonStep::find_direction() {
+    evaluate();
     if (own_constraints_ == nullptr) return find_direction_among_others();
     move_.setZero(4, x_.cols());
     has_converged_ = has_converged_ || std::ssize(piece_.pinned) == x_.cols();

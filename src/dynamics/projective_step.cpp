@@ -49,6 +49,7 @@ void ProjectiveStep::learn_from_coasting() {
 }
 
 void ProjectiveStep::find_direction() {
+    evaluate();
     if (unbalanced_.size() == 0 && sways_falsely()) learn_from_coasting();
     unbalanced_ = points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 {
         return inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);

@@ -52,9 +52,6 @@ public:
     /// Whether it has a use for this iteration, which is the stages up to `move_rigidly`.
     virtual bool wants(int iteration) const = 0;
 
-    /// Finds the elastic energy and its gradient where it is, unless it knows them.
-    void evaluate();
-
     /// Finds how it should deform under the forces that it has now.
     virtual void find_direction() = 0;
 
@@ -168,6 +165,9 @@ protected:
     };
     Trial try_at(Points x);
     void adopt(Trial trial);
+
+    /// Finds the elastic energy and its gradient where it is, unless it knows them.
+    void evaluate();
 
     /// Finds how it would deform under these balanced forces, and returns their work over that.
     virtual double deform_under(Points forces) = 0;

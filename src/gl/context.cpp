@@ -1,8 +1,10 @@
 #include "gl/context.h"
 
 #define EGL_NO_X11
+#define EGL_EGL_PROTOTYPES 0
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <glad/gl.h>
 
@@ -16,20 +18,48 @@
 namespace choron {
 namespace {
 
+/// EGL is loaded when it is first needed, so that the library and the commands run without it.
+class Egl {
+    template <class Function>
+    Function load(const char* name) const {
+        void* const function = library_ != nullptr ? dlsym(library_, name) : nullptr;
+        if (function == nullptr) throw no_opengl("libEGL.so.1 is missing or too old");
+        return reinterpret_cast<Function>(function);
+    }
+
+    void* library_ = dlopen("libEGL.so.1", RTLD_NOW);
+
+public:
+    PFNEGLGETPROCADDRESSPROC find = load<PFNEGLGETPROCADDRESSPROC>("eglGetProcAddress");
+    PFNEGLGETPLATFORMDISPLAYPROC platform_display =
+        load<PFNEGLGETPLATFORMDISPLAYPROC>("eglGetPlatformDisplay");
+    PFNEGLINITIALIZEPROC initialise = load<PFNEGLINITIALIZEPROC>("eglInitialize");
+    PFNEGLTERMINATEPROC terminate = load<PFNEGLTERMINATEPROC>("eglTerminate");
+    PFNEGLBINDAPIPROC bind_api = load<PFNEGLBINDAPIPROC>("eglBindAPI");
+    PFNEGLCREATECONTEXTPROC create_context = load<PFNEGLCREATECONTEXTPROC>("eglCreateContext");
+    PFNEGLMAKECURRENTPROC make_current = load<PFNEGLMAKECURRENTPROC>("eglMakeCurrent");
+    PFNEGLDESTROYCONTEXTPROC destroy_context = load<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext");
+};
+
+const Egl& egl() {
+    static const Egl functions;
+    return functions;
+}
+
 /// EGL lists real devices before software ones.
 std::vector<EGLDisplay> headless_displays() {
     std::vector<EGLDisplay> displays;
     const auto query_devices =
-        reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+        reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(egl().find("eglQueryDevicesEXT"));
     std::array<EGLDeviceEXT, 16> devices{};
     EGLint count = 0;
     if (query_devices != nullptr) query_devices(devices.size(), devices.data(), &count);
     displays.reserve(count + 1);
     for (int i = 0; i < count; ++i) {
-        displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
+        displays.push_back(egl().platform_display(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
     }
     displays.push_back(
-        eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+        egl().platform_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
     return displays;
 }
 
@@ -38,7 +68,7 @@ class Displays {
 public:
     bool acquire(EGLDisplay display) {
         const std::scoped_lock lock(mutex_);
-        if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
+        if (display == EGL_NO_DISPLAY || egl().initialise(display, nullptr, nullptr) != EGL_TRUE)
             return false;
         ++users_[display];
         return true;
@@ -46,7 +76,7 @@ public:
 
     void release(EGLDisplay display) {
         const std::scoped_lock lock(mutex_);
-        if (--users_[display] == 0) eglTerminate(display);
+        if (--users_[display] == 0) egl().terminate(display);
     }
 
 private:
@@ -77,7 +107,7 @@ void load_gl(GlFunction (*find)(const char*)) {
 OffscreenContext::OffscreenContext() {
     for (EGLDisplay display : headless_displays()) {
         if (!open(display)) continue;
-        load_gl(eglGetProcAddress);
+        load_gl(egl().find);
         return;
     }
     throw no_opengl("EGL found no device that has it");
@@ -94,11 +124,11 @@ bool OffscreenContext::open(void* display) {
                                            EGL_CONTEXT_OPENGL_DEBUG,
                                            GlErrorListener::exists() ? EGL_TRUE : EGL_FALSE,
                                            EGL_NONE};
-    eglBindAPI(EGL_OPENGL_API);
+    egl().bind_api(EGL_OPENGL_API);
     display_ = display;
-    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    context_ = egl().create_context(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
     if (context_ != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
+        egl().make_current(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
         return true;
     }
     displays_in_use().release(display);
@@ -106,8 +136,8 @@ bool OffscreenContext::open(void* display) {
 }
 
 OffscreenContext::~OffscreenContext() {
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display_, context_);
+    egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    egl().destroy_context(display_, context_);
     displays_in_use().release(display_);
 }
 
