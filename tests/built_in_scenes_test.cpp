@@ -44,7 +44,14 @@ TEST(Taffy, WaitsToBePulledAndThenTearsInTwo) {
     EXPECT_EQ(run(simulation, 200).piece_volumes.size(), 2);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, testing::ValuesIn(built_in_scene_names()),
+/// `million` has a shorter test of its own.
+std::vector<std::string_view> real_time_scenes() {
+    std::vector<std::string_view> names = built_in_scene_names();
+    std::erase(names, "million");
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, testing::ValuesIn(real_time_scenes()),
                          [](const auto& scene) {
                              std::string name(scene.param);
                              std::ranges::replace(name, '-', '_');

@@ -9,7 +9,7 @@ namespace {
 TEST(RayleighDamping, AModeFollowsItsClosedFormInEverySolver) {
     const double h = 1.0 / 60;
     const double w2 = (8 + 16) * 1e4 / (1000 * 3.2);
-    for (const std::string_view solver : kSolverNames) {
+    for (const std::string_view solver : kCpuSolvers) {
         Simulation simulation(
             one_body(fmt::format("{}solver = '{}'", kFreeSpace, solver),
                      std::string(kOnePentachoron) +

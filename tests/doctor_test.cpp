@@ -37,7 +37,8 @@ TEST(Doctor, NamesWhatThereIsAndFindsThatEveryPathAgrees) {
     EXPECT_THAT(report["blas"].get<std::string>(), HasSubstr("blas"));
     EXPECT_THAT(report["ffmpeg"].get<std::string>(), StartsWith("ffmpeg version "));
     EXPECT_THAT(report["opengl_driver"].get<std::string>(), HasSubstr(", 4."));
-    EXPECT_EQ(report["checks"].size(), 6);
+    EXPECT_EQ(report["checks"].size(), 7);
+    EXPECT_GT(report["scale/gpu"]["ms"].get<double>(), 0.0);
     EXPECT_EQ(report["ok"], true);
 }
 
@@ -52,6 +53,12 @@ TEST(Doctor, FindsWrongNormalsShadowsAndGhosts) {
                        {"0.0) * sunshine(position, normal);", "0.0);                             "},
                        {"opacity * (0.45", "0.00000 * (0.45"}}),
         ElementsAre("normals", "picture/fast", "picture/fine", "ghosts", "projection"));
+}
+
+TEST(Doctor, FindsASolverWhoseElementsAreTooSoft) {
+    EXPECT_THAT(failures_with({{"bodies[b].weight_scale * element.mu",
+                                "bodies[b].weight_scale*element.mu/4"}}),
+                ElementsAre("solver"));
 }
 
 TEST(Doctor, GoesOnPastAShaderThatTheDriverRefuses) {

@@ -29,7 +29,7 @@ double energy_of(const Simulation& simulation) {
 }
 
 TEST(Integrator, AVibrationsErrorFallsFourfoldWithHalfTheStepInEverySolver) {
-    for (const std::string_view solver : kSolverNames) {
+    for (const std::string_view solver : kCpuSolvers) {
         const auto error = [&](int rate) {
             Simulation simulation(
                 ringing(fmt::format("solver = '{}'\ntime_step = {}", solver, 1.0 / rate), 11.0));
@@ -63,7 +63,7 @@ TEST(Integrator, ASoftPendulumsErrorFallsFourfoldWithHalfTheStep) {
 }
 
 TEST(Integrator, FreeFallIsExactWholeOrCutInEverySolver) {
-    for (const std::string_view solver : kSolverNames) {
+    for (const std::string_view solver : kCpuSolvers) {
         for (const bool is_cut : {false, true}) {
             Simulation simulation(scene_of(fmt::format("floor = false\nsolver = '{}'", solver),
                                            body("soft", Vec4::Zero(), "velocity = [1, 2, 0, 3]")));

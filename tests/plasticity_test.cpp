@@ -41,7 +41,7 @@ TEST(Plasticity, EveryModelSpringsBackFromBelowItsYieldAndKeepsTheRestAndItsVolu
 }
 
 TEST(Plasticity, HardensAsMuchAsItIsToldOnAllThreeSolvers) {
-    for (const std::string_view solver : kSolverNames) {
+    for (const std::string_view solver : kCpuSolvers) {
         for (const double hardening : {0.3, 2.0}) {
             const Scene bar =
                 pulled_bar(fmt::format("yield_strain = 0.05, hardening = {}", hardening), 0.3,

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <random>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ inline constexpr std::string_view kSmallBox = "shape = { type = 'box', cells = [
 inline constexpr std::string_view kOnePentachoron =
     "shape = { type = 'mesh', pentachora = [[0, 1, 2, 3, 4]], vertices = [[1, 1, 1, 0], "
     "[1, -1, -1, 0], [-1, 1, -1, 0], [-1, -1, 1, 0], [0, 0, 0, 2.23606797749979]] }\n";
+
+/// Those that a small body is stepped by. The GPU's would leave it to the first.
+inline constexpr std::span<const std::string_view> kCpuSolvers(kSolverNames.data(), 3);
 
 /// A scene with one body, from the lines of its two tables.
 Scene one_body(std::string_view world, std::string_view body);
