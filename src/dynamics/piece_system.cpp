@@ -31,6 +31,9 @@ constexpr double kSlenderness = 16.0;
 /// steps.
 constexpr double kLeastImpactSteps = 3.0;
 
+/// A multigrid solve that strains a piece by less is not refined.
+constexpr double kNegligibleStrain = 1e-5;
+
 /// In radians a step, and in steps.
 constexpr double kQuickestVibration = 4.0;
 constexpr double kMostViscosity = 6.0;
@@ -280,7 +283,7 @@ void PieceSystem::factor_afresh(SymmetricMatrix A) {
     if (inputs_.is_exact()) {
         factor_ = std::make_unique<Cholesky>(A);
     } else if (!inputs_.solid->is_sheet() && Multigrid::suits(A)) {
-        factor_ = std::make_unique<Multigrid>(A);
+        factor_ = std::make_unique<Multigrid>(A, kNegligibleStrain * kNegligibleStrain * total_weight_);
     } else {
         factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
     }

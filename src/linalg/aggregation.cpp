@@ -12,7 +12,10 @@ namespace {
 constexpr double kStrength = 0.1;
 
 /// The sweeps damp the spectrum from this part of its top upwards.
-constexpr double kSmoothedPart = 1.0 / 12.0;
+constexpr double kSmoothedPart = 1.0 / 20.0;
+
+/// Of the Jacobi step that smooths the aggregates. Measured to be better than the usual 4/3.
+constexpr double kOmega = 1.7;
 
 /// Grows aggregates breadth first. One that stays small joins its strongest neighbour.
 class Aggregator {
@@ -74,14 +77,14 @@ float Aggregation::chebyshev_weight(int sweep) {
 
 Aggregation::Aggregation(const SymmetricMatrix& A, int aggregate_rows)
     : scale(1.0 / A.diagonal(0)), fine(SparseRows::of(A)), inverse_sums(A.size()) {
-    SparseRows smoother = fine;  // I - 4/3 D^-1 A
+    SparseRows smoother = fine;  // I - omega D^-1 A
     for (int i = 0; i < fine.rows(); ++i) {
         double sum = 0.0;
         for (const auto [j, value] : fine.row(i)) sum += std::abs(value);
         inverse_sums[i] = 1.0 / (scale * sum);
         for (int k = fine.starts[i]; k < fine.starts[i + 1]; ++k) {
             auto& [j, value] = smoother.entries[k];
-            value = (i == j ? 1.0 : 0.0) - 4.0 / 3.0 * value / sum;
+            value = (i == j ? 1.0 : 0.0) - kOmega * value / sum;
         }
     }
     prolongation = smoother * Aggregator(fine, aggregate_rows).tentative_prolongation();

@@ -11,6 +11,10 @@ namespace {
 
 constexpr int kAggregateRows = 40;
 
+/// Refinement ends when a correction's work is this part of the solve's.
+constexpr double kRefinedWork = 0.002;
+constexpr int kMostCycles = 5;
+
 /// A factor has about 0.4 entries for each row and each row of its largest separator, and a solve
 /// reads them twice. A cycle reads A's as often as this, counting each scattered one as 2.5. It
 /// must also make up for being inexact, and for being made afresh after a cut.
@@ -82,11 +86,13 @@ void Multigrid::Operator::apply(const Floats& x, const Use& use) const {
     });
 }
 
-Multigrid::Multigrid(const SymmetricMatrix& A) : Multigrid(Aggregation(A, kAggregateRows)) {}
+Multigrid::Multigrid(const SymmetricMatrix& A, double negligible_work)
+    : Multigrid(Aggregation(A, kAggregateRows), negligible_work) {}
 
-Multigrid::Multigrid(Aggregation levels)
+Multigrid::Multigrid(Aggregation levels, double negligible_work)
     : scale_(levels.scale),
-      A_(levels.fine, scale_),
+      negligible_work_(negligible_work),
+A_(levels.fine, scale_),
       prolongation_(levels.prolongation, 1.0),
       restriction_(levels.restriction, 1.0),
       inverse_sums_(levels.inverse_sums.cast<float>()),
@@ -106,13 +112,10 @@ void Multigrid::sweep(float weight) {
     x_.swap(work_);
 }
 
-void Multigrid::solve(Points& b, std::span<const int> columns) {
+double Multigrid::cycle() {
     const float first_weight = Aggregation::chebyshev_weight(0);
-    for_each_point(A_.rows, [&](std::ptrdiff_t i) {
-        b_[i] = to_floats(scale_ * b.col(columns[i]));
-        x_[i] = first_weight * inverse_sums_[i] * b_[i];
-    });
-    for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
+    for_each_point(A_.rows, [&](std::ptrdiff_t i) { x_[i] = first_weight * inverse_sums_[i] * b_[i]; });
+for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
 
     A_.apply(x_, [&](std::ptrdiff_t i, Float4 product) { work_[i] = b_[i] - product; });
     restriction_.apply(work_,
@@ -122,7 +125,20 @@ void Multigrid::solve(Points& b, std::span<const int> columns) {
     prolongation_.apply(coarse_x_, [&](std::ptrdiff_t i, Float4 change) { x_[i] += change; });
 
     for (int i = Aggregation::kSweeps; i-- > 0;) sweep(Aggregation::chebyshev_weight(i));
+    return sum_over_points(A_.rows, [&](std::ptrdiff_t i) { return double{dot(b_[i], x_[i])}; }) / scale_;
+}
+
+void Multigrid::solve(Points& b, std::span<const int> columns) {
+    for_each_point(A_.rows, [&](std::ptrdiff_t i) { b_[i] = to_floats(scale_ * b.col(columns[i])); });
+    const double work = cycle();
     for_each_point(A_.rows, [&](std::ptrdiff_t i) { b.col(columns[i]) = to_doubles(x_[i]); });
+    const double enough = std::max(negligible_work_, kRefinedWork * work);
+    double last_work = work;
+    for (int cycles = 1; cycles < kMostCycles && last_work > enough; ++cycles) {
+        A_.apply(x_, [&](std::ptrdiff_t i, Float4 product) { b_[i] -= product; });
+        last_work = cycle();
+        for_each_point(A_.rows, [&](std::ptrdiff_t i) { b.col(columns[i]) += to_doubles(x_[i]); });
+    }
 }
 
 }  // namespace choron

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <limits>
 
 #include "linalg/aggregation.h"
 #include "linalg/updatable_factor.h"
@@ -19,7 +20,8 @@ public:
     /// inexact. That is counted from A's pattern alone, so runs repeat.
     static bool suits(const SymmetricMatrix& A);
 
-    explicit Multigrid(const SymmetricMatrix& A);
+    /// A solve whose work b . x is more than `negligible_work` is refined by further cycles.
+    explicit Multigrid(const SymmetricMatrix& A, double negligible_work = std::numeric_limits<double>::infinity());
 
     void solve(Points& b, std::span<const int> columns) override;
     bool is_exact() const override { return false; }
@@ -46,10 +48,14 @@ private:
         std::vector<Entry> entries;
     };
 
-    explicit Multigrid(Aggregation levels);
+    Multigrid(Aggregation levels, double negligible_work);
+
+    /// Sets x to about A^-1 b, and returns their work.
+    double cycle();
     void sweep(float weight);
 
     double scale_;
+    double negligible_work_;
     Operator A_;
     Operator prolongation_;
     Operator restriction_;
