@@ -63,17 +63,18 @@ TEST(GpuSolver, FollowsTheProcessorThroughTheBlocksTwist) {
     EXPECT_LT(gap, 1e-3);
 }
 
-// With enough iterations the answer depends on the energy alone.
+// With enough iterations the answer depends on the energy alone. That is not convex where it is
+// crushed, so the body is soft enough for its inertia to leave one minimum.
 TEST(GpuSolver, KnowsItsModelsFromCrushedToStretched) {
     for (const char* model : {"corotational", "stvk", "hencky", "neo-hookean", "neo-hookean-ogden",
                               "stable-neo-hookean"}) {
         for (const char* stretch : {"[1.3, 0.9, 1, 1.05]", "[1.1, 0.15, 1, 0.8]"}) {
             const std::string more = fmt::format(
-                "stretch = {}\nmaterial = {{ model = '{}', young = 1e4 }}", stretch, model);
+                "stretch = {}\nmaterial = {{ model = '{}', young = 1e3 }}", stretch, model);
             const std::string world = fmt::format("{}iterations = 40", kFreeSpace);
             EXPECT_LT(
                 BothSolvers(scene_of(world, body("soft", Vec4::Zero(), more, kGpuBox))).step(1),
-                1e-4)
+                1e-5)
                 << model << stretch;
         }
     }
