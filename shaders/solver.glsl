@@ -48,7 +48,7 @@ struct Body {
     int inverse_sums;
     int coarse_inverse;
     int stars;
-    int ties;  // in `lists`
+    int terms;  // in `lists`
     int island;
 
     int is_clamped;
@@ -125,7 +125,7 @@ struct Row {
     vec4 normal;  // zero in an equality
     vec4 offset;
     vec4 positions[2];
-    ivec4 ties;      // where each side's begin in `lists`, and where they end
+    ivec4 terms;      // where each side's begin in `lists`, and where they end
     float friction;  // negative in an equality
     float least;
     float most;
@@ -197,7 +197,7 @@ const int kRowForces = 6;  // row i's is this field, plus i
 // A batch's record. Its rows join the same bodies, and share no vertex.
 const int kFirstRow = 0;
 const int kRowCount = 1;
-const int kIsBroad = 2;  // it is one row, with very many ties
+const int kIsBroad = 2;  // it is one row, with very many terms
 const int kMovers = 4;   // the two bodies that it moves as a whole
 const int kOwners = 6;   // the same, but also where a piece touches itself
 const int kBatchSize = 8;
@@ -271,16 +271,16 @@ void synchronise() {
 }
 
 #if SUMS > 0
-shared vec4 terms[SUMS * kGroup];
+shared vec4 addends[SUMS * kGroup];
 shared vec4 eighths[SUMS * 8];
 
 /// Adds up the first `count` sums of all the group's threads. Each thread below `count` gets one.
 vec4 reduce(int count) {
-    for (int k = 0; k < count; ++k) terms[k * kGroup + thread] = sums[k];
+    for (int k = 0; k < count; ++k) addends[k * kGroup + thread] = sums[k];
     synchronise();
     vec4 sum = vec4(0.0);
     if (thread < 8 * count) {
-        for (int i = 0; i < kGroup / 8; ++i) sum += terms[thread / 8 * kGroup + 8 * i + thread % 8];
+        for (int i = 0; i < kGroup / 8; ++i) sum += addends[thread / 8 * kGroup + 8 * i + thread % 8];
         eighths[thread] = sum;
     }
     synchronise();

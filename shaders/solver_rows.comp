@@ -20,7 +20,7 @@ int index;  // of this thread's row
 int mover(int side) { return lists[batch + kMovers + side]; }
 int owner(int side) { return lists[batch + kOwners + side]; }
 bool is_broad() { return lists[batch + kIsBroad] != 0; }
-float weight_of(int tie) { return intBitsToFloat(lists[tie + 1]); }
+float weight_of(int term) { return intBitsToFloat(lists[term + 1]); }
 
 /// Returns whether this thread has a row in it.
 bool take_batch(int number) {
@@ -33,7 +33,7 @@ bool take_batch(int number) {
 vec4 aimed_move(int side, int offset, int stride) {
     int o = owner(side);
     vec4 sum = vec4(0.0);
-    for (int i = row.ties[side] + 2 * offset; i < row.ties[side + 1]; i += 2 * stride)
+    for (int i = row.terms[side] + 2 * offset; i < row.terms[side + 1]; i += 2 * stride)
         sum += weight_of(i) * (FIELD(o, kShift, lists[i]) + FIELD(o, kMove, lists[i]));
     return sum;
 }
@@ -78,9 +78,9 @@ vec4 error_of_row() {
     vec4 error = row.error + motion_at(bodies[mover(0)].motion, row.arms[0]) -
                  motion_at(bodies[mover(1)].motion, row.arms[1]);
     if (is_broad()) return error;
-    ivec4 ties = row.ties;
-    for (int i = ties.x; i < ties.z; i += 2)
-        error += weight_of(i) * FIELD(owner(i < ties.y ? 0 : 1), kGive, lists[i]);
+    ivec4 terms = row.terms;
+    for (int i = terms.x; i < terms.z; i += 2)
+        error += weight_of(i) * FIELD(owner(i < terms.y ? 0 : 1), kGive, lists[i]);
     return error;
 }
 
@@ -104,9 +104,9 @@ vec4 update_row(vec4 error, float crowd) {
     vec4 change = push * normal + friction - old;
     row.proposed = push * normal + friction;
     if (is_broad()) return change;
-    ivec4 ties = row.ties;
-    for (int i = ties.x; i < ties.z; i += 2) {
-        int o = owner(i < ties.y ? 0 : 1);
+    ivec4 terms = row.terms;
+    for (int i = terms.x; i < terms.z; i += 2) {
+        int o = owner(i < terms.y ? 0 : 1);
         FIELD(o, kGive, lists[i]) +=
             weight_of(i) * bodies[o].softness * FIELD(o, kWeights, lists[i]).z * change;
     }

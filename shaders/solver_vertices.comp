@@ -54,7 +54,7 @@ vec4 gathered_forces(bool are_changes) {
     int forces = ISLAND(body.island, kRowForces);
     vec4 sum = vec4(0.0);
     if (ISLAND(body.island, kBatchCount) == 0) return sum;
-    for (int i = lists[body.ties + item]; i < lists[body.ties + item + 1]; i += 2) {
+    for (int i = lists[body.terms + item]; i < lists[body.terms + item + 1]; i += 2) {
         vec4 force = fields[forces + lists[i]];
         sum += intBitsToFloat(lists[i + 1]) * (are_changes ? rows[lists[i]].proposed - force : force);
     }

@@ -50,14 +50,10 @@ choron_test_program(host_tests host_test.cpp safe_writing_test.cpp)
 target_link_libraries(host_tests PRIVATE Choron::choron TBB::tbb ${CMAKE_DL_LIBS})
 gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST)
 
-choron_test_program(editing_tests edit_test.cpp modes_test.cpp)
-gtest_discover_tests(editing_tests DISCOVERY_MODE PRE_TEST)
-
-choron_test_program(document_tests arranging_test.cpp document_test.cpp table_text_test.cpp)
-gtest_discover_tests(document_tests DISCOVERY_MODE PRE_TEST)
-
-choron_test_program(import_tests colour_test.cpp stance_test.cpp untidy_model_test.cpp)
-gtest_discover_tests(import_tests DISCOVERY_MODE PRE_TEST)
+choron_test_program(authoring_tests
+  arranging_test.cpp colour_test.cpp document_test.cpp edit_test.cpp modes_test.cpp stance_test.cpp
+  table_text_test.cpp untidy_model_test.cpp)
+gtest_discover_tests(authoring_tests DISCOVERY_MODE PRE_TEST)
 
 choron_test_program(system_tests system_test.cpp)
 gtest_discover_tests(system_tests DISCOVERY_MODE PRE_TEST)

@@ -41,15 +41,15 @@ std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, cons
         Solid::Detail{std::move(fine), grid, std::move(cage.embedding), std::move(cage.cells)});
 }
 
-CageHeirs::CageHeirs(const Piece& old, Body& body)
-    : old_(old), body_(body), old_x_(old.positions()), has_heir_(old_x_.cols()) {
+FragmentCages::FragmentCages(const Piece& old, Body& body)
+    : old_(old), body_(body), old_x_(old.positions()), has_fragment_(old_x_.cols()) {
     for (int vertex = 0; vertex < old_x_.cols(); ++vertex)
         by_rest_point_.emplace(rest_point_of(*old.solid, vertex), vertex);
 }
 
 // A fine vertex rides on copies of what it rode on before.
-std::vector<int> CageHeirs::find_sources(const Cage& cage,
-                                         std::span<const int> fine_sources) const {
+std::vector<int> FragmentCages::find_sources(const Cage& cage,
+                                             std::span<const int> fine_sources) const {
     const Solid& old = *old_.solid;
     std::vector<int> sources(cage.witnesses.size(), -1);
     for (int fine = 0; fine < cage.embedding.size(); ++fine) {
@@ -68,8 +68,8 @@ std::vector<int> CageHeirs::find_sources(const Cage& cage,
 
 // A corner that carries nothing has no mass, and may as well be whichever of its old twins is
 // nearest. It first takes one that has no other copy, so that a gash only ever adds vertices.
-void CageHeirs::match_bare_corners(const Cage& cage, std::span<const int> fine_sources,
-                                   std::span<int> sources) const {
+void FragmentCages::match_bare_corners(const Cage& cage, std::span<const int> fine_sources,
+                                       std::span<int> sources) const {
     std::vector<bool> is_taken(old_x_.cols());
     std::vector<std::tuple<double, int, int>> matches;
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
@@ -94,16 +94,17 @@ void CageHeirs::match_bare_corners(const Cage& cage, std::span<const int> fine_s
     }
 }
 
-CageHeirs::Heir CageHeirs::cage(std::shared_ptr<const Solid> fine,
-                                std::span<const int> fine_sources) {
+FragmentCages::Fragment FragmentCages::cage(std::shared_ptr<const Solid> fine,
+                                            std::span<const int> fine_sources) {
     const Solid::Detail& old = *old_.solid->detail;
     const Grid grid = old.grid.value_or(Grid());
     Cage cage = cage_round(*fine, grid, bin_by_cell(*fine, grid, *old.solid, old.cells));
     const std::vector<int> sources = find_sources(cage, fine_sources);
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
         Ancestry& own = cage.cut_mesh.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
-        if (has_heir_[sources[vertex]]) own.parent = std::exchange(own.id, body_.next_vertex_id++);
-        has_heir_[sources[vertex]] = true;
+        if (has_fragment_[sources[vertex]])
+            own.parent = std::exchange(own.id, body_.next_vertex_id++);
+        has_fragment_[sources[vertex]] = true;
     }
     std::vector<int> order = indices(sources.size());
     std::ranges::sort(order, {}, [&](int vertex) { return cage.cut_mesh.ancestry[vertex].id; });

@@ -14,17 +14,17 @@ std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, cons
                                          Body& body);
 
 /// Makes the cages for what has become of a piece's fine matter.
-class CageHeirs {
+class FragmentCages {
 public:
-    CageHeirs(const Piece& old, Body& body);
+    FragmentCages(const Piece& old, Body& body);
 
-    struct Heir {
+    struct Fragment {
         std::shared_ptr<const Solid> solid;
         std::vector<int> sources;  ///< for each vertex, the old cage's that it is a copy of
     };
 
     /// `fine_sources` has the same for the fine vertices. The first copy of a vertex keeps its id.
-    Heir cage(std::shared_ptr<const Solid> fine, std::span<const int> fine_sources);
+    Fragment cage(std::shared_ptr<const Solid> fine, std::span<const int> fine_sources);
 
 private:
     std::vector<int> find_sources(const Cage& cage, std::span<const int> fine_sources) const;
@@ -34,7 +34,7 @@ private:
     const Piece& old_;
     Body& body_;
     Points old_x_;
-    std::vector<bool> has_heir_;
+    std::vector<bool> has_fragment_;
     std::multimap<std::array<double, 4>, int> by_rest_point_;
 };
 

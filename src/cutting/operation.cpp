@@ -20,7 +20,7 @@ namespace choron {
 namespace {
 
 /// A smaller part of a piece than this starts with no forces. The old ones would fling it away.
-constexpr double kLeastHeir = 0.25;
+constexpr double kLeastFragment = 0.25;
 
 /// So many pieces are cut side by side before their count is held against the limit.
 constexpr std::size_t kPiecesInBatch = 64;
@@ -67,12 +67,13 @@ std::vector<CachedContact> inherited_contacts(const Piece& old, const Solid& sol
 }
 
 /// Twins start at the same place and speed, so energy and momentum are as they were.
-Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const int> fine_sources) {
-    const std::vector<int>& sources = heir.sources;
+Piece make_piece(const Piece& old, const FragmentCages::Fragment& fragment,
+                 std::span<const int> fine_sources) {
+    const std::vector<int>& sources = fragment.sources;
     Piece piece{.id = old.id,
-                .solid = heir.solid,
+                .solid = fragment.solid,
                 .pose = old.pose,
-                .plastic = inherited_plastic(old, *heir.solid, sources),
+                .plastic = inherited_plastic(old, *fragment.solid, sources),
                 .cache = {.takes_whole_steps = old.cache.takes_whole_steps, .beat = old.cache.beat},
                 .cuts = old.cuts,
                 .crack = old.crack,
@@ -81,7 +82,7 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
     if (!old.pose) {
         piece.x = old.x(Eigen::all, sources);
         piece.v = old.v(Eigen::all, sources);
-        if (piece.solid->rest_volume > kLeastHeir * old.solid->rest_volume)
+        if (piece.solid->rest_volume > kLeastFragment * old.solid->rest_volume)
             piece.cache.contacts = inherited_contacts(old, *piece.solid);
     }
     for (const auto& [stroke, incision] : old.incisions) {
@@ -92,20 +93,21 @@ Piece make_piece(const Piece& old, const CageHeirs::Heir& heir, std::span<const 
 
 std::vector<Piece> make_pieces(const Piece& old, std::vector<Fragment>& fragments, Body& body,
                                const Solid::Delta& delta = {}) {
-    std::vector<CageHeirs::Heir> heirs(fragments.size());
-    parallel_for(heirs.size(), [&](std::size_t i) {
+    std::vector<FragmentCages::Fragment> caged(fragments.size());
+    parallel_for(fragments.size(), [&](std::size_t i) {
         const auto solid = std::make_shared<Solid>(std::move(fragments[i].cut_mesh),
                                                    old.solid->skin->crease_angle);
         solid->delta = delta;
-        heirs[i] = {solid, fragments[i].sources};
+        caged[i] = {solid, fragments[i].sources};
     });
     if (old.solid->detail) {
-        CageHeirs cages(old, body);
-        for (CageHeirs::Heir& heir : heirs) heir = cages.cage(heir.solid, heir.sources);
+        FragmentCages cages(old, body);
+        for (FragmentCages::Fragment& fragment : caged)
+            fragment = cages.cage(fragment.solid, fragment.sources);
     }
-    std::vector<Piece> pieces(heirs.size());
+    std::vector<Piece> pieces(fragments.size());
     parallel_for(pieces.size(), [&](std::size_t i) {
-        pieces[i] = make_piece(old, heirs[i], fragments[i].sources);
+        pieces[i] = make_piece(old, caged[i], fragments[i].sources);
     });
     return pieces;
 }
@@ -172,11 +174,11 @@ bool presses_on_itself(const Piece& piece, const Body& body) {
         [](const CachedContact& contact) { return contact.features.second != Features::kTwin; });
 }
 
-void replace_pieces(State& state, Body& body, std::map<PieceId, std::vector<Piece>> heirs) {
-    release_contacts(state,
-                     [&](ColliderId id) { return id.body == body.id && heirs.contains(id.piece); });
+void replace_pieces(State& state, Body& body, std::map<PieceId, std::vector<Piece>> successors) {
+    release_contacts(
+        state, [&](ColliderId id) { return id.body == body.id && successors.contains(id.piece); });
     for (Piece& old : std::exchange(body.pieces, {})) {
-        if (const auto own = heirs.find(old.id); own != heirs.end()) {
+        if (const auto own = successors.find(old.id); own != successors.end()) {
             std::ranges::move(own->second, std::back_inserter(body.pieces));
         } else {
             body.pieces.push_back(std::move(old));
@@ -237,7 +239,7 @@ std::optional<Outcome> try_out(const Operation& operation, Piece& piece, double 
 }
 
 void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
-    std::map<PieceId, std::vector<Piece>> heirs;
+    std::map<PieceId, std::vector<Piece>> successors;
     for (Outcome& outcome : outcomes) {
         const Piece& old = *outcome.old;
         std::vector<Fragment> fragments = std::move(outcome.fragments);
@@ -258,9 +260,9 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         part(pieces, fragments, body, outcome.parting);
         if (outcome.has_changed || pieces.front().solid->is_affine())
             pass_on_grabs(state, body, old, pieces);
-        heirs[old.id] = std::move(pieces);
+        successors[old.id] = std::move(pieces);
     }
-    if (!heirs.empty()) replace_pieces(state, body, std::move(heirs));
+    if (!successors.empty()) replace_pieces(state, body, std::move(successors));
 }
 
 }  // namespace

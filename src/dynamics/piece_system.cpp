@@ -283,7 +283,8 @@ void PieceSystem::factor_afresh(SymmetricMatrix A) {
     if (inputs_.is_exact()) {
         factor_ = std::make_unique<Cholesky>(A);
     } else if (!inputs_.solid->is_sheet() && Multigrid::suits(A)) {
-        factor_ = std::make_unique<Multigrid>(A, kNegligibleStrain * kNegligibleStrain * total_weight_);
+        factor_ =
+            std::make_unique<Multigrid>(A, kNegligibleStrain * kNegligibleStrain * total_weight_);
     } else {
         factor_ = std::make_unique<ProgressiveFactor>(std::move(A));
     }

@@ -124,7 +124,7 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         const double sign = side == 0 ? 1.0 : -1.0;
-        row.ties[side] = static_cast<int>(ties_.size());
+        row.terms[side] = static_cast<int>(terms_.size());
         row.owners[side] = anchor.body != nullptr ? anchor.body->seat : world;
         row.bodies[side] =
             anchor.body != constraint.anchors[1 - side].body ? row.owners[side] : world;
@@ -134,16 +134,16 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
         if (body.vertex_count == 0) continue;
         float shared = 0.0F;
         for (const auto [vertex, share] : anchor.point.terms) {
-            const Tie tie{body.first_vertex + vertex, static_cast<float>(sign * share)};
-            shared += tie.weight * tie.weight * compliances_[tie.vertex];
-            ties_.push_back(tie);
+            const Term term{body.first_vertex + vertex, static_cast<float>(sign * share)};
+            shared += term.weight * term.weight * compliances_[term.vertex];
+            terms_.push_back(term);
         }
         row.shared[side] = shared / body.softness;
         row.unshared[side] =
             static_cast<float>(std::max<double>(anchor.local_compliance, row.shared[side]) -
                                (1.0 - kUnsharedGive) * row.shared[side]);
     }
-    row.ties[2] = static_cast<int>(ties_.size());
+    row.terms[2] = static_cast<int>(terms_.size());
     row.error = row.offset = offset_of(constraint, time_step);
 }
 
@@ -159,8 +159,8 @@ void SoftConstraintSolver::prepare(Row& row) const {
         own += owner.softness * row.shared[side];
         if (owner.inverse_mass == 0.0F || row.bodies[side] != row.owners[side]) continue;
         Float4 move{};
-        for (int i = row.ties[side]; i < row.ties[side + 1]; ++i)
-            move += ties_[i].weight * moves_[ties_[i].vertex];
+        for (int i = row.terms[side]; i < row.terms[side + 1]; ++i)
+            move += terms_[i].weight * moves_[terms_[i].vertex];
         const Float4 arm = row.positions[side] + (side == 0 ? move : -move) - owner.centre;
         row.arms[side] = arm;
         own += owner.inverse_mass;
@@ -204,8 +204,8 @@ void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models
 
 [[gnu::always_inline]] inline Float4 SoftConstraintSolver::error_of(const Row& row) const {
     Float4 local = row.error;
-    for (int i = row.ties[0]; i < row.ties[2]; ++i)
-        local += ties_[i].weight * moves_[ties_[i].vertex];
+    for (int i = row.terms[0]; i < row.terms[2]; ++i)
+        local += terms_[i].weight * moves_[terms_[i].vertex];
     return local + (bodies_[row.bodies[0]].motion_at(row.arms[0]) -
                     bodies_[row.bodies[1]].motion_at(row.arms[1]));
 }
@@ -234,11 +234,11 @@ float SoftConstraintSolver::update(Row& row) {
     bodies_[row.bodies[0]].push(row.arms[0], change);
     if (Body& second = bodies_[row.bodies[1]]; second.inverse_mass > 0.0F)
         second.push(row.arms[1], -change);
-    const Tie* const ties = ties_.data();
+    const Term* const terms = terms_.data();
     const float* const compliances = compliances_.data();
     Float4* const moves = moves_.data();
-    for (int i = row.ties[0], last = row.ties[2]; i < last; ++i)
-        moves[ties[i].vertex] += ties[i].weight * compliances[ties[i].vertex] * change;
+    for (int i = row.terms[0], last = row.terms[2]; i < last; ++i)
+        moves[terms[i].vertex] += terms[i].weight * compliances[terms[i].vertex] * change;
     const Float4 correction = row.inverse_slop / row.normal_stiffness * change;
     return dot(correction, correction);
 }
@@ -315,8 +315,8 @@ double SoftConstraintSolver::find_changes(std::vector<Change>& changes) {
     for (const Row& row : live_) {
         const Float4 force = row.push * row.normal + row.friction_force;
         const Float4 change = force - row.force;
-        for (int i = row.ties[0]; i < row.ties[2]; ++i)
-            changes_[ties_[i].vertex] += ties_[i].weight * change;
+        for (int i = row.terms[0]; i < row.terms[2]; ++i)
+            changes_[terms_[i].vertex] += terms_[i].weight * change;
         const Vec4 exact = to_doubles(change);
         const double squared = exact.squaredNorm();
         const double size = to_doubles(force).norm();

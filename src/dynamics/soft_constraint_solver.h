@@ -56,8 +56,8 @@ private:
         Vec4 origin = Vec4::Zero();
     };
 
-    /// One vertex under a row's soft end. The weight is negative on the second side.
-    struct Tie {
+    /// An entry of J: one vertex under a row's soft end. The weight is negative on the second side.
+    struct Term {
         int vertex;
         float weight;
     };
@@ -67,7 +67,7 @@ private:
         Float4 error;   ///< with no motion and no force
         std::array<Float4, 2> arms;
         std::array<int, 2> bodies;  ///< that it moves as a whole; the last is the world
-        std::array<int, 3> ties;    ///< where each side's begin, and where they end
+        std::array<int, 3> terms;   ///< where each side's begin, and where they end
         float push;
         float least;  ///< see `ForceRange`
         float most;
@@ -104,7 +104,7 @@ private:
     std::vector<Float4> moves_;  ///< of all the soft members' vertices, from the start of the step
     std::vector<float> compliances_;  ///< of the same, with their bodies' softness
     std::vector<Float4> changes_;
-    std::vector<Tie> ties_;
+    std::vector<Term> terms_;
     std::vector<Row> live_;  ///< those that have pushed
     std::vector<Row> idle_;
     bool has_rigid_members_ = false;

@@ -31,18 +31,20 @@ PieceEdit::RigidPart PieceEdit::rigid_part(const Eigen::VectorXd& z) const {
     return {motion.head<4>(), attitude * turn * attitude.transpose()};
 }
 
-std::vector<Points> PieceEdit::changed(const Body& whole, std::span<const Kinship::Heir> heirs,
+std::vector<Points> PieceEdit::changed(const Body& whole,
+                                       std::span<const Kinship::Descendant> descendants,
                                        std::vector<Points> positions, const Amount& amount) const {
     const Points moves = basis->displacements(amount.z, warps);
-    const Vec4 centre = centre_of(heirs, positions);
+    const Vec4 centre = centre_of(descendants, positions);
     const auto [shift, turn] = rigid_part(amount.z);
     const Mat4 carried = warps ? turn : Mat4::Identity();
-    for (std::size_t i = 0; i < heirs.size(); ++i) {
+    for (std::size_t i = 0; i < descendants.size(); ++i) {
         Points& x = positions[i];
-        const std::vector<int>& sources = heirs[i].likeness->sources;
+        const std::vector<int>& sources = descendants[i].likeness->sources;
         const std::vector<Mat4> rotations =
-            basis->elastic_count() > 0 ? local_rotations(*whole.pieces[heirs[i].piece].solid, x)
-                                       : std::vector<Mat4>();
+            basis->elastic_count() > 0
+                ? local_rotations(*whole.pieces[descendants[i].piece].solid, x)
+                : std::vector<Mat4>();
         for (int v = 0; v < x.cols(); ++v) {
             Vec4 place = centre + shift + turn * (x.col(v) - centre);
             if (!rotations.empty()) place += carried * (rotations[v] * moves.col(sources[v]));
@@ -92,17 +94,17 @@ bool EditPlayer::apply(int step, State& state) {
         const PieceEdit& edit = edits_.pieces[k];
         Body* body = state.find_body(edit.body);
         if (body == nullptr || !edit.covers(step) || edit.is_idle_at(step)) continue;
-        const std::vector<Kinship::Heir> heirs = kinships_[k].heirs_in(*body);
-        std::vector<Points> now(heirs.size());
-        std::vector<Points> before(heirs.size());
-        for (std::size_t i = 0; i < heirs.size(); ++i) {
-            now[i] = body->pieces[heirs[i].piece].positions();
-            before[i] = now[i] - h * body->pieces[heirs[i].piece].velocities();
+        const std::vector<Kinship::Descendant> descendants = kinships_[k].descendants_in(*body);
+        std::vector<Points> now(descendants.size());
+        std::vector<Points> before(descendants.size());
+        for (std::size_t i = 0; i < descendants.size(); ++i) {
+            now[i] = body->pieces[descendants[i].piece].positions();
+            before[i] = now[i] - h * body->pieces[descendants[i].piece].velocities();
         }
-        now = edit.changed(*body, heirs, std::move(now), edit.amount_at(step));
-        before = edit.changed(*body, heirs, std::move(before), edit.amount_at(step - 1));
-        for (std::size_t i = 0; i < heirs.size(); ++i) {
-            Piece& piece = body->pieces[heirs[i].piece];
+        now = edit.changed(*body, descendants, std::move(now), edit.amount_at(step));
+        before = edit.changed(*body, descendants, std::move(before), edit.amount_at(step - 1));
+        for (std::size_t i = 0; i < descendants.size(); ++i) {
+            Piece& piece = body->pieces[descendants[i].piece];
             piece.set_motion(now[i], (now[i] - before[i]) / h);
             wake(piece);
             has_changed = true;
@@ -130,12 +132,13 @@ std::vector<Mat4> local_rotations(const Solid& solid, const Points& x,
     return sums;
 }
 
-Vec4 centre_of(std::span<const Kinship::Heir> heirs, std::span<const Points> positions) {
+Vec4 centre_of(std::span<const Kinship::Descendant> descendants,
+               std::span<const Points> positions) {
     Vec4 moment = Vec4::Zero();
     double mass = 0.0;
-    for (std::size_t i = 0; i < heirs.size(); ++i) {
-        moment += positions[i] * heirs[i].likeness->masses;
-        mass += heirs[i].likeness->masses.sum();
+    for (std::size_t i = 0; i < descendants.size(); ++i) {
+        moment += positions[i] * descendants[i].likeness->masses;
+        mass += descendants[i].likeness->masses.sum();
     }
     return moment / mass;
 }

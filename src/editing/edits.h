@@ -45,8 +45,8 @@ struct PieceEdit {
     }
     RigidPart rigid_part(const Eigen::VectorXd& z) const;
 
-    /// The heirs' positions, in the same order, once they are changed so much.
-    std::vector<Points> changed(const Body& whole, std::span<const Kinship::Heir> heirs,
+    /// The descendants' positions, in the same order, once they are changed so much.
+    std::vector<Points> changed(const Body& whole, std::span<const Kinship::Descendant> descendants,
                                 std::vector<Points> positions, const Amount& amount) const;
 
     BodyId body = 0;
@@ -89,6 +89,6 @@ std::vector<Mat4> local_rotations(const Solid& solid, const Points& x,
                                   std::span<const int> wanted = {});
 
 /// Of some pieces together.
-Vec4 centre_of(std::span<const Kinship::Heir> heirs, std::span<const Points> positions);
+Vec4 centre_of(std::span<const Kinship::Descendant> descendants, std::span<const Points> positions);
 
 }  // namespace choron

@@ -47,17 +47,17 @@ bool descends_from(const Solid& solid, const Solid& ancestor) {
                1e-6 * ancestor.size;
 }
 
-std::vector<Kinship::Heir> Kinship::heirs_in(const Body& body) {
+std::vector<Kinship::Descendant> Kinship::descendants_in(const Body& body) {
     std::map<Revision, std::shared_ptr<const Likeness>> old = std::exchange(known_, {});
-    std::vector<Heir> heirs;
+    std::vector<Descendant> descendants;
     for (std::size_t i = 0; i < body.pieces.size(); ++i) {
         const Solid& solid = *body.pieces[i].solid;
         const auto kept = old.find(solid.skin->revision);
         const auto likeness = kept != old.end() ? kept->second : likeness_of(solid, body.materials);
         known_[solid.skin->revision] = likeness;
-        if (likeness) heirs.push_back({i, likeness});
+        if (likeness) descendants.push_back({i, likeness});
     }
-    return heirs;
+    return descendants;
 }
 
 std::shared_ptr<const Kinship::Likeness> Kinship::likeness_of(

@@ -16,12 +16,12 @@ public:
         Eigen::VectorXd masses;
     };
 
-    struct Heir {
+    struct Descendant {
         std::size_t piece;
         std::shared_ptr<const Likeness> likeness;
     };
 
-    std::vector<Heir> heirs_in(const Body& body);
+    std::vector<Descendant> descendants_in(const Body& body);
 
 private:
     std::shared_ptr<const Likeness> likeness_of(const Solid& solid,

@@ -59,7 +59,7 @@ PieceProblem::PieceProblem(const Original& original, const EditOptions& options,
     const Basis& modes = basis();
     State state = original.state_at(step);
     const Body& whole = *state.find_body(body);
-    const Kinship::Heir own = kinship_.heirs_in(whole).at(0);
+    const Kinship::Descendant own = kinship_.descendants_in(whole).at(0);
     blank_.attitude = best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].positions(),
                                 own.likeness->masses);
     blank_.warps = options.warps || modes.elastic_count() == 0;
@@ -92,7 +92,7 @@ void PieceProblem::find_span(const Original& original, int step, int world_step)
         State state = original.state_at(other);
         const Body* body = state.find_body(blank_.body);
         return state.step - other == world_step - step && body != nullptr &&
-               !kinship_.heirs_in(*body).empty();
+               !kinship_.descendants_in(*body).empty();
     };
     const auto [from, to] = options_.window.value_or(std::array{0, original.last_step});
     blank_.first = reach_of(step, from, is_there);
@@ -108,11 +108,11 @@ std::vector<Oscillator::State> PieceProblem::loop_ends(const Original& original)
     const auto piece_at = [&](int step) {
         State state = original.state_at(step);
         const Body& body = *state.find_body(blank_.body);
-        const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(body);
-        if (heirs.size() > 1 ||
-            body.pieces[heirs[0].piece].solid->mesh.elements != basis().solid->mesh.elements)
+        const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(body);
+        if (descendants.size() > 1 ||
+            body.pieces[descendants[0].piece].solid->mesh.elements != basis().solid->mesh.elements)
             throw Error(fmt::format("{} is cut on the way, so it cannot loop", body.name));
-        return body.pieces[heirs[0].piece];
+        return body.pieces[descendants[0].piece];
     };
     const Piece start = piece_at(blank_.first);
     const Piece end = piece_at(last_);
@@ -132,10 +132,11 @@ void PieceProblem::close_loop(const Original& original) {
     State end = original.state_at(last_);
     const Body& first = *start.find_body(blank_.body);
     const Body& last = *end.find_body(blank_.body);
-    const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(last);
-    const Points reached = blank_.changed(last, heirs, {last.pieces[heirs[0].piece].positions()},
-                                          blank_.amount_at(last_))[0];
-    blank_.gap = first.pieces[kinship_.heirs_in(first)[0].piece].positions() - reached;
+    const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(last);
+    const Points reached =
+        blank_.changed(last, descendants, {last.pieces[descendants[0].piece].positions()},
+                       blank_.amount_at(last_))[0];
+    blank_.gap = first.pieces[kinship_.descendants_in(first)[0].piece].positions() - reached;
     const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(blank_.closing.size() - 1, 0.0, 1.0);
     blank_.closing.tail(t.size()) = t * t * (3.0 - 2.0 * t);
 }
@@ -143,18 +144,19 @@ void PieceProblem::close_loop(const Original& original) {
 bool PieceProblem::take(std::size_t index, const Handle& handle, const Body& body, double h) {
     if (handle.body != blank_.body || !blank_.covers(handle.step)) return false;
     const Spot spot = Spot::of(body, handle.rest_point);
-    const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(body);
-    if (std::ranges::count(heirs, spot.piece, &Kinship::Heir::piece) == 0) return false;
+    const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(body);
+    if (std::ranges::count(descendants, spot.piece, &Kinship::Descendant::piece) == 0) return false;
     if (holds_start_ && handle.step == blank_.first)
         throw Error(fmt::format("the edit starts at step {}, and its start is held", blank_.first));
     if (holds_end_ && handle.step >= last_ - 1)
         throw Error(
             fmt::format("the edit ends at step {}, and its last two steps are held", last_));
 
-    const Term now{Probe(blank_, body, heirs, spot), moment_at(handle.step), 1.0};
+    const Term now{Probe(blank_, body, descendants, spot), moment_at(handle.step), 1.0};
     if (handle.position) conditions_.push_back({index, std::nullopt, {now}});
     if (handle.velocity) {
-        const Term before{Probe(blank_, body, heirs, spot, h), moment_at(handle.step - 1), -1.0};
+        const Term before{Probe(blank_, body, descendants, spot, h), moment_at(handle.step - 1),
+                          -1.0};
         conditions_.push_back({index, h, {now, before}});
     }
     return true;
@@ -199,9 +201,9 @@ std::vector<Vec4> PieceProblem::path_of(const Original& original, const PieceEdi
             const Body* body = state.find_body(blank_.body);
             if (body == nullptr) continue;
             const Spot spot = Spot::of(*body, rest_point);
-            const std::vector<Kinship::Heir> heirs = kinship_.heirs_in(*body);
-            if (std::ranges::count(heirs, spot.piece, &Kinship::Heir::piece) > 0)
-                trace_.emplace_back(step, Probe(blank_, *body, heirs, spot));
+            const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(*body);
+            if (std::ranges::count(descendants, spot.piece, &Kinship::Descendant::piece) > 0)
+                trace_.emplace_back(step, Probe(blank_, *body, descendants, spot));
         }
     }
     std::vector<Vec4> path(trace_.size());

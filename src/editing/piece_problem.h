@@ -21,12 +21,12 @@ std::string no_such_step(int step, int last_step);
 /// once, so that they can be dragged.
 class PieceProblem {
 public:
-    /// The edit runs through all the steps round `step` in which the piece, or its heirs, are
+    /// The edit runs through all the steps round `step` in which the piece, or its descendants, are
     /// there.
     PieceProblem(const Original& original, const EditOptions& options, BodyId body, int step,
                  std::shared_ptr<const Basis> its_basis);
 
-    /// Takes the plan's handle with this index on, if it is on this piece or an heir.
+    /// Takes the plan's handle with this index on, if it is on this piece or a descendant.
     /// The body is as at the handle's step, which lasts h.
     bool take(std::size_t index, const Handle& handle, const Body& body, double h);
 

@@ -18,17 +18,19 @@ Spot Spot::of(const Body& body, const Vec4& rest_point) {
     return spot;
 }
 
-Probe::Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::Heir> heirs,
-             const Spot& spot, double back) {
+Probe::Probe(const PieceEdit& edit, const Body& body,
+             std::span<const Kinship::Descendant> descendants, const Spot& spot, double back) {
     const Basis& basis = *edit.basis;
-    std::vector<Points> positions(heirs.size());
-    std::ranges::transform(heirs, positions.begin(), [&](const Kinship::Heir& heir) -> Points {
-        return body.pieces[heir.piece].positions() - back * body.pieces[heir.piece].velocities();
-    });
-    const auto own = std::ranges::find(heirs, spot.piece, &Kinship::Heir::piece);
-    const Points& x = positions[own - heirs.begin()];
+    std::vector<Points> positions(descendants.size());
+    std::ranges::transform(descendants, positions.begin(),
+                           [&](const Kinship::Descendant& descendant) -> Points {
+                               return body.pieces[descendant.piece].positions() -
+                                      back * body.pieces[descendant.piece].velocities();
+                           });
+    const auto own = std::ranges::find(descendants, spot.piece, &Kinship::Descendant::piece);
+    const Points& x = positions[own - descendants.begin()];
     place_ = spot.point.at(x);
-    centre_ = centre_of(heirs, positions);
+    centre_ = centre_of(descendants, positions);
 
     std::vector<int> vertices(spot.point.terms.size());
     std::ranges::transform(spot.point.terms, vertices.begin(), &VertexWeight::vertex);

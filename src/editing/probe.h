@@ -18,9 +18,9 @@ struct Spot {
 /// that does not grow with the mesh.
 class Probe {
 public:
-    /// The spot's piece must be among the heirs. It is taken so many seconds back along its
+    /// The spot's piece must be among the descendants. It is taken so many seconds back along its
     /// velocity.
-    Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::Heir> heirs,
+    Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::Descendant> descendants,
           const Spot& spot, double back = 0.0);
 
     const Vec4& original() const { return place_; }

@@ -19,8 +19,8 @@ namespace {
 /// How much heavier than their piece its pinned vertices are taken to be. Floats allow no more.
 constexpr double kFloatPinMassRatio = 1e4;
 
-/// A row with more ties than this has its local compliance to itself.
-constexpr std::size_t kMostNarrowTies = 40;
+/// A row with more terms than this has its local compliance to itself.
+constexpr std::size_t kMostNarrowTerms = 40;
 
 /// The rows between two bodies make at least so many batches, so that a few go one at a time.
 constexpr std::size_t kLeastBatches = 16;
@@ -227,7 +227,7 @@ Batch PackedRun::ends_of(const Constraint& constraint, int first_body) const {
     };
     const std::array owners{index_of(first), index_of(second)};
     return {
-        .is_broad = first.point.terms.size() + second.point.terms.size() > kMostNarrowTies ? 1 : 0,
+        .is_broad = first.point.terms.size() + second.point.terms.size() > kMostNarrowTerms ? 1 : 0,
         .movers = first.body != second.body ? owners : std::array{world, world},
         .owners = owners};
 }
@@ -267,7 +267,7 @@ void PackedRun::add_rows(const IslandRun& run, IslandRecord& record) {
     record.visit_count = static_cast<int>(lists.size()) - record.visits;
     most_batches = std::max(most_batches, record.batch_count);
     most_visits = std::max(most_visits, record.visit_count);
-    for (int i = 0; i < record.body_count; ++i) add_ties_by_vertex(record.first_body + i, batches);
+    for (int i = 0; i < record.body_count; ++i) add_terms_by_vertex(record.first_body + i, batches);
 }
 
 // See `SoftConstraintSolver::add_row`. Here all is measured from the guess.
@@ -286,7 +286,7 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         const double sign = side == 0 ? 1.0 : -1.0;
-        row.ties[side] = static_cast<int>(lists.size());
+        row.terms[side] = static_cast<int>(lists.size());
         if (anchor.body == nullptr) continue;
         Vec4 position = anchor.position - origins_[batch.owners[side]];
         if (anchor.body->is_soft()) {
@@ -307,33 +307,33 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
         }
         row.positions[side] = position.cast<float>();
     }
-    row.ties[2] = static_cast<int>(lists.size());
+    row.terms[2] = static_cast<int>(lists.size());
     row.offset = offset.cast<float>();
     rows.push_back(row);
     forces.emplace_back((constraint.force / unit_).cast<float>());
     constraints_.push_back(&constraint);
 }
 
-/// The ties' transpose, so that each vertex can gather its forces: pairs of a row and a weight.
-void PackedRun::add_ties_by_vertex(int body, std::span<const Batch> batches) {
-    const auto for_each_tie = [&](const auto& use) {
+/// The terms' transpose, so that each vertex can gather its forces: pairs of a row and a weight.
+void PackedRun::add_terms_by_vertex(int body, std::span<const Batch> batches) {
+    const auto for_each_term = [&](const auto& use) {
         for (const Batch& batch : batches) {
             const int first_side = batch.owners[0] == body ? 0 : 1;
             const int end_side = batch.owners[1] == body ? 2 : 1;
             for (int row = batch.first_row; row < batch.first_row + batch.row_count; ++row) {
-                for (int i = rows[row].ties[first_side]; i < rows[row].ties[end_side]; i += 2)
+                for (int i = rows[row].terms[first_side]; i < rows[row].terms[end_side]; i += 2)
                     use(lists[i], row, lists[i + 1]);
             }
         }
     };
     std::vector<int> next(bodies[body].vertex_count + 1);
-    bodies[body].ties = static_cast<int>(lists.size());
+    bodies[body].terms = static_cast<int>(lists.size());
     next[0] = static_cast<int>(lists.size() + next.size());
-    for_each_tie([&](int vertex, int /*row*/, int /*weight*/) { next[vertex + 1] += 2; });
+    for_each_term([&](int vertex, int /*row*/, int /*weight*/) { next[vertex + 1] += 2; });
     std::partial_sum(next.begin(), next.end(), next.begin());
     lists.insert(lists.end(), next.begin(), next.end());
     lists.resize(next.back());
-    for_each_tie([&](int vertex, int row, int weight) {
+    for_each_term([&](int vertex, int row, int weight) {
         lists[next[vertex]++] = row;
         lists[next[vertex]++] = weight;
     });

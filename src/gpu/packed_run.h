@@ -51,7 +51,7 @@ private:
     void add_rigid_body(RigidStep& step, const Island& island, Body& body);
     void add_rows(const IslandRun& run, IslandRecord& record);
     void add_row(Constraint& constraint, const Batch& batch, double time_step);
-    void add_ties_by_vertex(int body, std::span<const Batch> batches);
+    void add_terms_by_vertex(int body, std::span<const Batch> batches);
 
     double unit_;
     std::vector<SolverBody*> members_;

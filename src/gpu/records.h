@@ -61,7 +61,7 @@ struct Body {
     int first_word = 0;
 
     WordOffsets offsets;
-    int ties = 0;
+    int terms = 0;
     int island = 0;
 
     int is_clamped = 0;
@@ -110,7 +110,7 @@ struct Row {
     Vector normal;
     Vector offset;
     std::array<Vector, 2> positions{Vector::Zero(), Vector::Zero()};
-    std::array<int, 4> ties{};
+    std::array<int, 4> terms{};
     float friction = 0.0F;
     float least = 0.0F;
     float most = 0.0F;

@@ -92,7 +92,7 @@ Multigrid::Multigrid(const SymmetricMatrix& A, double negligible_work)
 Multigrid::Multigrid(Aggregation levels, double negligible_work)
     : scale_(levels.scale),
       negligible_work_(negligible_work),
-A_(levels.fine, scale_),
+      A_(levels.fine, scale_),
       prolongation_(levels.prolongation, 1.0),
       restriction_(levels.restriction, 1.0),
       inverse_sums_(levels.inverse_sums.cast<float>()),
@@ -114,8 +114,9 @@ void Multigrid::sweep(float weight) {
 
 double Multigrid::cycle() {
     const float first_weight = Aggregation::chebyshev_weight(0);
-    for_each_point(A_.rows, [&](std::ptrdiff_t i) { x_[i] = first_weight * inverse_sums_[i] * b_[i]; });
-for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
+    for_each_point(A_.rows,
+                   [&](std::ptrdiff_t i) { x_[i] = first_weight * inverse_sums_[i] * b_[i]; });
+    for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
 
     A_.apply(x_, [&](std::ptrdiff_t i, Float4 product) { work_[i] = b_[i] - product; });
     restriction_.apply(work_,
@@ -125,11 +126,13 @@ for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weig
     prolongation_.apply(coarse_x_, [&](std::ptrdiff_t i, Float4 change) { x_[i] += change; });
 
     for (int i = Aggregation::kSweeps; i-- > 0;) sweep(Aggregation::chebyshev_weight(i));
-    return sum_over_points(A_.rows, [&](std::ptrdiff_t i) { return double{dot(b_[i], x_[i])}; }) / scale_;
+    return sum_over_points(A_.rows, [&](std::ptrdiff_t i) { return double{dot(b_[i], x_[i])}; }) /
+           scale_;
 }
 
 void Multigrid::solve(Points& b, std::span<const int> columns) {
-    for_each_point(A_.rows, [&](std::ptrdiff_t i) { b_[i] = to_floats(scale_ * b.col(columns[i])); });
+    for_each_point(A_.rows,
+                   [&](std::ptrdiff_t i) { b_[i] = to_floats(scale_ * b.col(columns[i])); });
     const double work = cycle();
     for_each_point(A_.rows, [&](std::ptrdiff_t i) { b.col(columns[i]) = to_doubles(x_[i]); });
     const double enough = std::max(negligible_work_, kRefinedWork * work);

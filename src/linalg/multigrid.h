@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <limits>
+#include <memory>
 
 #include "linalg/aggregation.h"
 #include "linalg/updatable_factor.h"
@@ -21,7 +21,8 @@ public:
     static bool suits(const SymmetricMatrix& A);
 
     /// A solve whose work b . x is more than `negligible_work` is refined by further cycles.
-    explicit Multigrid(const SymmetricMatrix& A, double negligible_work = std::numeric_limits<double>::infinity());
+    explicit Multigrid(const SymmetricMatrix& A,
+                       double negligible_work = std::numeric_limits<double>::infinity());
 
     void solve(Points& b, std::span<const int> columns) override;
     bool is_exact() const override { return false; }

@@ -53,10 +53,11 @@ void add_region(const RegionSpec& region, Body& body) {
         for (const int e : elements)
             solid->tags[e].material = static_cast<int>(body.materials.size());
         const std::vector<int> same = indices(solid->mesh.vertex_count());
-        const CageHeirs::Heir heir = piece.solid->detail ? CageHeirs(piece, body).cage(solid, same)
-                                                         : CageHeirs::Heir{solid, same};
-        piece.plastic = inherited_plastic(piece, *heir.solid, heir.sources);
-        piece.solid = heir.solid;
+        const FragmentCages::Fragment fragment = piece.solid->detail
+                                                     ? FragmentCages(piece, body).cage(solid, same)
+                                                     : FragmentCages::Fragment{solid, same};
+        piece.plastic = inherited_plastic(piece, *fragment.solid, fragment.sources);
+        piece.solid = fragment.solid;
         has_any = true;
     }
     if (!has_any) {

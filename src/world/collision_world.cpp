@@ -149,17 +149,17 @@ void CollisionWorld::follow(State& state) {
     broad_phase = BroadPhase(static_cast<int>(proxies.size()));
 }
 
-void CollisionWorld::link(State& state) {
-    links.clear();
+void CollisionWorld::find_joint_edges(State& state) {
+    joint_edges.clear();
     std::map<ColliderId, int> places;
     for (int i = 0; i < std::ssize(proxies) && !state.joints.empty(); ++i)
         places[proxies[i].id] = i;
     const auto proxy_of = [&](const JointEnd& end) {
-        return end.is_world() ? Link::kWorld : places.at({end.body, end.piece});
+        return end.is_world() ? JointEdge::kWorld : places.at({end.body, end.piece});
     };
     for (Joint& joint : state.joints) {
         if (!joint.is_broken)
-            links.push_back({&joint, {proxy_of(joint.ends[0]), proxy_of(joint.ends[1])}});
+            joint_edges.push_back({&joint, {proxy_of(joint.ends[0]), proxy_of(joint.ends[1])}});
     }
 }
 

@@ -38,7 +38,7 @@ struct Proxy {
 };
 
 /// A joint that holds, and the proxies of its ends.
-struct Link {
+struct JointEdge {
     static constexpr int kWorld = -1;
 
     Joint* joint;
@@ -52,8 +52,8 @@ public:
     /// Makes and drops proxies until there is one for each piece, in the state's order.
     void follow(State& state);
 
-    /// Makes the links. The state's joints must have followed their matter.
-    void link(State& state);
+    /// Makes `joint_edges`. The state's joints must have followed their matter.
+    void find_joint_edges(State& state);
 
     /// Whether it is as a new one would be. During a stroke, collision meshes lag.
     bool is_fresh() const;
@@ -69,7 +69,7 @@ public:
     bool is_proxy(int collider) const { return collider < std::ssize(proxies); }
 
     std::vector<Proxy> proxies;
-    std::vector<Link> links;
+    std::vector<JointEdge> joint_edges;
     std::vector<Collider> colliders;
     BroadPhase broad_phase;
 

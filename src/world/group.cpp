@@ -79,7 +79,7 @@ void Group::step(int awake, GpuSolver* gpu) {
     int budget = has_soft_members_ ? 1 : std::clamp(affordable, 1, kMostSubsteps);
     for (time_left_ = state_.settings.time_step; time_left_ > 0.0; --budget)
         time_left_ -= substep(budget);
-    for (Tie& tie : ties_) tie.step.finish();
+    for (JointInGroup& own : joints_) own.step.finish();
     show_impacts();
     update_sleep();
     clock_.end(StepStage::kFinish);
@@ -185,8 +185,8 @@ DisjointSets::Labels Group::find_islands() const {
         if (!pairs_[i].points.empty() && member_of(second) != nullptr)
             joined.join(seats_[first].member, seats_[second].member);
     }
-    for (const Tie& tie : ties_) {
-        if (!tie.step.joint().is_broken) joined.join(tie.members[0], tie.members[1]);
+    for (const JointInGroup& own : joints_) {
+        if (!own.step.joint().is_broken) joined.join(own.members[0], own.members[1]);
     }
     return joined.labels();
 }

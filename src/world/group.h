@@ -37,7 +37,7 @@ public:
     void add_member(int proxy, SoftStep* soft, int neighbourhood);
 
     /// One of its ends at least is a member's.
-    void add_joint(const Link& link);
+    void add_joint(const JointEdge& edge);
 
     /// Two colliders whose boxes meet. The first is a member.
     void add_neighbours(int first, int second, Vec4* axis);
@@ -80,7 +80,7 @@ private:
         std::size_t place = 0;  ///< of the first among its island's
     };
 
-    struct Tie {
+    struct JointInGroup {
         JointStep step;
         std::array<int, 2>
             members;  ///< the first is that of its first anchors; the second may be too
@@ -155,7 +155,7 @@ private:
     bool is_crowded_ = false;
     bool is_thorough_ = false;  ///< it is small enough to search again for the least stray
     std::vector<Neighbours> neighbours_;
-    std::deque<Tie> ties_;
+    std::deque<JointInGroup> joints_;
     std::set<std::pair<int, int>> excluded_;  ///< pairs of colliders that joints keep from touching
 
     std::vector<std::pair<Piece*, CachedContact>> impacts_;

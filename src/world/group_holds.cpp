@@ -37,21 +37,21 @@ void add_bearing_contacts(const Island& before, Island& after) {
 
 }  // namespace
 
-void Group::add_joint(const Link& link) {
+void Group::add_joint(const JointEdge& edge) {
     std::array<JointStep::Side, 2> sides;
     std::vector<int> own;
     for (const int side : {0, 1}) {
-        const int proxy = link.proxies[side];
-        if (proxy == Link::kWorld) continue;
+        const int proxy = edge.proxies[side];
+        if (proxy == JointEdge::kWorld) continue;
         sides[side].piece = collision_.proxies[proxy].piece;
         if (member_of(proxy) == nullptr) continue;
         Member& member = members_[own.emplace_back(seats_[proxy].member)];
         member.has_joint = true;
         sides[side].body = member.body;
     }
-    ties_.push_back({{*link.joint, sides, state_.settings.time_step}, {own.front(), own.back()}});
-    if (excludes_contact(*link.joint, state_))
-        excluded_.insert(std::minmax(link.proxies[0], link.proxies[1]));
+    joints_.push_back({{*edge.joint, sides, state_.settings.time_step}, {own.front(), own.back()}});
+    if (excludes_contact(*edge.joint, state_))
+        excluded_.insert(std::minmax(edge.proxies[0], edge.proxies[1]));
 }
 
 // A moving pin's speed at the end of a substep is the mean of half a substep either side.
@@ -84,7 +84,7 @@ std::vector<Group::Hold> Group::make_holds(double elapsed, std::span<const char>
         if (wants(i)) add_own_holds(i, elapsed, is_settling, holds);
     }
     std::map<SolverBody*, RigidStep::Sway> sways;
-    for (auto& [joint, members] : ties_) {
+    for (auto& [joint, members] : joints_) {
         if (joint.joint().is_broken || !wants(members[0])) continue;
         holds.push_back({.constraints = joint.make_constraints(time_step_, elapsed),
                          .member = members[0],
@@ -203,7 +203,7 @@ void Group::settle() {
     }
     std::vector<Hold> holds =
         make_holds(state_.settings.time_step - time_left_ + time_step_, is_settling, true);
-    for (const auto& [joint, members] : ties_) {
+    for (const auto& [joint, members] : joints_) {
         if (!joint.joint().is_broken && is_settling[members[0]] != 0 && members[0] != members[1])
             RigidStep::damp_shiver(*members_[members[0]].rigid, *members_[members[1]].rigid);
     }

@@ -39,7 +39,7 @@ private:
     void spread(std::span<const BroadPhase::Pair> pairs) {
         std::vector<char> is_done(pairs.size());
         for (has_woken_any_ = true; std::exchange(has_woken_any_, false);) {
-            for (const Link& link : collision_.links) follow(link);
+            for (const JointEdge& edge : collision_.joint_edges) follow(edge);
 
             for (std::size_t i = 0; i < pairs.size(); ++i) {
                 const int first = pairs[i].first;
@@ -52,10 +52,11 @@ private:
         }
     }
 
-    void follow(const Link& link) {
-        const auto [first, second] = link.proxies;
-        if (second == Link::kWorld || (is_active_[first] == 0 && is_active_[second] == 0)) return;
-        for (const int own : link.proxies) {
+    void follow(const JointEdge& edge) {
+        const auto [first, second] = edge.proxies;
+        if (second == JointEdge::kWorld || (is_active_[first] == 0 && is_active_[second] == 0))
+            return;
+        for (const int own : edge.proxies) {
             if (colliders_[own].is_dynamic) activate(own);
         }
         if (colliders_[first].is_dynamic && colliders_[second].is_dynamic)
@@ -133,12 +134,12 @@ Grouping::Grouping(State& state, CollisionWorld& collision,
         seats_[i] = {next.group, next.member++};
         groups_[next.group].add_member(i, soft[i].get(), neighbourhood_of[i]);
     }
-    for (const Link& link : collision.links) {
-        const auto [first, second] = link.proxies;
+    for (const JointEdge& edge : collision.joint_edges) {
+        const auto [first, second] = edge.proxies;
         const int group =
             std::max(seats_[first].group,
-                     second == Link::kWorld ? Group::Seat::kNone : seats_[second].group);
-        if (group != Group::Seat::kNone) groups_[group].add_joint(link);
+                     second == JointEdge::kWorld ? Group::Seat::kNone : seats_[second].group);
+        if (group != Group::Seat::kNone) groups_[group].add_joint(edge);
     }
     if (!state.settings.contact) return;
 

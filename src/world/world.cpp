@@ -204,7 +204,7 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
         if (pose && proxy.body->kind == Kind::kStatic && !pose->spin.isZero(0.0))
             pose = pose->about(proxy.inertia().centre());
     }
-    collision_->link(state);
+    collision_->find_joint_edges(state);
     if (gpu_ != nullptr) gpu_->begin_step(state);
     std::vector<std::unique_ptr<SoftStep>> soft(collision_->proxies.size());
     std::vector<std::unique_ptr<SoftSurface>> surfaces(soft.size());
@@ -230,8 +230,8 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
     for (Proxy& proxy : collision_->proxies) {
         if (proxy.body->kind == Kind::kStatic) move_obstacle(proxy, state.settings.time_step);
     }
-    for (const Link& link : collision_->links) {
-        Joint& joint = *link.joint;
+    for (const JointEdge& edge : collision_->joint_edges) {
+        Joint& joint = *edge.joint;
         if (joint.is_broken || joint.force.norm() > joint.breaks_at) break_joint(joint, state);
     }
     if (std::ranges::any_of(groups, &Group::has_diverged)) ++state.recoveries;

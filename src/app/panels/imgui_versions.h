@@ -9,14 +9,6 @@
 
 namespace choron::ui {
 
-inline bool was_pressed(ImGuiKey key) {
-#if IMGUI_VERSION_NUM < 18700
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
-#else
-    return ImGui::IsKeyPressed(key);
-#endif
-}
-
 /// Later ones take a burst of clicks and keys one frame at a time, so that none is lost.
 inline bool has_waiting_input() {
 #if IMGUI_VERSION_NUM < 18700
