@@ -31,16 +31,16 @@ bool is_intact(const Body& body, const Body& original) {
            });
 }
 
-struct Fit {
+struct RigidFit {
     Frame placement;
     double deformation;  ///< the furthest that a vertex is from there, over the body's size
 };
 
 /// Of an intact body's rest shape. What is pinned keeps its place.
-Fit best_fit(const Body& body) {
+RigidFit best_fit(const Body& body) {
     const Piece& first = body.pieces.front();
     const Points& rest = first.solid->mesh.vertices;
-    Fit fit{first.pose ? first.pose->frame() : Frame(), 0.0};
+    RigidFit fit{first.pose ? first.pose->frame() : Frame(), 0.0};
     if (!first.pose) {
         Eigen::VectorXd weights = lumped_masses(*first.solid, body.materials).normalized();
         for (const PinnedVertex& held : first.pinned) weights[held.vertex] = 1e6;

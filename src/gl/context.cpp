@@ -22,9 +22,7 @@ namespace {
 class Egl {
     template <class Function>
     Function load(const char* name) const {
-        void* const function = library_ != nullptr ? dlsym(library_, name) : nullptr;
-        if (function == nullptr) throw no_opengl("libEGL.so.1 is missing or too old");
-        return reinterpret_cast<Function>(function);
+        return reinterpret_cast<Function>(library_ != nullptr ? dlsym(library_, name) : nullptr);
     }
 
     void* library_ = dlopen("libEGL.so.1", RTLD_NOW);
@@ -105,6 +103,7 @@ void load_gl(GlFunction (*find)(const char*)) {
 }
 
 OffscreenContext::OffscreenContext() {
+    if (egl().platform_display == nullptr) throw no_opengl("libEGL.so.1 is missing or too old");
     for (EGLDisplay display : headless_displays()) {
         if (!open(display)) continue;
         load_gl(egl().find);

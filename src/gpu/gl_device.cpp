@@ -232,7 +232,7 @@ std::unique_ptr<Device> Device::open() {
     try {
         return std::make_unique<gpu::GlDevice>();
     } catch (const Error& error) {
-        throw Error(fmt::format("solver = \"gpu\" cannot run here, though \"projective\" can. {}",
+        throw Error(fmt::format(R"(solver = "gpu" cannot run here, though "projective" can. {})",
                                 error.what()));
     }
 }

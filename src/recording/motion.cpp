@@ -69,8 +69,8 @@ std::pair<Count, Count> take_pair(std::string_view& bytes) {
 
 /// Below 2^51, adding this leaves the nearest whole number in a double's low bits.
 Count rounded(double number) {
-    constexpr double kShift = 0x1.8p52;
-    return std::bit_cast<Count>(number + kShift) - std::bit_cast<Count>(kShift);
+    constexpr double kRounder = 0x1.8p52;
+    return std::bit_cast<Count>(number + kRounder) - std::bit_cast<Count>(kRounder);
 }
 
 /// A thin body gets a quantum to suit its cells, and a far one a quantum that `rounded` can count.

@@ -101,8 +101,8 @@ CellSection cell_of(std::vector<Polygon> faces, const Interior& interior, int el
             interior.values.size() == 0 ? 0.0 : interior.values(corners).mean()};
 }
 
-std::vector<CellSection> sheet_cells(const Snapshot::Piece& piece, const Interior& interior,
-                                     const Frame& to_slice) {
+std::vector<CellSection> sheet_sections(const Snapshot::Piece& piece, const Interior& interior,
+                                        const Frame& to_slice) {
     const Points x = in_frame(piece.positions, to_slice);
     const Surface& surface = interior.cut_mesh->surface;
     std::vector<CellSection> cells;
@@ -121,7 +121,7 @@ std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& fra
     const Interior& interior = *piece.interior;
     const CutMesh& cut_mesh = *interior.cut_mesh;
     const Frame to_slice = frame.inverse();
-    if (cut_mesh.is_sheet()) return sheet_cells(piece, interior, to_slice);
+    if (cut_mesh.is_sheet()) return sheet_sections(piece, interior, to_slice);
 
     const Eigen::RowVectorXd nearness =
         in_slice(towards_eye).transpose() * in_frame(piece.positions, to_slice);

@@ -5,7 +5,9 @@
 
 #include "analysis/poke_file.h"
 #include "archive/body_file.h"
+#include "document/scene_text.h"
 #include "editing/edit_file.h"
+#include "formats/gltf.h"
 #include "formats/mesh_file.h"
 #include "recording/frame_source.h"
 #include "recording/recording_file.h"
@@ -17,8 +19,6 @@
 
 #ifdef CHORON_HAS_GRAPHICS
 #include "app/preferences.h"
-#include "document/scene_text.h"
-#include "formats/gltf.h"
 #endif
 
 namespace choron::test {
