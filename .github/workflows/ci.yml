@@ -17,6 +17,14 @@ jobs:
       - uses: actions/checkout@v4
       - run: .ci/run
 
+  sanitize:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: tools/sanitize quick
+
   gcc:
     strategy:
       fail-fast: false
