@@ -1,4 +1,6 @@
 #include <bit>
+#include <memory>
+#include <set>
 
 #include "geometry/slicer.h"
 #include "support/cuts.h"
@@ -302,6 +304,24 @@ TEST_F(Cutting, UndoGoesBackOneToolAtATime) {
         EXPECT_EQ(state().hash(), hashes.back());
         EXPECT_LT(simulation.world.residual(), 1e-5);
     }
+}
+
+TEST_F(Cutting, PiecesThatAnUndoBringsBackIntoAReplacedBodyKeepTheirIdsAndMaterials) {
+    start(box_of(3));
+    const auto set_up = std::make_shared<State>(state());
+    state().bodies.front().materials.emplace_back();
+    after(cut_along(Vec4::UnitX(), 0.1));
+    after(cut_along(Vec4::UnitY(), 0.1));
+    after(Rearrange{set_up, {body().id}});
+    EXPECT_THAT(after(Undo{}).piece_volumes,
+                testing::UnorderedElementsAre(testing::DoubleNear(0.6, 1e-9),
+                                              testing::DoubleNear(0.4, 1e-9)));
+    EXPECT_EQ(body().materials.size(), 2);
+
+    after(cut_along(Vec4::UnitZ(), 0.1));
+    std::set<PieceId> ids;
+    for (const Piece& piece : body().pieces) ids.insert(piece.id);
+    EXPECT_EQ(ids.size(), 4);
 }
 
 TEST_F(Cutting, AFactorSolvesLikeAFreshOneAfterEachKindOfChange) {
