@@ -146,6 +146,14 @@ TEST(NearestPoint, OfABoxIsTheTargetClampedToIt) {
     }
 }
 
+TEST(NearestPoint, IgnoresVerticesThatNoElementHas) {
+    SolidMesh mesh = box_mesh(Vec4::Ones(), {1, 1, 1, 1});
+    const Vec4 target(2.0, 0.1, 0.2, 0.3);
+    mesh.vertices.conservativeResize(4, 17);
+    mesh.vertices.col(16) = target;
+    EXPECT_NEAR(nearest_point(mesh.vertices, mesh.elements, target).distance, 1.5, 1e-7);
+}
+
 TEST(HollowBall, HasItsExactVolumeAndTwoSpheresForItsSurface) {
     for (const double cavity : {0.3, 0.9}) {
         const SolidMesh mesh = hollow_ball_mesh(1.0, cavity, 20'000);

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <cmath>
 
 #include "math/box.h"
 
@@ -55,12 +56,19 @@ Weights<N> approach(const Eigen::Matrix<double, 4, N>& corners, const Vec4& targ
 template <std::size_t N>
 NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& elements,
                            const Vec4& target) {
-    const double nearest_vertex = (x.colwise() - target).colwise().norm().minCoeff();
+    // Elements further off than the nearest corner need no look. Other vertices do not count.
+    double least_square = std::numeric_limits<double>::infinity();
+    for (const Simplex<N>& element : elements) {
+        for (const int vertex : element)
+            least_square = std::min(least_square, (x.col(vertex) - target).squaredNorm());
+    }
+    const double bound = 1.001 * std::sqrt(least_square);
+
     NearestPoint best;
     for (int e = 0; e < std::ssize(elements); ++e) {
         Box box;
         box.add(x(Eigen::all, elements[e]));
-        if (box.distance(target) > std::min(best.distance, 1.001 * nearest_vertex)) continue;
+        if (box.distance(target) > std::min(best.distance, bound)) continue;
 
         const Eigen::Matrix<double, 4, N> corners = x(Eigen::all, elements[e]);
         const Weights<N> weights = approach<N>(corners, target);
