@@ -73,20 +73,19 @@ TEST_F(Cutting, AnObliqueCutOfEachPolytopeMatchesItsSections) {
         const Vec4 n = random.direction();
         const BodyMeasures whole = measure(body());
         const SurfaceMesh surface = body().pieces.front().solid->skin->rest;
-        const auto level_set = [&](double d) {
+        const auto section = [&](double d) {
             return volume(slice(surface, Hyperplane{n, d}.frame()));
         };
         const double lowest = (n.transpose() * surface.vertices).minCoeff();
         const double d = 0.2 * lowest;
         double below = 0.0;
         for (int i = 0; i < 50; ++i)
-            below += level_set(lowest + (i + 0.5) / 50 * (d - lowest)) * (d - lowest) / 50;
+            below += section(lowest + (i + 0.5) / 50 * (d - lowest)) * (d - lowest) / 50;
 
         const BodyMeasures cut = after(cut_along(n, d));
         ASSERT_EQ(cut.piece_volumes.size(), 2) << name;
         EXPECT_NEAR(cut.piece_volumes[1] / below, 1.0, 2e-3) << name;
-        EXPECT_NEAR((cut.boundary_volume - whole.boundary_volume) / level_set(d), 2.0, 2e-3)
-            << name;
+        EXPECT_NEAR((cut.boundary_volume - whole.boundary_volume) / section(d), 2.0, 2e-3) << name;
     }
 }
 
@@ -161,10 +160,10 @@ TEST_F(Cutting, APartialCutOpensIntoAGashAndASecondFinishesIt) {
     EXPECT_LT(run(simulation, 60).bounds.min.y(), sag - 0.05);
     EXPECT_GT(simulation.world.factor_log().latest.size(), 1);
 
-    const TriangleMesh level_set = slice(take_snapshot(state()), Frame());
-    EXPECT_TRUE(is_closed(level_set));
+    const TriangleMesh section = slice(take_snapshot(state()), Frame());
+    EXPECT_TRUE(is_closed(section));
     const Ray down_the_gash{{-0.03, 2.0, 0.01}, -Vec3::UnitY()};
-    EXPECT_LT(down_the_gash.at(first_hit(level_set, down_the_gash).value_or(0.0)).y(), 0.2);
+    EXPECT_LT(down_the_gash.at(first_hit(section, down_the_gash).value_or(0.0)).y(), 0.2);
 
     EXPECT_EQ(after(cut_along(Vec4::UnitY(), 0.2)).piece_volumes.size(), 3);
 }

@@ -5,9 +5,9 @@
 namespace choron::test {
 namespace {
 
-using CellFraction = Importing;
+using Filling = Importing;
 
-TEST_F(CellFraction, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
+TEST_F(Filling, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
     TriMesh ring = torus_surface(1.0, 0.4, 12);
     const double expected = volume_within(ring);
     for (Random random; Triangle & triangle : ring.elements) {
@@ -17,7 +17,7 @@ TEST_F(CellFraction, KeepsTheVolumeOfARingWhoseFacesAreWoundAtRandom) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(CellFraction, WeldsLooseTrianglesThatNearlyMeet) {
+TEST_F(Filling, WeldsLooseTrianglesThatNearlyMeet) {
     const TriMesh ell = surface_of(ell_model());
     TriMesh loose{Points(4, 0)};
     for (Random random; const Triangle& triangle : ell.elements) {
@@ -28,7 +28,7 @@ TEST_F(CellFraction, WeldsLooseTrianglesThatNearlyMeet) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(CellFraction, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
+TEST_F(Filling, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
     const TriMesh large = sphere_surface(1.0, 4);
     const TriMesh small = sphere_surface(0.5, 4);
     const double unit = volume_within(small);
@@ -37,7 +37,7 @@ TEST_F(CellFraction, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {
     EXPECT_EQ(load_scene(scratch / "a.obj").start.bodies[0].pieces.size(), 2);
 }
 
-TEST_F(CellFraction, APolygonMayBeConcave) {
+TEST_F(Filling, APolygonMayBeConcave) {
     std::string prism;
     for (const int z : {0, 1})
         prism +=
@@ -48,7 +48,7 @@ TEST_F(CellFraction, APolygonMayBeConcave) {
     EXPECT_NEAR(volume_of("a.obj", prism), 3.0, 1e-9);
 }
 
-TEST_F(CellFraction, HolesAreClosedWithAWarning) {
+TEST_F(Filling, HolesAreClosedWithAWarning) {
     TriMesh ball = sphere_surface(1.0, 6);
     const double expected = volume_within(ball);
     const auto open_above = [&](double height) {
@@ -62,7 +62,7 @@ TEST_F(CellFraction, HolesAreClosedWithAWarning) {
     EXPECT_THAT(warnings, HasSubstr("the surface is open, or the file is cut off"));
 }
 
-TEST_F(CellFraction, OverlappingPartsAreMergedWithANoticeUnlessThatWasAskedFor) {
+TEST_F(Filling, OverlappingPartsAreMergedWithANoticeUnlessThatWasAskedFor) {
     const TriMesh cube = surface_of(cubes_at({{0, 0, 0}}));
     const std::string text = obj_of(joined(cube, cube, {0.5, 0.4, 0.3, 0}));
     const BudgetedMesh merged = import("a.obj", text, {.merges = true, .lift = {.depth = 1.0}});
@@ -72,13 +72,13 @@ TEST_F(CellFraction, OverlappingPartsAreMergedWithANoticeUnlessThatWasAskedFor) 
     EXPECT_THAT(warnings, HasSubstr("a.obj: warning: the solid intersects itself"));
 }
 
-TEST_F(CellFraction, AVolumeMeshThatIsFoldedIsRefused) {
+TEST_F(Filling, AVolumeMeshThatIsFoldedIsRefused) {
     TetMesh model = ell_model();
     model.vertices.col(0) << 1.5, 0.8, 0.5, 0.0;
     EXPECT_THAT(refusal_of("a.mesh", medit_of(model)), HasSubstr("intersects itself"));
 }
 
-TEST_F(CellFraction, AVeryFineSurfaceIsSimplifiedWithAWarning) {
+TEST_F(Filling, AVeryFineSurfaceIsSimplifiedWithAWarning) {
     const TriMesh ring = torus_surface(1.0, 0.4, 150);
     EXPECT_NEAR(volume_of("a.obj", obj_of(ring)) / volume_within(ring), 1.0, 1e-3);
     EXPECT_THAT(warnings, HasSubstr("its 90000 triangles were simplified to 7"));

@@ -42,7 +42,7 @@ std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, cons
 }
 
 FragmentCages::FragmentCages(const Piece& old, Body& body)
-    : old_(old), body_(body), old_x_(old.positions()), has_fragment_(old_x_.cols()) {
+    : old_(old), body_(body), old_x_(old.positions()), has_copy_(old_x_.cols()) {
     for (int vertex = 0; vertex < old_x_.cols(); ++vertex)
         by_rest_point_.emplace(rest_point_of(*old.solid, vertex), vertex);
 }
@@ -102,9 +102,8 @@ FragmentCages::Fragment FragmentCages::cage(std::shared_ptr<const Solid> fine,
     const std::vector<int> sources = find_sources(cage, fine_sources);
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
         Ancestry& own = cage.cut_mesh.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
-        if (has_fragment_[sources[vertex]])
-            own.parent = std::exchange(own.id, body_.next_vertex_id++);
-        has_fragment_[sources[vertex]] = true;
+        if (has_copy_[sources[vertex]]) own.parent = std::exchange(own.id, body_.next_vertex_id++);
+        has_copy_[sources[vertex]] = true;
     }
     std::vector<int> order = indices(sources.size());
     std::ranges::sort(order, {}, [&](int vertex) { return cage.cut_mesh.ancestry[vertex].id; });

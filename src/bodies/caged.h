@@ -34,7 +34,7 @@ private:
     const Piece& old_;
     Body& body_;
     Points old_x_;
-    std::vector<bool> has_fragment_;
+    std::vector<bool> has_copy_;
     std::multimap<std::array<double, 4>, int> by_rest_point_;
 };
 

@@ -13,7 +13,7 @@ namespace choron {
 struct Operation {
     LevelSet level_set;           ///< through its `finest` matter; an empty one spares it
     Vec4 parting = Vec4::Zero();  ///< the velocity of what comes away above, relative to below
-    bool drops_below = false;     ///< what lies below the section is thrown away
+    bool drops_below = false;     ///< what lies below the cut is thrown away
     bool goes_on = false;         ///< more of this cut may follow, so its marks must be kept
 };
 

@@ -134,10 +134,10 @@ namespace {
 SolidMesh shell_mesh(double radius, double cavity_radius, int elements, bool has_equator) {
     // The sphere is a tesseract's boundary, of 48 n^3 tetrahedra, and each prism on one makes four
     // pentachora. A cell is about 1.5 radius / n wide, and the layers are about as thick.
-    const double facet = 1.0 - cavity_radius / radius;
+    const double wall = 1.0 - cavity_radius / radius;
     const int layers = std::max(
         1,
-        static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(facet / 1.5, 3), 0.25))));
+        static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(wall / 1.5, 3), 0.25))));
     const int n = std::max(2, static_cast<int>(std::cbrt(elements / (192.0 * layers)) + 0.3));
     const SolidMesh tesseract =
         box_mesh(Vec4::Constant(2.0), {n, has_equator ? n + n % 2 : n, n, n});
@@ -148,7 +148,7 @@ SolidMesh shell_mesh(double radius, double cavity_radius, int elements, bool has
     for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
         const int layer = vertex / count;
         mesh.vertices.col(vertex) =
-            (1.0 - facet * layer / layers) * onto_sphere(sphere.vertices.col(vertex % count));
+            (1.0 - wall * layer / layers) * onto_sphere(sphere.vertices.col(vertex % count));
     }
     for (Tetrahedron base : sphere.elements) {
         // Taking the corners in the order of their numbers makes neighbouring prisms conform.

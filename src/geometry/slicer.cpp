@@ -48,11 +48,11 @@ std::vector<Vec3> slice_corners(const Points& x, std::span<const Tetrahedron> te
     for (const Tetrahedron& tetrahedron : tetrahedra) {
         int mask = 0;
         for (int i = 0; i < 4; ++i) mask |= local(3, tetrahedron[i]) < 0.0 ? 1 << i : 0;
-        const SliceCase& level_set = cases[mask];
+        const SliceCase& section = cases[mask];
 
-        for (int last = 2; last < level_set.count; ++last) {
+        for (int last = 2; last < section.count; ++last) {
             for (const int i : {0, last - 1, last}) {
-                const auto [below, above] = level_set.edges[i];
+                const auto [below, above] = section.edges[i];
                 corners.push_back(
                     crossing(local.col(tetrahedron[below]), local.col(tetrahedron[above])));
             }

@@ -33,14 +33,14 @@ public:
 
     /// Returns the elements whose cells or facets have changed.
     std::vector<int> run(const OneRing& ring) {
-        for (const int w : ring.facets) {
-            const Facet& facet = cut_mesh_.facets[w];
+        for (const int f : ring.facets) {
+            const Facet& facet = cut_mesh_.facets[f];
             if (cell_of_[facet.inner] >= 0 || (!facet.is_bare() && cell_of_[facet.outer] >= 0)) {
-                divide_facet(w);
+                divide_facet(f);
             }
         }
         for (const int e : level_set_.elements) split_cell(e);
-        for (const int w : divided_facets_) break_if_between_sides(w);
+        for (const int f : divided_facets_) break_if_between_sides(f);
         return std::move(changed_);
     }
 
@@ -74,20 +74,20 @@ private:
                 cut_tolerance(cut_mesh_), memo_.entries.empty() ? nullptr : &memo_};
     }
 
-    void divide_facet(int w) {
+    void divide_facet(int f) {
         FaceLattice::Division& parts = scratch_;
         for (Chain* chain : {&parts.below, &parts.above, &parts.within}) chain->clear();
-        cut_mesh_.lattice.divide(cut_mesh_.face_of(cut_mesh_.facets[w]),
-                                 level_in(cut_mesh_.facets[w].inner), parts);
+        cut_mesh_.lattice.divide(cut_mesh_.face_of(cut_mesh_.facets[f]),
+                                 level_in(cut_mesh_.facets[f].inner), parts);
 
         const std::size_t count = parts.below.size() + parts.above.size() + parts.within.size();
-        Facet facet = cut_mesh_.facets[w];
+        Facet facet = cut_mesh_.facets[f];
         facet.share /= static_cast<float>(count);
-        int index = w;
+        int index = f;
         const auto add_parts = [&](const Chain& faces, std::vector<int> Cell::* side) {
             for (const Face face : faces) {
                 facet.face = face;
-                if (index != w) cut_mesh_.facets.emplace_back();
+                if (index != f) cut_mesh_.facets.emplace_back();
                 cut_mesh_.facets[index] = facet;
                 for (const int e : {facet.inner, facet.outer}) {
                     if (e >= 0 && cell_of_[e] >= 0) (cells_[cell_of_[e]].*side).push_back(index);
@@ -104,7 +104,7 @@ private:
     Chain faces_of(const std::vector<int>& facets, int e) const {
         Chain faces;
         faces.reserve(facets.size() + 1);
-        for (const int w : facets) faces.push_back(outward_face(cut_mesh_.facets[w], e));
+        for (const int f : facets) faces.push_back(outward_face(cut_mesh_.facets[f], e));
         return faces;
     }
 
@@ -124,8 +124,8 @@ private:
         cell.above.insert(cell.above.end(), cell.within.begin(), cell.within.end());
         Chain below = faces_of(cell.below, e);
         Chain above = faces_of(cell.above, e);
-        for (const int w : cell.below) {
-            Facet& facet = cut_mesh_.facets[w];
+        for (const int f : cell.below) {
+            Facet& facet = cut_mesh_.facets[f];
             (facet.inner == e ? facet.inner : facet.outer) = copy;
         }
         for (const Face lid : cut_mesh_.lattice.cap(below)) {
@@ -151,7 +151,7 @@ private:
         return sum.cwiseMax(std::numeric_limits<double>::min());
     }
 
-    /// The halves' fillings add up to the old one exactly, so the matrix only gains rows.
+    /// The halves' fractions add up to the old one exactly, so the matrix only gains rows.
     void share_out(int above, int below, const Vec5& upper, const Vec5& lower) {
         const CellFraction whole = cut_mesh_.fraction(above);
         const Vec5 levels = level_set_.levels(cut_mesh_.mesh.elements[above]);
@@ -173,8 +173,8 @@ private:
     }
 
     /// Where the cut runs along a facet, there is no cell to split.
-    void break_if_between_sides(int w) {
-        Facet& facet = cut_mesh_.facets[w];
+    void break_if_between_sides(int f) {
+        Facet& facet = cut_mesh_.facets[f];
         if (facet.is_bare()) return;
         const int mark = cut_mesh_.tags[facet.inner].mark;
         if (std::abs(mark) != level_set_.cut || cut_mesh_.tags[facet.outer].mark != -mark) return;

@@ -31,12 +31,12 @@ void OneRing::extend(const CutMesh& cut_mesh) {
         elements.push_back(static_cast<int>(shared_corners.size()));
         shared_corners.push_back(5);
     }
-    int w = known_facets;
+    int f = known_facets;
     for (const Facet& facet : std::span(cut_mesh.facets).subspan(known_facets)) {
-        if (shared_corners[facet.inner] > 0) facets.push_back(w);
-        ++w;
+        if (shared_corners[facet.inner] > 0) facets.push_back(f);
+        ++f;
     }
-    known_facets = w;
+    known_facets = f;
 }
 
 }  // namespace choron

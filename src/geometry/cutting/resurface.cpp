@@ -116,8 +116,8 @@ std::vector<Facet*> stale_facets(CutMesh& cut_mesh, int old_faces, const LevelSe
     for (const int e : level_set.elements) is_stale[e] = 1;
     std::vector<Facet*> facets;
     bool meets_old_gash = false;
-    for (const int w : ring.facets) {
-        Facet& facet = cut_mesh.facets[w];
+    for (const int f : ring.facets) {
+        Facet& facet = cut_mesh.facets[f];
         if (!facet.is_bare()) continue;
         const bool shares_an_edge = ring.shared_corners[facet.inner] >= 2;
         if (!shares_an_edge && is_stale[facet.inner] == 0) continue;

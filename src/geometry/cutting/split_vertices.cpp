@@ -57,8 +57,8 @@ struct Stars {
     /// Corners are in one group if facets lead from one to the other round their vertex.
     DisjointSets::Labels group_corners(const CutMesh& cut_mesh, const OneRing& ring) const {
         DisjointSets corners(5 * static_cast<int>(elements.size()));
-        for (const int w : ring.facets) {
-            const Facet& facet = cut_mesh.facets[w];
+        for (const int f : ring.facets) {
+            const Facet& facet = cut_mesh.facets[f];
             if (place_of[facet.inner] < 0 || facet.is_bare() || place_of[facet.outer] < 0) continue;
             const Pentachoron& inner = cut_mesh.mesh.elements[facet.inner];
             const Pentachoron& outer = cut_mesh.mesh.elements[facet.outer];
