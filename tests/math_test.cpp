@@ -1,6 +1,7 @@
 #include "math/decompositions.h"
 #include "math/hyperplane.h"
 #include "math/rotation.h"
+#include "math/segment.h"
 #include "support/scenes.h"
 
 namespace choron::test {
@@ -71,6 +72,15 @@ TEST(Cross, CompletesThreeVectorsToAPositiveBasis) {
     basis.col(0) = cross(basis.col(1), basis.col(2), basis.col(3));
     EXPECT_TRUE((basis.col(0).transpose() * basis.rightCols<3>()).isZero(1e-14));
     EXPECT_NEAR(basis.determinant(), basis.col(0).squaredNorm(), 1e-14);
+}
+
+TEST(Segment, IsNearestAtTheFootOfThePerpendicularOrAtAnEnd) {
+    const Vec4 from(1, 0, 0, 0);
+    const Vec4 to(1, 0, 0, 4);
+    EXPECT_DOUBLE_EQ(nearest_along(from, to, {4, 4, 0, 1}), 0.25);
+    EXPECT_DOUBLE_EQ(distance_to_segment(from, to, {4, 4, 0, 1}), 5.0);
+    EXPECT_DOUBLE_EQ(distance_to_segment(from, to, {4, 0, 0, 8}), 5.0);
+    EXPECT_DOUBLE_EQ(distance_to_segment(from, from, {4, 0, 0, 4}), 5.0);
 }
 
 TEST(Bivector, InertiaOnPrincipalAxesIsTheSumOfTwoMoments) {

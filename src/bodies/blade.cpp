@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/segment.h"
+
 namespace choron {
 
 std::optional<Blade> Blade::under_stroke(const Frame& slice, const Vec3& eye, const Vec3& from,
@@ -30,10 +32,7 @@ std::optional<Blade> Blade::under_stroke(const Frame& slice, const Vec3& eye, co
 }
 
 bool Blade::reaches(const Vec4& x) const {
-    const Vec4 move = to - from;
-    const double along =
-        move.isZero(0.0) ? 0.0 : std::clamp(move.dot(x - from) / move.squaredNorm(), 0.0, 1.0);
-    return (x - from - along * move).norm() <= radius &&
+    return distance_to_segment(from, to, x) <= radius &&
            std::ranges::all_of(
                limits, [&](const Hyperplane& limit) { return limit.signed_distance(x) <= 0.0; });
 }

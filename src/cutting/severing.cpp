@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bodies/joining.h"
+#include "math/segment.h"
 
 namespace choron {
 namespace {
@@ -54,9 +55,7 @@ bool sever_strands(State& state, const Blade& blade) {
 
 bool sever_strands(State& state, const Ball& eraser) {
     return sever_where(state, [&](const Vec4& from, const Vec4& to, double /*pace*/) {
-        const Vec4 way = (to - from).normalized();
-        const double along = std::clamp(way.dot(eraser.centre - from), 0.0, (to - from).norm());
-        return (from + along * way - eraser.centre).norm() <= eraser.radius;
+        return distance_to_segment(from, to, eraser.centre) <= eraser.radius;
     });
 }
 

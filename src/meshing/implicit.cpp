@@ -12,6 +12,7 @@
 #include "geometry/edge_splitter.h"
 #include "geometry/grid.h"
 #include "math/box.h"
+#include "math/segment.h"
 #include "meshing/sweep.h"
 
 namespace choron {
@@ -186,10 +187,9 @@ void make_up_for_facets(const Implicit& shape, SolidMesh& mesh) {
 double Implicit::level(const Vec4& x) const {
     double least = std::numeric_limits<double>::infinity();
     for (const auto& [from, to, radii] : parts) {
-        const Vec4 axis = to - from;
-        const double along =
-            axis.isZero(0.0) ? 0.0 : std::clamp(axis.dot(x - from) / axis.squaredNorm(), 0.0, 1.0);
-        const double own = (x - from - along * axis).norm() - std::lerp(radii[0], radii[1], along);
+        const double along = nearest_along(from, to, x);
+        const double own =
+            (x - from - along * (to - from)).norm() - std::lerp(radii[0], radii[1], along);
         const double nearness = blend - std::abs(own - least);
         least = std::min(own, least) - (nearness > 0.0 ? nearness * nearness / (4.0 * blend) : 0.0);
     }
