@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/disjoint_sets.h"
-#include "math/box.h"
 
 namespace choron {
 namespace {
@@ -19,8 +18,7 @@ constexpr double kInFace = 1e-9;
 /// of the box that is in it.
 template <class Visit>
 void for_each_cell(const Points& at, const Pentachoron& element, const Visit& visit) {
-    Box box;
-    for (const int vertex : element) box.add(at.col(vertex));
+    const Box box = bounding_box(at, element);
     const Grid::Index low = box.min.cast<int>();
     const Grid::Index high = (box.max.array().ceil().cast<int>() - 1).max(low.array());
     for_each_index(low, high, [&](const Grid::Index& cell) {

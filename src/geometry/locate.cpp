@@ -1,9 +1,8 @@
 #include "geometry/locate.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "geometry/cutting/cell.h"
-#include "math/box.h"
 
 namespace choron {
 namespace {
@@ -25,9 +24,7 @@ bool cell_holds(const CutMesh& cut_mesh, int e, const Vec5& point) {
 NearestPoint find_inside(const CutMesh& cut_mesh, const Points& x, const Vec4& target) {
     for (int e = 0; e < cut_mesh.mesh.element_count(); ++e) {
         const Pentachoron& element = cut_mesh.mesh.elements[e];
-        Box box;
-        box.add(x(Eigen::all, element));
-        if (box.distance(target) > 0.0) continue;
+        if (bounding_box(x, element).distance(target) > 0.0) continue;
         const Vec4 along = edge_matrix(x, element).inverse() * (target - x.col(element[0]));
         const Vec5 weights = (Vec5() << 1.0 - along.sum(), along).finished();
         if (!(weights.array() >= -1e-12).all() || !cell_holds(cut_mesh, e, weights)) continue;

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "math/types.h"
+#include "math/box.h"
 
 namespace choron {
 
@@ -52,7 +52,7 @@ Simplex<N - 1> facet(const Simplex<N>& simplex, std::size_t corner) {
     return result;
 }
 
-/// The first corner that is this vertex, or -1. It takes no branch that could be guessed wrongly.
+/// The first corner that is this vertex, or -1. It is branchless.
 inline int corner_of(const Pentachoron& element, int vertex) {
     int corner = -1;
     for (int i = 4; i >= 0; --i) corner = element[i] == vertex ? i : corner;
@@ -85,6 +85,14 @@ Vec4 centroid(const Points& x, const Simplex<N>& simplex) {
     return x(Eigen::all, simplex).rowwise().mean();
 }
 
+template <std::size_t N>
+Box bounding_box(const Points& x, const Simplex<N>& simplex) {
+    Box box;
+    for (const int vertex : simplex) box.add(x.col(vertex));
+    return box;
+}
+
+/// det(Dm) / 4!, where a tetrahedron in 3D has 3!.
 inline double signed_volume(const Points& x, const Pentachoron& element) {
     return edge_matrix(x, element).determinant() / 24.0;
 }
@@ -108,6 +116,11 @@ inline Vec4 area_normal(const Points& x, const Triangle& triangle) {
 template <std::size_t N>
 void reverse(Simplex<N>& simplex) {
     std::swap(simplex[N - 2], simplex[N - 1]);
+}
+
+template <std::size_t N>
+void reverse_all(std::vector<Simplex<N>>& simplices) {
+    for (Simplex<N>& simplex : simplices) reverse(simplex);
 }
 
 /// Drops the vertices that no element uses. The others keep their order.

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "math/box.h"
-
 namespace choron {
 namespace {
 
@@ -66,9 +64,8 @@ NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& eleme
 
     NearestPoint best;
     for (int e = 0; e < std::ssize(elements); ++e) {
-        Box box;
-        box.add(x(Eigen::all, elements[e]));
-        if (box.distance(target) > std::min(best.distance, bound)) continue;
+        if (bounding_box(x, elements[e]).distance(target) > std::min(best.distance, bound))
+            continue;
 
         const Eigen::Matrix<double, 4, N> corners = x(Eigen::all, elements[e]);
         const Weights<N> weights = approach<N>(corners, target);

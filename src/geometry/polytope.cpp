@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/indices.h"
-#include "geometry/adjacency.h"
 #include "math/box.h"
 #include "math/decompositions.h"
 
@@ -134,7 +133,9 @@ SurfaceMesh triangulate_cells(const Polytope& polytope) {
 }
 
 SolidMesh fill_convex(const Polytope& polytope) {
-    return connected_pieces(Cones(polytope).mesh).front();
+    SolidMesh mesh = Cones(polytope).mesh;
+    drop_unused_vertices(mesh);
+    return mesh;
 }
 
 }  // namespace choron

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/adjacency.h"
 #include "geometry/refine.h"
 #include "geometry/surface.h"
 
@@ -66,6 +65,42 @@ Triangle fan_triangle(int i, int sides) {
     return i + 1 < sides ? Triangle{0, i + 1, i + 2} : Triangle{0, 1, sides};
 }
 
+/// A hollow ball. One that is to be halved has a seam round its equator.
+SolidMesh shell_mesh(double radius, double cavity_radius, int elements, bool has_equator) {
+    // The sphere is a tesseract's boundary, of 48 n^3 tetrahedra, and each prism on one makes four
+    // pentachora. A cell is about 1.5 radius / n wide, and the layers are about as thick.
+    const double wall = 1.0 - cavity_radius / radius;
+    const int layers = std::max(
+        1,
+        static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(wall / 1.5, 3), 0.25))));
+    const int n = std::max(2, static_cast<int>(std::cbrt(elements / (192.0 * layers)) + 0.3));
+    const SolidMesh tesseract =
+        box_mesh(Vec4::Constant(2.0), {n, has_equator ? n + n % 2 : n, n, n});
+    const SurfaceMesh sphere = boundary(tesseract).at(tesseract.vertices);
+    const int count = sphere.vertex_count();
+
+    SolidMesh mesh{.vertices = Points(4, (layers + 1) * count)};
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+        const int layer = vertex / count;
+        mesh.vertices.col(vertex) =
+            (1.0 - wall * layer / layers) * onto_sphere(sphere.vertices.col(vertex % count));
+    }
+    for (Tetrahedron base : sphere.elements) {
+        // Taking the corners in the order of their numbers makes neighbouring prisms conform.
+        sort_vertices(base);
+        for (int prism_part = 0; prism_part < 4 * layers; ++prism_part) {
+            const int step = prism_part % 4;
+            const int first = prism_part / 4 * count;
+            Pentachoron& element = mesh.elements.emplace_back();
+            for (int i = 0; i < 5; ++i)
+                element[i] = first + (i <= step ? base[i] : base[i - 1] + count);
+        }
+    }
+    orient(mesh);
+    scale_to_volume(mesh, ball_volume(radius) - ball_volume(cavity_radius));
+    return mesh;
+}
+
 }  // namespace
 
 SolidMesh box_mesh(const Vec4& size, const GridCells& cells) {
@@ -112,7 +147,8 @@ SurfaceMesh sheet_mesh(const Vec3& size, const std::array<int, 3>& cells) {
         if ((heights.array() > 0.0).count() == 4) top.elements.push_back(facet(element, lowest));
     }
     top.vertices.row(1).setZero();
-    return connected_pieces(top).front();
+    drop_unused_vertices(top);
+    return top;
 }
 
 Vec4 cube_to_ball(const Vec4& x) {
@@ -127,46 +163,6 @@ SolidMesh ball_mesh(double radius, int elements) {
     scale_to_volume(mesh, ball_volume(radius));
     return mesh;
 }
-
-namespace {
-
-/// One that is to be halved has a seam round its equator.
-SolidMesh shell_mesh(double radius, double cavity_radius, int elements, bool has_equator) {
-    // The sphere is a tesseract's boundary, of 48 n^3 tetrahedra, and each prism on one makes four
-    // pentachora. A cell is about 1.5 radius / n wide, and the layers are about as thick.
-    const double wall = 1.0 - cavity_radius / radius;
-    const int layers = std::max(
-        1,
-        static_cast<int>(std::lround(std::pow(elements / 192.0 * std::pow(wall / 1.5, 3), 0.25))));
-    const int n = std::max(2, static_cast<int>(std::cbrt(elements / (192.0 * layers)) + 0.3));
-    const SolidMesh tesseract =
-        box_mesh(Vec4::Constant(2.0), {n, has_equator ? n + n % 2 : n, n, n});
-    const SurfaceMesh sphere = boundary(tesseract).at(tesseract.vertices);
-    const int count = sphere.vertex_count();
-
-    SolidMesh mesh{.vertices = Points(4, (layers + 1) * count)};
-    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-        const int layer = vertex / count;
-        mesh.vertices.col(vertex) =
-            (1.0 - wall * layer / layers) * onto_sphere(sphere.vertices.col(vertex % count));
-    }
-    for (Tetrahedron base : sphere.elements) {
-        // Taking the corners in the order of their numbers makes neighbouring prisms conform.
-        sort_vertices(base);
-        for (int prism_part = 0; prism_part < 4 * layers; ++prism_part) {
-            const int step = prism_part % 4;
-            const int first = prism_part / 4 * count;
-            Pentachoron& element = mesh.elements.emplace_back();
-            for (int i = 0; i < 5; ++i)
-                element[i] = first + (i <= step ? base[i] : base[i - 1] + count);
-        }
-    }
-    orient(mesh);
-    scale_to_volume(mesh, ball_volume(radius) - ball_volume(cavity_radius));
-    return mesh;
-}
-
-}  // namespace
 
 SolidMesh hollow_ball_mesh(double radius, double cavity_radius, int elements) {
     return shell_mesh(radius, cavity_radius, elements, false);

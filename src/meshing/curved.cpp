@@ -67,9 +67,7 @@ SolidMesh bent_grid(const GridCells& cells, int joined_axes,
     }
     drop_unused_vertices(mesh);
     for (auto x : mesh.vertices.colwise()) x = map(x);
-    if (volume(mesh) < 0.0) {
-        for (Pentachoron& element : mesh.elements) reverse(element);
-    }
+    if (volume(mesh) < 0.0) reverse_all(mesh.elements);
     return mesh;
 }
 
@@ -195,6 +193,7 @@ SolidMesh torisphere_mesh(double radius, double sphere, int elements) {
     GridCells cells = round_cells(2.0 * radius, {across, across}, elements / 6);
     cells[2] = cells[3];
     const RoundSection<2> disc(radius, cells[0]);
+    const SolidMesh grid = box_mesh(Vec4::Constant(2.0), cells);
     SolidMesh mesh;
     std::vector<Vec4> vertices;
     std::map<std::array<long, 5>, int> known;
@@ -206,7 +205,6 @@ SolidMesh torisphere_mesh(double radius, double sphere, int elements) {
             place[(face / 2 + 2) % 3] = x[3];
             return place;
         };
-        const SolidMesh grid = box_mesh(Vec4::Constant(2.0), cells);
         std::vector<int> numbers;
         for (const Vec4 x : grid.vertices.colwise()) {
             const Vec3 place = on_cube(x);
@@ -225,9 +223,7 @@ SolidMesh torisphere_mesh(double radius, double sphere, int elements) {
         }
     }
     mesh.vertices = to_points(vertices);
-    for (Pentachoron& element : mesh.elements) {
-        if (signed_volume(mesh.vertices, element) < 0.0) reverse(element);
-    }
+    orient(mesh);
     const double exact =
         4.0 * kPi * kPi * radius * radius * (sphere * sphere + radius * radius / 4.0);
     mesh.vertices.topRows<3>() *= std::cbrt(exact / volume(mesh));

@@ -61,9 +61,7 @@ Mesh<N> delaunay(const Points& points) {
     orient_alike(mesh.elements);
     double volume = 0.0;
     for (const Simplex<N>& element : mesh.elements) volume += signed_volume(mesh.vertices, element);
-    for (Simplex<N>& element : mesh.elements) {
-        if (volume < 0.0) reverse(element);
-    }
+    if (volume < 0.0) reverse_all(mesh.elements);
     return mesh;
 }
 

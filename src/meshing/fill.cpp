@@ -126,8 +126,7 @@ public:
 
     void carve(const Simplex<N>& facet) {
         const Vec4 normal = area_normal(mesh_.x, facet);
-        Box box;
-        box.add(mesh_.x(Eigen::all, facet));
+        const Box box = bounding_box(mesh_.x, facet);
         const double width = box.size().norm();
         if (normal.norm() <= tolerance_ * std::pow(width, N - 2) || mesh_.has(facet)) return;
         normal_ = normal.normalized();
@@ -158,13 +157,11 @@ private:
     }
 
     void add_crossed_edges(const Simplex<N + 1>& element, const Simplex<N>& cutter,
-                           const Box& reach, std::vector<std::pair<int, int>>& edges) const {
+                           const Box& cutter_box, std::vector<std::pair<int, int>>& edges) const {
         std::array<double, N + 1> levels{};
         std::ranges::transform(element, levels.begin(), [&](int vertex) { return level(vertex); });
         if (std::ranges::min(levels) >= 0.0 || std::ranges::max(levels) <= 0.0) return;
-        Box box;
-        box.add(mesh_.x(Eigen::all, element));
-        if (!box.meets(reach)) return;
+        if (!bounding_box(mesh_.x, element).meets(cutter_box)) return;
 
         // How far each corner of the cutter is inside each wall of the element.
         Eigen::Matrix<double, N + 1, N> depths;

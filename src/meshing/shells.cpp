@@ -77,11 +77,6 @@ double volume_inside(const Points& x, const std::vector<Simplex<N>>& elements) {
     return sum;
 }
 
-template <std::size_t N>
-void reverse_all(std::vector<Simplex<N>>& elements) {
-    for (Simplex<N>& element : elements) reverse(element);
-}
-
 /// A closed patch is a shell. Open ones that touch are one together, with the file's orientation.
 /// There are none if any has a gap.
 template <std::size_t N>
