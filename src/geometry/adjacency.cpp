@@ -1,8 +1,10 @@
 #include "geometry/adjacency.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "base/disjoint_sets.h"
 
@@ -76,6 +78,38 @@ std::vector<std::array<int, N>> find_neighbours(const std::vector<Simplex<N>>& e
     return neighbours;
 }
 
+template <std::size_t N>
+std::vector<Simplex<N>> cancel_opposites(const std::vector<Simplex<N>>& simplices) {
+    std::vector<std::pair<Simplex<N>, int>> terms;
+    terms.reserve(simplices.size());
+    for (Simplex<N> simplex : simplices) {
+        const int sign = sort_vertices(simplex);
+        terms.emplace_back(simplex, sign);
+    }
+    std::ranges::sort(terms);
+
+    std::vector<Simplex<N>> left;
+    for (std::size_t i = 0; i < terms.size();) {
+        Simplex<N> simplex = terms[i].first;
+        int sum = 0;
+        for (; i < terms.size() && terms[i].first == simplex; ++i) sum += terms[i].second;
+        if (sum < 0) std::swap(simplex[0], simplex[1]);
+        left.insert(left.end(), std::abs(sum), simplex);
+    }
+    return left;
+}
+
+std::vector<Simplex<2>> open_edges(const std::vector<Triangle>& triangles) {
+    std::vector<Simplex<2>> edges;
+    edges.reserve(3 * triangles.size());
+    for (const auto [a, b, c] : triangles) {
+        edges.push_back({a, b});
+        edges.push_back({b, c});
+        edges.push_back({c, a});
+    }
+    return cancel_opposites(edges);
+}
+
 // Item 2 e is element e as it is, and 2 e + 1 is its reverse. Items that agree are joined.
 template <std::size_t N>
 Patches orient_alike(std::vector<Simplex<N>>& elements) {
@@ -133,6 +167,7 @@ std::vector<Mesh<N>> connected_pieces(const Mesh<N>& mesh) {
 template std::vector<std::array<int, 3>> find_neighbours(const std::vector<Triangle>&);
 template std::vector<std::array<int, 4>> find_neighbours(const std::vector<Tetrahedron>&);
 template std::vector<std::array<int, 5>> find_neighbours(const std::vector<Pentachoron>&);
+template std::vector<Triangle> cancel_opposites(const std::vector<Triangle>&);
 template Patches orient_alike(std::vector<Triangle>&);
 template Patches orient_alike(std::vector<Tetrahedron>&);
 template Patches orient_alike(std::vector<Pentachoron>&);

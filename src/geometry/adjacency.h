@@ -30,6 +30,14 @@ Mesh<N - 1> outer_facets(const Mesh<N>& mesh) {
     return outer;
 }
 
+/// What is left of a sum of oriented simplices when opposite ones have cancelled, in the order of
+/// their sorted vertices.
+template <std::size_t N>
+std::vector<Simplex<N>> cancel_opposites(const std::vector<Simplex<N>>& simplices);
+
+/// The boundary of a sum of triangles. It is empty if they are closed.
+std::vector<Simplex<2>> open_edges(const std::vector<Triangle>& triangles);
+
 /// The sets of elements that hang together across facets which have just two sides.
 struct Patches {
     std::vector<int> of_element;

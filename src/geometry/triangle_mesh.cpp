@@ -2,10 +2,10 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "base/disjoint_sets.h"
+#include "geometry/adjacency.h"
 
 namespace choron {
 namespace {
@@ -14,31 +14,6 @@ namespace {
 Vec3 doubled_area(const TriangleMesh& mesh, const Triangle& triangle) {
     const Vec3& a = mesh.vertices[triangle[0]];
     return (mesh.vertices[triangle[1]] - a).cross(mesh.vertices[triangle[2]] - a);
-}
-
-/// What is left of some oriented simplices when opposite ones have cancelled.
-template <std::size_t N>
-std::vector<Simplex<N>> cancel_opposites(const std::vector<Simplex<N>>& simplices) {
-    std::map<Simplex<N>, int> balance;
-    for (Simplex<N> simplex : simplices) {
-        const int sign = sort_vertices(simplex);
-        balance[simplex] += sign;
-    }
-    std::vector<Simplex<N>> left;
-    for (const auto& [sorted, count] : balance) {
-        Simplex<N> simplex = sorted;
-        if (count < 0) std::swap(simplex[0], simplex[1]);
-        left.insert(left.end(), std::abs(count), simplex);
-    }
-    return left;
-}
-
-std::vector<Simplex<2>> open_edges(const TriangleMesh& mesh) {
-    std::vector<Simplex<2>> edges;
-    for (const Triangle& triangle : mesh.triangles) {
-        for (int corner = 0; corner < 3; ++corner) edges.push_back(facet(triangle, corner));
-    }
-    return cancel_opposites(edges);
 }
 
 }  // namespace
@@ -61,7 +36,7 @@ TriangleMesh weld(std::span<const Vec3> corners) {
             const Vec3& x = corners[start + i];
             t[i] = first_at.try_emplace({x[0], x[1], x[2]}, start + i).first->second;
         }
-        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) triangles.push_back(t);
+        if (!has_repeated_vertex(t)) triangles.push_back(t);
     }
 
     TriangleMesh mesh{.triangles = cancel_opposites(triangles)};
@@ -93,7 +68,7 @@ double area(const TriangleMesh& mesh) {
 }
 
 bool is_closed(const TriangleMesh& mesh) {
-    return open_edges(mesh).empty();
+    return open_edges(mesh.triangles).empty();
 }
 
 double enclosed_volume(const TriangleMesh& mesh) {
@@ -101,7 +76,8 @@ double enclosed_volume(const TriangleMesh& mesh) {
     for (const Triangle& triangle : mesh.triangles) sets.join_all(triangle);
     const DisjointSets::Labels parts = sets.labels();
     std::vector<bool> is_open(parts.count);
-    for (const Simplex<2>& edge : open_edges(mesh)) is_open[parts.of_item[edge[0]]] = true;
+    for (const Simplex<2>& edge : open_edges(mesh.triangles))
+        is_open[parts.of_item[edge[0]]] = true;
 
     TriangleMesh closed = mesh;
     std::erase_if(closed.triangles,

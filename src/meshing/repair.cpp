@@ -61,31 +61,10 @@ void add_polygon(const Points& x, const std::vector<int>& loop, std::vector<Tria
         triangles.push_back({loop[0], loop[i - 1], loop[i]});
 }
 
-/// The edges that would close the surface, from each vertex.
-std::multimap<int, int> missing_edges(const std::vector<Triangle>& triangles) {
-    std::vector<std::pair<Simplex<2>, int>> edges;
-    for (const Triangle& triangle : triangles) {
-        for (int i = 0; i < 3; ++i) {
-            Simplex<2> edge{triangle[(i + 1) % 3], triangle[i]};
-            const int sign = sort_vertices(edge);
-            edges.emplace_back(edge, sign);
-        }
-    }
-    std::ranges::sort(edges);
-    std::multimap<int, int> missing;
-    for (std::size_t i = 0; i < edges.size();) {
-        const Simplex<2> edge = edges[i].first;
-        int sum = 0;
-        for (; i < edges.size() && edges[i].first == edge; ++i) sum += edges[i].second;
-        for (; sum > 0; --sum) missing.emplace(edge[0], edge[1]);
-        for (; sum < 0; ++sum) missing.emplace(edge[1], edge[0]);
-    }
-    return missing;
-}
-
 /// As many missing edges leave a vertex as reach it, so a walk along them always closes a loop.
 std::vector<std::vector<int>> find_holes(const std::vector<Triangle>& triangles) {
-    std::multimap<int, int> edges = missing_edges(triangles);
+    std::multimap<int, int> edges;  // those that would close the surface, from each vertex
+    for (const auto [from, to] : open_edges(triangles)) edges.emplace(to, from);
     std::vector<std::vector<int>> holes;
     std::vector<int> walk;
     std::unordered_map<int, std::size_t> place_in_walk;
