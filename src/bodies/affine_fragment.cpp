@@ -74,10 +74,8 @@ Points affine_fit(const RigidModes& modes, const Eigen::VectorXd& masses, const 
 
 bool can_be_affine(const Piece& piece, const Body& body) {
     const Solid& solid = *piece.solid;
-    double volume = 0.0;
-    for (const Piece& own : body.pieces) volume += own.solid->rest_volume;
     if (piece.pose || solid.is_sheet() || !piece.pinned.empty() ||
-        solid.rest_volume > kAffineShare * volume)
+        solid.rest_volume > kAffineShare * body.rest_volume())
         return false;
 
     const Eigen::VectorXd masses = lumped_masses(solid, body.materials);

@@ -39,6 +39,12 @@ void Piece::shift(const Vec4& by) {
     for (PinnedVertex& held : pinned) held.origin += by;
 }
 
+double Body::rest_volume() const {
+    double sum = 0.0;
+    for (const Piece& piece : pieces) sum += piece.solid->rest_volume;
+    return sum;
+}
+
 void move_rigidly(Body& body, const Frame& motion) {
     const Mat4& R = motion.rotation;
     for (Pin& pin : body.pins) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <limits>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bodies/crack.h"
@@ -91,6 +94,9 @@ struct Body {
         return restitution.value_or(
             materials.front().restitution.value_or(kind == Kind::kSoft ? 0.0 : 0.2));
     }
+
+    /// Of all its pieces.
+    double rest_volume() const;
 
     BodyId id = 0;
     std::string name;

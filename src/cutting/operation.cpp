@@ -281,8 +281,7 @@ bool operate(State& state, std::span<Body> bodies, const std::function<Operation
     std::vector<std::vector<Outcome>> outcomes(bodies.size());
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         if (bodies[i].kind == Kind::kStatic) continue;
-        double volume = 0.0;
-        for (const Piece& piece : bodies[i].pieces) volume += piece.solid->rest_volume;
+        const double dust = kLeastPieceShare * bodies[i].rest_volume();
         std::vector<Piece>& pieces = bodies[i].pieces;
         std::vector<Operation> operations;
         std::ranges::transform(pieces, std::back_inserter(operations), plan);
@@ -291,8 +290,7 @@ bool operate(State& state, std::span<Body> bodies, const std::function<Operation
             if (own % kPiecesInBatch == 0) {
                 batch.assign(std::min(kPiecesInBatch, pieces.size() - own), {});
                 parallel_for(batch.size(), [&](std::size_t k) {
-                    batch[k] =
-                        try_out(operations[own + k], pieces[own + k], kLeastPieceShare * volume);
+                    batch[k] = try_out(operations[own + k], pieces[own + k], dust);
                 });
             }
             std::optional<Outcome>& outcome = batch[own % kPiecesInBatch];

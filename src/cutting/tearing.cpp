@@ -147,8 +147,7 @@ void tear(State& state, const StretchBound& bound) {
         if (body.kind != Kind::kSoft || std::ranges::none_of(body.materials, tears)) continue;
         const double least_strain =
             std::ranges::min(body.materials, {}, &Material::tear_stretch).tear_stretch - 1.0;
-        double body_volume = 0.0;
-        for (const Piece& piece : body.pieces) body_volume += piece.solid->rest_volume;
+        const double body_volume = body.rest_volume();
 
         const auto plan = [&](Piece& piece) -> Operation {
             if (!is_active(piece) || piece.solid->rest_volume < kLeastTearingShare * body_volume)

@@ -34,12 +34,9 @@ Eigen::VectorXd distances_outside(const Piece& piece, const Ball& ball) {
 
 const Piece* nearest_piece(const State& state, const Vec4& point) {
     Foothold best;
-    double distance = std::numeric_limits<double>::infinity();
     for (const Body& body : state.bodies) {
-        Foothold own = nearest_now(body.pieces, point, distance);
-        if (own.piece == nullptr || own.nearest.distance >= distance) continue;
-        distance = own.nearest.distance;
-        best = std::move(own);
+        Foothold own = nearest_now(body.pieces, point, best.nearest.distance);
+        if (own.piece != nullptr) best = std::move(own);
     }
     return best.piece;
 }

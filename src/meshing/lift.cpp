@@ -49,7 +49,7 @@ double cell_for(double volume, int elements) {
 void refine_model(TetMesh& model, int elements, int layers, double cell) {
     const int wanted = elements / (4 * layers);
     refine(model, wanted);
-    if (model.element_count() > 1.9 * wanted || worst_quality(model) < kLeastQuality)
+    if (model.element_count() > kBudgetSlack * wanted || worst_quality(model) < kLeastQuality)
         refine(model, std::max(4 * wanted, 3 * model.element_count() / 2), 1.5 * cell);
 }
 
@@ -62,7 +62,7 @@ SolidMesh extruded(TetMesh model, const Lift& lift, int elements, bool may_refin
     const double cell =
         may_refine ? cell_for(room * depth, elements) : std::cbrt(6.0 * room / count);
     const int for_shape = layers_for(depth / cell, may_refine ? std::max(count, 6.0) : count,
-                                     may_refine ? kAmpleElements : 1.9 * elements);
+                                     may_refine ? kAmpleElements : kBudgetSlack * elements);
     const int for_twist = static_cast<int>(std::ceil(std::abs(lift.twist) / kMostTwist));
     const int for_taper = lift.taper == 1.0 ? 1 : layers_for(4.0, count, kAmpleElements);
     const int layers = lift.layers.value_or(std::max({for_shape, for_twist, for_taper}));
