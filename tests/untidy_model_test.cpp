@@ -8,7 +8,7 @@
 #include "formats/csv.h"
 #include "formats/mesh_file.h"
 #include "geometry/adjacency.h"
-#include "meshing/soft_winding.h"
+#include "meshing/generalised_winding.h"
 #include "meshing/solidify.h"
 #include "meshing/star_fill.h"
 #include "support/models.h"
@@ -31,11 +31,11 @@ protected:
     }
 };
 
-TEST_F(UntidyModels, TheSoftWindingNumberIsTheShareOfAllDirections) {
+TEST_F(UntidyModels, TheGeneralisedWindingNumberIsTheShareOfAllDirections) {
     TriMesh cube = surface_of(cubes_at({{0, 0, 0}}));
     std::erase_if(cube.elements,
                   [&](const Triangle& t) { return centroid(cube.vertices, t).y() == 1.0; });
-    EXPECT_NEAR(SoftWinding(cube).at({0.5, 0.5, 0.5, 0}), 5.0 / 6.0, 1e-9);
+    EXPECT_NEAR(GeneralisedWinding(cube).at({0.5, 0.5, 0.5, 0}), 5.0 / 6.0, 1e-9);
 }
 
 TEST_F(UntidyModels, ATesseractThatLacksACellIsClosed) {

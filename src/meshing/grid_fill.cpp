@@ -9,7 +9,7 @@
 #include "base/parallel.h"
 #include "geometry/adjacency.h"
 #include "geometry/grid.h"
-#include "meshing/sweep.h"
+#include "meshing/clip.h"
 
 namespace choron {
 namespace {

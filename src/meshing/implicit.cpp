@@ -13,7 +13,7 @@
 #include "geometry/grid.h"
 #include "math/box.h"
 #include "math/segment.h"
-#include "meshing/sweep.h"
+#include "meshing/clip.h"
 
 namespace choron {
 namespace {

@@ -11,7 +11,7 @@
 #include "geometry/budgeted_mesh.h"
 #include "geometry/edge_splitter.h"
 #include "geometry/refine.h"
-#include "math/box.h"
+#include "meshing/clip.h"
 #include "meshing/sweep.h"
 
 namespace choron {

@@ -7,11 +7,11 @@
 #include "base/notices.h"
 #include "geometry/adjacency.h"
 #include "meshing/fill.h"
+#include "meshing/generalised_winding.h"
 #include "meshing/grid_fill.h"
 #include "meshing/repair.h"
 #include "meshing/shells.h"
 #include "meshing/simplify.h"
-#include "meshing/soft_winding.h"
 #include "meshing/star_fill.h"
 #include "meshing/winding.h"
 
@@ -38,13 +38,14 @@ constexpr int kGridElements4D = 30'000;
 /// In the crook of a bent sheet the winding number is over a half too, but not by much.
 constexpr double kLeastMeanWinding = 0.65;
 
-IsInside soft_inside(const TriMesh& surface) {
-    return
-        [winding = SoftWinding(surface)](const Vec4& x) { return std::abs(winding.at(x)) > 0.5; };
+IsInside generalised_inside(const TriMesh& surface) {
+    return [winding = GeneralisedWinding(surface)](const Vec4& x) {
+        return std::abs(winding.at(x)) > 0.5;
+    };
 }
 
 bool is_sheet(const TriMesh& surface) {
-    const SoftWinding winding(surface);
+    const GeneralisedWinding winding(surface);
     double excess = 0.0;
     for (const Vec4& x : samples_in(Box::around(surface.vertices))) {
         if (const double own = std::abs(winding.at(x)); own > 0.5)
@@ -90,16 +91,16 @@ public:
         const Lids lids = is_one_sided ? Lids() : close_holes(closed);
         if (!is_one_sided && face_outwards(closed) &&
             (lids.share <= kSmallHoles ||
-             mostly_agree(closed_inside(closed), soft_inside(surface), box_))) {
+             mostly_agree(closed_inside(closed), generalised_inside(surface), box_))) {
             warn_of(lids);
             const std::optional<Burial> burial = find_burial(closed);
             if (burial && burial->share > kMuchBuried) simplify(closed, kMostCrossingTriangles);
             return solid_in_closed(closed, burial);
         }
         if (is_sheet(surface)) throw encloses_nothing();
-        return on_grid(soft_inside(surface), is_one_sided
-                                                 ? "the surface is one-sided"
-                                                 : "the surface is open, or the file is cut off");
+        return on_grid(generalised_inside(surface),
+                       is_one_sided ? "the surface is one-sided"
+                                    : "the surface is open, or the file is cut off");
     }
 
     SolidMesh solid_in(SurfaceMesh surface) const {

@@ -22,12 +22,6 @@ struct Sweep {
 /// tetrahedron. Its vertices are the model's, in order, for one end of a layer after another.
 SolidMesh swept(const TetMesh& model, const Sweep& sweep);
 
-/// What of a mesh lies where `levels` is not positive. `crossing(a, b)` says what part of the way
-/// along an edge it is zero. The new vertices' levels are appended, and no vertex is dropped.
-template <std::size_t N>
-Mesh<N> clipped(Mesh<N> mesh, std::vector<double>& levels,
-                const std::function<double(int, int)>& crossing);
-
 /// A ring of so many straight segments encloses a circle's area if its corners are this many times
 /// as far out.
 double ring_swelling(int segments);

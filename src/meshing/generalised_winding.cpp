@@ -1,4 +1,4 @@
-#include "meshing/soft_winding.h"
+#include "meshing/generalised_winding.h"
 
 #include <cmath>
 #include <numbers>
@@ -28,12 +28,12 @@ double solid_angle(const Eigen::Matrix<double, 4, 3>& corners, const Vec4& area_
 
 }  // namespace
 
-SoftWinding::SoftWinding(TriMesh surface) : surface_(std::move(surface)) {
+GeneralisedWinding::GeneralisedWinding(TriMesh surface) : surface_(std::move(surface)) {
     std::vector<int> all = indices(surface_.elements.size());
     add(all);
 }
 
-void SoftWinding::add(std::span<int> elements) {
+void GeneralisedWinding::add(std::span<int> elements) {
     const Points& x = surface_.vertices;
     Dipole dipole{Vec4::Zero(), Vec4::Zero(), 0.0};
     double area = 0.0;
@@ -64,7 +64,7 @@ void SoftWinding::add(std::span<int> elements) {
     add(elements.subspan(half));
 }
 
-double SoftWinding::angle_of(int node, const Vec4& point) const {
+double GeneralisedWinding::angle_of(int node, const Vec4& point) const {
     const auto& [dipole, second_child, element] = nodes_[node];
     const Vec4 arm = dipole.centre - point;
     if (arm.squaredNorm() > kFarEnough * kFarEnough * dipole.radius * dipole.radius)
@@ -75,7 +75,7 @@ double SoftWinding::angle_of(int node, const Vec4& point) const {
     return solid_angle(corners, dipole.area_normal);
 }
 
-double SoftWinding::at(const Vec4& point) const {
+double GeneralisedWinding::at(const Vec4& point) const {
     return angle_of(0, point) / (4.0 * std::numbers::pi);
 }
 

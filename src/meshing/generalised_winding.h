@@ -10,9 +10,9 @@ namespace choron {
 /// The generalised winding number (Jacobson et al. 2013): the part of all directions that a 3D
 /// surface takes up, seen from a point. It needs no closed surface, and passes smoothly through 1/2
 /// across a hole. Far parts count as dipoles (Barill et al. 2018).
-class SoftWinding {
+class GeneralisedWinding {
 public:
-    explicit SoftWinding(TriMesh surface);
+    explicit GeneralisedWinding(TriMesh surface);
 
     double at(const Vec4& point) const;
 
