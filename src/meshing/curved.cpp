@@ -96,7 +96,7 @@ private:
 
 /// The point at this radius, a part of the way from -1 to 1 round a ring.
 Eigen::Vector2d on_ring(double radius, double along, int segments) {
-    return ring_swelling(segments) * radius *
+    return equal_area_scale(segments) * radius *
            Eigen::Vector2d(-std::cos(kPi * along), std::sin(kPi * along));
 }
 

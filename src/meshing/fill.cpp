@@ -19,7 +19,7 @@ namespace {
 constexpr double kOnSurface = 2e-7;
 
 /// Neighbours that bend by less than this many radians are one flat face.
-constexpr double kLeastBend = 2e-3;
+constexpr double kCoplanarAngle = 2e-3;
 
 constexpr int kMostRounds = 8;
 
@@ -28,8 +28,8 @@ constexpr int kMostRounds = 8;
 template <std::size_t N>
 std::vector<Vec4> inner_points(const Mesh<N>& surface, const Winding<N>& winding, int count) {
     const Box box = Box::around(surface.vertices);
-    const double room = std::max(volume_inside(surface), 0.01 * box.size().head<N>().prod());
-    const double spacing = std::pow(room / std::max(count, 1), 1.0 / N);
+    const double volume = std::max(volume_inside(surface), 0.01 * box.size().head<N>().prod());
+    const double spacing = std::pow(volume / std::max(count, 1), 1.0 / N);
     const Grid::Index cells = (box.size() / spacing).cast<int>().cwiseMax(1).cwiseMin(1000);
     const Grid grid{box.min, box.size().cwiseQuotient(cells.cast<double>())};
     const BoxTree tree = BoxTree::over(surface.vertices, surface.elements);
@@ -37,9 +37,9 @@ std::vector<Vec4> inner_points(const Mesh<N>& surface, const Winding<N>& winding
     std::vector<Vec4> points;
     double visited = 0.0;
     for_each_index(Grid::Index::Zero(), cells.array() - 1, [&](const Grid::Index& cell) {
-        const Eigen::Array4d wobble = (++visited * Eigen::Array4d(2, 3, 5, 7).sqrt() * 10.0).sin();
+        const Eigen::Array4d jitter = (++visited * Eigen::Array4d(2, 3, 5, 7).sqrt() * 10.0).sin();
         const Vec4 point =
-            grid.position(cell).array() + (0.5 + 0.1 * wobble) * grid.spacing.array();
+            grid.position(cell).array() + (0.5 + 0.1 * jitter) * grid.spacing.array();
         const auto is_near = [&](int e) {
             const Vec4 normal = area_normal(surface.vertices, surface.elements[e]).normalized();
             return std::abs(normal.dot(point - surface.vertices.col(surface.elements[e][0]))) <
@@ -63,7 +63,8 @@ std::vector<Simplex<2>> missing_creases(const TriMesh& surface, const TetMesh& m
         for (int corner = 0; corner < 3; ++corner) {
             const int other = neighbours[e][corner];
             const Simplex<2> edge = facet(surface.elements[e], corner);
-            if (other > e && (normal(e) - normal(other)).norm() > kLeastBend && !edges.has(edge))
+            if (other > e && (normal(e) - normal(other)).norm() > kCoplanarAngle &&
+                !edges.has(edge))
                 missing.push_back(edge);
         }
     }
@@ -120,7 +121,7 @@ class Carver {
 public:
     Carver(Mesh<N + 1> mesh, double tolerance)
         : tree_(BoxTree::over(mesh.vertices, mesh.elements)),
-          next_of_kin_(mesh.elements.size(), -1),
+          next_part_(mesh.elements.size(), -1),
           mesh_(std::move(mesh)),
           tolerance_(tolerance) {}
 
@@ -134,7 +135,7 @@ public:
 
         std::vector<std::pair<int, int>> edges;
         tree_.for_each_meeting(box, [&](int root) {
-            for (int e = root; e >= 0; e = next_of_kin_[e])
+            for (int e = root; e >= 0; e = next_part_[e])
                 add_crossed_edges(mesh_.elements[e], facet, box, edges);
         });
         std::ranges::sort(edges);
@@ -143,8 +144,8 @@ public:
             if (mesh_.stars[a].size() < mesh_.stars[b].size()) std::swap(a, b);
             mesh_.split(a, b, level(a) / (level(a) - level(b)));
         }
-        for (int e = static_cast<int>(next_of_kin_.size()); e < mesh_.element_count(); ++e)
-            next_of_kin_.push_back(std::exchange(next_of_kin_[mesh_.roots[e]], e));
+        for (int e = static_cast<int>(next_part_.size()); e < mesh_.element_count(); ++e)
+            next_part_.push_back(std::exchange(next_part_[mesh_.roots[e]], e));
     }
 
     int element_count() const { return mesh_.element_count(); }
@@ -163,13 +164,13 @@ private:
         if (std::ranges::min(levels) >= 0.0 || std::ranges::max(levels) <= 0.0) return;
         if (!bounding_box(mesh_.x, element).meets(cutter_box)) return;
 
-        // How far each corner of the cutter is inside each wall of the element.
+        // How far each corner of the cutter is inside each side of the element.
         Eigen::Matrix<double, N + 1, N> depths;
-        for (std::size_t wall = 0; wall <= N; ++wall) {
-            const Simplex<N> corners = facet(element, wall);
+        for (std::size_t side = 0; side <= N; ++side) {
+            const Simplex<N> corners = facet(element, side);
             const Vec4 outwards = area_normal(mesh_.x, corners).normalized();
             for (std::size_t i = 0; i < N; ++i)
-                depths(wall, i) = outwards.dot(mesh_.x.col(corners[0]) - mesh_.x.col(cutter[i])) -
+                depths(side, i) = outwards.dot(mesh_.x.col(corners[0]) - mesh_.x.col(cutter[i])) -
                                   0.01 * tolerance_;
         }
         if (!has_positive_point(depths)) return;
@@ -180,8 +181,8 @@ private:
         }
     }
 
-    BoxTree tree_;                  ///< over the first elements
-    std::vector<int> next_of_kin_;  ///< lists the parts of each of those
+    BoxTree tree_;                ///< over the first elements
+    std::vector<int> next_part_;  ///< links the parts into which each of those is split
     EdgeSplitter<N + 1> mesh_;
     double tolerance_;
     Vec4 normal_ = Vec4::Zero();

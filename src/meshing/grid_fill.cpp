@@ -102,8 +102,8 @@ Mesh<N + 1> fill_on_grid(const Box& box, const IsInside& is_inside, int elements
     const std::vector<Vec4> samples = samples_in(box);
     const double share = static_cast<double>(std::ranges::count_if(samples, is_inside)) /
                          static_cast<double>(samples.size());
-    const double room = std::max(share, 0.05) * box.size().head<N>().prod();
-    const double spacing = std::max(std::pow((N == 3 ? 6.0 : 24.0) * room / elements, 1.0 / N),
+    const double volume = std::max(share, 0.05) * box.size().head<N>().prod();
+    const double spacing = std::max(std::pow((N == 3 ? 6.0 : 24.0) * volume / elements, 1.0 / N),
                                     box.size().maxCoeff() / 200.0);
 
     std::vector<double> levels;

@@ -18,9 +18,9 @@
 namespace choron {
 namespace {
 
-/// A vertex slides onto the surface if that crosses one of its edges within this part of its
+/// A vertex is warped onto the surface if that crosses one of its edges within this part of its
 /// length.
-constexpr double kSlideReach = 0.4;
+constexpr double kWarpThreshold = 0.4;
 
 /// The grid is made finer to show thin parts only while it has fewer elements inside than this.
 constexpr double kAmpleGrid = 150'000;
@@ -29,8 +29,8 @@ constexpr double kAmpleGrid = 150'000;
 template <class Visit>
 void for_each_near_cell(const Implicit& shape, const Grid& grid, const Grid::Index& low, int width,
                         const Visit& visit) {
-    const double reach = width * grid.spacing[0];  // from its middle to its corners
-    if (shape.level(grid.position(low).array() + reach / 2.0) > 1.5 * reach) return;
+    const double radius = width * grid.spacing[0];  // from its middle to its corners
+    if (shape.level(grid.position(low).array() + radius / 2.0) > 1.5 * radius) return;
     if (width == 1) return visit(low);
     for_each_index(Grid::Index::Zero(), Grid::Index::Ones(), [&](const Grid::Index& half) {
         for_each_near_cell(shape, grid, low + width / 2 * half, width / 2, visit);
@@ -38,14 +38,14 @@ void for_each_near_cell(const Implicit& shape, const Grid& grid, const Grid::Ind
 }
 
 /// A cube of cells round the shape, with a node at its centre.
-struct Surroundings {
-    Surroundings(const Implicit& shape, double spacing) {
+struct EnclosingGrid {
+    EnclosingGrid(const Implicit& shape, double spacing) {
         Box box;
         for (const auto& [from, to, radii] : shape.parts) {
-            const Vec4 reach = Vec4::Constant(radii.maxCoeff() + shape.blend);
+            const Vec4 margin = Vec4::Constant(radii.maxCoeff() + shape.blend);
             for (const Vec4& end : {from, to}) {
-                box.add(Vec4(end - reach));
-                box.add(Vec4(end + reach));
+                box.add(Vec4(end - margin));
+                box.add(Vec4(end + margin));
             }
         }
         while (width * spacing < box.size().maxCoeff()) {
@@ -64,15 +64,16 @@ double rough_volume(const Implicit& shape) {
     double most = 0.0;
     for (const auto& [from, to, radii] : shape.parts) {
         const double radius = radii.maxCoeff() + shape.blend / 4.0;
+        // The unit balls in 4D and 3D have the volumes 4.94 and 4.19.
         most += std::pow(radius, 3) * (4.94 * radius + 4.19 * (to - from).norm());
     }
-    const auto [grid, width] = Surroundings(shape, std::pow(most / 3000.0, 0.25));
+    const EnclosingGrid round(shape, std::pow(most / 3000.0, 0.25));
+    const Grid& grid = round.grid;
     const double spacing = grid.spacing[0];
     double cells = 1.0;
-    const Grid& own = grid;
-    for_each_near_cell(shape, grid, Grid::Index::Zero(), width, [&](const Grid::Index& cell) {
-        cells += std::clamp(0.5 - shape.level(own.position(cell).array() + spacing / 2.0) / spacing,
-                            0.0, 1.0);
+    for_each_near_cell(shape, grid, Grid::Index::Zero(), round.width, [&](const Grid::Index& cell) {
+        cells += std::clamp(
+            0.5 - shape.level(grid.position(cell).array() + spacing / 2.0) / spacing, 0.0, 1.0);
     });
     return cells * grid.spacing.prod();
 }
@@ -90,8 +91,8 @@ double spacing_for(const Implicit& shape, int elements) {
                     thinnest - shape.parts.begin() + 1, 0.8 * spacing));
 }
 
-SolidMesh grid_round(const Implicit& shape, double spacing, std::vector<double>& levels) {
-    const Surroundings round(shape, spacing);
+SolidMesh background_mesh(const Implicit& shape, double spacing, std::vector<double>& levels) {
+    const EnclosingGrid round(shape, spacing);
     std::unordered_map<std::int64_t, int> vertex_of;
     std::vector<Vec4> vertices;
     std::vector<Pentachoron> elements;
@@ -127,27 +128,26 @@ double surface_between(const Implicit& shape, const Vec4& a, const Vec4& b) {
 
 /// Moves vertices that are near the surface onto it, as in isosurface stuffing (Labelle and
 /// Shewchuk 2007), so that trimming leaves few slivers. No element is flattened by it.
-void slide_onto_surface(const Implicit& shape, SolidMesh& mesh, std::vector<double>& levels,
-                        double least_volume) {
+void warp_onto_surface(const Implicit& shape, SolidMesh& mesh, std::vector<double>& levels,
+                       double least_volume) {
     EdgeSplitter<5> grid(std::move(mesh));
-    struct Slide {
+    struct Warp {
         double part;
         int from;
         int to;
     };
-    std::vector<Slide> slides;
+    std::vector<Warp> warps;
     for (int b = 0; b < grid.vertex_count(); ++b) {
         for (const int a : grid.older_neighbours(b)) {
             if (levels[a] * levels[b] >= 0.0) continue;
             const double part = surface_between(shape, grid.x.col(a), grid.x.col(b));
-            if (part < kSlideReach) slides.push_back({part, a, b});
-            if (1.0 - part < kSlideReach) slides.push_back({1.0 - part, b, a});
+            if (part < kWarpThreshold) warps.push_back({part, a, b});
+            if (1.0 - part < kWarpThreshold) warps.push_back({1.0 - part, b, a});
         }
     }
-    std::ranges::sort(slides, {}, [](const Slide& slide) {
-        return std::tuple(slide.part, slide.from, slide.to);
-    });
-    for (const auto [part, from, to] : slides) {
+    std::ranges::sort(warps, {},
+                      [](const Warp& warp) { return std::tuple(warp.part, warp.from, warp.to); });
+    for (const auto [part, from, to] : warps) {
         if (levels[from] == 0.0 || levels[to] == 0.0) continue;
         const Vec4 start = grid.x.col(from);
         grid.x.col(from) += part * (grid.x.col(to) - start);
@@ -199,8 +199,8 @@ double Implicit::level(const Vec4& x) const {
 SolidMesh implicit_mesh(const Implicit& shape, int elements) {
     const double spacing = spacing_for(shape, elements);
     std::vector<double> levels;
-    SolidMesh mesh = grid_round(shape, spacing, levels);
-    slide_onto_surface(shape, mesh, levels, 0.05 * std::pow(spacing, 4) / 24.0);
+    SolidMesh mesh = background_mesh(shape, spacing, levels);
+    warp_onto_surface(shape, mesh, levels, 0.05 * std::pow(spacing, 4) / 24.0);
 
     const Points x = mesh.vertices;
     mesh = clipped(std::move(mesh), levels,

@@ -22,9 +22,9 @@ struct Implicit {
     double blend = 0.0;  ///< parts whose surfaces come this near swell to meet
 };
 
-/// A grid that is trimmed to the shape, finer than one of so many elements, to ride in their cage.
-/// Its surface vertices lie a little outside the true surface, to make up for the flat facets.
-/// Throws if a part is too thin for any grid of a fair size.
+/// A grid that is trimmed to the shape, finer than one of so many elements, to be embedded in their
+/// cage. Its surface vertices lie a little outside the true surface, to make up for the flat
+/// facets. Throws if a part is too thin for any grid of a fair size.
 SolidMesh implicit_mesh(const Implicit& shape, int elements);
 
 }  // namespace choron

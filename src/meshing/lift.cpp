@@ -45,7 +45,7 @@ double cell_for(double volume, int elements) {
     return std::pow(24.0 * volume / elements, 0.25);
 }
 
-/// A model that is to ride in a cage must also be able to bend with it.
+/// A model that is to be embedded in a cage must also be able to bend with it.
 void refine_model(TetMesh& model, int elements, int layers, double cell) {
     const int wanted = elements / (4 * layers);
     refine(model, wanted);
@@ -55,12 +55,12 @@ void refine_model(TetMesh& model, int elements, int layers, double cell) {
 
 SolidMesh extruded(TetMesh model, const Lift& lift, int elements, bool may_refine) {
     const Box box = Box::around(model.vertices);
-    const double room = volume(model);
+    const double model_volume = volume(model);
     const double depth =
-        lift.depth.value_or(std::max(std::cbrt(room), 0.25 * box.size().maxCoeff()));
+        lift.depth.value_or(std::max(std::cbrt(model_volume), 0.25 * box.size().maxCoeff()));
     const double count = model.element_count();
-    const double cell =
-        may_refine ? cell_for(room * depth, elements) : std::cbrt(6.0 * room / count);
+    const double cell = may_refine ? cell_for(model_volume * depth, elements)
+                                   : std::cbrt(6.0 * model_volume / count);
     const int for_shape = layers_for(depth / cell, may_refine ? std::max(count, 6.0) : count,
                                      may_refine ? kAmpleElements : kBudgetSlack * elements);
     const int for_twist = static_cast<int>(std::ceil(std::abs(lift.twist) / kMostTwist));
@@ -110,7 +110,7 @@ SolidMesh revolved(TetMesh model, const Lift& lift, int elements) {
     for (const double x : model.vertices.row(0)) sweep.stays.push_back(x < 1e-9 * box.size().x());
     sweep.place = [&](int vertex, double along) {
         const Vec4 x = model.vertices.col(vertex);
-        const double radius = sweep.stays[vertex] ? 0.0 : ring_swelling(layers) * x.x();
+        const double radius = sweep.stays[vertex] ? 0.0 : equal_area_scale(layers) * x.x();
         const double angle = 2.0 * std::numbers::pi * along;
         return Vec4(radius * std::cos(angle), x.y(), x.z(), radius * std::sin(angle));
     };
@@ -144,21 +144,21 @@ std::vector<bool> add_inner_vertices(TetMesh& model) {
 
 /// The u that is 0 on the surface and has the Laplacian -6. In a ball of radius R, u = R^2 - r^2.
 /// Slivers are taken to be thicker than they are.
-Eigen::VectorXd pressure_field(const TetMesh& model, const std::vector<bool>& is_outer) {
+Eigen::VectorXd solve_poisson(const TetMesh& model, const std::vector<bool>& is_outer) {
     std::vector<Eigen::Triplet<double>> entries;
     Eigen::VectorXd loads = Eigen::VectorXd::Zero(model.vertex_count());
     for (const Tetrahedron& element : model.elements) {
         Mat4 normals;
         for (int i = 0; i < 4; ++i) normals.col(i) = area_normal(model.vertices, facet(element, i));
-        const double room =
+        const double volume =
             std::max(signed_volume(model.vertices, element), 1e-3 * std::pow(normals.norm(), 1.5));
-        const Mat4 stiffness = normals.transpose() * normals / (9.0 * room);
-        for (int pair = 0; pair < 16 && room > 0.0; ++pair) {
+        const Mat4 stiffness = normals.transpose() * normals / (9.0 * volume);
+        for (int pair = 0; pair < 16 && volume > 0.0; ++pair) {
             const int i = element[pair / 4];
             const int j = element[pair % 4];
             if (is_outer[i] || is_outer[j]) continue;
             entries.emplace_back(i, j, stiffness(pair / 4, pair % 4));
-            if (i == j) loads[i] += 1.5 * room;
+            if (i == j) loads[i] += 1.5 * volume;
         }
     }
     Eigen::SparseMatrix<double> laplacian(loads.size(), loads.size());
@@ -176,7 +176,7 @@ SolidMesh inflated(TetMesh model, const Lift& lift, int elements) {
     const std::vector<bool> is_outer = add_inner_vertices(model);
     const int layers = lift.layers.value_or(2);
     check_layers(model, layers);
-    const Eigen::VectorXd u = pressure_field(model, is_outer);
+    const Eigen::VectorXd u = solve_poisson(model, is_outer);
     const double rim = kRimHeight * kRimHeight * u.maxCoeff();
     const auto place = [&](int vertex, double along) {
         Vec4 x = model.vertices.col(vertex);

@@ -88,15 +88,15 @@ std::vector<std::vector<Simplex<N>>> find_shells(Mesh<N>& surface) {
         if (patches.is_open[patches.of_element[e]]) touching.join_all(surface.elements[e]);
     }
     const std::vector<int> group_of = touching.labels().of_item;
-    std::map<int, std::vector<Simplex<N>>> by_name;
+    std::map<int, std::vector<Simplex<N>>> by_key;
     for (int e = 0; e < surface.element_count(); ++e) {
         const int patch = patches.of_element[e];
         const Simplex<N>& element = surface.elements[e];
-        by_name[patches.is_open[patch] ? -1 - group_of[element[0]] : patch].push_back(element);
+        by_key[patches.is_open[patch] ? -1 - group_of[element[0]] : patch].push_back(element);
     }
     std::vector<std::vector<Simplex<N>>> shells;
-    for (auto& [name, shell] : by_name) {
-        if (name < 0 && !has_no_gap(surface.vertices, shell)) return {};
+    for (auto& [key, shell] : by_key) {
+        if (key < 0 && !has_no_gap(surface.vertices, shell)) return {};
         shells.push_back(std::move(shell));
     }
     return shells;
@@ -128,12 +128,10 @@ bool face_outwards(Mesh<N>& surface) {
         for (int e = 0; std::vector<Simplex<N>> & shell : shells) {
             const auto is_within_others = [&](const Probe& probe) {
                 const auto all = winding.crossings(probe.point + 1e-5 * size * probe.normal);
-                return std::ranges::count_if(all,
-                                             [&](const auto& crossing) {
-                                                 return shell_of[crossing.element] != shell_of[e];
-                                             }) %
-                           2 ==
-                       1;
+                const auto is_of_another = [&](const auto& crossing) {
+                    return shell_of[crossing.element] != shell_of[e];
+                };
+                return std::ranges::count_if(all, is_of_another) % 2 == 1;
             };
             if (std::ranges::all_of(probes_on(x, shell, 64), is_within_others)) reverse_all(shell);
             std::ranges::copy(shell, surface.elements.begin() + e);
@@ -144,7 +142,7 @@ bool face_outwards(Mesh<N>& surface) {
 }
 
 template <std::size_t N>
-std::optional<Burial> find_burial(const Mesh<N>& surface) {
+std::optional<SelfIntersection> find_self_intersection(const Mesh<N>& surface) {
     const Winding<N> winding(surface);
     const double step = 1e-4 * Box::around(surface.vertices).size().norm();
     std::vector<Probe> probes = probes_on(surface.vertices, surface.elements, 2000);
@@ -154,11 +152,11 @@ std::optional<Burial> find_burial(const Mesh<N>& surface) {
                winding.at(probe.point + step * probe.normal) >= 0;
     });
     if (probes.empty()) return std::nullopt;
-    return Burial{static_cast<double>(probes.size()) / all, probes.front().point};
+    return SelfIntersection{static_cast<double>(probes.size()) / all, probes.front().point};
 }
 
 template <std::size_t N>
-std::string Burial::words() const {
+std::string SelfIntersection::message() const {
     return fmt::format(
         "the solid intersects itself: about {:.2g}% of its surface lies inside it or is inside "
         "out, as at {}",
@@ -202,10 +200,10 @@ template double volume_inside(const TriMesh&);
 template double volume_inside(const SurfaceMesh&);
 template bool face_outwards(TriMesh&);
 template bool face_outwards(SurfaceMesh&);
-template std::optional<Burial> find_burial(const TriMesh&);
-template std::optional<Burial> find_burial(const SurfaceMesh&);
-template std::string Burial::words<3>() const;
-template std::string Burial::words<4>() const;
+template std::optional<SelfIntersection> find_self_intersection(const TriMesh&);
+template std::optional<SelfIntersection> find_self_intersection(const SurfaceMesh&);
+template std::string SelfIntersection::message<3>() const;
+template std::string SelfIntersection::message<4>() const;
 template void orient_solid(TetMesh&, const Place&);
 template void orient_solid(SolidMesh&, const Place&);
 

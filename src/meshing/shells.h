@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+
 #include "base/error.h"
 #include "geometry/mesh.h"
 
@@ -9,7 +11,7 @@
 
 namespace choron {
 
-/// The volume inside an oriented surface.
+/// The volume inside an oriented surface: the sum of x . area_normal / N over its elements.
 template <std::size_t N>
 double volume_inside(const Mesh<N>& surface);
 
@@ -19,12 +21,12 @@ template <std::size_t N>
 bool face_outwards(Mesh<N>& surface);
 
 /// More than this part of a surface inside its own solid is not a slip of the modeller's.
-inline constexpr double kMuchBuried = 0.02;
+inline constexpr double kLargeSelfIntersection = 0.02;
 
 /// The part of a surface that lies inside its own solid, or is inside out.
-struct Burial {
+struct SelfIntersection {
     template <std::size_t N>
-    std::string words() const;
+    std::string message() const;
 
     double share;
     Vec4 example;
@@ -32,7 +34,7 @@ struct Burial {
 
 /// Empty unless the surface crosses itself.
 template <std::size_t N>
-std::optional<Burial> find_burial(const Mesh<N>& surface);
+std::optional<SelfIntersection> find_self_intersection(const Mesh<N>& surface);
 
 /// Orients a volume mesh, of tetrahedra in 3D or of pentachora, and drops repeated elements. Flat
 /// ones stay, and agree with their neighbours. Throws at `place` if it is flat or folded.

@@ -93,9 +93,10 @@ public:
             (lids.share <= kSmallHoles ||
              mostly_agree(closed_inside(closed), generalised_inside(surface), box_))) {
             warn_of(lids);
-            const std::optional<Burial> burial = find_burial(closed);
-            if (burial && burial->share > kMuchBuried) simplify(closed, kMostCrossingTriangles);
-            return solid_in_closed(closed, burial);
+            const std::optional<SelfIntersection> overlap = find_self_intersection(closed);
+            if (overlap && overlap->share > kLargeSelfIntersection)
+                simplify(closed, kMostCrossingTriangles);
+            return solid_in_closed(closed, overlap);
         }
         if (is_sheet(surface)) throw encloses_nothing();
         return on_grid(generalised_inside(surface),
@@ -106,15 +107,16 @@ public:
     SolidMesh solid_in(SurfaceMesh surface) const {
         if (orient_alike(surface.elements).is_one_sided)
             return on_grid(odd_inside(surface), "the surface is one-sided");
-        if (face_outwards(surface)) return solid_in_closed(surface, find_burial(surface));
+        if (face_outwards(surface))
+            return solid_in_closed(surface, find_self_intersection(surface));
         const Lids lids = close_holes(surface);
         if (lids.share > kMostLids4D || !face_outwards(surface)) throw encloses_nothing();
         warn_of(lids);
-        return solid_in_closed(surface, find_burial(surface));
+        return solid_in_closed(surface, find_self_intersection(surface));
     }
 
 private:
-    void warn(const std::string& words) const { Listener::warn(options_.place, words); }
+    void warn(const std::string& message) const { Listener::warn(options_.place, message); }
 
     void warn_of(const Lids& lids) const {
         if (lids.share <= 1e-6) return;
@@ -133,15 +135,16 @@ private:
                     most_elements);
     }
 
-    Mesh<N + 1> solid_in_closed(const Mesh<N>& surface, const std::optional<Burial>& burial) const {
-        if (burial && !options_.expects_overlaps)
-            warn(burial->words<N>() + "; all that it encloses was merged");
-        if (!burial && surface.vertex_count() < kFewVertices<N>) {
+    Mesh<N + 1> solid_in_closed(const Mesh<N>& surface,
+                                const std::optional<SelfIntersection>& overlap) const {
+        if (overlap && !options_.expects_overlaps)
+            warn(overlap->message<N>() + "; all that it encloses was merged");
+        if (!overlap && surface.vertex_count() < kFewVertices<N>) {
             // Thin cones will do only for a polytope, which has no more than its corners to show.
             if (auto cones = fill_from_centre(surface)) return std::move(*cones);
         }
         const int most =
-            burial ? std::min(kMaxElements, 150'000 + 25 * surface.element_count()) : kMaxElements;
+            overlap ? std::min(kMaxElements, 150'000 + 25 * surface.element_count()) : kMaxElements;
         if (auto solid = exactly(surface, most)) return std::move(*solid);
         const char* const cause = "an exact fill would be too large";
         if constexpr (N == 4) {

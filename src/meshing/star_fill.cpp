@@ -26,7 +26,7 @@ constexpr double kMostEmpty = 0.1;
 /// Casts rays from the origin.
 class StarRays {
 public:
-    struct Reach {
+    struct Extent {
         double radius = 0.0;  ///< that keeps the volume
         double outermost = 0.0;
         Vec4 plane = Vec4::Zero();  ///< of the outermost facet: plane . x = 1
@@ -45,7 +45,7 @@ public:
     }
 
     /// The ray is bent by a hair, so that it meets no edge of a symmetrical solid exactly.
-    Reach along(const Vec4& direction) const {
+    Extent along(const Vec4& direction) const {
         const Vec4 ray =
             (direction.normalized() + 1e-6 * Vec4(0.5377, 0.6913, -0.4129, 0.2987)).normalized();
         const Eigen::Vector4f rough = ray.cast<float>();
@@ -60,18 +60,18 @@ public:
                 hits.emplace_back(1.0 / weights.sum(), &facets_[i]);
         }
         std::ranges::sort(hits, std::greater());
-        Reach reach;
+        Extent extent;
         double measure = 0.0;
         for (int winding = 0, i = 0; i < std::ssize(hits); ++i) {
             const auto [outer, facet] = hits[i];
             const double inner = i + 1 < std::ssize(hits) ? hits[i + 1].first : 0.0;
             winding += facet->sign;
             if (winding == 0 || outer - inner < 1e-7 * outer) continue;
-            if (measure == 0.0) reach = {0.0, outer, facet->inverse.colwise().sum()};
+            if (measure == 0.0) extent = {0.0, outer, facet->inverse.colwise().sum()};
             measure += std::pow(outer, 4) - std::pow(inner, 4);
         }
-        reach.radius = std::pow(measure, 0.25);
-        return reach;
+        extent.radius = std::pow(measure, 0.25);
+        return extent;
     }
 
 private:
@@ -86,15 +86,15 @@ private:
 
 struct StarMeasures {
     explicit StarMeasures(const StarRays& rays) {
-        std::vector<Vec4> ways = samples_in({-Vec4::Ones(), Vec4::Ones()}, 50'000);
-        std::erase_if(ways, [](const Vec4& x) { return x.norm() > 1.0; });
-        const double share = 1.0 / static_cast<double>(ways.size());
+        std::vector<Vec4> directions = samples_in({-Vec4::Ones(), Vec4::Ones()}, 50'000);
+        std::erase_if(directions, [](const Vec4& x) { return x.norm() > 1.0; });
+        const double share = 1.0 / static_cast<double>(directions.size());
         const double ball = std::numbers::pi * std::numbers::pi / 2.0;
-        for (const Vec4& way : ways) {
-            const StarRays::Reach reach = rays.along(way);
-            volume += share * ball * std::pow(reach.radius, 4);
-            filled_volume += share * ball * std::pow(reach.outermost, 4);
-            empty_share += reach.radius == 0.0 ? share : 0.0;
+        for (const Vec4& direction : directions) {
+            const StarRays::Extent extent = rays.along(direction);
+            volume += share * ball * std::pow(extent.radius, 4);
+            filled_volume += share * ball * std::pow(extent.outermost, 4);
+            empty_share += extent.radius == 0.0 ? share : 0.0;
         }
     }
 
@@ -105,7 +105,7 @@ struct StarMeasures {
 
 /// Facets cut corners off the ridges that are finer than they are. The valleys rise to make up for
 /// that, and the tips stay.
-void swell_to(double volume, SurfaceMesh& shell) {
+void inflate_to(double volume, SurfaceMesh& shell) {
     const Eigen::ArrayXd radii = shell.vertices.colwise().norm();
     const Eigen::ArrayXd room = radii.maxCoeff() / radii - 1.0;
     for (int round = 0; round < 3; ++round) {
@@ -228,7 +228,7 @@ std::optional<SolidMesh> fill_star(const SurfaceMesh& surface) {
     SurfaceMesh shell = sphere_through(directions);
     for (auto x : shell.vertices.colwise()) x *= std::max(least_radius, rays.along(x).radius);
     shell = StarRefiner(std::move(shell), rays, least_radius).refined();
-    swell_to(measures.volume, shell);
+    inflate_to(measures.volume, shell);
 
     SolidMesh solid{Points(4, shell.vertex_count() + 1)};
     solid.vertices << shell.vertices.colwise() + centre, centre;

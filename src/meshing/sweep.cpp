@@ -44,7 +44,7 @@ SolidMesh swept(const TetMesh& model, const Sweep& sweep) {
     return mesh;
 }
 
-double ring_swelling(int segments) {
+double equal_area_scale(int segments) {
     const double angle = 2.0 * std::numbers::pi / segments;
     return std::sqrt(angle / std::sin(angle));
 }

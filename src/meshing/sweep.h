@@ -23,7 +23,7 @@ struct Sweep {
 SolidMesh swept(const TetMesh& model, const Sweep& sweep);
 
 /// A ring of so many straight segments encloses a circle's area if its corners are this many times
-/// as far out.
-double ring_swelling(int segments);
+/// as far out: sqrt(a / sin a), where a = 2 pi / segments.
+double equal_area_scale(int segments);
 
 }  // namespace choron

@@ -129,9 +129,9 @@ private:
         resize(model);
         TriMesh surface = outer_facets(model);
         drop_unused_vertices(surface);
-        const std::optional<Burial> burial = find_burial(surface);
-        if (burial && burial->share > kMuchBuried) return filled(surface);
-        if (burial && !options_.merges) Listener::warn(place_, burial->words<3>());
+        const std::optional<SelfIntersection> overlap = find_self_intersection(surface);
+        if (overlap && overlap->share > kLargeSelfIntersection) return filled(surface);
+        if (overlap && !options_.merges) Listener::warn(place_, overlap->message<3>());
         return model;
     }
 
