@@ -93,7 +93,7 @@ TEST_F(Caged, AStrokeRedoesOnlyTheCellsThatItEntersAndGivesTheCageOfAFreshStart)
         EXPECT_GE(2 * std::ranges::count_if(cells, is_shared), std::ssize(cells));
 
         const Grid own = grid.value_or(Grid());
-        const CutMesh fresh = cage_round(*fine, own, bin_by_cell(*fine, own)).cut_mesh;
+        const CutMesh fresh = build_cage(*fine, own, bin_by_cell(*fine, own)).cut_mesh;
         EXPECT_EQ(solid()->mesh.vertex_count(), fresh.mesh.vertex_count());
         EXPECT_EQ(solid()->fractions, fresh.fractions);
     }

@@ -4,7 +4,7 @@
 
 // Cuts double every element that they cross, so a fragment of a cell or two has hundreds of them,
 // and hardly a way to bend. It is simulated as one pentachoron instead: a cage under which it can
-// only move affinely. Its own mesh rides in that, and is still what is drawn and cut.
+// only move affinely. Its own mesh is embedded in that, and is still what is drawn and cut.
 
 namespace choron {
 

@@ -33,7 +33,7 @@ void reorder(Cage& cage, const std::vector<int>& order) {
 
 std::shared_ptr<const Solid> put_in_cage(std::shared_ptr<const Solid> fine, const Grid& grid,
                                          Body& body) {
-    Cage cage = cage_round(*fine, grid, bin_by_cell(*fine, grid));
+    Cage cage = build_cage(*fine, grid, bin_by_cell(*fine, grid));
     cage.cut_mesh.shift_ids(0, body.next_vertex_id);
     body.next_vertex_id += cage.cut_mesh.mesh.vertex_count();
     return std::make_shared<Solid>(
@@ -47,7 +47,7 @@ FragmentCages::FragmentCages(const Piece& old, Body& body)
         by_rest_point_.emplace(rest_point_of(*old.solid, vertex), vertex);
 }
 
-// A fine vertex rides on copies of what it rode on before.
+// A fine vertex is embedded in copies of the vertices that it was embedded in before.
 std::vector<int> FragmentCages::find_sources(const Cage& cage,
                                              std::span<const int> fine_sources) const {
     const Solid& old = *old_.solid;
@@ -98,7 +98,7 @@ FragmentCages::Fragment FragmentCages::cage(std::shared_ptr<const Solid> fine,
                                             std::span<const int> fine_sources) {
     const Solid::Detail& old = *old_.solid->detail;
     const Grid grid = old.grid.value_or(Grid());
-    Cage cage = cage_round(*fine, grid, bin_by_cell(*fine, grid, *old.solid, old.cells));
+    Cage cage = build_cage(*fine, grid, bin_by_cell(*fine, grid, *old.solid, old.cells));
     const std::vector<int> sources = find_sources(cage, fine_sources);
     for (int vertex = 0; vertex < std::ssize(sources); ++vertex) {
         Ancestry& own = cage.cut_mesh.ancestry[vertex] = old_.solid->ancestry[sources[vertex]];
@@ -117,7 +117,7 @@ FragmentCages::Fragment FragmentCages::cage(std::shared_ptr<const Solid> fine,
 NearestPoint locate_in(const Solid& solid, const Points& x, const Vec4& target) {
     NearestPoint found = locate(solid.finest(), solid.at_finest(x), target);
     if (!solid.detail || found.element < 0) return found;
-    found.point = carried({found.point.terms}, solid.detail->embedding);
+    found.point = in_cage({found.point.terms}, solid.detail->embedding);
     const int vertex = main_vertex({found.point.terms});
     found.element = 0;
     while (corner_of(solid.mesh.elements[found.element], vertex) < 0) ++found.element;

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "bodies/body.h"
 #include "geometry/nearest_point.h"
 
-// Pieces whose matter rides in a cage: see geometry/cage.h.
+// Pieces whose matter is embedded in a cage: see geometry/cage.h.
 
 namespace choron {
 

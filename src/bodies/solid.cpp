@@ -62,7 +62,7 @@ Solid::Solid(CutMesh cage, Detail fine)
       contact_scale(contact_scale_of(*this)),
       rest_bounds(finest().rest_bounds),
       ball(finest().ball) {
-    surface = carried(finest().surface, detail->embedding);
+    surface = in_cage(finest().surface, detail->embedding);
     for (int i = 0; i < surface.points.size() && is_affine(); ++i) {
         double sum = 0.0;
         for (const VertexWeight& term : surface.points[i].terms) sum += std::abs(term.weight);

@@ -13,7 +13,7 @@ namespace choron {
 /// The rest shape and topology of one connected piece, be it a sheet. It never changes, so states
 /// share it.
 struct Solid : CutMesh {
-    /// The fine matter that rides in a solid which is a cage.
+    /// The fine matter that is embedded in a solid which is a cage.
     struct Detail {
         std::shared_ptr<const Solid> solid;
         std::optional<Grid> grid;  ///< none if the cage is one pentachoron

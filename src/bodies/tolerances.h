@@ -157,7 +157,7 @@ inline constexpr double kMeshMargin = 0.1;
 /// Sheets keep this share of the margin clear, having no inside to tell a point's side by.
 inline constexpr double kSheetThickness = 0.5;
 
-/// A cut face has far more points than ways to move. Of those that ride mostly on one vertex,
+/// A cut face has far more points than ways to move. Of those that have one `main_vertex`,
 /// another gets a contact only if it is deeper than those that have one, by this share of a cell.
 inline constexpr double kDeeperBy = 1e-3;
 

@@ -17,7 +17,8 @@ inline constexpr double kLeastQuality = 0.1;
 
 /// A solid's mesh, and how it is to be simulated and shaded.
 struct BudgetedMesh {
-    /// Whether it is too fine or too poor for its budget, and must ride in a cage of that size.
+    /// Whether it is too fine or too poor for its budget, and must be embedded in a cage of that
+    /// size.
     bool needs_cage() const {
         return budget > 0 && (mesh.element_count() > kBudgetSlack * budget ||
                               worst_quality(mesh) < kLeastQuality);

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "base/disjoint_sets.h"
-#include "base/indices.h"
 #include "math/box.h"
 
 namespace choron {
@@ -191,6 +190,7 @@ private:
 
     /// A copy has a set of elements for each of its materials, which then act side by side.
     void add_elements(const CellCopy& copy) {
+        // A corner that is k moves from the first is on k! (4 - k)! of the 24 pentachora.
         constexpr std::array kPathsAtStep{24.0, 6.0, 4.0, 6.0, 24.0};
         const double cell_volume = grid_.spacing.prod();
         CutMesh& cut_mesh = cage_.cut_mesh;
@@ -215,9 +215,9 @@ private:
 
     const CutMesh& fine_;
     const Grid& grid_;
-    Points at_;
+    Points at_;  ///< the fine vertices, as `on_grid` has them
     std::vector<CellCopy> copies_;
-    std::vector<int> first_copy_of_vertex_;  ///< in the next
+    std::vector<int> first_copy_of_vertex_;  ///< in `copies_of_vertices_`
     std::vector<int> copies_of_vertices_;
     std::vector<Location> locations_;
     Cage cage_;
@@ -255,17 +255,17 @@ Grid grid_for(const SolidMesh& fine, int elements) {
     return grid_of(cells);
 }
 
-Cage cage_round(const CutMesh& fine, const Grid& grid, CageCells cells) {
+Cage build_cage(const CutMesh& fine, const Grid& grid, CageCells cells) {
     return CageBuilder(fine, grid).build(std::move(cells));
 }
 
-EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding) {
+EmbeddedPoint in_cage(EmbeddedView point, const Embedding& embedding) {
     EmbeddedPoint result;
-    for (const auto [rider, part] : point.terms) mix_in(result, part, embedding[rider]);
+    for (const auto [vertex, part] : point.terms) mix_in(result, part, embedding[vertex]);
     return result;
 }
 
-Surface carried(const Surface& fine, const Embedding& embedding) {
+Surface in_cage(const Surface& fine, const Embedding& embedding) {
     Surface result{{}, fine.tetrahedra, fine.sources};
     EmbeddedPoint point;
     for (int i = 0; i < fine.points.size(); ++i) {

@@ -4,7 +4,7 @@
 
 #include "geometry/cage_cells.h"
 
-// Matter that is too fine to simulate rides in a *cage*: the cells of a coarse grid that it
+// Matter that is too fine to simulate is embedded in a *cage*: the cells of a coarse grid that it
 // reaches. Cells hang together only where the matter in them does. So two legs move apart freely,
 // and after a cut through the fine matter, a new cage has the cut too.
 
@@ -14,7 +14,7 @@ struct Cage {
     /// It has the fine matter's mass and centre of mass, but no facets and no surface.
     CutMesh cut_mesh;
 
-    /// Where each of the fine matter's vertices rides.
+    /// Each of the fine matter's vertices, as a point of the cage.
     Embedding embedding;
 
     /// For each of the cage's vertices, a fine one that is near it through the matter.
@@ -26,12 +26,12 @@ struct Cage {
 /// A grid on which this mesh's cage has about so many elements.
 Grid grid_for(const SolidMesh& fine, int elements);
 
-Cage cage_round(const CutMesh& fine, const Grid& grid, CageCells cells);
+Cage build_cage(const CutMesh& fine, const Grid& grid, CageCells cells);
 
 /// A point of the fine matter, as one of the cage.
-EmbeddedPoint carried(EmbeddedView point, const Embedding& embedding);
+EmbeddedPoint in_cage(EmbeddedView point, const Embedding& embedding);
 
 /// The same for all the points of a surface.
-Surface carried(const Surface& fine, const Embedding& embedding);
+Surface in_cage(const Surface& fine, const Embedding& embedding);
 
 }  // namespace choron

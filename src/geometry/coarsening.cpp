@@ -14,6 +14,9 @@ constexpr double kLongestMergedEdge = 2.5;
 /// A vertex stays if it cannot merge into one of so many of its nearest neighbours.
 constexpr std::size_t kMostMergeTries = 6;
 
+/// Tetrahedra whose normals have a larger cosine than this lie in one face.
+constexpr double kSameFaceCosine = 0.9;
+
 class Coarsener {
 public:
     Coarsener(const SurfaceMesh& fine, Coarseness coarseness)
@@ -33,8 +36,8 @@ public:
     void try_to_remove(int vertex) {
         if (stars_[vertex].empty()) return;
         std::erase_if(stars_[vertex], [&](int t) { return is_gone_[t] != 0; });
-        find_neighbours(vertex);
-        for (const auto& [distance, other] : neighbours_) {
+        find_candidates(vertex);
+        for (const auto& [distance, other] : candidates_) {
             if (can_merge(vertex, other)) return merge(vertex, other);
         }
     }
@@ -60,21 +63,21 @@ private:
         return a == vertex || b == vertex || c == vertex || d == vertex;
     }
 
-    void find_neighbours(int vertex) {
+    void find_candidates(int vertex) {
+        candidates_.clear();
         neighbours_.clear();
-        around_.clear();
         seen_from_[vertex] = vertex;
         for (const int t : stars_[vertex]) {
             for (const int other : tetrahedra_[t]) {
                 if (std::exchange(seen_from_[other], vertex) == vertex) continue;
-                around_.push_back(other);
+                neighbours_.push_back(other);
                 const double distance = (x_.col(other) - x_.col(vertex)).squaredNorm();
                 if (distance < std::pow(coarseness_.spacing, 2))
-                    neighbours_.emplace_back(distance, other);
+                    candidates_.emplace_back(distance, other);
             }
         }
-        std::ranges::sort(neighbours_);
-        neighbours_.resize(std::min(neighbours_.size(), kMostMergeTries));
+        std::ranges::sort(candidates_);
+        candidates_.resize(std::min(candidates_.size(), kMostMergeTries));
     }
 
     /// The other must be in each face that the vertex is in, or else one lip of a slit could be
@@ -84,13 +87,15 @@ private:
         const auto is_far = [&](int i) {
             return (x_.col(i) - x_.col(other)).squaredNorm() > longest;
         };
-        if (std::ranges::any_of(around_, is_far)) return false;
+        if (std::ranges::any_of(neighbours_, is_far)) return false;
 
         std::vector<int>& star = stars_[vertex];
         const auto growing = std::ranges::partition(star, [&](int t) { return has(t, other); });
         const std::span vanishing(star.begin(), growing.begin());
         return std::ranges::all_of(growing, [&](int t) {
-            const auto is_alike = [&](int s) { return normals_.col(s).dot(normals_.col(t)) > 0.9; };
+            const auto is_alike = [&](int s) {
+                return normals_.col(s).dot(normals_.col(t)) > kSameFaceCosine;
+            };
             return can_grow(t, vertex, other) && std::ranges::any_of(vanishing, is_alike);
         });
     }
@@ -122,10 +127,11 @@ private:
     std::vector<char> is_gone_;
     std::vector<std::vector<int>> stars_;  ///< the tetrahedra round each vertex
 
-    std::vector<int> seen_from_;  ///< the last vertex to have each as a neighbour
-    std::vector<int> around_;     ///< all neighbours of one vertex
-    std::vector<std::pair<double, int>>
-        neighbours_;  ///< those to try, with their squared distances
+    std::vector<int> seen_from_;   ///< the last vertex to have each as a neighbour
+    std::vector<int> neighbours_;  ///< all neighbours of one vertex
+
+    /// Those to try, with their squared distances.
+    std::vector<std::pair<double, int>> candidates_;
 };
 
 }  // namespace

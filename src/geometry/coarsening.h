@@ -27,7 +27,7 @@ inline double thickness(const Points& x, const Tetrahedron& corners, const Vec4&
     return heights.maxCoeff() - heights.minCoeff();
 }
 
-/// Merges vertices into their neighbours where the surface is flat, or along a straight
+/// Collapses edges, each into one of its ends, where the surface is flat, or along a straight
 /// crease. The two lips of a slit stay apart.
 CoarseSurface coarsened(const SurfaceMesh& fine, Coarseness coarseness);
 

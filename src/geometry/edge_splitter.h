@@ -76,7 +76,7 @@ public:
 
     Points x;  ///< with spare columns at the end
     std::vector<Simplex<N>> elements;
-    std::vector<int> roots;               ///< for each element, the first one that it is part of
+    std::vector<int> roots;               ///< for each element, the original one that it is part of
     std::vector<std::vector<int>> stars;  ///< the elements round each vertex
 };
 

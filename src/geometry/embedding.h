@@ -46,7 +46,7 @@ inline void mix_in(EmbeddedPoint& embedded, double part, EmbeddedView other) {
     }
 }
 
-/// The vertex that the point rides on most.
+/// The vertex with the largest weight.
 inline int main_vertex(EmbeddedView point) {
     return std::ranges::max(point.terms, {}, &VertexWeight::weight).vertex;
 }

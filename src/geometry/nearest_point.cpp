@@ -13,10 +13,10 @@ using Weights = Eigen::Matrix<double, N, 1>;
 /// Projects onto the simplex's span. If that falls outside, the nearest point is on one of the
 /// facets that face it.
 template <std::size_t N>
-Weights<N> approach(const Eigen::Matrix<double, 4, N>& corners, const Vec4& target) {
+Weights<N> closest_weights(const Eigen::Matrix<double, 4, N>& corners, const Vec4& target) {
     Weights<N> weights = Weights<N>::Ones();
     if constexpr (N > 1) {
-        // A trace on the diagonal gives a flat direction the weight 0.
+        // Regularising the diagonal gives a flat direction the weight 0.
         const Eigen::Matrix<double, 4, N - 1> edges =
             corners.template rightCols<N - 1>().colwise() - corners.col(0);
         Eigen::Matrix<double, N - 1, N - 1> gram = edges.transpose() * edges;
@@ -39,7 +39,7 @@ Weights<N> approach(const Eigen::Matrix<double, 4, N>& corners, const Vec4& targ
             for (std::size_t i = 0; i + 1 < N; ++i)
                 others[i] = static_cast<int>(i < corner ? i : i + 1);
             Weights<N> own = Weights<N>::Zero();
-            own(others) = approach<N - 1>(corners(Eigen::all, others), target);
+            own(others) = closest_weights<N - 1>(corners(Eigen::all, others), target);
             const double distance = (corners * own - target).squaredNorm();
             if (distance >= least) continue;
             least = distance;
@@ -68,7 +68,7 @@ NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& eleme
             continue;
 
         const Eigen::Matrix<double, 4, N> corners = x(Eigen::all, elements[e]);
-        const Weights<N> weights = approach<N>(corners, target);
+        const Weights<N> weights = closest_weights<N>(corners, target);
         const double distance = (corners * weights - target).norm();
         if (distance >= best.distance) continue;
         best = {.element = e, .distance = distance};
@@ -80,7 +80,7 @@ NearestPoint nearest_point(const Points& x, const std::vector<Simplex<N>>& eleme
 }
 
 Vec4 nearest_weights(const Mat4& corners, const Vec4& target) {
-    return approach<4>(corners, target);
+    return closest_weights<4>(corners, target);
 }
 
 double distance_to(const Points& x, const Tetrahedron& tetrahedron, const Vec4& target) {

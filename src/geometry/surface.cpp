@@ -6,6 +6,12 @@
 #include "geometry/adjacency.h"
 
 namespace choron {
+namespace {
+
+/// The face of one cut creases only where the cosine of its normals is less than this.
+constexpr double kCutCreaseCosine = 0.3;
+
+}  // namespace
 
 Surface boundary(const SolidMesh& mesh) {
     return boundary(mesh, find_neighbours(mesh.elements));
@@ -37,7 +43,7 @@ Creases::Creases(const SurfaceMesh& surface, double crease_angle, std::span<cons
 
 bool Creases::divide(int a, int b) const {
     if (!cuts_.empty() && cuts_[a] != cuts_[b]) return true;
-    return cosine(a, b) < (cuts_.empty() || cuts_[a] == 0 ? least_cosine_ : 0.3);
+    return cosine(a, b) < (cuts_.empty() || cuts_[a] == 0 ? least_cosine_ : kCutCreaseCosine);
 }
 
 SmoothPatches split_at_creases(const SurfaceMesh& surface, double crease_angle,

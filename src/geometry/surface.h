@@ -9,7 +9,7 @@
 namespace choron {
 
 /// What is drawn, picked, collided and measured of a solid: outward tetrahedra whose vertices
-/// ride on the simulated mesh, and need not be vertices of it.
+/// are embedded in the simulated mesh, and need not be vertices of it.
 struct Surface {
     Embedding points;
     std::vector<Tetrahedron> tetrahedra;

@@ -20,7 +20,9 @@ struct TriangleMesh {
 /// encloses nothing is dropped: triangles with a repeated corner, and pairs that lie back to back.
 TriangleMesh weld(std::span<const Vec3> corners);
 
+/// The sum of the signed cones over its triangles.
 double volume(const TriangleMesh& mesh);
+
 /// The same, without the connected parts that are open, such as the slice of a sheet.
 double enclosed_volume(const TriangleMesh& mesh);
 

@@ -9,7 +9,7 @@ namespace choron {
 /// The least spin whose `exp_rotation` is this.
 Bivector log_rotation(const Mat4& rotation);
 
-/// A fraction of the shortest way, at a steady spin.
+/// from exp(fraction log(from^T to)): a fraction of the shortest way, at a steady spin.
 Mat4 rotation_between(const Mat4& from, const Mat4& to, double fraction);
 
 /// The nearest of the 192 rotations that take axes to axes.

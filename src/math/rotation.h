@@ -13,7 +13,7 @@ Mat4 plane_rotation(Plane plane, double angle);
 /// multiple of -I, so each has the exponential cos(a) I + sin(a) W / a.
 Mat4 exp_rotation(const Bivector& spin);
 
-/// A rotation again, for one that rounding has spoiled: one Newton step towards its polar factor.
+/// Mends a rotation that rounding has spoiled, by one Newton-Schulz step towards its polar factor.
 inline Mat4 orthonormalised(const Mat4& R) {
     return R * (1.5 * Mat4::Identity() - 0.5 * R.transpose() * R);
 }

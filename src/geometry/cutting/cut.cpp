@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <utility>
 
 #include "base/indices.h"
@@ -52,7 +53,8 @@ private:
         std::vector<int> within;
     };
 
-    /// The lips of an old gash share their faces, but have levels of their own.
+    /// Whether all copies of a vertex have one level. The lips of an old gash share their faces,
+    /// but may have levels of their own, and then a memo by face would be wrong.
     bool twins_agree() const {
         std::vector<std::pair<int, double>> levels;
         std::vector<bool> is_listed(cut_mesh_.ancestry.size());
@@ -143,6 +145,7 @@ private:
         share_out(e, copy, is_lower_simpler ? other : simpler, is_lower_simpler ? simpler : other);
     }
 
+    /// `CellFraction::corners` of the cell with these facets, times the number of corners.
     Vec5 moments(int e, const Chain& facets) const {
         Vec5 sum = Vec5::Zero();
         for (const InnerSimplex& simplex : triangulate_cell(cut_mesh_, e, facets)) {

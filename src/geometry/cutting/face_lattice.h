@@ -44,7 +44,8 @@ struct Level {
             Face face = 0;
             unsigned reached = 0;
         };
-        std::vector<Entry> entries;  ///< a face's place is its number, modulo their power of two
+        std::vector<Entry>
+            entries;  ///< a face's place is its number, modulo their count, a power of two
     };
     Memo* memo = nullptr;
 
@@ -148,6 +149,7 @@ private:
         }
     }
 
+    /// The pulling triangulation: the cone from the oldest point over the sides that lack it.
     template <class Visit>
     void pull(Face whole, int depth, Tetrahedron& points, Visit& visit) const {
         for_each_part(whole, [&](Face face) {

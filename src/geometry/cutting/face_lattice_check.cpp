@@ -1,6 +1,7 @@
 // Whether a lattice that has been read from a file can be used.
 
 #include <algorithm>
+#include <utility>
 
 #include "geometry/cutting/face_lattice.h"
 

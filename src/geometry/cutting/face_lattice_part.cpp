@@ -21,8 +21,8 @@ public:
         return (std::exchange(words_[item / 64], words_[item / 64] | bit) & bit) == 0;
     }
 
-    /// Call it once all are in.
-    void count() {
+    /// Call it once all are in, and before `rank`.
+    void finish() {
         for (int sum = 0; const std::uint64_t word : words_)
             before_.push_back(std::exchange(sum, sum + std::popcount(word)));
     }
@@ -76,8 +76,8 @@ FaceLattice FaceLattice::part(std::span<Face> faces, std::span<const int> origin
     };
     for (const Face face : faces) keep(keep, face);
     for (const auto& [corners, face] : simplices) keep(keep, face);
-    kept_faces.count();
-    kept_points.count();
+    kept_faces.finish();
+    kept_points.finish();
 
     const auto renumbered = [&](Face face) {
         return face == 0 ? 0 : sign(face) * (kept_faces.rank(std::abs(face) - 1) + 1);

@@ -19,7 +19,7 @@ struct OneRing {
     std::vector<char> shared_corners;  ///< for each element, how many it has with the crossed ones
     std::vector<int> elements;         ///< those that have any
     std::vector<int> facets;           ///< those whose inner element has any
-    int known_facets = 0;
+    int known_facets = 0;              ///< how many the mesh had when it was last looked at
 };
 
 }  // namespace choron
