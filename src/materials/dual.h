@@ -28,6 +28,7 @@ inline double step(double x) {
     return x > 0.0 ? 1.0 : 0.0;
 }
 
+/// Of a SIMD number: in any lane.
 inline bool is_ever_below(double x, double bound) {
     return x < bound;
 }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
+
 #include "materials/moduli.h"
 #include "math/types.h"
 
 namespace choron {
 
-/// An energy per unit rest 4-volume, and its derivative by the deformation gradient.
+/// An energy per unit rest 4-volume, and its derivative by the deformation gradient: the first
+/// Piola-Kirchhoff stress. Both are in J/m^4.
 struct Response {
     double energy;
     Mat4 stress;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "materials/models/arap.h"
 #include "materials/models/hill.h"
 #include "materials/models/mooney_rivlin.h"

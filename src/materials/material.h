@@ -104,8 +104,8 @@ struct Material {
     /// It tears where it is stretched to this many times its rest length.
     double tear_stretch = std::numeric_limits<double>::infinity();
 
-    /// In simple tension it flows once it is strained so far, and for each unit of strain that it
-    /// has flowed, so much further.
+    /// In simple tension it flows once it is strained so far, and that limit rises by `hardening`
+    /// for each unit of strain that it has flowed.
     double yield_strain = std::numeric_limits<double>::infinity();
     double hardening = 0.0;
 
@@ -126,7 +126,7 @@ struct Material {
     /// The Poisson's ratio that it really has. ARAP never narrows.
     double lateral_contraction() const { return model == Model::kArap ? 0.0 : poisson; }
 
-    /// Lame's parameters in 4D.
+    /// Lame's parameters. In 4D lambda = 2 mu nu / (1 - 3 nu), where 3D has 1 - 2 nu.
     double mu() const { return young / (2.0 * (1.0 + lateral_contraction())); }
     double lambda() const {
         return 2.0 * mu() * lateral_contraction() / (1.0 - 3.0 * lateral_contraction());

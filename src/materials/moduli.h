@@ -11,13 +11,13 @@ struct Moduli {
         : model(material.model),
           mu(material.mu()),
           lambda(material.lambda()),
-          more(material.parameters),
+          parameters(material.parameters),
           splines(model == Model::kSpline ? ValanisLandel(material) : ValanisLandel()) {}
 
     Model model;
     double mu;
     double lambda;
-    ModelParameters more;
+    ModelParameters parameters;
     ValanisLandel splines;
 };
 

@@ -15,10 +15,10 @@ constexpr double kLambdaTolerance = 0.01;
 
 /// What a material's points give at small strain, before they are scaled.
 struct SplineModuli {
-    explicit SplineModuli(const ModelParameters& more)
-        : two_mu(Spline(more.f).slope(1.0)), lambda_of_h(Spline(more.h).slope(1.0)) {
-        if (more.g.empty()) return;
-        const Spline g(more.g);
+    explicit SplineModuli(const ModelParameters& parameters)
+        : two_mu(Spline(parameters.f).slope(1.0)), lambda_of_h(Spline(parameters.h).slope(1.0)) {
+        if (parameters.g.empty()) return;
+        const Spline g(parameters.g);
         g_at_rest = g(1.0);
         two_mu += 2.0 * g.slope(1.0) - g_at_rest;
         lambda_of_g = g.slope(1.0) + g_at_rest;
@@ -85,14 +85,14 @@ SplinePoints sampled(const Curve& curve, double most, int count, double unit) {
 }  // namespace
 
 ValanisLandel::ValanisLandel(const Material& material) {
-    const ModelParameters& more = material.parameters;
-    const SplineModuli own(more);
+    const ModelParameters& parameters = material.parameters;
+    const SplineModuli own(parameters);
     const double scale = 2.0 * material.mu() / own.two_mu;
     const double lambda_left =
         std::max(material.lambda() - scale * own.lambda_of_g, std::min(0.0, material.lambda()));
-    f = scaled(more.f, -3.0 * own.g_at_rest, scale);
-    if (!more.g.empty()) g = scaled(more.g, own.g_at_rest, scale);
-    h = scaled(more.h, 0.0, lambda_left / own.lambda_of_h);
+    f = scaled(parameters.f, -3.0 * own.g_at_rest, scale);
+    if (!parameters.g.empty()) g = scaled(parameters.g, own.g_at_rest, scale);
+    h = scaled(parameters.h, 0.0, lambda_left / own.lambda_of_h);
 }
 
 std::optional<std::string> spline_fault(const Material& material) {

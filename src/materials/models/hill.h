@@ -26,9 +26,9 @@ auto hencky(const auto& s, const Moduli& m) {
     return hooke(s, m, [](auto x) { return log(x); });
 }
 
-/// f = (s^a - 1) / a. With a = 0, 1 and 2 it gives the three above.
+/// f = (s^a - 1) / a. With a = 0, 1 and 2 it gives Hencky, corotational and StVK.
 auto seth_hill(const auto& s, const Moduli& m) {
-    return hooke(s, m, [a = m.more.exponent](auto x) {
+    return hooke(s, m, [a = m.parameters.exponent](auto x) {
         const auto log_x = log(x);
         return std::abs(a) < 1e-6 ? log_x : 1.0 / a * (exp(a * log_x) - 1.0);
     });
@@ -37,7 +37,7 @@ auto seth_hill(const auto& s, const Moduli& m) {
 /// Three more strains, each half of y - 1/y: with y = s; with y = s^2, halved again; and with
 /// y = exp(s - 1), which gives sinh(s - 1).
 auto hill(const auto& s, const Moduli& m) {
-    return hooke(s, m, [measure = m.more.strain](auto y) {
+    return hooke(s, m, [measure = m.parameters.strain](auto y) {
         const bool is_square = measure == StrainMeasure::kBalancedSquare;
         if (is_square) y = square(y);
         if (measure == StrainMeasure::kSinh) y = exp(y - 1.0);

@@ -21,7 +21,7 @@ auto neo_hookean_ogden(const auto& s, const Moduli& m) {
 /// stretches.
 auto sts(const auto& s, const Moduli& m) {
     const auto quartic = s.sum([](auto x) { return square(square(square(x) - 1.0)); });
-    return neo_hookean(s, m) + m.more.stiffening * m.mu / 8.0 * quartic;
+    return neo_hookean(s, m) + m.parameters.stiffening * m.mu / 8.0 * quartic;
 }
 
 }  // namespace choron::models

@@ -11,10 +11,10 @@ auto ogden(const auto& s, const Moduli& m) {
     const auto logs = s.map([](auto x) { return log(x); });
     const auto log_J = logs.sum();
     double weights = 0.0;
-    for (const auto& term : m.more.terms) weights += term.weight;
+    for (const auto& term : m.parameters.terms) weights += term.weight;
 
     auto energy = m.lambda / 2.0 * square(log_J);
-    for (const auto& term : m.more.terms) {
+    for (const auto& term : m.parameters.terms) {
         const double a = term.exponent;
         const double mu_p = 2.0 * m.mu * term.weight / (weights * a);
         energy = energy + mu_p / a * logs.sum([&](auto t) { return exp(a * t) - 1.0 - a * t; });
