@@ -52,7 +52,7 @@ struct Scalpel {
     std::vector<Vec4> path;  ///< at least two points, and no two in a row the same
     int steps = 60;
     double radius = std::numeric_limits<double>::infinity();
-    double part = 0.0;
+    double part = 0.0;  ///< the relative speed that is given to pieces that come apart
     int steps_taken = 0;
 };
 

@@ -10,10 +10,10 @@
 namespace choron {
 namespace {
 
-/// How far a hand reaches round the point that it holds, in breadths of the piece. A sheet is only
+/// The radius of a hand's grip, in breadths of the piece. A sheet is only
 /// pinched.
-constexpr double kReach = 0.9;
-constexpr double kSheetReach = 0.25;
+constexpr double kGrabRadius = 0.9;
+constexpr double kSheetGrabRadius = 0.25;
 
 Mat4 attitude_of(const Piece& piece, const std::vector<Material>& materials) {
     if (piece.pose) return piece.pose->rotation;
@@ -23,43 +23,43 @@ Mat4 attitude_of(const Piece& piece, const std::vector<Material>& materials) {
 }  // namespace
 
 std::optional<Grab> Grab::take_nearest(std::span<const Body> bodies, const Vec4& point) {
-    const Body* holder = nullptr;
+    const Body* owner = nullptr;
     Foothold held;
     for (const Body& body : bodies) {
         if (body.kind == Kind::kStatic) continue;
         Foothold own = nearest_now(body.pieces, point, held.nearest.distance);
         if (own.piece == nullptr) continue;
         held = std::move(own);
-        holder = &body;
+        owner = &body;
     }
-    if (holder == nullptr) return std::nullopt;
-    return take(*holder, {held.piece, 1}, held.rest_point());
+    if (owner == nullptr) return std::nullopt;
+    return take(*owner, {held.piece, 1}, held.rest_point());
 }
 
 double Grab::take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials) {
     const Foothold held = nearest_at_rest(pieces, rest_point);
     if (held.piece == nullptr) return held.nearest.distance;
     const Solid& solid = *held.piece->solid;
-    const double reach = (solid.is_sheet() ? kSheetReach : kReach) * breadth_of(solid);
+    const double radius = (solid.is_sheet() ? kSheetGrabRadius : kGrabRadius) * breadth_of(solid);
     piece = held.piece->id;
     rest_point = held.rest_point();
     weights =
-        Grip::round(held.nearest, reach, solid, lumped_masses(solid, materials)).point(rest_point);
+        Grip::round(held.nearest, radius, solid, lumped_masses(solid, materials)).point(rest_point);
     return held.nearest.distance;
 }
 
-void Grab::turn(const Body& holder, const Mat4& rotation) {
-    const Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
-    if (!attitude) attitude = attitude_of(held, holder.materials);
+void Grab::turn(const Body& owner, const Mat4& rotation) {
+    const Piece& held = *std::ranges::find(owner.pieces, piece, &Piece::id);
+    if (!attitude) attitude = attitude_of(held, owner.materials);
     attitude = rotation * *attitude;
 }
 
-void Grab::twist(Body& holder, double time_step) const {
+void Grab::twist(Body& owner, double time_step) const {
     if (!attitude) return;
     constexpr double kRate = 15.0;  // at which the lag shrinks, in 1/s
-    Piece& held = *std::ranges::find(holder.pieces, piece, &Piece::id);
+    Piece& held = *std::ranges::find(owner.pieces, piece, &Piece::id);
     const Bivector lag =
-        wedge(Mat4(*attitude * attitude_of(held, holder.materials).transpose())) / 2.0;
+        wedge(Mat4(*attitude * attitude_of(held, owner.materials).transpose())) / 2.0;
     const Bivector spin = std::min(kRate, 0.5 / time_step) * lag;
     if (held.pose) {
         held.pose = held.pose->about(rest_point);
@@ -67,7 +67,7 @@ void Grab::twist(Body& holder, double time_step) const {
         return;
     }
 
-    const Eigen::VectorXd masses = lumped_masses(*held.solid, holder.materials);
+    const Eigen::VectorXd masses = lumped_masses(*held.solid, owner.materials);
     const RigidModes modes(held.x, masses);
     Vec10 kick = Vec10::Zero();
     kick.tail<6>() =

@@ -40,10 +40,10 @@ struct Grab {
     }
 
     /// Adds a rotation, in the world's axes, to the attitude.
-    void turn(const Body& holder, const Mat4& rotation);
+    void turn(const Body& owner, const Mat4& rotation);
 
     /// Spins the piece about the hand towards the attitude, if there is one. Call it once a step.
-    void twist(Body& holder, double time_step) const;
+    void twist(Body& owner, double time_step) const;
 
     /// Moves the hand one step along the straight line to its goal.
     void advance() {

@@ -43,13 +43,13 @@ Vec5 basis(const Grip& grip, const Vec4& rest) {
 
 }  // namespace
 
-Grip Grip::round(const NearestPoint& held, double least_reach, const Solid& solid,
+Grip Grip::round(const NearestPoint& held, double least_radius, const Solid& solid,
                  const Eigen::VectorXd& masses) {
     const Points& rest = solid.mesh.vertices;
     Grip grip{.centre = held.point.at(rest)};
     const Eigen::VectorXd distances = (rest.colwise() - grip.centre).colwise().norm();
     grip.reach =
-        std::max(least_reach, 1.25 * distances(solid.mesh.elements[held.element]).maxCoeff());
+        std::max(least_radius, 1.25 * distances(solid.mesh.elements[held.element]).maxCoeff());
 
     Mat5 moments = Mat5::Zero();
     const double heaviest = masses.maxCoeff();

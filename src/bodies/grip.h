@@ -13,10 +13,16 @@ namespace choron {
 ///
 /// In 4D a pull on one point lifts no body: it draws out a needle, which only grows longer on a
 /// finer mesh. So a point is written as a weighted mean of all the vertices within reach, by
-/// moving least squares. Under any affine motion, that mean is exactly the point.
+/// moving least squares. Under any affine motion, that mean is exactly the point. Vertex i has the
+/// weight
+///
+///     w_i p(X_i)^T M^-1 p(X),    with    M = sum of w_j p(X_j) p(X_j)^T,
+///
+/// for the rest point X, where p(X) = (1, (X - centre) / reach), and w_i = m_i (1 - r_i^2)^2 at r_i
+/// reaches from the centre.
 struct Grip {
     /// It reaches at least so far, and takes in the whole element that holds the point.
-    static Grip round(const NearestPoint& held, double least_reach, const Solid& solid,
+    static Grip round(const NearestPoint& held, double least_radius, const Solid& solid,
                       const Eigen::VectorXd& masses);
 
     /// A point at rest, which may lie outside the grip.
@@ -28,8 +34,9 @@ struct Grip {
     Vec4 centre;
     double reach = 0.0;
     std::vector<int> vertices;
-    std::vector<Vec5>
-        shapes;  ///< each one's weight at the centre, and its gradient times the reach
+
+    /// Each one's weight at the centre, and its gradient times the reach.
+    std::vector<Vec5> shapes;
 };
 
 /// The edge of a tesseract with its volume, or of a cube if it is a sheet.

@@ -9,8 +9,8 @@
 namespace choron {
 namespace {
 
-/// How far a joint reaches into a soft piece, in breadths of that.
-constexpr double kJointReach = 0.35;
+/// The radius of a joint's grip on a soft piece, in breadths of that.
+constexpr double kJointGripRadius = 0.35;
 
 /// Matter that is no further off than this share of a cell is still there. A curved shape's mesh
 /// falls short of it by as much.
@@ -27,8 +27,9 @@ void take_hold(JointEnd& end, const Foothold& held, const Body& body) {
     end.solid = held.piece->solid;
     end.grip = nullptr;
     if (body.kind != Kind::kSoft) return;
-    end.grip = std::make_shared<Grip>(Grip::round(held.nearest, kJointReach * breadth_of(solid),
-                                                  solid, lumped_masses(solid, body.materials)));
+    end.grip =
+        std::make_shared<Grip>(Grip::round(held.nearest, kJointGripRadius * breadth_of(solid),
+                                           solid, lumped_masses(solid, body.materials)));
 }
 
 /// Returns whether it has a hold. A point in the face of a cut stays with the piece that had it.
@@ -47,7 +48,7 @@ bool find_again(JointEnd& end, const Body* body) {
 }
 
 /// A grip that is flat or inside out has no axes of its own.
-Mat4 sound_gradient(const Grip& grip, const Points& x) {
+Mat4 invertible_gradient(const Grip& grip, const Points& x) {
     const Mat4 F = grip.gradient(x);
     return F.determinant() > 0.05 ? F : nearest_rotation(F);
 }
@@ -59,7 +60,7 @@ JointFrame JointEnd::frame_in(const RigidPose& pose) const {
 }
 
 JointFrame JointEnd::frame_in(const Points& x) const {
-    return {sound_gradient(*grip, x) * rest.axes, grip->point(rest.origin).at(x)};
+    return {invertible_gradient(*grip, x) * rest.axes, grip->point(rest.origin).at(x)};
 }
 
 std::optional<JointEnd> end_on(const Body& body, const JointFrame& frame) {
@@ -72,7 +73,7 @@ std::optional<JointEnd> end_on(const Body& body, const JointFrame& frame) {
                     pose->frame().inverse() * frame.origin};
         return end;
     }
-    const Mat4 inverse = sound_gradient(*end.grip, held.piece->x).inverse();
+    const Mat4 inverse = invertible_gradient(*end.grip, held.piece->x).inverse();
     end.rest = {inverse * frame.axes, end.foothold};
     if (!end.solid->is_sheet())
         end.rest.origin += inverse * (frame.origin - end.frame_in(held.piece->x).origin);

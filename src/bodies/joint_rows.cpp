@@ -17,32 +17,32 @@ JointRow strand_row(const Joint& joint, const JointFrames& frames) {
             (joint.length - span.norm()) * normal};
 }
 
-/// Makes rows at points of the rider.
+/// Makes rows at points of the follower.
 class Guide {
 public:
-    Guide(const JointFrames& frames, int rider)
-        : frames_(frames), rider_(rider), inverse_(frames[1 - rider].axes.inverse()) {}
+    Guide(const JointFrames& frames, int follower)
+        : frames_(frames), follower_(follower), inverse_(frames[1 - follower].axes.inverse()) {}
 
     JointRow row(JointRow::Law law, const Vec4& point, const Vec4& normal, double error) const {
         JointRow row{law, {point, point}, normal, error * normal};
-        row.locals[1 - rider_] = coordinates_of(point);
+        row.locals[1 - follower_] = coordinates_of(point);
         return row;
     }
 
     /// Keeps one of the point's coordinates in the guide at zero.
     JointRow lock(const Vec4& point, int axis) const {
-        const Vec4 gradient = (rider_ == 0 ? 1.0 : -1.0) * inverse_.row(axis);
+        const Vec4 gradient = (follower_ == 0 ? 1.0 : -1.0) * inverse_.row(axis);
         return row(JointRow::kLock, point, gradient.normalized(),
                    coordinates_of(point)[axis] / gradient.norm());
     }
 
 private:
     Vec4 coordinates_of(const Vec4& point) const {
-        return inverse_ * (frames_[rider_] * point - frames_[1 - rider_].origin);
+        return inverse_ * (frames_[follower_] * point - frames_[1 - follower_].origin);
     }
 
     const JointFrames& frames_;
-    int rider_;
+    int follower_;
     Mat4 inverse_;
 };
 
@@ -59,10 +59,10 @@ bool is_free_plane(JointType type, Plane plane) {
     }
 }
 
-std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int rider) {
+std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int follower) {
     if (joint.is_strand()) return {strand_row(joint, frames)};
     const bool slides = joint.type == JointType::kSlider;
-    const Guide guide(frames, rider);
+    const Guide guide(frames, follower);
     std::vector<JointRow> rows;
     if (slides) {
         for (const int axis : {1, 2, 3}) rows.push_back(guide.lock(Vec4::Zero(), axis));
@@ -80,8 +80,8 @@ std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int
 
     const Vec4 point = (slides ? 0.0 : joint.lever) * Vec4::UnitX();
     const Vec4 onwards =
-        (slides ? frames[1 - rider].axes.col(0) : frames[rider].axes.col(1)).normalized();
-    const double scale = slides ? 1.0 : (frames[rider].axes * point).norm();
+        (slides ? frames[1 - follower].axes.col(0) : frames[follower].axes.col(1)).normalized();
+    const double scale = slides ? 1.0 : (frames[follower].axes * point).norm();
     if (joint.limits) {
         const auto [lower, upper] = *joint.limits;
         const double travel = travel_in(joint, frames);

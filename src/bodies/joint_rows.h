@@ -29,9 +29,9 @@ struct JointRow {
     double scale = 1.0;  ///< of a motor: the length by which a unit of travel moves its points
 };
 
-/// A joint always has the same rows in the same order. Their points are near the end `rider`, and
-/// the other end guides them.
-std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int rider);
+/// A joint always has the same rows in the same order. Their points are near the end `follower`,
+/// and the other end guides them.
+std::vector<JointRow> rows_of(const Joint& joint, const JointFrames& frames, int follower);
 
 bool is_free_plane(JointType type, Plane plane);
 

@@ -18,7 +18,7 @@ constexpr double kFarthestFlow = 26.0;
 /// An element with less than this share of its volume has no strain worth keeping.
 constexpr double kLeastVolume = 0.05;
 
-Mat4 keeping_volume(const Mat4& F) {
+Mat4 isochoric(const Mat4& F) {
     return F / std::sqrt(std::sqrt(F.determinant()));
 }
 
@@ -29,8 +29,8 @@ Mat4 deviator(const Mat4& S) {
 // In simple tension e, the deviator of the strain has the norm sqrt(3/4) (1 + poisson) e, and flow
 // that keeps volume has sqrt(4/3) e. Cayley's transform stands for the logarithm and the
 // exponential.
-std::optional<PlasticStrain> returned(const PlasticStrain& old, const Mat4& Fe,
-                                      const Material& material) {
+std::optional<PlasticStrain> radial_return(const PlasticStrain& old, const Mat4& Fe,
+                                           const Material& material) {
     const double scale = std::sqrt(0.75) * (1.0 + material.lateral_contraction());
     const double limit =
         scale * (std::log1p(material.yield_strain) + material.hardening * old.accumulated);
@@ -40,16 +40,15 @@ std::optional<PlasticStrain> returned(const PlasticStrain& old, const Mat4& Fe,
         return std::nullopt;
 
     const Mat4 I = Mat4::Identity();
-    const Mat4 shape = keeping_volume(C);
+    const Mat4 shape = isochoric(C);
     const Mat4 strain = deviator((shape - I) * (shape + I).inverse());
-    const double more =
+    const double increment =
         (strain.norm() - limit) / (std::sqrt(4.0 / 3.0) + scale * material.hardening);
-    if (!(more > 1e-4 * limit)) return std::nullopt;
-    const Mat4 half = 0.5 * std::sqrt(4.0 / 3.0) * more * strain.normalized();
-    const Mat4 inverse =
-        keeping_volume(old.inverse.cast<double>() * (I - half) * (I + half).inverse());
+    if (!(increment > 1e-4 * limit)) return std::nullopt;
+    const Mat4 half = 0.5 * std::sqrt(4.0 / 3.0) * increment * strain.normalized();
+    const Mat4 inverse = isochoric(old.inverse.cast<double>() * (I - half) * (I + half).inverse());
     if (!(inverse.squaredNorm() < kFarthestFlow)) return std::nullopt;
-    return PlasticStrain{inverse.cast<float>(), old.accumulated + static_cast<float>(more)};
+    return PlasticStrain{inverse.cast<float>(), old.accumulated + static_cast<float>(increment)};
 }
 
 }  // namespace
@@ -64,7 +63,7 @@ void flow(Piece& piece, const std::vector<Material>& materials) {
         const Mat4 Fe = edge_matrix(piece.x, solid.mesh.elements[e]) *
                         elastic_inverse_edges(solid, piece.plastic, e);
         const auto own =
-            returned(piece.plastic ? (*piece.plastic)[e] : PlasticStrain(), Fe, material);
+            radial_return(piece.plastic ? (*piece.plastic)[e] : PlasticStrain(), Fe, material);
         if (!own) continue;
         if (next.empty())
             next = piece.plastic ? *piece.plastic : std::vector<PlasticStrain>(solid.tags.size());
@@ -120,7 +119,7 @@ PlasticStrains mean_plastic(const Solid& old, const PlasticStrains& plastic, con
     for (const auto& [material, sum] : sums) {
         if (!(sum.volume > 0.0)) continue;
         const Mat4 root = Mat4(sum.squares / sum.volume).llt().matrixL();
-        means[material] = {keeping_volume(root).cast<float>(),
+        means[material] = {isochoric(root).cast<float>(),
                            static_cast<float>(sum.accumulated / sum.volume)};
     }
     std::vector<PlasticStrain> strains;

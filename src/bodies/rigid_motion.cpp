@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "linalg/point_sums.h"
 #include "math/decompositions.h"
 #include "math/rotation.h"
 

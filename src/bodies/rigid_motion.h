@@ -20,7 +20,7 @@ inline Vec10 wrench(const Vec4& arm, const Vec4& force) {
 }
 
 /// The inverse of the rigid mass matrix, given the mass and its second moment about the centre.
-/// A body that has been crushed flat has no inertia in some planes, and is given a trace of it.
+/// A body that has been crushed flat has no inertia in some planes, and is given a little.
 Mat10 rigid_mobility(double mass, const Mat4& second_moment);
 
 /// Point masses seen as one rigid body. It refers to the positions and masses that it is given.
@@ -61,7 +61,8 @@ private:
     MassMoments whole_;
 };
 
-/// The rotation about their centres of mass that takes one set of positions nearest to another.
+/// The rotation about their centres of mass that takes one set of positions nearest to another
+/// (Kabsch): `nearest_rotation` of the sum of m_i to_i (from_i - centre)^T.
 Mat4 best_turn(const Points& from, const Points& to, const Eigen::VectorXd& masses);
 
 /// How a piece answers as a whole when it is pulled towards `target` by its inertia, M / h^2, and

@@ -2,8 +2,8 @@
 
 #include "math/types.h"
 
-// Every tolerance of collision and contact. Choron spans millimetres to kilometres, so none is a
-// length: each is a share of a collider's own size, or a number of slops.
+// Every tolerance of collision, contact and fragments. Choron spans millimetres to kilometres, so
+// none is a length: each is a share of a collider's own size, or a number of slops.
 
 namespace choron {
 

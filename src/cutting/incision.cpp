@@ -28,7 +28,8 @@ bool touches_zero(const Levels& levels) {
 }
 
 /// Drops those of the blade's ends that lie clear of what is seen of the matter.
-void lengthen(Blade& blade, const Hyperplane& seen_in, const CutMesh& cut_mesh, const Points& x) {
+void drop_clear_ends(Blade& blade, const Hyperplane& seen_in, const CutMesh& cut_mesh,
+                     const Points& x) {
     const Points points = cut_mesh.surface.points.at(x);
     const Eigen::VectorXd levels =
         (blade.plane.normal.transpose() * points).array() - blade.plane.offset;
@@ -90,7 +91,7 @@ LevelSet advance_incision(Incision& incision, const CutMesh& cut_mesh, const Poi
                           Blade blade) {
     std::vector<Incision::Trace>& traces = incision.traces;
     if (const std::optional<Hyperplane> seen_in = blade.seen_in)
-        lengthen(blade, *seen_in, cut_mesh, x);
+        drop_clear_ends(blade, *seen_in, cut_mesh, x);
     traces.resize(x.cols());
     LevelSet level_set{.cut = incision.cut, .levels = Eigen::VectorXd(x.cols())};
     for (int vertex = 0; vertex < x.cols(); ++vertex) {

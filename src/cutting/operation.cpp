@@ -138,8 +138,8 @@ void name_twins(std::vector<Fragment>& fragments, const Piece& old, Body& body) 
 }
 
 /// Pushes the two sides apart with equal and opposite impulses.
-void part(std::vector<Piece>& pieces, const std::vector<Fragment>& fragments, const Body& body,
-          const Vec4& velocity) {
+void push_apart(std::vector<Piece>& pieces, const std::vector<Fragment>& fragments,
+                const Body& body, const Vec4& velocity) {
     if (pieces.size() < 2 || velocity.isZero(0.0)) return;
     double below = 0.0;
     double above = 0.0;
@@ -257,7 +257,7 @@ void carry_out(std::vector<Outcome> outcomes, State& state, Body& body) {
         // Twins hold the lips apart, which spares a collision mesh in every step of a stroke.
         if (outcome.goes_on && pieces.size() == 1 && !is_folded)
             pieces.front().cache.leeway = kMeshMargin * pieces.front().solid->contact_scale;
-        part(pieces, fragments, body, outcome.parting);
+        push_apart(pieces, fragments, body, outcome.parting);
         if (outcome.has_changed || pieces.front().solid->is_affine())
             pass_on_grabs(state, body, old, pieces);
         successors[old.id] = std::move(pieces);

@@ -21,7 +21,8 @@ bool erase(State& state, const Ball& ball);
 bool pin(State& state, const Ball& ball);
 bool unpin(State& state, const Ball& ball);
 
-/// All that the tool holds of a body shares one pin, so that the list does not grow with each use.
+/// Whether it is the one that `pin` uses. All that the tool holds of a body shares that, so that
+/// the list does not grow with each use.
 bool is_tools_pin(const Pin& pin);
 
 /// Takes each running scalpel a step further.
