@@ -10,8 +10,7 @@
 namespace choron {
 namespace {
 
-/// The radius of a hand's grip, in breadths of the piece. A sheet is only
-/// pinched.
+/// The radius of a hand's grip, in breadths of the piece. A sheet is only pinched.
 constexpr double kGrabRadius = 0.9;
 constexpr double kSheetGrabRadius = 0.25;
 

@@ -44,8 +44,7 @@ struct Level {
             Face face = 0;
             unsigned reached = 0;
         };
-        std::vector<Entry>
-            entries;  ///< a face's place is its number, modulo their count, a power of two
+        std::vector<Entry> entries;  ///< indexed by face, modulo a size that is a power of two
     };
     Memo* memo = nullptr;
 
