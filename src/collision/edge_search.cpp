@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "collision/search_pair.h"
 
@@ -12,13 +13,27 @@ namespace {
 using Edge = CollisionMesh::Edge;
 using Ridge = CollisionMesh::Ridge;
 
+/// Round the second side, in the first's frame: along the range's axis, and along each flat face.
+std::vector<Slab> slabs_round(const SweptMesh& first, const SweptMesh& second,
+                              const SearchRange& range) {
+    std::vector<Slab> slabs;
+    if (range.axis) slabs.push_back(second.slab_along(*range.axis));
+    if (&first != &second)
+        slabs.insert(slabs.end(), second.face_slabs.begin(), second.face_slabs.end());
+    const Path there = second.path_to(first);
+    for (Slab& slab : slabs) slab = slab.moved(there);
+    return slabs;
+}
+
 class EdgeSearch : SearchPair {
 public:
     EdgeSearch(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-               std::vector<Proximity>& found)
-        : SearchPair(first, second, range, found), room_(there_.bounds().grown(range.room())) {}
+               std::span<const Slab> slabs, std::vector<Proximity>& found)
+        : SearchPair(first, second, range, found),
+          slabs_(slabs),
+          room_(there_.bounds().grown(range.room())) {}
 
-    void run(std::span<const Features> pushed) {
+    void try_cached(std::span<const Features> pushed) {
         const auto& edges = a_.mesh.edges.items;
         const auto& ridges = b_.mesh.ridges.items;
         std::optional<Features> last;
@@ -35,7 +50,7 @@ public:
                      : a_.mesh.edges[leaf].empty())
             return;
         if (std::ranges::any_of(
-                bounds(), [&](const Slab& slab) { return a_.stays_clear(leaf, slab, ahead_); }))
+                slabs_, [&](const Slab& slab) { return a_.stays_clear(leaf, slab, ahead_); }))
             return;
         a_.find_near_leaves(leaf, b_, range_.room(), is_self_ ? kLeavesFacing : kAnyCosine, near_);
         if (range_.is_repeat && !a_.has_stray(leaf))
@@ -47,15 +62,6 @@ public:
     }
 
 private:
-    /// Round the second side, in the first's frame.
-    std::span<const Slab> bounds() {
-        if (bounds_) return *bounds_;
-        std::vector<Slab>& all = bounds_.emplace(is_self_ ? std::vector<Slab>() : b_.face_slabs);
-        if (range_.axis) all.insert(all.begin(), b_.slab_along(*range_.axis));
-        for (Slab& slab : all) slab = slab.moved(b_.path_to(a_));
-        return all;
-    }
-
     /// A sheet faces both ways, so there normals only tell a fold from an edge's own neighbourhood.
     float facing_cosine() const {
         if (a_.solid.is_sheet() || b_.solid.is_sheet()) return is_self_ ? kFolded : kAnyCosine;
@@ -213,8 +219,8 @@ private:
         best_ = near;
     }
 
-    std::optional<std::vector<Slab>> bounds_;
-    std::vector<int> near_;  ///< the leaves near one
+    std::span<const Slab> slabs_;  ///< a leaf that stays clear of one is not tried
+    std::vector<int> near_;        ///< the leaves near one
     Bounds room_;  ///< takes a box of the first side to all that it may reach of the second
 
     // For one edge and ridge
@@ -228,12 +234,12 @@ private:
 
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                   std::vector<Proximity>& found) {
-    search_leaves<EdgeSearch>(first, second, range, found);
+    search_leaves<EdgeSearch>(first, second, range, slabs_round(first, second, range), found);
 }
 
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                   std::span<const Features> pushed, std::vector<Proximity>& found) {
-    EdgeSearch(first, second, range, found).run(pushed);
+    EdgeSearch(first, second, range, {}, found).try_cached(pushed);
 }
 
 }  // namespace choron

@@ -9,18 +9,22 @@
 namespace choron {
 namespace {
 
+/// Round a mesh, along the range's axis if that has one.
+std::optional<Slab> slab_across(const SweptMesh& swept, const SearchRange& range) {
+    if (!range.axis) return std::nullopt;
+    return swept.slab_along(*range.axis);
+}
+
 class PointSearch : SearchPair {
 public:
     PointSearch(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                std::vector<Proximity>& found)
-        : SearchPair(first, second, range, found) {
+                const std::optional<Slab>& across, std::vector<Proximity>& found)
+        : SearchPair(first, second, range, found), across_(across) {
         depth_ = std::max(depth_, static_cast<float>(range.point_depth));
-        if (!range.axis) return;
-        across_ = b_.slab_along(*range.axis);
-        aside_ = static_cast<float>(kSideRoom) * margin_;
+        if (range.axis) aside_ = static_cast<float>(kSideRoom) * margin_;
     }
 
-    void run(std::span<const Features> pushed) {
+    void try_cached(std::span<const Features> pushed) {
         int last = -1;
         for (const auto [side, point, other] : pushed) {
             if (other == Features::kSurface && point > last && point < std::ssize(a_.paths))
@@ -196,8 +200,8 @@ private:
         faces_.clear();
     }
 
-    std::optional<Slab> across_;  ///< round the second side, along the range's axis
-    float aside_ = ahead_;  ///< how far to the side of that a point can be, and still touch it
+    std::optional<Slab> across_;  ///< a point that stays above it is not tried
+    float aside_ = ahead_;  ///< how far to the side of the axis a point can be, and still touch it
 
     /// The point's way of touching is known, from that axis or because it is inside a face. It then
     /// needs only the tetrahedron that it would hit, and no look at the corners near that.
@@ -209,12 +213,14 @@ private:
 
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                    std::vector<Proximity>& found) {
-    search_leaves<PointSearch>(first, second, range, found);
+    const std::optional<Slab> across = slab_across(second, range);
+    search_leaves<PointSearch>(first, second, range, across, found);
+    PointSearch(first, second, range, across, found).try_inner_points();
 }
 
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                    std::span<const Features> pushed, std::vector<Proximity>& found) {
-    PointSearch(first, second, range, found).run(pushed);
+    PointSearch(first, second, range, std::nullopt, found).try_cached(pushed);
 }
 
 }  // namespace choron

@@ -126,21 +126,20 @@ protected:
     std::vector<Proximity>& found_;
 };
 
-/// Tries each leaf of the first side that can come near the second. Threads share a large mesh.
-template <class Search>
+/// Tries each leaf of the first side that can come near the second. Threads share a large mesh,
+/// each with a search of its own. `slabs` are round the second side, and are found once for them
+/// all.
+template <class Search, class Slabs>
 void search_leaves(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                   std::vector<Proximity>& found) {
+                   const Slabs& slabs, std::vector<Proximity>& found) {
     constexpr int kLeavesAtOnce = 48;
     std::vector<int> leaves;
     first.for_each_leaf(second.bounds() + second.offset_to(first).grown(range.room()),
                         [&](int leaf) { leaves.push_back(leaf); });
     collect_over_ranges(std::ssize(leaves), kLeavesAtOnce, found,
                         [&](std::ptrdiff_t begin, std::ptrdiff_t end, std::vector<Proximity>& own) {
-                            Search search(first, second, range, own);
+                            Search search(first, second, range, slabs, own);
                             for (std::ptrdiff_t i = begin; i < end; ++i) search.try_leaf(leaves[i]);
-                            if constexpr (requires { search.try_inner_points(); }) {
-                                if (end == std::ssize(leaves)) search.try_inner_points();
-                            }
                         });
 }
 
