@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "bodies/tolerances.h"
-#include "collision/cut_face.h"
 #include "collision/manifolds.h"
 
 namespace choron {
@@ -41,18 +41,45 @@ std::vector<LipPoint> lip_points(const Solid& solid) {
     return all;
 }
 
+/// A cut face has many more points than ways to move, so most are spare. For each vertex that
+/// carries the face, the nearest point that rides on it is its *footprint*, and is not. A vertex
+/// with none would bear no load, and leave its neighbours to be crushed.
+std::vector<bool> spare_points(const Solid& solid) {
+    const Surface& surface = solid.surface;
+    std::vector<bool> is_spare(surface.points.size());
+    for (int t = 0; t < std::ssize(surface.tetrahedra) && !solid.is_sheet(); ++t) {
+        if (surface.sources[t].cut == 0) continue;
+        for (const int point : surface.tetrahedra[t])
+            is_spare[point] = surface.points[point].terms.size() > 1;
+    }
+
+    std::vector<std::pair<double, int>> footprints(solid.mesh.vertex_count(),
+                                                   {kFarthestFootprint * solid.cell_size, -1});
+    for (int point = 0; point < std::ssize(is_spare); ++point) {
+        if (!is_spare[point]) continue;
+        const Vec4 place = solid.skin->rest.vertices.col(point);
+        for (const VertexWeight& term : surface.points[point].terms) {
+            const double distance = (solid.mesh.vertices.col(term.vertex) - place).norm();
+            footprints[term.vertex] = std::min(footprints[term.vertex], {distance, point});
+        }
+    }
+    for (const auto& [distance, point] : footprints) {
+        if (point >= 0) is_spare[point] = false;
+    }
+    return is_spare;
+}
+
 }  // namespace
 
 std::vector<TwinPoints> find_twin_points(const Solid& solid) {
     const std::vector<LipPoint> all = lip_points(solid);
-    std::vector<PointRole> roles;
+    std::vector<bool> is_spare;
     std::vector<TwinPoints> twins;
     for (auto first = all.begin(); first != all.end(); ++first) {
         for (auto second = first + 1; second != all.end() && second->place == first->place;
              ++second) {
-            if (roles.empty()) roles = point_roles(solid);
-            if ((roles[first->point] == PointRole::kSpare &&
-                 roles[second->point] == PointRole::kSpare) ||
+            if (is_spare.empty()) is_spare = spare_points(solid);
+            if ((is_spare[first->point] && is_spare[second->point]) ||
                 first->normal.normalized().dot(second->normal.normalized()) > -kSameWall ||
                 share_a_vertex(solid.surface.points[first->point],
                                solid.surface.points[second->point]))

@@ -15,7 +15,7 @@ struct TwinPoints {
     int tetrahedron;  ///< on the second's lip
 };
 
-/// Those that are not spare: about one pair for each vertex that carries a gash.
+/// About one pair for each vertex that carries a gash.
 std::vector<TwinPoints> find_twin_points(const Solid& solid);
 
 /// Such points, as at the end of a gash, could be kept apart only by a lever of huge force.
