@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include "math/float4.h"
@@ -13,6 +14,7 @@ struct Bounds {
 
     static Bounds of(Float4 a, Float4 b) { return {lower(a, b), higher(a, b)}; }
     static Bounds of(const Vec4& a, const Vec4& b) { return of(to_floats(a), to_floats(b)); }
+    static Bounds at(const Vec4& point) { return of(point, point); }
     void add(const Bounds& other) {
         min = lower(min, other.min);
         max = higher(max, other.max);
@@ -69,11 +71,6 @@ struct Slab {
     float distance_of(const Path& path) const {
         const Float4 gaps = heights_of(path) - reach;
         return std::max(std::min(gaps[0], gaps[1]), std::min(gaps[2], gaps[3]));
-    }
-
-    /// How far another along the same axis keeps above it.
-    float height_of(const Slab& other) const {
-        return -std::max(other.reach[2] + reach[0], other.reach[3] + reach[1]);
     }
 };
 

@@ -107,7 +107,7 @@ void embed(const Solid& solid, std::span<const int> points, CollisionMesh& mesh)
     }
 }
 
-/// Finds a mesh's features, once it has its tetrahedra.
+/// Finds a mesh's ridges, edges and probes, once it has its tetrahedra.
 class MeshSurvey {
 public:
     MeshSurvey(const Solid& solid, CollisionMesh& mesh)
@@ -118,9 +118,8 @@ public:
           normals_(mesh.rest_normals),
           is_whole_(mesh.tetrahedra.size()),
           centres_(4, normals_.cols()) {
-        for (int t = 0; t < normals_.cols(); ++t)
-            centres_.col(t) = centroid(x_, mesh.tetrahedra[t]);
         for (int t = 0; t < normals_.cols(); ++t) {
+            centres_.col(t) = centroid(x_, mesh.tetrahedra[t]);
             is_turned_.push_back(area_normal(x_, mesh.tetrahedra[t]).dot(normals_.col(t)) < 0.0);
             is_whole_[t] = mesh.is_soft && !solid.detail &&
                            std::ranges::all_of(mesh.tetrahedra[t],
@@ -204,13 +203,13 @@ public:
             mesh_.is_flat.push_back(mesh_.is_soft && !solid_.is_sheet() && is_flat(point));
             if (mesh_.is_soft || is_corner(point)) {
                 owned.push_back({leaf_of_[stars_[point].front()], {point, true}});
-                if (!mesh_.is_soft) is_first_in_its_place(point);
+                if (!mesh_.is_soft) claim_place(point);
             } else {
                 others.push_back(point);
             }
         }
         for (const int point : others) {
-            if (is_first_in_its_place(point))
+            if (claim_place(point))
                 owned.push_back({leaf_of_[stars_[point].front()], {point, false}});
         }
         mesh_.probes = sorted_into(owned, mesh_.nodes.size());
@@ -244,8 +243,8 @@ private:
         leaf_of_.resize(mesh_.tetrahedra.size());
         std::vector<int> seen_in(x_.cols(), -1);
         for (int node = 0; node < std::ssize(mesh_.nodes); ++node) {
-            const auto [first, last, after, is_keen, is_hollow] = mesh_.nodes[node];
-            for (int t = first; t < last && after == node + 1; ++t) {
+            const CollisionMesh::Node& own = mesh_.nodes[node];
+            for (int t = own.first; t < own.last && mesh_.is_leaf(node); ++t) {
                 leaf_of_[t] = node;
                 for (const int point : mesh_.tetrahedra[t]) {
                     if (std::exchange(seen_in[point], node) != node)
@@ -328,8 +327,8 @@ private:
         return spans_four_dimensions(spread);
     }
 
-    /// A place is a small box at rest.
-    bool is_first_in_its_place(int point) {
+    /// Takes the small box at rest that a point is in. Returns false if another point has it.
+    bool claim_place(int point) {
         const Vec4 place = x_.col(point) * (kProbesPerCell / std::min(solid_.cell_size, breadth_));
         std::uint64_t name = 0;
         for (const double along : place) name = name * 1'000'003 + std::llround(along);
@@ -341,8 +340,8 @@ private:
     const Points& x_;
     double breadth_;
     const Points& normals_;
-    std::vector<bool> is_whole_;  ///< whether a tetrahedron is a facet of the simulated mesh
-    std::vector<bool> is_turned_;
+    std::vector<bool> is_whole_;   ///< whether a tetrahedron is a facet of the simulated mesh
+    std::vector<bool> is_turned_;  ///< whether coarsening has turned it over
     Points centres_;
     Lists<int> stars_;  ///< the tetrahedra round each point
     std::vector<int> leaf_of_;
@@ -391,14 +390,16 @@ CollisionMesh::CollisionMesh(const Solid& its_solid, bool is_a_soft_one)
     survey.find_edges();
     survey.find_probes();
     if (!solid.is_sheet()) find_hollows(*this);
+    summarise_nodes();
+}
 
+void CollisionMesh::summarise_nodes() {
     rest_bounds.resize(nodes.size());
     for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
-        for (const int point : points[i])
-            rest_bounds[i].add(Bounds::of(Vec4(rest.col(point)), Vec4(rest.col(point))));
+        for (const int point : points[i]) rest_bounds[i].add(Bounds::at(rest.col(point)));
         nodes[i].is_keen = (!ridges[i].empty() && ridges[i][0].sharpness == kKeen) ||
                            (!edges[i].empty() && edges[i][0].sharpness == kKeen);
-        if (nodes[i].after == i + 1) continue;
+        if (is_leaf(i)) continue;
         for (const int child : {i + 1, nodes[i + 1].after}) {
             rest_bounds[i].add(rest_bounds[child]);
             nodes[i].is_keen |= nodes[child].is_keen;

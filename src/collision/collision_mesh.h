@@ -22,7 +22,8 @@ struct Lists {
     std::vector<int> starts{0};
 };
 
-/// Whether the unit normals round a point do, given the sum of their products n n^T.
+/// Whether the unit normals round a point span all four dimensions, as they do at a corner.
+/// `spread` is the sum of their products n n^T.
 inline bool spans_four_dimensions(const Mat4& spread) {
     return spread.determinant() > 1e-13 * std::pow(spread.trace(), 4);
 }
@@ -67,6 +68,7 @@ struct CollisionMesh {
         bool is_hollow = false;  ///< see `find_hollows`
     };
 
+    bool is_leaf(int node) const { return nodes[node].after == node + 1; }
     bool is_convex() const { return !nodes.front().is_hollow; }
 
     const Solid& solid;
@@ -107,6 +109,10 @@ struct CollisionMesh {
 
     std::vector<bool> is_flat;  ///< whether a point of a soft solid is well inside a face
     Lists<int> neighbours;      ///< of each point
+
+private:
+    /// Sets the rest bounds and the flags of the nodes, from the leaves up.
+    void summarise_nodes();
 };
 
 }  // namespace choron

@@ -38,7 +38,6 @@ void find_flat_faces(CollisionMesh& mesh, std::span<const int> cuts) {
     std::vector<FaceSum> sums;
     int uncut = 0;
     double whole = 0.0;
-    mesh.face_of.assign(mesh.tetrahedra.size(), CollisionMesh::kNoFace);
     for (int t = 0; t < std::ssize(mesh.tetrahedra); ++t) {
         const Vec4 normal = mesh.rest_normals.col(t);
         const Vec4 middle = centroid(mesh.rest, mesh.tetrahedra[t]);
@@ -88,7 +87,7 @@ void find_hollows(CollisionMesh& mesh) {
     for (int i = 0; i < std::ssize(mesh.nodes); ++i) {
         CollisionMesh::Node& node = mesh.nodes[i];
         Vec4 tried = Vec4::Zero();
-        for (int t = node.first; t < node.last && node.after == i + 1 && !node.is_hollow; ++t) {
+        for (int t = node.first; t < node.last && mesh.is_leaf(i) && !node.is_hollow; ++t) {
             if (tried.dot(mesh.rest_normals.col(t)) > kSameNormal || !is_true(t)) continue;
             tried = mesh.rest_normals.col(t);
             node.is_hollow =

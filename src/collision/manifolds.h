@@ -9,8 +9,7 @@ namespace choron {
 /// Two convex hulls that are their solids.
 void add_convex_manifold(ContactPair& pair);
 
-/// Whether two rigid colliders' hulls stay further apart than their margins. It uses the pair
-/// cache.
+/// Whether two rigid colliders' hulls stay further apart than their margins.
 bool hulls_stay_apart(const ContactPair& pair);
 
 /// A rigid collider and a half-space.

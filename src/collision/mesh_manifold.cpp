@@ -65,7 +65,7 @@ public:
     void run() {
         find_shelf();
         admit();
-        if (!pair_.contact.is_soft() && pair_.meshes[0] != nullptr && pair_.meshes[1] != nullptr)
+        if (!pair_.contact.is_soft() && !pair_.has_ball())
             reduce_by_normal(pair_.contact.points, pair_.contact.slop());
     }
 
@@ -246,8 +246,7 @@ private:
     double sure_overlap(const Proximity& near, const ContactPoint& point,
                         const CachedContact* last) const {
         const double overlap = std::max(0.0, -near.gap);
-        if (!pair_.contact.is_soft() && pair_.meshes[0] != nullptr && pair_.meshes[1] != nullptr &&
-            pair_.thickness == 0.0) {
+        if (!pair_.contact.is_soft() && !pair_.has_ball() && pair_.thickness == 0.0) {
             if (overlap <= pair_.contact.slop() || near.features.second == Features::kBuried)
                 return overlap;
             const int seeker = near.features.side;

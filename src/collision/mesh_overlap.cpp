@@ -43,7 +43,7 @@ struct Exit {
 template <class Counts>
 Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& counts) {
     Exit nearest;
-    const Bounds box = Bounds::of(Vec4(point - swept.origin), Vec4(point - swept.origin));
+    const Bounds box = Bounds::at(point - swept.origin);
     const double farthest = to_doubles(swept.bounds().max - swept.bounds().min).norm();
     double radius = swept.mesh.scale / 64.0;
     while (nearest.distance > radius && radius < farthest) {

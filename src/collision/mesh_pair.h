@@ -18,6 +18,7 @@ public:
     MeshPair& operator=(const MeshPair&) = delete;
 
     bool is_self() const { return contact.first == contact.second; }
+    bool has_ball() const { return meshes[0] == nullptr || meshes[1] == nullptr; }
     bool is_sheet(int side) const { return colliders[side]->type == Collider::kSheet; }
     SoftSurface* surface(int side) const { return colliders[side]->surface; }
 
@@ -33,8 +34,8 @@ public:
     std::array<const Collider*, 2> colliders;
     double time_step;
     std::span<const CachedContact> cached;
-    double size;
-    double margin;
+    double size;             ///< of the smaller solid, unless that is a speck
+    double margin;           ///< surfaces that stay further apart have no proximity
     double thickness = 0.0;  ///< the gap that a sheet keeps
 
     Frame frame;  ///< of the search; its point x goes by frame_turn x + frame_shift in the step
@@ -55,6 +56,7 @@ struct Proximities {
     std::optional<double> hull_overlap;  ///< if that is the pair's true one
 };
 
+/// Chooses the searches that the pair needs in this step, and makes them.
 Proximities find_proximities(const MeshPair& pair);
 
 }  // namespace choron

@@ -24,7 +24,7 @@ public:
     }
 
     Proximities run() {
-        if (pair_.meshes[0] == nullptr || pair_.meshes[1] == nullptr) {
+        if (pair_.has_ball()) {
             const int side = pair_.meshes[0] == nullptr ? 0 : 1;
             found_ = ball_proximities(side);
             for (Proximity& near : found_) near.features.side = side;
@@ -44,8 +44,11 @@ private:
         double soft = 0.0;
         for (const Collider* own : pair_.colliders) {
             if (!own->is_dynamic) continue;
-            if (own->surface == nullptr) rigid += own->margin;
-            if (own->surface != nullptr) soft = std::max(soft, own->stray);
+            if (own->surface == nullptr) {
+                rigid += own->margin;
+            } else {
+                soft = std::max(soft, own->stray);
+            }
         }
         return std::max(rigid, 2.0 * soft - pair_.margin);
     }

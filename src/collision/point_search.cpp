@@ -94,8 +94,7 @@ private:
         } else if (is_self_ && point >= a_.mesh.rest.cols()) {
             return;
         } else if (is_self_ && a_.solid.is_sheet()) {
-            const Vec4 place = a_.mesh.rest.col(point);
-            home = Bounds::of(place, place).grown(a_.solid.cell_size * 1.1);
+            home = Bounds::at(a_.mesh.rest.col(point)).grown(a_.solid.cell_size * 1.1);
             query.home = &home;
         } else if (is_head_on_) {
             query.normal = normalized(a_.area_normals[point]);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "bodies/solid.h"
 #include "geometry/coarsening.h"
 

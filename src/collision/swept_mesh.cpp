@@ -94,15 +94,14 @@ void SweptMesh::refit_nodes() {
     nodes_.resize(mesh.nodes.size());
     slabs_.resize(mesh.nodes.size());
     stray_nodes_.resize(strays_.empty() ? 0 : mesh.nodes.size());
-    const auto is_leaf = [&](std::ptrdiff_t i) { return mesh.nodes[i].after == i + 1; };
     for_each_range(std::ssize(nodes_), kPointsAtOnce / 8,
                    [&](std::ptrdiff_t first, std::ptrdiff_t end) {
                        for (auto i = static_cast<int>(first); i < end; ++i) {
-                           if (is_leaf(i)) refit_leaf(i);
+                           if (mesh.is_leaf(i)) refit_leaf(i);
                        }
                    });
     for (int i = static_cast<int>(mesh.nodes.size()) - 1; i >= 0; --i) {
-        if (is_leaf(i)) {
+        if (mesh.is_leaf(i)) {
             if (!strays_.empty())
                 stray_nodes_[i] =
                     std::ranges::any_of(mesh.points[i], [&](int point) { return strays_[point]; });
@@ -211,7 +210,7 @@ bool SweptMesh::is_crushed(int t) const {
 // set a little aside, so that it misses the seams of a grid.
 int SweptMesh::winding(const Vec4& point) const {
     const Vec4 from = point + 1e-7 * mesh.scale * Vec4(0.13, 0.31, 0.59, 0.97);
-    Bounds ray = Bounds::of(from - origin, from - origin).grown(1e-6 * solid.size);
+    Bounds ray = Bounds::at(from - origin).grown(1e-6 * solid.size);
     if (!ray.meets(bounds())) return 0;
     int axis = 0;
     to_doubles(lower(bounds().max - ray.max, ray.min - bounds().min)).minCoeff(&axis);
