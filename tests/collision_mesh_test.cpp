@@ -62,8 +62,8 @@ std::set<int> leaves_near(const SweptMesh& first, int point, const SweptMesh& se
         const Vec4 place = first.start.col(point) + moment * first.shift.col(point);
         const Points x = second.start + moment * second.shift;
         for (int leaf = 0; leaf < std::ssize(second.mesh.nodes); ++leaf) {
-            const auto [from, to, after, is_keen, is_hollow] = second.mesh.nodes[leaf];
-            for (int t = from; t < to && after == leaf + 1; ++t) {
+            const CollisionMesh::Node& node = second.mesh.nodes[leaf];
+            for (int t = node.first; t < node.last && second.mesh.is_leaf(leaf); ++t) {
                 if (distance_to(x, second.mesh.tetrahedra[t], place) < room) leaves.insert(leaf);
             }
         }

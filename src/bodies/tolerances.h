@@ -208,7 +208,7 @@ inline constexpr double kLeastBend = 0.25;
 inline constexpr double kLeastRigidBend = 0.03;
 
 /// A ridge that is sharper than this can cut into a flat face between its points.
-inline constexpr double kKeenAngle = radians(50.0);
+inline constexpr double kSharpAngle = radians(50.0);
 
 /// Smaller angles than this are rounding.
 inline constexpr double kFlatAngle = 1e-4;
@@ -217,10 +217,10 @@ inline constexpr double kFlatAngle = 1e-4;
 /// that does not is no first touch, and would catch a box on the side of another.
 inline constexpr double kSteepestDip = 0.65;
 
-/// Surfaces face each other if the cosine of their normals is less than this. A keen corner's
+/// Surfaces face each other if the cosine of their normals is less than this. A sharp corner's
 /// normal says less about where it can strike, and a sheet has folded sooner still.
 inline constexpr float kFacing = -0.35F;
-inline constexpr float kKeenFacing = -0.08F;
+inline constexpr float kSharpFacing = -0.08F;
 inline constexpr float kFolded = 0.3F;
 
 /// Within one piece, edges are tried only between leaves that face each other more squarely.

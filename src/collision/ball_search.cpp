@@ -71,14 +71,14 @@ std::vector<Proximity> find_proximities(const SweptBall& first, const SweptMesh&
 
     const Vec4 centre = first.centre - second.origin;
     const Vec4 travel = first.shift - second.drift;
-    const double reach = first.core + margin;
+    const double distance = first.core + margin;
     std::vector<Proximity> near;
-    second.for_each_meeting(Bounds::of(centre, centre + travel).grown(reach), [&](int t) {
+    second.for_each_meeting(Bounds::of(centre, centre + travel).grown(distance), [&](int t) {
         const Tetrahedron& corners = second.mesh.tetrahedra[t];
         const Bounds box = second.bounds_of(corners);
         const Box room{to_doubles(box.min), to_doubles(box.max)};
         const double height = second.normal(t).dot(first.centre - second.start.col(corners[0]));
-        if (room.distance(centre) > reach + travel.norm() ||
+        if (room.distance(centre) > distance + travel.norm() ||
             (height < 0.0 && !second.solid.is_sheet())) {
             return;
         }

@@ -51,25 +51,25 @@ struct Slab {
     Float4 axis{};
 
     /// The highest at the start and at the end, and then the same along the opposite axis.
-    Float4 reach = splat(-std::numeric_limits<float>::infinity());
+    Float4 extents = splat(-std::numeric_limits<float>::infinity());
 
     Float4 heights_of(const Path& path) const {
         const float start = dot(axis, path.start);
         const float end = dot(axis, path.end);
         return Float4{start, end, -start, -end};
     }
-    void add(const Path& path) { reach = higher(reach, heights_of(path)); }
+    void add(const Path& path) { extents = higher(extents, heights_of(path)); }
 
     /// The same, where each point has this way added to its own.
-    Slab moved(const Path& by) const { return {axis, reach + heights_of(by)}; }
+    Slab moved(const Path& by) const { return {axis, extents + heights_of(by)}; }
 
     /// How far a point keeps above it, and how far from it on either side.
     float height_of(const Path& path) const {
-        const Float4 gaps = heights_of(path) - reach;
+        const Float4 gaps = heights_of(path) - extents;
         return std::min(gaps[0], gaps[1]);
     }
     float distance_of(const Path& path) const {
-        const Float4 gaps = heights_of(path) - reach;
+        const Float4 gaps = heights_of(path) - extents;
         return std::max(std::min(gaps[0], gaps[1]), std::min(gaps[2], gaps[3]));
     }
 };

@@ -86,10 +86,10 @@ void Collider::sweep(double time, double its_stray) {
         own = {own.min.cwiseMax(middle - half), own.max.cwiseMin(middle + half)};
     }
     // A blow may turn it back. That matters only if it could then tunnel.
-    const double rebound = is_dynamic ? std::max(0.0, shift.norm() - kSafeTravel * radius) : 0.0;
-    box =
-        Box{centre + own.min + shift.cwiseMin(-rebound), centre + own.max + shift.cwiseMax(rebound)}
-            .grown(spare);
+    const double backwards = is_dynamic ? std::max(0.0, shift.norm() - kSafeTravel * radius) : 0.0;
+    box = Box{centre + own.min + shift.cwiseMin(-backwards),
+              centre + own.max + shift.cwiseMax(backwards)}
+              .grown(spare);
 }
 
 Vec4 Collider::support(const Vec4& direction) const {
@@ -113,18 +113,18 @@ bool may_reach(const Collider& own, const Collider& half_space) {
 }
 
 bool may_touch(const Collider& a, const Collider& b) {
-    const double reach = a.margin + b.margin + a.shift.norm() + b.shift.norm();
+    const double widest_gap = a.margin + b.margin + a.shift.norm() + b.shift.norm();
     if (b.type == Collider::kHalfSpace) {
         const Vec4 lowest = a.support(-b.normal());
         const double turning = b.turn_rate > 0.0 ? a.radius : 0.0;
-        return b.normal().dot(lowest - b.centre) <= reach + turning;
+        return b.normal().dot(lowest - b.centre) <= widest_gap + turning;
     }
     if (!a.box.meets(b.box)) return false;
     if (a.surface != nullptr && b.surface != nullptr) return true;
     const auto support = [&](const Vec4& n) { return SupportPair{a.support(-n), b.support(n)}; };
-    const auto is_clear = [&](const Separation& own) { return own.distance > reach; };
+    const auto is_clear = [&](const Separation& own) { return own.distance > widest_gap; };
     const double size = a.box.joined(b.box).size().norm();
-    return !is_clear(find_separation(support, b.centre - a.centre, size, reach, is_clear));
+    return !is_clear(find_separation(support, b.centre - a.centre, size, widest_gap, is_clear));
 }
 
 }  // namespace choron

@@ -55,9 +55,9 @@ struct Collider {
 
     Vec4 shift = Vec4::Zero();
     Mat4 turn = Mat4::Zero();  ///< the spin, times the step
-    double stray = 0.0;
-    double margin = 0.0;  ///< for that and its turning
-    Box box;              ///< round all that it may touch; a half-space's is empty
+    double stray = 0.0;        ///< how far forces may take it off its line
+    double margin = 0.0;       ///< for that and its turning
+    Box box;                   ///< round all that it may touch; a half-space's is empty
 };
 
 /// The overlap that a pair is allowed.

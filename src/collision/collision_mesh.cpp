@@ -176,7 +176,7 @@ public:
     }
 
     void find_edges() {
-        std::ranges::sort(sharp_sides_, {}, &CollisionMesh::Edge::points);
+        std::ranges::sort(bent_sides_, {}, &CollisionMesh::Edge::points);
         std::vector<std::pair<int, CollisionMesh::Edge>> owned;
         std::vector<int> seen_from(x_.cols(), -1);
         for (int point = 0; point < x_.cols(); ++point) {
@@ -230,7 +230,7 @@ private:
     template <class Feature>
     Lists<Feature> sharpest_first(std::vector<std::pair<int, Feature>>& owned) const {
         std::span sharp(owned);
-        for (const CollisionMesh::Sharpness least : {CollisionMesh::kBent, CollisionMesh::kKeen}) {
+        for (const CollisionMesh::Sharpness least : {CollisionMesh::kBent, CollisionMesh::kSharp}) {
             const auto is_sharp = [&](const auto& entry) {
                 return entry.second.sharpness >= least;
             };
@@ -285,7 +285,7 @@ private:
     CollisionMesh::Sharpness sharpness(double angle, const Triangle& points) const {
         if (angle <= 0.0) return CollisionMesh::kFlat;
         const double length = edge_matrix(x_, points).colwise().norm().maxCoeff();
-        if (angle > kKeenAngle) return CollisionMesh::kKeen;
+        if (angle > kSharpAngle) return CollisionMesh::kSharp;
         return angle * length > (mesh_.is_soft ? kLeastBend : kLeastRigidBend) * mesh_.scale
                    ? CollisionMesh::kBent
                    : CollisionMesh::kFlat;
@@ -294,12 +294,12 @@ private:
     /// In a solid, an edge sticks out where three ridges meet.
     CollisionMesh::Sharpness sharpness(const Simplex<2>& edge) const {
         const auto ridges =
-            std::ranges::equal_range(sharp_sides_, edge, {}, &CollisionMesh::Edge::points);
+            std::ranges::equal_range(bent_sides_, edge, {}, &CollisionMesh::Edge::points);
         if (solid_.is_sheet()) return ridges.empty() ? CollisionMesh::kFlat : CollisionMesh::kBent;
         if (ridges.size() < 3) return CollisionMesh::kFlat;
-        const auto keen =
-            std::ranges::count(ridges, CollisionMesh::kKeen, &CollisionMesh::Edge::sharpness);
-        return keen >= 3 ? CollisionMesh::kKeen : CollisionMesh::kBent;
+        const auto sharp =
+            std::ranges::count(ridges, CollisionMesh::kSharp, &CollisionMesh::Edge::sharpness);
+        return sharp >= 3 ? CollisionMesh::kSharp : CollisionMesh::kBent;
     }
 
     void add_ridge(const CollisionMesh::Ridge& ridge) {
@@ -309,7 +309,7 @@ private:
         for (int corner = 0; corner < 3; ++corner) {
             Simplex<2> side = facet(ridge.points, corner);
             sort_vertices(side);
-            sharp_sides_.push_back({side, ridge.sharpness});
+            bent_sides_.push_back({side, ridge.sharpness});
         }
     }
 
@@ -346,7 +346,7 @@ private:
     Lists<int> stars_;  ///< the tetrahedra round each point
     std::vector<int> leaf_of_;
     std::vector<std::pair<int, CollisionMesh::Ridge>> ridges_;
-    std::vector<CollisionMesh::Edge> sharp_sides_;  ///< the three of each ridge that is not flat
+    std::vector<CollisionMesh::Edge> bent_sides_;  ///< the three of each ridge that is not flat
     std::unordered_set<std::uint64_t> places_;
 };
 
@@ -397,12 +397,12 @@ void CollisionMesh::summarise_nodes() {
     rest_bounds.resize(nodes.size());
     for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
         for (const int point : points[i]) rest_bounds[i].add(Bounds::at(rest.col(point)));
-        nodes[i].is_keen = (!ridges[i].empty() && ridges[i][0].sharpness == kKeen) ||
-                           (!edges[i].empty() && edges[i][0].sharpness == kKeen);
+        nodes[i].is_sharp = (!ridges[i].empty() && ridges[i][0].sharpness == kSharp) ||
+                            (!edges[i].empty() && edges[i][0].sharpness == kSharp);
         if (is_leaf(i)) continue;
         for (const int child : {i + 1, nodes[i + 1].after}) {
             rest_bounds[i].add(rest_bounds[child]);
-            nodes[i].is_keen |= nodes[child].is_keen;
+            nodes[i].is_sharp |= nodes[child].is_sharp;
             nodes[i].is_hollow |= nodes[child].is_hollow;
         }
     }

@@ -34,11 +34,11 @@ inline bool spans_four_dimensions(const Mat4& spread) {
 ///
 /// In 4D, surfaces meet point against tetrahedron or edge against triangle. Where both are flat
 /// the second kind adds nothing, so an edge and a triangle are tried only if their `Sharpness`es
-/// add up to `kKeen`.
+/// add up to `kSharp`.
 struct CollisionMesh {
     CollisionMesh(const Solid& its_solid, bool is_a_soft_one);
 
-    enum Sharpness : std::uint8_t { kFlat, kBent, kKeen };
+    enum Sharpness : std::uint8_t { kFlat, kBent, kSharp };
 
     struct Edge {
         Simplex<2> points;
@@ -64,7 +64,7 @@ struct CollisionMesh {
         int first;
         int last;
         int after = 0;           ///< the first node that is not under it
-        bool is_keen = false;    ///< whether it has a keen edge or ridge
+        bool is_sharp = false;   ///< whether it has a sharp edge or ridge
         bool is_hollow = false;  ///< see `find_hollows`
     };
 

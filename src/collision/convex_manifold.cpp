@@ -86,8 +86,8 @@ public:
           high_(high) {
         for (std::size_t k = 0; k < below.facets.size(); ++k) {
             const double slope = below.facets[k].normal.dot(up);
-            reaches_[k] = {slope, std::min(slope * low, slope * high),
-                           std::max(slope * low, slope * high)};
+            slopes_[k] = {slope, std::min(slope * low, slope * high),
+                          std::max(slope * low, slope * high)};
         }
     }
 
@@ -106,7 +106,7 @@ public:
 
 private:
     /// A point at some gap is behind a facet if its height is at most `slope` times that gap.
-    struct Reach {
+    struct FacetSlope {
         double slope;
         double least;
         double most;
@@ -134,8 +134,8 @@ private:
         std::uint64_t ever = 0;
         for (std::size_t k = below_.facets.size(); k-- > 0;) {
             const double height = heights[k] = below_.facets[k].signed_distance(x);
-            always = 2 * always + (height > reaches_[k].most ? 1 : 0);
-            ever = 2 * ever + (height > reaches_[k].least ? 1 : 0);
+            always = 2 * always + (height > slopes_[k].most ? 1 : 0);
+            ever = 2 * ever + (height > slopes_[k].least ? 1 : 0);
         }
         outcodes_[vertex] = {{x[0], x[1], x[2], x[3]}, heights, always, ever};
     }
@@ -151,7 +151,7 @@ private:
             double share = 0.0;
             for (std::uint64_t facets = end.always; facets != 0; facets &= facets - 1) {
                 const int k = std::countr_zero(facets);
-                share = std::max(share, (end.heights[k] - reaches_[k].most) /
+                share = std::max(share, (end.heights[k] - slopes_[k].most) /
                                             (end.heights[k] - other.heights[k]));
             }
             return share;
@@ -164,8 +164,8 @@ private:
             const int k = std::countr_zero(facets);
             const double start = first.heights[k];
             const double rise = second.heights[k] - start;
-            if (start + std::max(enter * rise, leave * rise) > reaches_[k].least &&
-                !polygon.clip(start, second.heights[k], reaches_[k].slope))
+            if (start + std::max(enter * rise, leave * rise) > slopes_[k].least &&
+                !polygon.clip(start, second.heights[k], slopes_[k].slope))
                 return;
         }
         const Vec4 from(first.position.data());
@@ -189,7 +189,7 @@ private:
     const Vec4& up_;
     double low_;
     double high_;
-    std::array<Reach, ConvexPolytope::kMostFacets> reaches_;
+    std::array<FacetSlope, ConvexPolytope::kMostFacets> slopes_;
     std::array<double, std::size_t{ConvexPolytope::kMostVertices} * ConvexPolytope::kMostFacets>
         heights_;
     std::array<Outcode, ConvexPolytope::kMostVertices> outcodes_;
@@ -233,10 +233,10 @@ public:
         double distance;  ///< then
     };
 
-    /// A pair that pushed in the last step, and still touches, needs no sweep.
-    Plane find_plane(bool has_pushed) const {
+    /// A pair that was active in the last step, and still touches, needs no sweep.
+    Plane find_plane(bool was_active) const {
         Plane first = plane_at(0.0);
-        if (has_pushed && first.gap < slop_) return first;
+        if (was_active && first.gap < slop_) return first;
         return sweep([&](double time) { return time == 0.0 ? first : plane_at(time); }, slop_);
     }
 
@@ -387,11 +387,11 @@ void add_convex_manifold(ContactPair& pair) {
     const Collider& a = is_first_smaller ? *pair.first : *pair.second;
     const Collider& b = is_first_smaller ? *pair.second : *pair.first;
     const RelativeMotion motion(a, b);
-    const bool has_pushed = !pair.cache->contacts_with(pair.second->id).empty();
-    if (!has_pushed && pair.axis != nullptr && keeps_apart(*pair.axis, a, b, motion)) return;
+    const bool was_active = !pair.cache->contacts_with(pair.second->id).empty();
+    if (!was_active && pair.axis != nullptr && keeps_apart(*pair.axis, a, b, motion)) return;
 
     const ConvexPair hulls(a, b, motion);
-    const ConvexPair::Plane plane = hulls.find_plane(has_pushed);
+    const ConvexPair::Plane plane = hulls.find_plane(was_active);
     const Vec4 normal = b.rotation * plane.normal;
     if (pair.axis != nullptr) *pair.axis = normal;
     if (hulls.is_clear(plane)) return;

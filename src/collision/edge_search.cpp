@@ -33,11 +33,11 @@ public:
           slabs_(slabs),
           room_(there_.bounds().grown(range.room())) {}
 
-    void try_cached(std::span<const Features> pushed) {
+    void try_cached(std::span<const Features> cached) {
         const auto& edges = a_.mesh.edges.items;
         const auto& ridges = b_.mesh.ridges.items;
         std::optional<Features> last;
-        for (const Features& features : pushed) {
+        for (const Features& features : cached) {
             const auto [side, own, other] = features;
             if (own >= 0 && other >= 0 && own < std::ssize(edges) && other < std::ssize(ridges) &&
                 std::exchange(last, features) != features)
@@ -53,8 +53,8 @@ public:
                 slabs_, [&](const Slab& slab) { return a_.stays_clear(leaf, slab, ahead_); }))
             return;
         a_.find_near_leaves(leaf, b_, range_.room(), is_self_ ? kLeavesFacing : kAnyCosine, near_);
-        if (range_.is_repeat && !a_.has_stray(leaf))
-            std::erase_if(near_, [&](int other) { return !b_.has_stray(other); });
+        if (range_.is_repeat && !a_.has_redirected(leaf))
+            std::erase_if(near_, [&](int other) { return !b_.has_redirected(other); });
         if (near_.empty()) return;
         try_edges(leaf, near_);
         if (!is_self_) return;
@@ -65,13 +65,13 @@ private:
     /// A sheet faces both ways, so there normals only tell a fold from an edge's own neighbourhood.
     float facing_cosine() const {
         if (a_.solid.is_sheet() || b_.solid.is_sheet()) return is_self_ ? kFolded : kAnyCosine;
-        return a_.mesh.nodes.front().is_keen ? kKeenFacing : kFacing;
+        return a_.mesh.nodes.front().is_sharp ? kSharpFacing : kFacing;
     }
 
     void try_edges(int leaf, std::span<const int> near) {
         const std::span<const Edge> edges = a_.mesh.edges[leaf];
         const auto flat = std::ranges::find(edges, CollisionMesh::kFlat, &Edge::sharpness);
-        std::for_each(edges.begin(), flat, [&](const Edge& edge) { try_sharp_edge(edge, near); });
+        std::for_each(edges.begin(), flat, [&](const Edge& edge) { try_bent_edge(edge, near); });
         if (a_.mesh.is_soft && flat != edges.end()) try_flat_edges(leaf, {flat, edges.end()}, near);
     }
 
@@ -83,18 +83,18 @@ private:
         });
     }
 
-    void try_sharp_edge(const Edge& edge, std::span<const int> near) {
+    void try_bent_edge(const Edge& edge, std::span<const int> near) {
         if (is_cleared(edge)) return;
         const Bounds box = a_.bounds_of(edge.points) + room_;
         const Float4 normal = normalized(normalized(a_.area_normals[edge.points[0]]) +
                                          normalized(a_.area_normals[edge.points[1]]));
-        const bool takes_flat = edge.sharpness == CollisionMesh::kKeen && b_.mesh.is_soft;
+        const bool takes_flat = edge.sharpness == CollisionMesh::kSharp && b_.mesh.is_soft;
         for (const int other : near) {
             if (!b_.bounds_of_node(other).meets(box)) continue;
-            // A keen ridge may be under a leaf that looks the other way.
+            // A sharp ridge may be under a leaf that looks the other way.
             CollisionMesh::Sharpness least =
                 takes_flat ? CollisionMesh::kFlat : CollisionMesh::kBent;
-            if (!b_.faces(other, normal, facing_cosine())) least = CollisionMesh::kKeen;
+            if (!b_.faces(other, normal, facing_cosine())) least = CollisionMesh::kSharp;
             for (const Ridge& ridge : b_.mesh.ridges[other]) {
                 if (ridge.sharpness < least) break;
                 if (b_.bounds_of(ridge.points).meets(box)) try_pair(edge, ridge);
@@ -107,7 +107,7 @@ private:
         const float cosine = facing_cosine();
         for (const int other : near) {
             for (const Ridge& ridge : b_.mesh.ridges[other]) {
-                if (ridge.sharpness != CollisionMesh::kKeen) break;
+                if (ridge.sharpness != CollisionMesh::kSharp) break;
                 const Bounds box = b_.bounds_of(ridge.points);
                 if (!box.meets(own)) continue;
                 const Float4 middle = b_.normals[ridge.sides[0]] + b_.normals[ridge.sides[1]];
@@ -120,7 +120,7 @@ private:
         }
     }
 
-    /// Whether a flat edge lies across a keen ridge, and not just its end, which has a
+    /// Whether a flat edge lies across a sharp ridge, and not just its end, which has a
     /// proximity of its own. It then goes from behind one of the ridge's sides to in front of it.
     bool straddles(const Edge& edge, const Ridge& ridge) const {
         if (b_.solid.is_sheet()) return true;
@@ -141,7 +141,7 @@ private:
         for (const int point : ridge.points) slab.add(b_.paths[point]);
         const Float4 gaps = lower(slab.heights_of(path_of(edge.points[0])),
                                   slab.heights_of(path_of(edge.points[1]))) -
-                            slab.reach;
+                            slab.extents;
         return std::min(gaps[0], gaps[1]) > ahead_ || std::min(gaps[2], gaps[3]) > depth_;
     }
 
@@ -159,7 +159,7 @@ private:
             cross(normalized(spans_[0]), wedge(normalized(spans_[1]), normalized(spans_[2])));
         if (dot(normal, normal) < 1e-8F || clears(edge, ridge, left) || clears(edge, ridge, right))
             return;
-        if (a_.solid.is_sheet() && is_kin(edge.points[0], ridge.sides[0])) return;
+        if (a_.solid.is_sheet() && is_self_neighbour(edge.points[0], ridge.sides[0])) return;
         normal = normalized(dot(normal, left + right) < 0.0F ? -normal : normal);
 
         best_.reset();
@@ -170,8 +170,8 @@ private:
             try_normal(edge, ridge, normal);
         try_normal(edge, ridge, left);
         if (spread < 0.99F) try_normal(edge, ridge, right);
-        if (!best_ || is_kin(edge.points[0], ridge.sides[0]) ||
-            is_kin(edge.points[1], ridge.sides[1]))
+        if (!best_ || is_self_neighbour(edge.points[0], ridge.sides[0]) ||
+            is_self_neighbour(edge.points[1], ridge.sides[1]))
             return;
         best_->features = {0, static_cast<int>(&edge - a_.mesh.edges.items.data()),
                            static_cast<int>(&ridge - b_.mesh.ridges.items.data())};
@@ -238,8 +238,8 @@ void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchR
 }
 
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                  std::span<const Features> pushed, std::vector<Proximity>& found) {
-    EdgeSearch(first, second, range, {}, found).try_cached(pushed);
+                  std::span<const Features> cached, std::vector<Proximity>& found) {
+    EdgeSearch(first, second, range, {}, found).try_cached(cached);
 }
 
 }  // namespace choron

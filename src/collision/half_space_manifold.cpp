@@ -103,8 +103,8 @@ void add_half_space_manifold(ContactPair& pair, double time_step) {
     const double lowest = height - down.dot(corners.support(down));
     if (lowest > margin) return;
     const double highest = std::max(0.0, lowest) + own.margin + 2.0 * std::max(0.0, closing);
-    const double reach = own.shape->hull().polytope ? margin : highest;
-    corners.for_each_above(down, height - reach, [&](const Vec4& corner, int index) {
+    const double widest_gap = own.shape->hull().polytope ? margin : highest;
+    corners.for_each_above(down, height - widest_gap, [&](const Vec4& corner, int index) {
         const Vec4 arm = own.rotation * corner;
         const double gap = height - down.dot(corner);
         candidates.push_back({own.centre + arm,

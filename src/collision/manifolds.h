@@ -15,7 +15,7 @@ bool hulls_stay_apart(const ContactPair& pair);
 /// A rigid collider and a half-space.
 void add_half_space_manifold(ContactPair& pair, double time_step);
 
-/// A soft piece and a half-space: the points that pushed in the last step, with those forces.
+/// A soft piece and a half-space: the cached contacts, with their forces.
 void resume_half_space_manifold(ContactPair& pair, double time_step);
 
 /// A soft piece and itself, where only the lips of its gashes can touch.

@@ -23,9 +23,9 @@ public:
         : lead_(lead), to_beat_(zones, std::numeric_limits<double>::infinity()) {}
 
     /// A side that has no zone gives -1.
-    bool admits(double gap, const std::array<int, 2>& zones, bool must) {
+    bool admits(double gap, const std::array<int, 2>& zones, bool is_forced) {
         const auto is_beaten = [&](int zone) { return zone >= 0 && gap < to_beat_[zone]; };
-        if (!must && std::ranges::none_of(zones, is_beaten)) return false;
+        if (!is_forced && std::ranges::none_of(zones, is_beaten)) return false;
         for (const int zone : zones) {
             if (zone >= 0) to_beat_[zone] = std::min(to_beat_[zone], gap - lead_);
         }
@@ -63,7 +63,7 @@ public:
     MeshManifold(const MeshPair& pair, Proximities found) : pair_(pair), found_(std::move(found)) {}
 
     void run() {
-        find_shelf();
+        find_bearing_facet();
         admit();
         if (!pair_.contact.is_soft() && !pair_.has_ball())
             reduce_by_normal(pair_.contact.points, pair_.contact.slop());
@@ -72,7 +72,7 @@ public:
 private:
     /// A soft piece that keeps above one facet of a polytope can touch it only along that facet's
     /// normal. So it slides over the seam between two flush slabs.
-    void find_shelf() {
+    void find_bearing_facet() {
         const int side = pair_.surface(0) != nullptr ? 1 : 0;
         const Collider& host = *pair_.colliders[side];
         if (!pair_.contact.is_soft() || host.type != Collider::kConvex ||
@@ -96,16 +96,16 @@ private:
                 (heights + up.transpose() * guest.shift).minCoeff() - up.dot(shift);
             if (heights.minCoeff() < -graze || lowest < best) continue;
             best = lowest;
-            block_cache_ = plane;
+            bearing_facet_ = plane;
         }
     }
 
-    void put_on_shelf(ContactPoint& point, const Hyperplane& block_cache) const {
+    void align_with_facet(ContactPoint& point, const Hyperplane& facet) const {
         const int soft = pair_.surface(0) != nullptr ? 0 : 1;
-        const Vec4 normal = soft == 0 ? block_cache.normal : Vec4(-block_cache.normal);
+        const Vec4 normal = soft == 0 ? facet.normal : Vec4(-facet.normal);
         if (point.normal.dot(normal) > kSameContact) return;
         point.normal = normal;
-        point.gap = std::max(0.0, block_cache.signed_distance(point.positions[soft]));
+        point.gap = std::max(0.0, facet.signed_distance(point.positions[soft]));
         point.positions[1 - soft] = point.positions[soft];
         point.force.setZero();
         point.approach.setZero();
@@ -141,7 +141,7 @@ private:
                (side == 1 && !pair_.is_self() ? zone_count(0) : 0);
     }
 
-    /// Makes points of the proximities that have been found, unless they have some.
+    /// Makes a contact point of each proximity that survives the reduction, and has none yet.
     void admit() {
         std::vector<std::pair<Features, Vec4>> known;
         known.reserve(pair_.contact.points.size());
@@ -181,10 +181,10 @@ private:
             const bool is_on_soft = pair_.surface(1 - side) != nullptr;
             const std::array zones{zone_of(side, near->sides[0]),
                                    is_on_soft ? zone_of(1 - side, near->sides[1]) : -1};
-            const bool must = !is_new || near->is_second_wall ||
-                              near->features.second <= Features::kBuried ||
-                              !pair_.contact.is_soft();
-            if (reduction.admits(end_gap, zones, must) && !is_known) add(*near, last);
+            const bool is_forced = !is_new || near->is_second_wall ||
+                                   near->features.second <= Features::kBuried ||
+                                   !pair_.contact.is_soft();
+            if (reduction.admits(end_gap, zones, is_forced) && !is_known) add(*near, last);
         }
     }
 
@@ -241,10 +241,12 @@ private:
                                                                      : std::min(stride, asked)));
     }
 
-    /// A gap below zero may only be how two jagged surfaces look along its normal. Rigid solids are
-    /// asked where the points really are. Otherwise only what was seen to arise is believed.
-    double sure_overlap(const Proximity& near, const ContactPoint& point,
-                        const CachedContact* last) const {
+    /// A gap below zero may only be how two jagged surfaces look along its normal. So for rigid
+    /// solids it is clamped by the true depth of the point, and for soft ones by the overlap of
+    /// their hulls. Failing that, a doubtful one is clamped to the last step's depth plus 0.3 h
+    /// times the relative speed.
+    double trusted_depth(const Proximity& near, const ContactPoint& point,
+                         const CachedContact* last) const {
         const double overlap = std::max(0.0, -near.gap);
         if (!pair_.contact.is_soft() && !pair_.has_ball() && pair_.thickness == 0.0) {
             if (overlap <= pair_.contact.slop() || near.features.second == Features::kBuried)
@@ -283,7 +285,7 @@ private:
         if (pair_.is_self() && share_a_vertex({point.embedded[0].terms}, {point.embedded[1].terms}))
             return;
 
-        const double overlap = sure_overlap(near, point, last);
+        const double overlap = trusted_depth(near, point, last);
         point.gap = near.gap - least_gap(near, overlap);
         point.overlap = overlap + std::min(0.0, point.gap);
         if (last != nullptr && pair_.contact.is_soft()) point.force = last->force;
@@ -291,13 +293,13 @@ private:
             const Vec4 apart = point.positions[0] - point.positions[1];
             point.approach = apart - point.normal.dot(apart) * point.normal;
         }
-        if (block_cache_) put_on_shelf(point, *block_cache_);
+        if (bearing_facet_) align_with_facet(point, *bearing_facet_);
         pair_.contact.points.push_back(std::move(point));
     }
 
     const MeshPair& pair_;
     Proximities found_;
-    std::optional<Hyperplane> block_cache_;
+    std::optional<Hyperplane> bearing_facet_;  ///< in the world's frame
 };
 
 }  // namespace

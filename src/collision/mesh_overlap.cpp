@@ -61,7 +61,9 @@ Exit nearest_exit(const SweptMesh& swept, const Vec4& point, const Counts& count
 /// about that thick there. A rim's normal may lead along a thin one. A sheet is drawn both ways.
 bool is_buried(const SweptMesh& own, const SweptMesh& other, const Vec4& point, const Vec4& back) {
     const Float4 place = to_floats(point - back - other.origin);
-    const auto is_outside = [&](const Slab& slab) { return dot(slab.axis, place) > slab.reach[0]; };
+    const auto is_outside = [&](const Slab& slab) {
+        return dot(slab.axis, place) > slab.extents[0];
+    };
     if (std::ranges::any_of(other.face_slabs, is_outside) || other.winding(point - back) <= 0)
         return false;
     if (own.solid.is_sheet()) return other.winding(point + back) > 0;
@@ -107,7 +109,7 @@ void add_way_out(const SweptMesh& swept, int point, std::vector<Proximity>& foun
 }  // namespace
 
 std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& second) {
-    const double retreat = kBuriedDepth * std::min(first.mesh.scale, second.mesh.scale);
+    const double depth = kBuriedDepth * std::min(first.mesh.scale, second.mesh.scale);
     std::vector<Proximity> buried;
     Vec4 direction = Vec4::Zero();
     double area = 0.0;
@@ -117,7 +119,7 @@ std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& sec
         if (other.solid.is_sheet()) continue;
         for_each_sample(own, other, [&](const auto& terms, const Vec4& normal) {
             if (!is_buried(own, other, EmbeddedView{terms}.at(own.start),
-                           retreat * normal.normalized()))
+                           depth * normal.normalized()))
                 return;
             buried.push_back({.features = {0, static_cast<int>(buried.size()), Features::kBuried}});
             buried.back().sides[side] = terms;
@@ -126,14 +128,14 @@ std::vector<Proximity> find_overlap(const SweptMesh& first, const SweptMesh& sec
         });
     }
     if (direction.norm() < 1e-3 * area) direction = first.origin - second.origin;
-    if (direction.norm() < 1e-9 * retreat) direction = Vec4::UnitY();
+    if (direction.norm() < 1e-9 * depth) direction = Vec4::UnitY();
 
     std::vector<Proximity> found;
     const std::size_t count = std::min(buried.size(), kMostBuriedPoints);
     for (std::size_t i = 0; i < count; ++i) {
         Proximity& proximity = found.emplace_back(buried[i * buried.size() / count]);
         proximity.normal = direction.normalized();
-        proximity.gap = proximity.end_gap = -retreat;
+        proximity.gap = proximity.end_gap = -depth;
     }
     return found;
 }

@@ -29,7 +29,7 @@ public:
             found_ = ball_proximities(side);
             for (Proximity& near : found_) near.features.side = side;
         } else if (!pair_.contact.has_collided && is_quiet()) {
-            search_again();
+            follow_contacts();
         } else {
             search();
         }
@@ -65,7 +65,7 @@ private:
     }
 
     /// It goes as deep as the last step is known to have left them in each other.
-    SearchRange range() const {
+    SearchRange usual_range() const {
         return {.margin = pair_.margin,
                 .depth = std::min(pair_.margin + depth_, 5.0 * pair_.margin),
                 .lookahead = lookahead(),
@@ -113,36 +113,36 @@ private:
     // Pieces that a hyperplane nearly separates need only the points near that, and the witnesses
     // of their hulls. Any others are searched all over, edges too.
     void search() {
-        SearchRange reach = range();
+        SearchRange range = usual_range();
         SeparatingAxis axis;
         if (pair_.contact.is_soft() && !pair_.is_self()) {
-            axis = find_separating_axis(pair_.meshes, pair_.margin, reach.ahead());
+            axis = find_separating_axis(pair_.meshes, pair_.margin, range.ahead());
             const bool is_new = pair_.cached.empty() && pair_.contact.points.empty();
-            if (axis.least_gap() > reach.ahead() ||
+            if (axis.least_gap() > range.ahead() ||
                 (axis.grazes && is_new && pair_.thickness == 0.0))
                 return;
             if (pair_.thickness == 0.0 && -axis.gap < trusted_overlap()) {
-                reach.axis = axis.normal;
-                reach.depth = pair_.margin - std::min(0.0, axis.gap);
+                range.axis = axis.normal;
+                range.depth = pair_.margin - std::min(0.0, axis.gap);
                 hull_overlap_ = std::max(0.0, -axis.gap);
             }
         }
-        for_each_side(reach, [&](const auto& own, const auto& other, const auto& its, int) {
+        for_each_side(range, [&](const auto& own, const auto& other, const auto& its, int) {
             search_points(own, other, its, found_);
         });
-        const bool is_pressed = !reach.axis || -axis.least_gap() > deepest_press();
-        if (reach.axis && !pair_.contact.has_collided) {
-            follow_witnesses(reach);
-            if (!is_pressed) follow_edges(reach);
+        const bool is_pressed = !range.axis || -axis.least_gap() > deepest_press();
+        if (range.axis && !pair_.contact.has_collided) {
+            follow_witnesses(range);
+            if (!is_pressed) follow_edges(range);
         }
-        const bool has_witness = reach.axis && (is_explained(axis) || add_witnesses(axis, reach));
+        const bool has_witness = range.axis && (is_explained(axis) || add_witnesses(axis, range));
         if (!has_witness || is_pressed) {
             std::erase_if(found_, [](const Proximity& near) { return near.features.second >= 0; });
-            for_each_side(reach, [&](const auto& own, const auto& other, const auto& its, int) {
+            for_each_side(range, [&](const auto& own, const auto& other, const auto& its, int) {
                 search_edges(own, other, its, found_);
             });
         }
-        if (!reach.axis) search_for_overlap();
+        if (!range.axis) search_for_overlap();
     }
 
     /// Whether the contacts come about as near as the hulls do. If not, an edge must be nearer.
@@ -154,11 +154,11 @@ private:
     }
 
     /// Returns false if the hulls are not the surfaces there.
-    bool add_witnesses(const SeparatingAxis& axis, const SearchRange& reach) {
+    bool add_witnesses(const SeparatingAxis& axis, const SearchRange& range) {
         std::optional<Proximity> near =
             find_witnesses(pair_.meshes, axis, kWitnessTolerance * pair_.margin);
         if (!near) return false;
-        if (std::min(near->gap, near->end_gap) > reach.ahead()) return true;
+        if (std::min(near->gap, near->end_gap) > range.ahead()) return true;
         // It takes the place of an old one that is all but the same.
         const Vec4 place = EmbeddedView{near->sides[0]}.at(pair_.meshes[0]->start);
         near->features = {0, 0, Features::kWitness};
@@ -181,25 +181,25 @@ private:
         return true;
     }
 
-    void follow_edges(const SearchRange& reach) {
-        for_each_side(reach, [&](const auto& own, const auto& other, const auto& its, int side) {
-            search_edges(own, other, its, pushed(side), found_);
+    void follow_edges(const SearchRange& range) {
+        for_each_side(range, [&](const auto& own, const auto& other, const auto& its, int side) {
+            search_edges(own, other, its, cached_features(side), found_);
         });
     }
 
-    void follow_witnesses(const SearchRange& reach) {
+    void follow_witnesses(const SearchRange& range) {
         for (const CachedContact& old : pair_.cached) {
             const Vec4 normal = pair_.to_search(old.normal, 0);
             if (old.features.second != Features::kWitness ||
-                (reach.axis && to_doubles(*reach.axis).dot(normal) < kSameWall))
+                (range.axis && to_doubles(*range.axis).dot(normal) < kSameWall))
                 continue;
             if (const auto near = follow_witness(pair_.meshes, pair_.frame.inverse() * old.position,
-                                                 normal, reach.room()))
+                                                 normal, range.room()))
                 found_.emplace_back(*near).features = old.features;
         }
     }
 
-    std::vector<Features> pushed(int side) const {
+    std::vector<Features> cached_features(int side) const {
         std::vector<Features> features;
         for (const CachedContact& old : pair_.cached) {
             if (old.features.side == side) features.push_back(old.features);
@@ -207,22 +207,23 @@ private:
         return features;
     }
 
-    void search_again() {
+    /// Tries only the features of the cached contacts.
+    void follow_contacts() {
         if (pair_.cached.empty()) return;
-        SearchRange reach = range();
+        SearchRange range = usual_range();
         const Vec4 first = pair_.cached.front().normal;
         const auto is_alike = [&](const CachedContact& old) {
             return old.normal.dot(first) > kSameNormal;
         };
         if (!pair_.is_self() && pair_.thickness == 0.0 &&
             std::ranges::all_of(pair_.cached, is_alike))
-            reach.axis = to_floats(pair_.to_search(first, 0));
-        for_each_side(reach, [&](const auto& own, const auto& other, const auto& its, int side) {
-            search_points(own, other, its, pushed(side), found_);
+            range.axis = to_floats(pair_.to_search(first, 0));
+        for_each_side(range, [&](const auto& own, const auto& other, const auto& its, int side) {
+            search_points(own, other, its, cached_features(side), found_);
         });
-        follow_edges(reach);
-        follow_witnesses(reach);
-        if (!reach.axis) search_for_overlap();
+        follow_edges(range);
+        follow_witnesses(range);
+        if (!range.axis) search_for_overlap();
     }
 
     // While they are buried, nothing may bar their way out.
@@ -252,7 +253,7 @@ private:
                pair_.contact.second->id.piece % kOverlapInterval;
     }
 
-    /// Whether so little happens that the contacts which pushed will do for this step.
+    /// Whether so little happens that the cached contacts will do for this step.
     bool is_quiet() const {
         if (beat() % kSearchInterval == 0) return false;
         const auto rests = [](const Collider* own) {

@@ -46,7 +46,7 @@ struct SearchRange {
     /// They can then touch only across that.
     std::optional<Float4> axis;
 
-    /// They have been searched in this step, so only what has strayed since is tried.
+    /// They have been searched in this step, so only what has been redirected since is tried.
     bool is_repeat = false;
 
     /// A point that is less deep than this in the second is clearly in it, whatever `depth` says.
@@ -54,6 +54,7 @@ struct SearchRange {
 
     bool only_hollows = false;  ///< of a piece against itself
 
+    /// The widest gap that can close, and the furthest that a search looks on either side.
     float ahead() const { return static_cast<float>(margin + lookahead); }
     float room() const { return std::max(ahead(), static_cast<float>(depth)); }
 };
@@ -68,11 +69,11 @@ void search_points(const SweptMesh& first, const SweptMesh& second, const Search
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
                   std::vector<Proximity>& found);
 
-/// The same for only those features that touched before.
+/// The same for only the features of cached contacts.
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                   std::span<const Features> pushed, std::vector<Proximity>& found);
+                   std::span<const Features> cached, std::vector<Proximity>& found);
 void search_edges(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                  std::span<const Features> pushed, std::vector<Proximity>& found);
+                  std::span<const Features> cached, std::vector<Proximity>& found);
 
 /// A ball, and how far its centre goes.
 struct SweptBall : Ball {

@@ -24,9 +24,9 @@ public:
         if (range.axis) aside_ = static_cast<float>(kSideRoom) * margin_;
     }
 
-    void try_cached(std::span<const Features> pushed) {
+    void try_cached(std::span<const Features> cached) {
         int last = -1;
-        for (const auto [side, point, other] : pushed) {
+        for (const auto [side, point, other] : cached) {
             if (other == Features::kSurface && point > last && point < std::ssize(a_.paths))
                 try_point(last = point);
         }
@@ -55,16 +55,16 @@ private:
         int tetrahedron;
         float height;
         float miss;  ///< by which the point passes it
-        bool leads;
-        float doubt;
+        bool leads;  ///< see `kSteepestDip`
+        float cost;  ///< the point belongs to the face whose cost is least
     };
 
     void try_if_near(int point) {
         const Path path = path_of(point);
         if (across_ && across_->height_of(path) > ahead_) return;
         if (!is_self_ && is_cleared(path)) return;
-        if (range_.is_repeat && !a_.is_stray(point) &&
-            !b_.has_stray_in(path.bounds().grown(range_.room())))
+        if (range_.is_repeat && !a_.is_redirected(point) &&
+            !b_.has_redirected_in(path.bounds().grown(range_.room())))
             return;
         try_point(point);
     }
@@ -103,7 +103,7 @@ private:
                         Bounds::of(ahead_ * query.normal, -depth_ * query.normal);
         } else if (is_self_) {
             query.normal = normalized(a_.area_normals[point]);
-            query.cosine = a_.mesh.nodes.front().is_keen ? kKeenFacing : kFacing;
+            query.cosine = a_.mesh.nodes.front().is_sharp ? kSharpFacing : kFacing;
         }
         b_.for_each_near(query, [&](int t) { add_face(point, query.path, t); });
         if (!faces_.empty()) choose_faces(point);
@@ -142,13 +142,15 @@ private:
         const Float4 weights = tetrahedron_weights(
             crossing.at_touch(at_start, travels * clamped_weights(tetrahedron_weights(at_start))));
         const float miss = miss_of(crossing, weights);
-        if (!(miss <= widest_miss) || (has_twin && miss > twin->miss) || is_kin(point, t)) return;
+        if (!(miss <= widest_miss) || (has_twin && miss > twin->miss) ||
+            is_self_neighbour(point, t))
+            return;
 
         const bool leads = has_twin ? twin->leads : dip(point, normal) < kSteepestDip;
-        const float doubt =
+        const float cost =
             4.0F * (miss + (leads ? 0.0F : margin_)) + std::max(-height, 0.25F * height);
         (has_twin ? *twin : faces_.emplace_back()) =
-            Face{normal, clamped_weights(weights), t, height, miss, leads, doubt};
+            Face{normal, clamped_weights(weights), t, height, miss, leads, cost};
     }
 
     /// Whether a point is well to one side of a tetrahedron all the way, seen along the normal. It
@@ -162,7 +164,7 @@ private:
         return least > 0.0F && least * least > widest_miss * widest_miss * dot(aside, aside);
     }
 
-    /// It is no number if the tetrahedron is flat.
+    /// How far a point with these weights is outside the tetrahedron. It is NaN if that is flat.
     static float miss_of(const Crossing& crossing, Float4 weights) {
         const auto [u, v, w, height] = crossing.gradients;
         const auto [a, b, c, d] = Float4x4{{u + v + w, u, v, w}}.transposed().columns;
@@ -175,7 +177,7 @@ private:
     // one that it is least deep in, and that it leads towards: a box that stands flush on another
     // must not catch on the other's sides. In a valley it has further walls.
     void choose_faces(int point) {
-        std::ranges::sort(faces_, {}, &Face::doubt);
+        std::ranges::sort(faces_, {}, &Face::cost);
         const std::size_t before = found_.size();
         for (const Face& face : faces_) {
             Proximity own{.normal = to_doubles(face.normal).normalized(),
@@ -218,8 +220,8 @@ void search_points(const SweptMesh& first, const SweptMesh& second, const Search
 }
 
 void search_points(const SweptMesh& first, const SweptMesh& second, const SearchRange& range,
-                   std::span<const Features> pushed, std::vector<Proximity>& found) {
-    PointSearch(first, second, range, std::nullopt, found).try_cached(pushed);
+                   std::span<const Features> cached, std::vector<Proximity>& found) {
+    PointSearch(first, second, range, std::nullopt, found).try_cached(cached);
 }
 
 }  // namespace choron

@@ -17,9 +17,9 @@ struct Candidate {
 };
 
 /// Contact reduction: keeps at most `kMostManifoldPoints`. The first is the deepest, and each next
-/// one the furthest from those before, less a penalty for its gap. Those that will
-/// close go before any others. Distance is measured across the
-/// normal, since a point above another adds nothing to the support.
+/// one the furthest from those before, less a penalty for its gap. Those that will close go before
+/// any others. Distance is measured across the normal, since a point above another adds nothing to
+/// the support.
 void reduce(std::vector<Candidate>& candidates, const Vec4& normal, double slop);
 
 }  // namespace choron

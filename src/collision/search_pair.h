@@ -92,7 +92,7 @@ protected:
     /// Whether a point is too close to a tetrahedron of its own piece, at rest, to run into it. In
     /// a solid it then lies behind it, as in a thin wall. What has been crushed must be free to
     /// pass through itself, to recover.
-    bool is_kin(int point, int t) const {
+    bool is_self_neighbour(int point, int t) const {
         if (!is_self_) return false;
         const Tetrahedron& corners = b_.mesh.tetrahedra[t];
         const Points& rest = a_.mesh.rest;

@@ -12,7 +12,7 @@ namespace {
 
 /// From two slabs along that normal in one frame.
 SeparatingAxis axis_between(Float4 normal, const Slab& above, const Slab& below) {
-    return {normal, -above.reach[2] - below.reach[0], -above.reach[3] - below.reach[1]};
+    return {normal, -above.extents[2] - below.extents[0], -above.extents[3] - below.extents[1]};
 }
 
 SeparatingAxis best_face(const std::array<const SweptMesh*, 2>& meshes, double graze,

@@ -64,11 +64,11 @@ bool SoftSurface::redirect(Points end, double fall) {
         return false;
     if (!is_being_cut()) {
         const Embedding& points = shape_.mesh().embedding;
-        std::vector<bool> strays(points.size());
+        std::vector<bool> redirected(points.size());
         for (int point = 0; point < points.size(); ++point)
-            strays[point] = points[point].at(change).squaredNorm() >= allowed * allowed;
-        if (std::ranges::count(strays, true) == 0) return false;
-        strays_ = std::move(strays);
+            redirected[point] = points[point].at(change).squaredNorm() >= allowed * allowed;
+        if (std::ranges::count(redirected, true) == 0) return false;
+        redirected_ = std::move(redirected);
     }
     end_ = std::move(end);
     bounds_ = find_bounds();
@@ -98,7 +98,7 @@ const SweptMesh& SoftSurface::swept() {
     if (!swept_) {
         in_isolation([&] {
             swept_ = std::make_unique<SweptMesh>(
-                SweptMesh::soft(shape_.mesh(), piece_.x, end_, strays_));
+                SweptMesh::soft(shape_.mesh(), piece_.x, end_, redirected_));
             swept_->refit();
         });
     }
@@ -106,7 +106,7 @@ const SweptMesh& SoftSurface::swept() {
 }
 
 SweptMesh SoftSurface::seen_from(const Frame& frame, const Mat4& turn, const Vec4& shift) const {
-    SweptMesh seen = SweptMesh::soft(shape_.mesh(), piece_.x, end_, strays_);
+    SweptMesh seen = SweptMesh::soft(shape_.mesh(), piece_.x, end_, redirected_);
     seen.change_frame(frame, turn, shift);
     return seen;
 }

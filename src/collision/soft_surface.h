@@ -59,7 +59,7 @@ private:
     const Piece& piece_;
     Points end_;
     Box bounds_;
-    std::vector<bool> strays_;  ///< the contact points that went far from the end before
+    std::vector<bool> redirected_;  ///< the contact points that went far from the end before
     std::vector<bool> is_pinned_;
     double speed_;
     double deformation_ = 0.0;  ///< the furthest that a vertex strays from the piece's motion

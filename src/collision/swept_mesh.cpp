@@ -16,7 +16,7 @@ SweptMesh::SweptMesh(const CollisionMesh& its_mesh, Points its_start, Points its
       rotation_(std::move(rotation)) {}
 
 SweptMesh SweptMesh::soft(const CollisionMesh& mesh, const Points& from, const Points& to,
-                          std::vector<bool> strays) {
+                          std::vector<bool> redirected) {
     const int count = mesh.embedding.size();
     SweptMesh swept(mesh, Points(4, count), Points(4, count));
     for_each_point(count, [&](Eigen::Index i) {
@@ -25,7 +25,7 @@ SweptMesh SweptMesh::soft(const CollisionMesh& mesh, const Points& from, const P
         swept.shift.col(i) = point.at(to) - swept.start.col(i);
     });
     swept.from_ = &from;
-    swept.strays_ = std::move(strays);
+    swept.redirected_ = std::move(redirected);
     return swept;
 }
 
@@ -93,7 +93,7 @@ void SweptMesh::refit_tetrahedra() {
 void SweptMesh::refit_nodes() {
     nodes_.resize(mesh.nodes.size());
     slabs_.resize(mesh.nodes.size());
-    stray_nodes_.resize(strays_.empty() ? 0 : mesh.nodes.size());
+    redirected_nodes_.resize(redirected_.empty() ? 0 : mesh.nodes.size());
     for_each_range(std::ssize(nodes_), kPointsAtOnce / 8,
                    [&](std::ptrdiff_t first, std::ptrdiff_t end) {
                        for (auto i = static_cast<int>(first); i < end; ++i) {
@@ -102,16 +102,17 @@ void SweptMesh::refit_nodes() {
                    });
     for (int i = static_cast<int>(mesh.nodes.size()) - 1; i >= 0; --i) {
         if (mesh.is_leaf(i)) {
-            if (!strays_.empty())
-                stray_nodes_[i] =
-                    std::ranges::any_of(mesh.points[i], [&](int point) { return strays_[point]; });
+            if (!redirected_.empty())
+                redirected_nodes_[i] = std::ranges::any_of(
+                    mesh.points[i], [&](int point) { return redirected_[point]; });
             continue;
         }
         const int second = mesh.nodes[i + 1].after;
         nodes_[i] = nodes_[i + 1];
         nodes_[i].box.add(nodes_[second].box);
         nodes_[i].normals.add(nodes_[second].normals);
-        if (!strays_.empty()) stray_nodes_[i] = stray_nodes_[i + 1] || stray_nodes_[second];
+        if (!redirected_.empty())
+            redirected_nodes_[i] = redirected_nodes_[i + 1] || redirected_nodes_[second];
     }
 }
 
@@ -126,10 +127,11 @@ void SweptMesh::refit_leaf(int leaf) {
     slabs_[leaf] = slab;
 }
 
-bool SweptMesh::has_stray_in(const Bounds& box) const {
+bool SweptMesh::has_redirected_in(const Bounds& box) const {
     bool is_found = false;
-    descend([&](int node) { return !is_found && has_stray(node) && nodes_[node].box.meets(box); },
-            [&](int) { is_found = true; });
+    descend(
+        [&](int node) { return !is_found && has_redirected(node) && nodes_[node].box.meets(box); },
+        [&](int) { is_found = true; });
     return is_found;
 }
 
@@ -149,7 +151,7 @@ Slab SweptMesh::slab_along(Float4 axis) const {
 bool SweptMesh::stays_clear(int leaf, const Slab& slab, float room) const {
     Float4 gaps = splat(std::numeric_limits<float>::infinity());
     for (const int point : mesh.points[leaf]) {
-        gaps = lower(gaps, slab.heights_of(paths[point]) - slab.reach);
+        gaps = lower(gaps, slab.heights_of(paths[point]) - slab.extents);
         if (std::min(gaps[0], gaps[1]) <= room && std::min(gaps[2], gaps[3]) <= room) return false;
     }
     return true;
@@ -180,8 +182,8 @@ void SweptMesh::find_near_leaves(int leaf, const SweptMesh& other, float room, f
     const Bounds box = nodes_[leaf].box + offset_to(other).grown(room);
     const Slab own = slabs_[leaf].moved(path_to(other));
     const Path back = other.path_to(*this);
-    const auto is_keen = [&](int node) {
-        return !solid.is_sheet() && (mesh.nodes[leaf].is_keen || other.mesh.nodes[node].is_keen);
+    const auto is_sharp = [&](int node) {
+        return !solid.is_sheet() && (mesh.nodes[leaf].is_sharp || other.mesh.nodes[node].is_sharp);
     };
     const bool is_self = &other == this;
     const Bounds home = mesh.rest_bounds[leaf].grown(2.0 * solid.cell_size);
@@ -190,11 +192,11 @@ void SweptMesh::find_near_leaves(int leaf, const SweptMesh& other, float room, f
             return other.nodes_[node].box.meets(box) &&
                    (!is_self || (mesh.nodes[node].last > mesh.nodes[leaf].last &&
                                  !home.holds(mesh.rest_bounds[node]))) &&
-                   (cosine > 1.0F || is_keen(node) || other.faces(node, own.axis, cosine));
+                   (cosine > 1.0F || is_sharp(node) || other.faces(node, own.axis, cosine));
         },
         [&](int found) {
             const Slab& slab = other.slabs_[found];
-            const bool counts = dot(slab.axis, own.axis) < cosine || is_keen(found);
+            const bool counts = dot(slab.axis, own.axis) < cosine || is_sharp(found);
             if (counts && !other.stays_clear(found, own, room) &&
                 !stays_clear(leaf, slab.moved(back), room))
                 near.push_back(found);

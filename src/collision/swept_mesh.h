@@ -21,9 +21,10 @@ public:
               Mat4 rotation = Mat4::Identity());
 
     /// Of a soft one, whose vertices go from one place to another. Its points are all those of the
-    /// mesh's embedding. `strays` flags those that are headed elsewhere than in an earlier search.
+    /// mesh's embedding. `redirected` flags those that are headed elsewhere than in an earlier
+    /// search.
     static SweptMesh soft(const CollisionMesh& mesh, const Points& from, const Points& to,
-                          std::vector<bool> strays = {});
+                          std::vector<bool> redirected = {});
 
     /// Takes it into a frame whose point x goes by turn x + frame_shift during the step.
     void change_frame(const Frame& frame, const Mat4& turn, const Vec4& frame_shift);
@@ -105,17 +106,17 @@ public:
         return sum_of(lower(own.min * normal, own.max * normal)) < cosine;
     }
 
-    bool is_stray(int point) const { return strays_.empty() || strays_[point]; }
+    bool is_redirected(int point) const { return redirected_.empty() || redirected_[point]; }
 
-    /// Whether a box meets a leaf that has a stray point.
-    bool has_stray_in(const Bounds& box) const;
-    bool has_stray(int node) const { return strays_.empty() || stray_nodes_[node]; }
+    /// Whether a box meets a leaf that has a redirected point.
+    bool has_redirected_in(const Bounds& box) const;
+    bool has_redirected(int node) const { return redirected_.empty() || redirected_nodes_[node]; }
 
     /// Whether a leaf stays further than `room` from a slab of this mesh's frame.
     bool stays_clear(int leaf, const Slab& slab, float room) const;
 
     /// Sets `near` to the leaves of another mesh that one of its own may come within `room` of, and
-    /// whose mean normals have a cosine with its own of less than `cosine`. A keen feature faces
+    /// whose mean normals have a cosine with its own of less than `cosine`. A sharp feature faces
     /// many ways, so it counts in any case. Within one mesh only later leaves do, and not its
     /// neighbours at rest.
     void find_near_leaves(int leaf, const SweptMesh& other, float room, float cosine,
@@ -168,8 +169,8 @@ private:
 
     Mat4 rotation_;
     const Points* from_ = nullptr;  ///< a soft one's vertices
-    std::vector<bool> strays_;      ///< empty if all are
-    std::vector<bool> stray_nodes_;
+    std::vector<bool> redirected_;  ///< empty if all are
+    std::vector<bool> redirected_nodes_;
     std::vector<std::array<Float4x4, 2>> quads_;  ///< four paths each, with a point in each lane
     std::vector<Bounds> tetrahedron_bounds_;
     std::vector<NodeBounds> nodes_;
