@@ -35,6 +35,7 @@ TEST(Csv, WhatIsWrongOrAmbiguousIsNamedWithItsLine) {
              {"", "a.csv:1: no row names the columns radius, depth, force"},
              {std::string("\xFF\xFEr\0a\0d\0i\0u\0s\0", 14), "a.csv:1: no row names"},
              {"radius,depth,force\n", "a.csv: too little data"},
+             {"radius,depth,force\n1,1e-300,3", "a.csv: too little data"},
              {"radius,depth (in),force\n1,1,1", R"(a.csv:1: depth is in "in")"},
              {"radius,depth,force (MN)\n1,1,1", R"(a.csv:1: force is in "MN")"},
              {"radius,depth,force,Depth\n1,1,1,1", "a.csv:1: two columns are called depth"},

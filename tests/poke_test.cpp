@@ -118,6 +118,20 @@ TEST(Fit, SaysSoIfTheDataIsTooLittleOrFitsNothing) {
     EXPECT_THAT(complaint(curves, "arap"), StartsWith("a.csv: the fit did not converge"));
 }
 
+// Hertz's forces, for a young that no material file can hold.
+TEST(Fit, RefusesForcesThatNoMaterialGives) {
+    for (const double young : {1e-24, 1e24}) {
+        PokeCurve curve{{}, 0.2, {}};
+        for (int i = 1; i <= 8; ++i) {
+            const double depth = 0.005 * i;
+            curve.readings.push_back(
+                {depth, square(std::numbers::pi * depth) / 3.0 * young * curve.radius});
+        }
+        EXPECT_THAT(error_of([&] { fit_material({curve}, Model::kArap, [] {}); }),
+                    HasSubstr("no material gives such forces"));
+    }
+}
+
 TEST(Poke, RefusesWhatCannotBeAndWarnsIfTheSampleGivesWay) {
     const Scratch scratch;
     EXPECT_THAT(scratch.choron("material poke --poisson 0.45").err,

@@ -27,6 +27,10 @@ constexpr int kMostFitIterations = 25;
 
 /// After so many steps that lead nowhere, the fit is as good as the simulations' smoothness allows.
 constexpr int kMostSetbacks = 4;
+
+/// The first guess scales forces that were found with a young of 1, and cannot scale them further.
+constexpr double kWidestScaling = 1e15;
+
 constexpr double kWorstMisfit = 0.15;
 constexpr double kWorstYoungError = 0.2;
 constexpr double kWorstPoissonError = 0.05;
@@ -202,7 +206,10 @@ private:
                 measured += std::abs(data_[row].value) / data_[row].scale;
                 simulated += kUsualNoise * unit.misses[row] + data_[row].value / data_[row].scale;
             }
-            return attempt(unknowns_.guess(measured / simulated, poisson));
+            const double young = measured / simulated;
+            if (young < kWidestScaling && young > 1.0 / kWidestScaling)
+                return attempt(unknowns_.guess(young, poisson));
+            throw Error("no material gives such forces; check the units and the sample's size");
         }
         throw Error(
             fmt::format("the fit cannot start: a sample of {} gives way under pokes this deep; try "
@@ -272,15 +279,15 @@ Fit best_fit(const std::vector<PokeCurve>& curves, Model model, const std::funct
 Fit fit_material(const std::vector<PokeCurve>& curves, Model model,
                  const std::function<void()>& tick) {
     const Fit fit = best_fit(curves, model, tick);
-    if (fit.force_misfit > kWorstMisfit) {
+    if (!(fit.force_misfit <= kWorstMisfit)) {
         throw Error(
             fmt::format("the fit did not converge on the data: at best {} misses the forces by "
                         "{:.0f}%; check the units and the sample's size{}",
                         name_of(model, kModelNames), 100.0 * fit.force_misfit,
                         model == Model::kSpline ? "" : ", or try the model spline"));
     }
-    if (fit.young_error > kWorstYoungError * fit.material.young ||
-        fit.poisson_error > kWorstPoissonError) {
+    if (!(fit.young_error <= kWorstYoungError * fit.material.young) ||
+        !(fit.poisson_error <= kWorstPoissonError)) {
         throw Error(
             fmt::format("too little data: it leaves young uncertain by {:.0f}% and poisson by "
                         "{:.2f}; add bulges, or pokes by balls of other sizes",

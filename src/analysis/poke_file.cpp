@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t kMostCurves = 12;
 
+/// In metres. A smaller depth is what rounding has left of a zero.
+constexpr double kLeastPokeDepth = 1e-15;
+
 constexpr std::array<CsvColumn, 6> kPokeColumns{{{"radius", "m", true},
                                                  {"depth", "m", true},
                                                  {"force", "N", true},
@@ -50,14 +53,15 @@ std::vector<PokeCurve> parse_pokes(std::string_view text, const std::string& fil
                                   row.cells[3]};
         if (const auto fault = poke_fault(sample, radius, reading.depth))
             throw Error(place, *fault);
-        if (reading.depth <= 0.0) continue;
+        if (reading.depth < kLeastPokeDepth) continue;
 
         auto curve = std::ranges::find_if(curves, [&](const PokeCurve& other) {
             return other.sample == sample && other.radius == radius;
         });
         if (curve == curves.end()) curve = curves.insert(curve, {sample, radius, {}});
         if (curves.size() > kMostCurves)
-            throw Error(place, "a fit takes at most 12 different balls and samples");
+            throw Error(place, fmt::format("a fit takes at most {} different balls and samples",
+                                           kMostCurves));
         curve->readings.push_back(reading);
     }
     if (curves.empty()) throw Error({file}, "too little data: no row has a depth above zero");
