@@ -20,13 +20,13 @@ namespace {
 /// Each curve is simulated at this many depths, however many readings it has.
 constexpr int kSimulatedDepths = 12;
 
-/// Misses are counted in this part of a reading, which is what weighs them against the prior.
+/// Residuals are counted in this part of a reading, which is what weighs them against the prior.
 constexpr double kUsualNoise = 0.01;
 
 constexpr int kMostFitIterations = 25;
 
-/// After so many steps that lead nowhere, the fit is as good as the simulations' smoothness allows.
-constexpr int kMostSetbacks = 4;
+/// After so many of them, the fit is as good as the simulations' smoothness allows.
+constexpr int kMostRejectedSteps = 4;
 
 /// The first guess scales forces that were found with a young of 1, and cannot scale them further.
 constexpr double kWidestScaling = 1e15;
@@ -36,12 +36,12 @@ constexpr double kWorstYoungError = 0.2;
 constexpr double kWorstPoissonError = 0.05;
 
 /// A number that was measured.
-struct Datum {
+struct Observation {
     std::size_t curve;
     double depth;
     bool is_bulge;
     double value;
-    double scale;  ///< what a miss is relative to
+    double scale;  ///< what its residual is relative to
 };
 
 double deepest_of(const PokeCurve& curve) {
@@ -49,8 +49,8 @@ double deepest_of(const PokeCurve& curve) {
 }
 
 // A reading near zero is not trusted to be more exact than a small part of its curve's largest.
-std::vector<Datum> data_of(const std::vector<PokeCurve>& curves, bool with_bulges) {
-    std::vector<Datum> data;
+std::vector<Observation> data_of(const std::vector<PokeCurve>& curves, bool with_bulges) {
+    std::vector<Observation> data;
     for (std::size_t i = 0; i < curves.size(); ++i) {
         double force_floor = 0.0;
         double bulge_floor = 1e-3 * deepest_of(curves[i]);
@@ -85,8 +85,9 @@ public:
         bulges_ = Spline(bulges);
     }
 
-    double at(const Datum& datum) const {
-        return square(datum.depth) * (datum.is_bulge ? bulges_ : forces_)(datum.depth / deepest_);
+    double at(const Observation& observation) const {
+        return square(observation.depth) *
+               (observation.is_bulge ? bulges_ : forces_)(observation.depth / deepest_);
     }
 
 private:
@@ -95,10 +96,10 @@ private:
     Spline bulges_;
 };
 
-/// Some values of the unknowns, with how they miss the data, and the derivatives of that.
-struct Attempt {
+/// Some values of the unknowns, with their residuals, and the derivatives of those.
+struct FitIterate {
     Eigen::VectorXd p;
-    Eigen::VectorXd misses;
+    Eigen::VectorXd residuals;
     Eigen::MatrixXd jacobian;
     double cost = std::numeric_limits<double>::infinity();  ///< as it stays if there is no curve
     bool gives_way = false;
@@ -118,28 +119,28 @@ public:
     /// Returns the fit, and its cost.
     std::pair<Fit, double> run() const {
         require_enough_data();
-        Attempt best = first_guess();
+        FitIterate best = first_guess();
         double damping = 1.0;
-        int setbacks = 0;
+        int rejected_steps = 0;
         for (int iteration = 0; iteration < kMostFitIterations; ++iteration) {
-            const Eigen::VectorXd downhill =
-                -best.jacobian.transpose() * best.misses - prior_ * best.p;
-            Eigen::MatrixXd H = curvature(best);
+            const Eigen::VectorXd descent =
+                -best.jacobian.transpose() * best.residuals - prior_ * best.p;
+            Eigen::MatrixXd H = gauss_newton_hessian(best);
             H.diagonal().array() += damping;
-            Eigen::VectorXd step = H.ldlt().solve(downhill);
+            Eigen::VectorXd step = H.ldlt().solve(descent);
 
             // A fall of 1 in the cost is one standard error, if the noise is as usual.
-            if (setbacks == kMostSetbacks ||
-                step.dot(downhill) < 0.05 * std::max(1.0, variance(best)))
+            if (rejected_steps == kMostRejectedSteps ||
+                step.dot(descent) < 0.05 * std::max(1.0, variance(best)))
                 return {report(best), best.cost};
             step /= std::max(1.0, step.cwiseAbs().maxCoeff());
-            Attempt next = attempt(best.p + step);
+            FitIterate next = evaluate(best.p + step);
             damping =
                 next.cost < best.cost ? damping / 5.0 : 10.0 * std::max(damping, variance(best));
             if (next.cost < best.cost) {
                 best = std::move(next);
             } else {
-                ++setbacks;
+                ++rejected_steps;
             }
         }
         throw Error(fmt::format(
@@ -162,7 +163,7 @@ private:
             name_, needed, depths));
     }
 
-    Attempt attempt(const Eigen::VectorXd& p) const {
+    FitIterate evaluate(const Eigen::VectorXd& p) const {
         constexpr double kNudge = 1e-6;
         tick_();
         std::vector<Material> materials{unknowns_.material(p)};
@@ -183,32 +184,35 @@ private:
         });
         if (std::ranges::any_of(smooth, &std::vector<SmoothCurve>::empty)) return {};
 
-        Eigen::MatrixXd misses(data_.size(), materials.size());
-        for (Eigen::Index row = 0; row < misses.rows(); ++row) {
-            const Datum& datum = data_[row];
-            for (Eigen::Index k = 0; k < misses.cols(); ++k)
-                misses(row, k) =
-                    (smooth[datum.curve][k].at(datum) - datum.value) / (kUsualNoise * datum.scale);
+        Eigen::MatrixXd residuals(data_.size(), materials.size());
+        for (Eigen::Index row = 0; row < residuals.rows(); ++row) {
+            const Observation& observation = data_[row];
+            for (Eigen::Index k = 0; k < residuals.cols(); ++k)
+                residuals(row, k) =
+                    (smooth[observation.curve][k].at(observation) - observation.value) /
+                    (kUsualNoise * observation.scale);
         }
-        return {p, misses.col(0), (misses.rightCols(p.size()).colwise() - misses.col(0)) / kNudge,
-                misses.col(0).squaredNorm() + p.dot(prior_ * p), gives_way};
+        return {p, residuals.col(0),
+                (residuals.rightCols(p.size()).colwise() - residuals.col(0)) / kNudge,
+                residuals.col(0).squaredNorm() + p.dot(prior_ * p), gives_way};
     }
 
     /// Forces are in proportion to young, so one simulation finds the best for each poisson.
-    Attempt first_guess() const {
+    FitIterate first_guess() const {
         for (const double poisson : {0.25, 0.32, 0.0}) {
-            const Attempt unit = attempt(unknowns_.guess(1.0, poisson));
+            const FitIterate unit = evaluate(unknowns_.guess(1.0, poisson));
             if (!std::isfinite(unit.cost)) continue;
             double measured = 0.0;
             double simulated = 0.0;
             for (int row = 0; row < std::ssize(data_); ++row) {
                 if (data_[row].is_bulge) continue;
                 measured += std::abs(data_[row].value) / data_[row].scale;
-                simulated += kUsualNoise * unit.misses[row] + data_[row].value / data_[row].scale;
+                simulated +=
+                    kUsualNoise * unit.residuals[row] + data_[row].value / data_[row].scale;
             }
             const double young = measured / simulated;
             if (young < kWidestScaling && young > 1.0 / kWidestScaling)
-                return attempt(unknowns_.guess(young, poisson));
+                return evaluate(unknowns_.guess(young, poisson));
             throw Error("no material gives such forces; check the units and the sample's size");
         }
         throw Error(
@@ -217,28 +221,28 @@ private:
                         name_));
     }
 
-    Eigen::MatrixXd curvature(const Attempt& at) const {
+    Eigen::MatrixXd gauss_newton_hessian(const FitIterate& at) const {
         return at.jacobian.transpose() * at.jacobian + prior_;
     }
 
-    double variance(const Attempt& at) const {
-        return at.misses.squaredNorm() / static_cast<double>(at.misses.size() - at.p.size());
+    double variance(const FitIterate& at) const {
+        return at.residuals.squaredNorm() / static_cast<double>(at.residuals.size() - at.p.size());
     }
 
-    std::optional<double> misfit(const Attempt& at, bool of_bulges) const {
+    std::optional<double> misfit(const FitIterate& at, bool of_bulges) const {
         double sum = 0.0;
         int count = 0;
         for (int row = 0; row < std::ssize(data_); ++row) {
             if (data_[row].is_bulge != of_bulges) continue;
-            sum += square(kUsualNoise * at.misses[row]);
+            sum += square(kUsualNoise * at.residuals[row]);
             ++count;
         }
         return count == 0 ? std::nullopt : std::optional(std::sqrt(sum / count));
     }
 
-    Fit report(const Attempt& best) const {
+    Fit report(const FitIterate& best) const {
         const Material material = unknowns_.material(best.p);
-        Eigen::MatrixXd H = curvature(best);
+        Eigen::MatrixXd H = gauss_newton_hessian(best);
         H.diagonal().array() += 1e-6;
         const Eigen::VectorXd errors = (variance(best) * H.inverse().diagonal()).cwiseSqrt();
         return {material,
@@ -246,12 +250,12 @@ private:
                 errors.size() > 1 ? (1.0 / 3.0 - material.poisson) * errors[1] : 0.0,
                 misfit(best, false).value_or(0.0),
                 misfit(best, true),
-                static_cast<int>(std::ranges::count(data_, false, &Datum::is_bulge)),
+                static_cast<int>(std::ranges::count(data_, false, &Observation::is_bulge)),
                 best.gives_way};
     }
 
     const std::vector<PokeCurve>& curves_;
-    std::vector<Datum> data_;
+    std::vector<Observation> data_;
     Unknowns unknowns_;
     Eigen::MatrixXd prior_;
     const std::function<void()>& tick_;

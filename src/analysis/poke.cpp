@@ -37,7 +37,7 @@ public:
             const Eigen::VectorXd before = u_;
             const double start = std::exchange(depth_, next);
             u_ += (next - start) * rate_;
-            if (settle() && !sample_.is_inverted(u_)) {
+            if (find_equilibrium() && !sample_.is_inverted(u_)) {
                 rate_ = (u_ - before) / (next - start);
                 continue;
             }
@@ -56,18 +56,19 @@ public:
         sample_.evaluate(unit_energy(material), u_, gradient);
         const Eigen::VectorXd u = u_ - factor_.solve(gradient - elastic_gradient_);
         double force = 0.0;
-        for_each_touch(
-            u, [&](Eigen::Index, const Touch& touch) { force -= touch.push() * touch.normal.y(); });
+        for_each_contact(u, [&](Eigen::Index, const BallContact& contact) {
+            force -= contact.force() * contact.normal.y();
+        });
         return {depth_, material.young * force, sample_.bulge(u)};
     }
 
 private:
-    struct Touch {
+    struct BallContact {
         Eigen::Vector2d normal;
         double overlap;
         double stiffness;
 
-        double push() const { return stiffness * overlap; }
+        double force() const { return stiffness * overlap; }
     };
 
     static Energy unit_energy(Material material) {
@@ -76,31 +77,31 @@ private:
     }
 
     template <class Visit>
-    void for_each_touch(const Eigen::VectorXd& u, Visit visit) const {
+    void for_each_contact(const Eigen::VectorXd& u, Visit visit) const {
         for (const auto& [first, r, area] : sample_.top()) {
             const Eigen::Vector2d arm = Eigen::Vector2d(r, depth_ - radius_) + u.segment<2>(first);
             if (arm.norm() >= radius_) continue;
-            visit(first,
-                  Touch{arm.normalized(), radius_ - arm.norm(), kBallHardness * area / deepest_});
+            visit(first, BallContact{arm.normalized(), radius_ - arm.norm(),
+                                     kBallHardness * area / deepest_});
         }
     }
 
     double objective(const Eigen::VectorXd& u, Eigen::VectorXd& gradient) const {
         double energy = sample_.evaluate(energy_, u, gradient);
-        for_each_touch(u, [&](Eigen::Index first, const Touch& touch) {
-            energy += touch.push() * touch.overlap / 2.0;
-            gradient.segment<2>(first) -= touch.push() * touch.normal;
+        for_each_contact(u, [&](Eigen::Index first, const BallContact& contact) {
+            energy += contact.force() * contact.overlap / 2.0;
+            gradient.segment<2>(first) -= contact.force() * contact.normal;
         });
         return energy;
     }
 
     bool factor(bool projected) {
         RoundSample::Entries entries = sample_.hessian(energy_, u_, projected);
-        for_each_touch(u_, [&](Eigen::Index first, const Touch& touch) {
-            const double sliding = projected ? 0.0 : -touch.push() / (radius_ - touch.overlap);
+        for_each_contact(u_, [&](Eigen::Index first, const BallContact& contact) {
+            const double sliding = projected ? 0.0 : -contact.force() / (radius_ - contact.overlap);
             const Eigen::Matrix2d K =
                 sliding * Eigen::Matrix2d::Identity() +
-                (touch.stiffness - sliding) * touch.normal * touch.normal.transpose();
+                (contact.stiffness - sliding) * contact.normal * contact.normal.transpose();
             const int row = static_cast<int>(first);
             entries.insert(
                 entries.end(),
@@ -113,7 +114,7 @@ private:
     }
 
     /// Newton's method, projected only where it must be.
-    bool settle() {
+    bool find_equilibrium() {
         Eigen::VectorXd gradient;
         double energy = objective(u_, gradient);
         for (int iteration = 0; iteration < 40; ++iteration) {

@@ -8,7 +8,8 @@
 
 namespace choron {
 
-/// A 3-ball times a height, the 4D kin of a cylinder. It stands on a table, to which it is glued.
+/// A 3-ball times a height, the 4D analogue of a cylinder. It stands on a table, to which it is
+/// glued.
 struct Sample {
     double radius = 0.5;
     double height = 0.5;
