@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
+
+#include "base/indices.h"
 
 namespace choron {
 namespace {
@@ -83,19 +84,18 @@ void Editor::prepare(const EditPlan& plan) {
 
     // A piece's earliest handle decides what is edited, and later ones may be on what is cut from
     // it.
-    std::vector<std::size_t> order(plan.handles.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(plan.handles[i].step, i); });
-    for (const std::size_t index : order) {
+    std::vector<int> order = indices(plan.handles.size());
+    std::ranges::sort(order, {}, [&](int i) { return std::pair(plan.handles[i].step, i); });
+    for (const int index : order) {
         try {
-            take(plan, index);
+            add_handle(plan, index);
         } catch (const Error& error) {
             throw HandleError(index, error.what());
         }
     }
 }
 
-void Editor::take(const EditPlan& plan, std::size_t index) {
+void Editor::add_handle(const EditPlan& plan, std::size_t index) {
     const Handle& handle = plan.handles[index];
     if (handle.step < 0 || handle.step > original_.last_step)
         throw Error(no_such_step(handle.step, original_.last_step));
@@ -115,12 +115,12 @@ void Editor::take(const EditPlan& plan, std::size_t index) {
     if (is_pinned(piece, spot.point) || is_held_fast(*body, piece))
         throw Error(fmt::format("that point of {} is pinned at step {}", body->name, handle.step));
 
-    const auto takes = [&](PieceProblem& problem) {
-        return problem.take(index, handle, *body, state.settings.time_step);
+    const auto accepts = [&](PieceProblem& problem) {
+        return problem.add_handle(index, handle, *body, state.settings.time_step);
     };
-    if (std::ranges::any_of(problems_, takes)) return;
+    if (std::ranges::any_of(problems_, accepts)) return;
     add_problem(plan.options, *body, piece, handle.step);
-    takes(problems_.back());
+    accepts(problems_.back());
 }
 
 void Editor::add_problem(const EditOptions& options, const Body& body, const Piece& piece,

@@ -21,7 +21,7 @@ public:
 
 private:
     void prepare(const EditPlan& plan);
-    void take(const EditPlan& plan, std::size_t index);
+    void add_handle(const EditPlan& plan, std::size_t index);
     void add_problem(const EditOptions& options, const Body& body, const Piece& piece, int step);
 
     Original original_;

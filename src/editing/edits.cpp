@@ -32,7 +32,7 @@ PieceEdit::RigidPart PieceEdit::rigid_part(const Eigen::VectorXd& z) const {
 }
 
 std::vector<Points> PieceEdit::changed(const Body& whole,
-                                       std::span<const Kinship::Descendant> descendants,
+                                       std::span<const Lineage::Descendant> descendants,
                                        std::vector<Points> positions, const Amount& amount) const {
     const Points moves = basis->displacements(amount.z, warps);
     const Vec4 centre = centre_of(descendants, positions);
@@ -40,7 +40,7 @@ std::vector<Points> PieceEdit::changed(const Body& whole,
     const Mat4 carried = warps ? turn : Mat4::Identity();
     for (std::size_t i = 0; i < descendants.size(); ++i) {
         Points& x = positions[i];
-        const std::vector<int>& sources = descendants[i].likeness->sources;
+        const std::vector<int>& sources = descendants[i].map->sources;
         const std::vector<Mat4> rotations =
             basis->elastic_count() > 0
                 ? local_rotations(*whole.pieces[descendants[i].piece].solid, x)
@@ -82,8 +82,8 @@ Edits Edits::trimmed(int from, int to) const {
 }
 
 EditPlayer::EditPlayer(Edits edits) : edits_(std::move(edits)) {
-    kinships_.reserve(edits_.pieces.size());
-    for (const PieceEdit& piece : edits_.pieces) kinships_.emplace_back(piece.basis);
+    lineages_.reserve(edits_.pieces.size());
+    for (const PieceEdit& piece : edits_.pieces) lineages_.emplace_back(piece.basis);
 }
 
 // A velocity is the way that a vertex has come in the last step, as in the simulation.
@@ -94,7 +94,7 @@ bool EditPlayer::apply(int step, State& state) {
         const PieceEdit& edit = edits_.pieces[k];
         Body* body = state.find_body(edit.body);
         if (body == nullptr || !edit.covers(step) || edit.is_idle_at(step)) continue;
-        const std::vector<Kinship::Descendant> descendants = kinships_[k].descendants_in(*body);
+        const std::vector<Lineage::Descendant> descendants = lineages_[k].descendants_in(*body);
         std::vector<Points> now(descendants.size());
         std::vector<Points> before(descendants.size());
         for (std::size_t i = 0; i < descendants.size(); ++i) {
@@ -132,13 +132,13 @@ std::vector<Mat4> local_rotations(const Solid& solid, const Points& x,
     return sums;
 }
 
-Vec4 centre_of(std::span<const Kinship::Descendant> descendants,
+Vec4 centre_of(std::span<const Lineage::Descendant> descendants,
                std::span<const Points> positions) {
     Vec4 moment = Vec4::Zero();
     double mass = 0.0;
     for (std::size_t i = 0; i < descendants.size(); ++i) {
-        moment += positions[i] * descendants[i].likeness->masses;
-        mass += descendants[i].likeness->masses.sum();
+        moment += positions[i] * descendants[i].map->masses;
+        mass += descendants[i].map->masses.sum();
     }
     return moment / mass;
 }

@@ -2,7 +2,7 @@
 
 #include "bodies/rigid_motion.h"
 #include "bodies/state.h"
-#include "editing/kin.h"
+#include "editing/lineage.h"
 #include "editing/plan.h"
 #include "editing/warp.h"
 
@@ -46,7 +46,7 @@ struct PieceEdit {
     RigidPart rigid_part(const Eigen::VectorXd& z) const;
 
     /// The descendants' positions, in the same order, once they are changed so much.
-    std::vector<Points> changed(const Body& whole, std::span<const Kinship::Descendant> descendants,
+    std::vector<Points> changed(const Body& whole, std::span<const Lineage::Descendant> descendants,
                                 std::vector<Points> positions, const Amount& amount) const;
 
     BodyId body = 0;
@@ -80,7 +80,7 @@ public:
 
 private:
     Edits edits_;
-    std::vector<Kinship> kinships_;
+    std::vector<Lineage> lineages_;
 };
 
 /// For each wanted vertex, the rotation from rest of the elements round it. All are wanted if
@@ -89,6 +89,6 @@ std::vector<Mat4> local_rotations(const Solid& solid, const Points& x,
                                   std::span<const int> wanted = {});
 
 /// Of some pieces together.
-Vec4 centre_of(std::span<const Kinship::Descendant> descendants, std::span<const Points> positions);
+Vec4 centre_of(std::span<const Lineage::Descendant> descendants, std::span<const Points> positions);
 
 }  // namespace choron

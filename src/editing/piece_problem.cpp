@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "editing/search.h"
 #include "math/geodesic.h"
 
 namespace choron {
@@ -19,7 +18,7 @@ using Eigen::VectorXd;
 constexpr int kMostTracedSteps = 200;
 
 /// The step nearest to `far`, from `near` on, up to which something holds that holds at `near`.
-int reach_of(int near, int far, const std::function<bool(int)>& holds) {
+int last_step_where(int near, int far, const std::function<bool(int)>& holds) {
     if (holds(far)) return far;
     while (std::abs(far - near) > 1) {
         const int middle = std::midpoint(near, far);
@@ -55,25 +54,25 @@ VectorXd coordinates_between(const PieceEdit& edit, const Points& from, const Po
 
 PieceProblem::PieceProblem(const Original& original, const EditOptions& options, BodyId body,
                            int step, std::shared_ptr<const Basis> its_basis)
-    : options_(options), kinship_(its_basis), blank_{.body = body, .basis = std::move(its_basis)} {
+    : options_(options), lineage_(its_basis), base_{.body = body, .basis = std::move(its_basis)} {
     const Basis& modes = basis();
     State state = original.state_at(step);
     const Body& whole = *state.find_body(body);
-    const Kinship::Descendant own = kinship_.descendants_in(whole).at(0);
-    blank_.attitude = best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].positions(),
-                                own.likeness->masses);
-    blank_.warps = options.warps || modes.elastic_count() == 0;
+    const Lineage::Descendant own = lineage_.descendants_in(whole).at(0);
+    base_.attitude =
+        best_turn(modes.solid->mesh.vertices, whole.pieces[own.piece].positions(), own.map->masses);
+    base_.warps = options.warps || modes.elastic_count() == 0;
     find_span(original, step, state.step);
 
-    std::vector<double> seconds(last_ - blank_.first);
+    std::vector<double> seconds(last_ - base_.first);
     for (int i = 0; i < std::ssize(seconds); ++i)
-        seconds[i] = original.time_of(blank_.first + i + 1) - original.time_of(blank_.first + i);
+        seconds[i] = original.time_of(base_.first + i + 1) - original.time_of(base_.first + i);
     const std::vector<Oscillator::State> ends =
         options.loops ? loop_ends(original) : std::vector<Oscillator::State>(modes.count());
 
     const Material& material = whole.materials.front();
-    blank_.path.resize(modes.count(), std::ssize(seconds) + 2);
-    blank_.closing.setZero(blank_.path.cols());
+    base_.path.resize(modes.count(), std::ssize(seconds) + 2);
+    base_.closing.setZero(base_.path.cols());
     oscillators_.reserve(modes.count());
     for (int i = 0; i < modes.count(); ++i) {
         const bool is_rigid = i < modes.rigid_count();
@@ -81,7 +80,7 @@ PieceProblem::PieceProblem(const Original& original, const EditOptions& options,
         const double alpha = is_rigid ? 0.0 : state.settings.damping + material.mass_damping;
         oscillators_.emplace_back(lambda, alpha + material.stiffness_damping * lambda, seconds,
                                   holds_start_, holds_end_ ? std::optional(ends[i]) : std::nullopt);
-        blank_.path.row(i) = oscillators_.back().least_path();
+        base_.path.row(i) = oscillators_.back().least_path();
     }
     if (options.loops) close_loop(original);
 }
@@ -90,36 +89,36 @@ PieceProblem::PieceProblem(const Original& original, const EditOptions& options,
 void PieceProblem::find_span(const Original& original, int step, int world_step) {
     const auto is_there = [&](int other) {
         State state = original.state_at(other);
-        const Body* body = state.find_body(blank_.body);
+        const Body* body = state.find_body(base_.body);
         return state.step - other == world_step - step && body != nullptr &&
-               !kinship_.descendants_in(*body).empty();
+               !lineage_.descendants_in(*body).empty();
     };
     const auto [from, to] = options_.window.value_or(std::array{0, original.last_step});
-    blank_.first = reach_of(step, from, is_there);
-    last_ = reach_of(step, to, is_there);
-    holds_start_ = options_.holds_start || options_.loops || blank_.first > 0;
+    base_.first = last_step_where(step, from, is_there);
+    last_ = last_step_where(step, to, is_there);
+    holds_start_ = options_.holds_start || options_.loops || base_.first > 0;
     holds_end_ = options_.holds_end || options_.loops || (last_ == to && to < original.last_step);
-    if (last_ - blank_.first < 2) throw Error("the piece is there for fewer than three steps");
-    if (options_.loops && last_ - blank_.first < to - from)
+    if (last_ - base_.first < 2) throw Error("the piece is there for fewer than three steps");
+    if (options_.loops && last_ - base_.first < to - from)
         throw Error("a loop needs every body from its first step to its last");
 }
 
 std::vector<Oscillator::State> PieceProblem::loop_ends(const Original& original) {
     const auto piece_at = [&](int step) {
         State state = original.state_at(step);
-        const Body& body = *state.find_body(blank_.body);
-        const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(body);
+        const Body& body = *state.find_body(base_.body);
+        const std::vector<Lineage::Descendant> descendants = lineage_.descendants_in(body);
         if (descendants.size() > 1 ||
             body.pieces[descendants[0].piece].solid->mesh.elements != basis().solid->mesh.elements)
             throw Error(fmt::format("{} is cut on the way, so it cannot loop", body.name));
         return body.pieces[descendants[0].piece];
     };
-    const Piece start = piece_at(blank_.first);
+    const Piece start = piece_at(base_.first);
     const Piece end = piece_at(last_);
     const VectorXd masses = lumped_masses(*basis().solid, basis().materials);
     const double h = original.time_of(last_) - original.time_of(last_ - 1);
-    const VectorXd z = coordinates_between(blank_, end.positions(), start.positions(), masses);
-    const VectorXd before = coordinates_between(blank_, end.positions() - h * end.velocities(),
+    const VectorXd z = coordinates_between(base_, end.positions(), start.positions(), masses);
+    const VectorXd before = coordinates_between(base_, end.positions() - h * end.velocities(),
                                                 start.positions() - h * start.velocities(), masses);
     std::vector<Oscillator::State> ends(z.size());
     for (int i = 0; i < z.size(); ++i) ends[i] = {z[i], (z[i] - before[i]) / h};
@@ -128,57 +127,57 @@ std::vector<Oscillator::State> PieceProblem::loop_ends(const Original& original)
 
 // What the modes leave is made up for evenly, with no jolt at either end.
 void PieceProblem::close_loop(const Original& original) {
-    State start = original.state_at(blank_.first);
+    State start = original.state_at(base_.first);
     State end = original.state_at(last_);
-    const Body& first = *start.find_body(blank_.body);
-    const Body& last = *end.find_body(blank_.body);
-    const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(last);
+    const Body& first = *start.find_body(base_.body);
+    const Body& last = *end.find_body(base_.body);
+    const std::vector<Lineage::Descendant> descendants = lineage_.descendants_in(last);
     const Points reached =
-        blank_.changed(last, descendants, {last.pieces[descendants[0].piece].positions()},
-                       blank_.amount_at(last_))[0];
-    blank_.gap = first.pieces[kinship_.descendants_in(first)[0].piece].positions() - reached;
-    const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(blank_.closing.size() - 1, 0.0, 1.0);
-    blank_.closing.tail(t.size()) = t * t * (3.0 - 2.0 * t);
+        base_.changed(last, descendants, {last.pieces[descendants[0].piece].positions()},
+                      base_.amount_at(last_))[0];
+    base_.gap = first.pieces[lineage_.descendants_in(first)[0].piece].positions() - reached;
+    const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(base_.closing.size() - 1, 0.0, 1.0);
+    base_.closing.tail(t.size()) = t * t * (3.0 - 2.0 * t);
 }
 
-bool PieceProblem::take(std::size_t index, const Handle& handle, const Body& body, double h) {
-    if (handle.body != blank_.body || !blank_.covers(handle.step)) return false;
+bool PieceProblem::add_handle(std::size_t index, const Handle& handle, const Body& body, double h) {
+    if (handle.body != base_.body || !base_.covers(handle.step)) return false;
     const Spot spot = Spot::of(body, handle.rest_point);
-    const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(body);
-    if (std::ranges::count(descendants, spot.piece, &Kinship::Descendant::piece) == 0) return false;
-    if (holds_start_ && handle.step == blank_.first)
-        throw Error(fmt::format("the edit starts at step {}, and its start is held", blank_.first));
+    const std::vector<Lineage::Descendant> descendants = lineage_.descendants_in(body);
+    if (std::ranges::count(descendants, spot.piece, &Lineage::Descendant::piece) == 0) return false;
+    if (holds_start_ && handle.step == base_.first)
+        throw Error(fmt::format("the edit starts at step {}, and its start is held", base_.first));
     if (holds_end_ && handle.step >= last_ - 1)
         throw Error(
             fmt::format("the edit ends at step {}, and its last two steps are held", last_));
 
-    const Term now{Probe(blank_, body, descendants, spot), moment_at(handle.step), 1.0};
+    const Term now{Probe(base_, body, descendants, spot), response_at(handle.step), 1.0};
     if (handle.position) conditions_.push_back({index, std::nullopt, {now}});
     if (handle.velocity) {
-        const Term before{Probe(blank_, body, descendants, spot, h), moment_at(handle.step - 1),
+        const Term before{Probe(base_, body, descendants, spot, h), response_at(handle.step - 1),
                           -1.0};
         conditions_.push_back({index, h, {now, before}});
     }
     return true;
 }
 
-int PieceProblem::moment_at(int step) {
-    const auto known = std::ranges::find(moments_, step, &Push::step);
-    if (known != moments_.end()) return static_cast<int>(known - moments_.begin());
-    Push& push =
-        moments_.emplace_back(Push{step, MatrixXd::Zero(blank_.path.rows(), blank_.path.cols())});
+int PieceProblem::response_at(int step) {
+    const auto known = std::ranges::find(responses_, step, &ModalResponse::step);
+    if (known != responses_.end()) return static_cast<int>(known - responses_.begin());
+    ModalResponse& response = responses_.emplace_back(
+        ModalResponse{step, MatrixXd::Zero(base_.path.rows(), base_.path.cols())});
     const bool stays_put = !options_.moves_rigidly && basis().elastic_count() > 0;
     for (int i = stays_put ? basis().rigid_count() : 0; i < basis().count(); ++i)
-        push.paths.row(i) = oscillators_[i].response(step - blank_.first + 1);
-    return static_cast<int>(moments_.size()) - 1;
+        response.paths.row(i) = oscillators_[i].response(step - base_.first + 1);
+    return static_cast<int>(responses_.size()) - 1;
 }
 
 PieceEdit PieceProblem::solve(const std::vector<Handle>& handles) const {
-    PieceEdit edit = blank_;
+    PieceEdit edit = base_;
     if (conditions_.empty()) return edit;
-    const MatrixXd strengths = search_pushes(blank_, moments_, conditions_, handles);
-    for (Eigen::Index k = 0; k < strengths.cols(); ++k)
-        edit.path += strengths.col(k).asDiagonal() * moments_[k].paths;
+    const MatrixXd multipliers = solve_handles(base_, responses_, conditions_, handles);
+    for (Eigen::Index k = 0; k < multipliers.cols(); ++k)
+        edit.path += multipliers.col(k).asDiagonal() * responses_[k].paths;
     return edit;
 }
 
@@ -191,19 +190,20 @@ std::vector<Vec4> PieceProblem::path_of(const Original& original, const PieceEdi
     if (std::exchange(traced_point_, rest_point) != rest_point) trace_.clear();
     if (trace_.empty()) {
         std::vector<int> steps;
-        for (int step = blank_.first; step <= last_;
-             step += 1 + (last_ - blank_.first) / kMostTracedSteps)
+        for (int step = base_.first; step <= last_;
+             step += 1 + (last_ - base_.first) / kMostTracedSteps)
             steps.push_back(step);
-        for (const Push& push : moments_) steps.push_back(std::max(push.step, blank_.first));
+        for (const ModalResponse& response : responses_)
+            steps.push_back(std::max(response.step, base_.first));
         std::ranges::sort(steps);
         for (const int step : steps) {
             State state = original.state_at(step);
-            const Body* body = state.find_body(blank_.body);
+            const Body* body = state.find_body(base_.body);
             if (body == nullptr) continue;
             const Spot spot = Spot::of(*body, rest_point);
-            const std::vector<Kinship::Descendant> descendants = kinship_.descendants_in(*body);
-            if (std::ranges::count(descendants, spot.piece, &Kinship::Descendant::piece) > 0)
-                trace_.emplace_back(step, Probe(blank_, *body, descendants, spot));
+            const std::vector<Lineage::Descendant> descendants = lineage_.descendants_in(*body);
+            if (std::ranges::count(descendants, spot.piece, &Lineage::Descendant::piece) > 0)
+                trace_.emplace_back(step, Probe(base_, *body, descendants, spot));
         }
     }
     std::vector<Vec4> path(trace_.size());

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "editing/handle_solver.h"
 #include "editing/oscillator.h"
-#include "editing/search.h"
 
 namespace choron {
 
@@ -26,9 +26,9 @@ public:
     PieceProblem(const Original& original, const EditOptions& options, BodyId body, int step,
                  std::shared_ptr<const Basis> its_basis);
 
-    /// Takes the plan's handle with this index on, if it is on this piece or a descendant.
+    /// Adds the plan's handle with this index, if it is on this piece or a descendant.
     /// The body is as at the handle's step, which lasts h.
-    bool take(std::size_t index, const Handle& handle, const Body& body, double h);
+    bool add_handle(std::size_t index, const Handle& handle, const Body& body, double h);
 
     /// Throws `HandleError` if the handles cannot all be met.
     PieceEdit solve(const std::vector<Handle>& handles) const;
@@ -38,22 +38,22 @@ public:
                               const Vec4& rest_point);
 
     bool has_handle(std::size_t index) const;
-    const Basis& basis() const { return *blank_.basis; }
 
 private:
+    const Basis& basis() const { return *base_.basis; }
     void find_span(const Original& original, int step, int world_step);
     std::vector<Oscillator::State> loop_ends(const Original& original);
     void close_loop(const Original& original);
-    int moment_at(int step);
+    int response_at(int step);
 
     EditOptions options_;
-    Kinship kinship_;
-    PieceEdit blank_;  ///< what it is with no handles
+    Lineage lineage_;
+    PieceEdit base_;  ///< what it is with no handles
     int last_ = 0;
     bool holds_start_ = true;
     bool holds_end_ = false;
     std::vector<Oscillator> oscillators_;
-    std::vector<Push> moments_;
+    std::vector<ModalResponse> responses_;
     std::vector<Condition> conditions_;
 
     Vec4 traced_point_ = Vec4::Zero();

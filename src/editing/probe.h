@@ -20,21 +20,19 @@ class Probe {
 public:
     /// The spot's piece must be among the descendants. It is taken so many seconds back along its
     /// velocity.
-    Probe(const PieceEdit& edit, const Body& body, std::span<const Kinship::Descendant> descendants,
+    Probe(const PieceEdit& edit, const Body& body, std::span<const Lineage::Descendant> descendants,
           const Spot& spot, double back = 0.0);
 
-    const Vec4& original() const { return place_; }
-
-    /// `slope` gets the derivative by z.
+    /// `jacobian` gets the derivative by z.
     Vec4 position(const PieceEdit& edit, const PieceEdit::Amount& amount,
-                  Eigen::Matrix4Xd* slope = nullptr) const;
+                  Eigen::Matrix4Xd* jacobian = nullptr) const;
 
 private:
     Vec4 place_;
     Vec4 centre_;
     Vec4 gap_ = Vec4::Zero();
     Eigen::Matrix4Xd shapes_;  ///< the elastic modes here, turned as it is
-    Warp::Gauge gauge_;
+    Warp::Stencil stencil_;
 };
 
 }  // namespace choron

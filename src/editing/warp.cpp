@@ -1,8 +1,8 @@
 #include "editing/warp.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/indices.h"
 #include "linalg/cholesky.h"
 #include "math/rotation.h"
 
@@ -102,11 +102,11 @@ struct TurnAndStretch {
         : half_turn(exp_rotation(wedge(gradient) / 4.0)),
           turn(half_turn * half_turn),
           stretch(Mat4::Identity() + (gradient + gradient.transpose()) / 2.0),
-          lack(turn * stretch - Mat4::Identity() - gradient) {}
+          defect(turn * stretch - Mat4::Identity() - gradient) {}
 
-    /// The derivative of <weights, lack> by the gradient. It takes d exp(W) to be
+    /// The derivative of <weights, defect> by the gradient. It takes d exp(W) to be
     /// exp(W/2) dW exp(W/2), which is exact for a turn that stays in its plane.
-    Mat4 slope(const Mat4& weights) const {
+    Mat4 jacobian(const Mat4& weights) const {
         const Mat4 by_strain = turn.transpose() * weights;
         const Mat4 by_turn = half_turn.transpose() * weights * stretch * half_turn.transpose();
         return (by_strain + by_strain.transpose() + by_turn - by_turn.transpose()) / 2.0 - weights;
@@ -115,7 +115,7 @@ struct TurnAndStretch {
     Mat4 half_turn;
     Mat4 turn;
     Mat4 stretch;
-    Mat4 lack;
+    Mat4 defect;  ///< exp(W) (I + S), less its linear part I + W + S
 };
 
 }  // namespace
@@ -126,8 +126,7 @@ Warp::Warp(const Modes& modes) : spread_(0, modes.solid->mesh.vertex_count()) {
     Points middles(4, solid.mesh.element_count());
     for (int e = 0; e < middles.cols(); ++e)
         middles.col(e) = solid.mesh.vertices(Eigen::all, solid.corners(e)).rowwise().mean();
-    std::vector<int> elements(middles.cols());
-    std::iota(elements.begin(), elements.end(), 0);
+    std::vector<int> elements = indices(middles.cols());
     std::vector<Patch> patches;
     divide(elements, middles, kHalvings, patches);
 
@@ -144,31 +143,31 @@ Eigen::Matrix4Xd Warp::gradients_at(const VectorXd& z) const {
 }
 
 Points Warp::correction(const VectorXd& z) const {
-    Eigen::Matrix4Xd lacks = gradients_at(z);
-    for (Eigen::Index i = 0; i < lacks.cols(); i += 4)
-        lacks.middleCols<4>(i) = TurnAndStretch(lacks.middleCols<4>(i)).lack;
-    return lacks * spread_;
+    Eigen::Matrix4Xd defects = gradients_at(z);
+    for (Eigen::Index i = 0; i < defects.cols(); i += 4)
+        defects.middleCols<4>(i) = TurnAndStretch(defects.middleCols<4>(i)).defect;
+    return defects * spread_;
 }
 
-void Warp::add_to(Gauge& gauge, int vertex, const Mat4& weight) const {
-    if (gauge.size() == 0) gauge.setZero(4, gradients_.rows());
+void Warp::add_to(Stencil& stencil, int vertex, const Mat4& weight) const {
+    if (stencil.size() == 0) stencil.setZero(4, gradients_.rows());
     for (Eigen::Index i = 0; i < spread_.rows(); ++i)
-        gauge.middleCols<4>(4 * i) += spread_(i, vertex) * weight;
+        stencil.middleCols<4>(4 * i) += spread_(i, vertex) * weight;
 }
 
-Vec4 Warp::read(const Gauge& gauge, const VectorXd& z, Eigen::Matrix4Xd* slope) const {
+Vec4 Warp::evaluate(const Stencil& stencil, const VectorXd& z, Eigen::Matrix4Xd* jacobian) const {
     const Eigen::Matrix4Xd gradients = gradients_at(z);
-    Eigen::Matrix4Xd by_gradients(4, gauge.cols());
+    Eigen::Matrix4Xd by_gradients(4, stencil.cols());
     Vec4 value = Vec4::Zero();
     for (Eigen::Index i = 0; i < gradients.cols(); i += 4) {
         const TurnAndStretch patch(gradients.middleCols<4>(i));
-        const auto own = gauge.middleCols<16>(4 * i);
-        value += own * Eigen::Vector<double, 16>::Map(patch.lack.data());
-        for (int row = 0; slope != nullptr && row < 4; ++row)
+        const auto own = stencil.middleCols<16>(4 * i);
+        value += own * Eigen::Vector<double, 16>::Map(patch.defect.data());
+        for (int row = 0; jacobian != nullptr && row < 4; ++row)
             by_gradients.row(row).segment<16>(4 * i) =
-                patch.slope(own.row(row).reshaped(4, 4)).reshaped();
+                patch.jacobian(own.row(row).reshaped(4, 4)).reshaped();
     }
-    if (slope != nullptr) slope->noalias() += by_gradients * gradients_;
+    if (jacobian != nullptr) jacobian->noalias() += by_gradients * gradients_;
     return value;
 }
 

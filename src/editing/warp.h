@@ -8,8 +8,8 @@ namespace choron {
 ///
 /// A displacement's gradient is a turn W and a strain S, which are linear in the modes' coordinates
 /// z. The warped shape is the one whose gradient is nearest to exp(W) (I + S): rotation-strain
-/// coordinates. The difference is of second order and smooth, so it is taken
-/// in a few patches of elements and blended. One point then costs the same in a mesh of any size.
+/// coordinates. The difference is of second order and smooth, so it is taken in a few patches of
+/// elements and blended. One point then costs the same in a mesh of any size.
 class Warp {
 public:
     explicit Warp(const Modes& modes);
@@ -18,12 +18,12 @@ public:
     Points correction(const Eigen::VectorXd& z) const;
 
     /// A weighted sum of the corrections at some vertices.
-    using Gauge = Eigen::Matrix4Xd;
-    void add_to(Gauge& gauge, int vertex, const Mat4& weight) const;
+    using Stencil = Eigen::Matrix4Xd;
+    void add_to(Stencil& stencil, int vertex, const Mat4& weight) const;
 
-    /// Its value. Its derivative by z, to first order in each turn, is added to `slope`.
-    Vec4 read(const Gauge& gauge, const Eigen::VectorXd& z,
-              Eigen::Matrix4Xd* slope = nullptr) const;
+    /// Its value. Its derivative by z, to first order in each turn, is added to `jacobian`.
+    Vec4 evaluate(const Stencil& stencil, const Eigen::VectorXd& z,
+                  Eigen::Matrix4Xd* jacobian = nullptr) const;
 
     /// The largest of any patch: in radians, and as a part of its length.
     double turn(const Eigen::VectorXd& z) const;

@@ -1,4 +1,4 @@
-#include "editing/kin.h"
+#include "editing/lineage.h"
 
 #include <algorithm>
 #include <array>
@@ -39,28 +39,29 @@ int source_of(int vertex, const Solid& solid, const Solid& base,
     return first->second;
 }
 
-}  // namespace
-
+/// Whether a solid is made of another's matter. It may be that one before a mere gash.
 bool descends_from(const Solid& solid, const Solid& ancestor) {
     return solid.rest_volume < 1.001 * ancestor.rest_volume &&
            locate_in(ancestor, ancestor.mesh.vertices, inner_point(solid.finest())).distance <
                1e-6 * ancestor.size;
 }
 
-std::vector<Kinship::Descendant> Kinship::descendants_in(const Body& body) {
-    std::map<Revision, std::shared_ptr<const Likeness>> old = std::exchange(known_, {});
+}  // namespace
+
+std::vector<Lineage::Descendant> Lineage::descendants_in(const Body& body) {
+    std::map<Revision, std::shared_ptr<const VertexMap>> old = std::exchange(known_, {});
     std::vector<Descendant> descendants;
     for (std::size_t i = 0; i < body.pieces.size(); ++i) {
         const Solid& solid = *body.pieces[i].solid;
         const auto kept = old.find(solid.skin->revision);
-        const auto likeness = kept != old.end() ? kept->second : likeness_of(solid, body.materials);
-        known_[solid.skin->revision] = likeness;
-        if (likeness) descendants.push_back({i, likeness});
+        const auto map = kept != old.end() ? kept->second : map_of(solid, body.materials);
+        known_[solid.skin->revision] = map;
+        if (map) descendants.push_back({i, map});
     }
     return descendants;
 }
 
-std::shared_ptr<const Kinship::Likeness> Kinship::likeness_of(
+std::shared_ptr<const Lineage::VertexMap> Lineage::map_of(
     const Solid& solid, const std::vector<Material>& materials) const {
     const Solid& base = *modes_->solid;
     if (!descends_from(solid, base)) return nullptr;
@@ -68,10 +69,10 @@ std::shared_ptr<const Kinship::Likeness> Kinship::likeness_of(
     for (int vertex = 0; const auto x : base.mesh.vertices.colwise())
         by_place.emplace(std::array{x[0], x[1], x[2], x[3]}, vertex++);
 
-    Likeness likeness{std::vector<int>(solid.mesh.vertex_count()), lumped_masses(solid, materials)};
+    VertexMap map{std::vector<int>(solid.mesh.vertex_count()), lumped_masses(solid, materials)};
     for (int vertex = 0; vertex < solid.mesh.vertex_count(); ++vertex)
-        likeness.sources[vertex] = source_of(vertex, solid, base, by_place);
-    return std::make_shared<Likeness>(std::move(likeness));
+        map.sources[vertex] = source_of(vertex, solid, base, by_place);
+    return std::make_shared<VertexMap>(std::move(map));
 }
 
 }  // namespace choron
