@@ -1,7 +1,5 @@
 #include <numbers>
 
-#include <set>
-
 #include "base/files.h"
 #include "support/program.h"
 #include "support/scenes.h"
@@ -156,6 +154,9 @@ TEST(SceneFile, AMeshFileIsSetOnAFloorUnlessItKeepsItsCoordinates) {
     const Box standing = run(load_scene(path), 0).bounds;
     EXPECT_NEAR(standing.min.y(), 0.0, 1e-12);
     EXPECT_NEAR(standing.max.y(), 1.0, 1e-9);  // from cell to cell: twice its inradius
+    // The shortest turn from the normal (1, -1, 1, 1) / 2 to -y takes the vertex (1, 0, 0, 0) to
+    // (5/6, 1/2, -1/6, -1/6). Other cells differ only in signs.
+    for (const int axis : {0, 2, 3}) EXPECT_NEAR(standing.max[axis], 5.0 / 6.0, 1e-9);
     EXPECT_NEAR(standing.centre()({0, 2, 3}).norm(), 0.0, 1e-12);
     const Scene kept = load_scene(path, {.keep_coordinates = true});
     EXPECT_EQ(run(kept, 0).bounds.min, Vec4(-1, -1, -1, -1));

@@ -123,7 +123,7 @@ TEST_F(Shots, AreWrittenToASceneAndReadBack) {
 
 TEST_F(Shots, MistakesAreNamed) {
     for (const auto& [shot, words] : {std::pair("from = 1", "needs a duration"),
-                                      {"from = 2\nto = 1", "to"},
+                                      {"from = 2\nto = 1", "to must be at least 2"},
                                       {"to = 1\nramp = 0.6", "half of the shot"},
                                       {"to = 1\ncaption = { text = 'a', body = 'b' }", "\"b\""}}) {
         scratch.write("b.toml", flying_box(fmt::format("[[shot]]\n{}", shot)));
