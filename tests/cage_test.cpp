@@ -159,9 +159,6 @@ TEST_F(Caged, ItIsRecordedAndSavedWithItsDetail) {
 }
 
 TEST_F(Caged, TheVersion5FixturesOpenWhole) {
-    const auto fixture = [](const std::string& name) {
-        return project_file("tests/fixtures/" + name);
-    };
     const RecordedStep end =
         FrameSource::of(open_recording(fixture("recording-version-5-cage.chrec")).recording)
             ->recorded(6);

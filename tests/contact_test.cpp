@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "base/parallel.h"
 #include "support/bodies.h"
 
 namespace choron::test {
@@ -327,14 +326,9 @@ Scene mixed_heap() {
 }
 
 TEST(Contact, AHeapHasOneHashForAllThreadCountsAndResumesToTheBit) {
-    const auto hash = [&](int threads) {
-        Simulation simulation(mixed_heap());
-        with_threads(threads, [&] { run(simulation, 100); });
-        return simulation.world.state.hash();
-    };
-    const std::uint64_t expected = hash(1);
-    EXPECT_EQ(hash(2), expected);
-    EXPECT_EQ(hash(4), expected);
+    const std::uint64_t expected = hash_after(mixed_heap(), 100, 1);
+    EXPECT_EQ(hash_after(mixed_heap(), 100, 2), expected);
+    EXPECT_EQ(hash_after(mixed_heap(), 100, 4), expected);
 
     Simulation first(mixed_heap());
     run(first, 80);

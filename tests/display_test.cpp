@@ -129,9 +129,6 @@ void expect_version_5(const Scene& scene) {
 }
 
 TEST(Display, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsViews) {
-    const auto fixture = [](const std::string& name) {
-        return project_file("tests/fixtures/" + name);
-    };
     const auto source =
         FrameSource::of(open_recording(fixture("recording-version-5.chrec")).recording);
     const RecordedStep undone = source->recorded(10);

@@ -352,9 +352,6 @@ TEST_F(EditCommand, ALoopBringsAFallingRigidBodyBackAndLeavesAPinnedOne) {
 }
 
 TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {
-    const auto fixture = [](const std::string& name) {
-        return project_file("tests/fixtures/" + name);
-    };
     const Recording edited = open_recording(fixture("recording-version-5-edited.chrec")).recording;
     const EditPlan plan =
         EditFile::parse(read_file(fixture("edits-version-1.toml")), "a", original_of(edited)).plan;

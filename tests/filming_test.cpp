@@ -10,11 +10,6 @@ protected:
         app.exporter().film = {.width = 64, .height = 48, .fps = 4.0};
     }
 
-    Replay& replay() {
-        if (app.sessions().replay() == nullptr) throw Error("there is no replay");
-        return *app.sessions().replay();
-    }
-
     /// One second of the world, with the playhead half way.
     void rewind_one_second() {
         ASSERT_TRUE(eventually([&] { return state().step >= 70; }));

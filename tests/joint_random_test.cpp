@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/parallel.h"
 #include "support/joints.h"
 #include "support/setting.h"
 
@@ -72,12 +71,7 @@ INSTANTIATE_TEST_SUITE_P(Seeds, RandomMachines,
 
 TEST(RandomMachine, RunsToTheSameBitsOnAnyThreads) {
     const Scene scene = parse_scene(random_machine(3), "machine.toml");
-    const auto hash_on = [&](int threads) {
-        Simulation simulation(scene);
-        with_threads(threads, [&] { run(simulation, 70); });
-        return simulation.world.state.hash();
-    };
-    EXPECT_EQ(hash_on(1), hash_on(3));
+    EXPECT_EQ(hash_after(scene, 70, 1), hash_after(scene, 70, 3));
 }
 
 }  // namespace

@@ -262,9 +262,6 @@ TEST(Recording, TheVersion5FixtureOfToolsOpensWhole) {
 }
 
 TEST(Recording, TheVersion5FixturesOfAPokeOpenWhole) {
-    const auto fixture = [](const std::string& name) {
-        return project_file("tests/fixtures/" + name);
-    };
     const Scene scene = load_scene(fixture("recording-version-5-poke.toml"));
     const std::vector<Material>& materials = scene.start.bodies.at(0).materials;
     ASSERT_EQ(materials.size(), 2);

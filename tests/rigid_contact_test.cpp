@@ -45,12 +45,10 @@ TEST(RigidContact, NothingCatchesOnTheSeamBetweenFlushSlabs) {
                                      shape) +
                                     slabs));
             run(simulation, 20);
-            wake(first_piece(simulation));
-            first_piece(simulation).pose = first_piece(simulation).pose.value_or(RigidPose());
-            first_piece(simulation)
-                .set_motion(
-                    first_piece(simulation).positions(),
-                    velocity.replicate(1, first_piece(simulation).solid->mesh.vertex_count()));
+            Piece& slider = first_piece(simulation);
+            wake(slider);
+            slider.set_motion(slider.positions(),
+                              velocity.replicate(1, slider.solid->mesh.vertex_count()));
             const BodyMeasures end = run(simulation, static_cast<int>(60 * 1.5 / speed));
             EXPECT_LT((end.momentum / end.mass - velocity).norm(), 0.01 * speed) << shape << speed;
         }

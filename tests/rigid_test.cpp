@@ -211,9 +211,6 @@ void expect_stored_kinds(const State& state) {
 }
 
 TEST(Rigid, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsKinds) {
-    const auto fixture = [](const std::string& name) {
-        return project_file("tests/fixtures/" + name);
-    };
     const State end =
         FrameSource::of(open_recording(fixture("recording-version-5-kinds.chrec")).recording)
             ->recorded(20)

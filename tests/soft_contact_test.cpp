@@ -66,13 +66,6 @@ TEST(SoftContact, AndDoesSoWhileTheScalpelStillMoves) {
     }
 }
 
-std::string random_rotation(Random& random) {
-    std::string text = "rotation = [";
-    for (const std::string_view plane : kPlaneNames)
-        text += fmt::format("{{ plane = '{}', degrees = {} }},", plane, 180.0 * random.uniform());
-    return text + "]";
-}
-
 // Each box holds a ball as wide as its edge, so their centres cannot come much nearer than that.
 TEST(SoftContact, BoxesThatGoManyTimesTheirLengthInAStepDoNotPassThroughEachOther) {
     for (int seed = 0; seed < setting("CHORON_BLOW_SEEDS", 24); ++seed) {

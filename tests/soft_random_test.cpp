@@ -19,12 +19,10 @@ constexpr std::array kVictims{
 std::string random_victim(Random& random, const Vec4& place) {
     const auto shape = static_cast<std::size_t>(random.uniform(0.0, kVictims.size()));
     const bool is_rigid = shape + 1 < kVictims.size() && random.uniform(0.0, 1.0) < 0.3;
-    std::string more =
-        fmt::format("velocity = {}\nmaterial.young = {}\nrotation = [", toml(random.points(1)),
-                    std::pow(10.0, random.uniform(5.0, 6.5)));
-    for (const std::string_view plane : kPlaneNames)
-        more += fmt::format("{{ plane = '{}', degrees = {} }},", plane, 180.0 * random.uniform());
-    more += random.uniform(0.0, 1.0) < 0.25 ? "]\nmaterial.tear_stretch = 1.2" : "]";
+    std::string more = fmt::format("velocity = {}\nmaterial.young = {}\n", toml(random.points(1)),
+                                   std::pow(10.0, random.uniform(5.0, 6.5)));
+    more += random_rotation(random);
+    if (random.uniform(0.0, 1.0) < 0.25) more += "\nmaterial.tear_stretch = 1.2";
     return body(is_rigid ? "rigid" : "soft", place, more, kVictims[shape]);
 }
 

@@ -18,11 +18,6 @@ protected:
         ASSERT_TRUE(eventually([&] { return state().step >= until; }));
     }
 
-    Replay& replay() {
-        if (app.sessions().replay() == nullptr) throw Error("there is no replay");
-        return *app.sessions().replay();
-    }
-
     Scratch scratch;
     Exporter& exporter = app.exporter();
 };

@@ -1,6 +1,5 @@
 // Runs that must agree: the tuned path and the reference, thread counts, and restored states.
 
-#include "base/parallel.h"
 #include "base/simd.h"
 #include "support/scenes.h"
 
@@ -66,15 +65,10 @@ TEST(Twins, TheTunedPathFollowsTheReferenceThroughALandingAndAGrab) {
 TEST(Twins, TheStateHashIsTheSameForOneTwoAndFourThreads) {
     for (const char* name : {"twisting-block", "jelly", "hanging-bar"}) {
         const Scene scene = load_scene(name);
-        const auto hash = [&](int threads) {
-            Simulation simulation(scene);
-            with_threads(threads, [&] { run(simulation, 100); });
-            return simulation.world.state.hash();
-        };
-        const std::uint64_t alone = hash(1);
+        const std::uint64_t alone = hash_after(scene, 100, 1);
         EXPECT_NE(alone, scene.start.hash());
-        EXPECT_EQ(hash(2), alone) << name;
-        EXPECT_EQ(hash(4), alone) << name;
+        EXPECT_EQ(hash_after(scene, 100, 2), alone) << name;
+        EXPECT_EQ(hash_after(scene, 100, 4), alone) << name;
     }
 }
 

@@ -24,6 +24,14 @@ inline std::string body(std::string_view kind, const Vec4& position, std::string
                        toml(position), more);
 }
 
+/// A line for such a table.
+inline std::string random_rotation(Random& random) {
+    std::string text = "rotation = [";
+    for (const std::string_view plane : kPlaneNames)
+        text += fmt::format("{{ plane = '{}', degrees = {} }},", plane, 180.0 * random.uniform());
+    return text + "]";
+}
+
 inline Scene scene_of(std::string_view world, const std::string& bodies) {
     return parse_scene(fmt::format("[world]\n{}\n{}", world, bodies), "test.toml");
 }

@@ -1,7 +1,6 @@
 #include "support/cuts.h"
 
 #include <algorithm>
-#include <map>
 
 namespace choron::test {
 namespace {

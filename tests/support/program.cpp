@@ -15,6 +15,10 @@ std::filesystem::path project_file(std::string_view path) {
     return std::filesystem::path(CHORON_SOURCE) / path;
 }
 
+std::filesystem::path fixture(std::string_view name) {
+    return project_file("tests/fixtures") / name;
+}
+
 std::filesystem::path samples_folder() {
     return CHORON_SAMPLES;
 }

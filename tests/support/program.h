@@ -11,6 +11,9 @@ namespace choron::test {
 /// A file of the project, by its path from the top.
 std::filesystem::path project_file(std::string_view path);
 
+/// A file in tests/fixtures.
+std::filesystem::path fixture(std::string_view name);
+
 /// The folder of public sample meshes, which may be absent.
 std::filesystem::path samples_folder();
 

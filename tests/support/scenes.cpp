@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "math/rotation.h"
 
 namespace choron::test {
@@ -20,6 +21,12 @@ BodyMeasures run(Simulation& simulation, int steps) {
 BodyMeasures run(const Scene& scene, int steps) {
     Simulation simulation(scene);
     return run(simulation, steps);
+}
+
+std::uint64_t hash_after(const Scene& scene, int steps, int threads) {
+    Simulation simulation(scene);
+    with_threads(threads, [&] { run(simulation, steps); });
+    return simulation.world.state.hash();
 }
 
 Piece& first_piece(Simulation& simulation) {

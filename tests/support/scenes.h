@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cstdint>
 #include <functional>
 #include <random>
 #include <span>
@@ -41,6 +42,9 @@ Scene one_body(std::string_view world, std::string_view body);
 /// Takes more steps, expects none to diverge, and measures the first body.
 BodyMeasures run(Simulation& simulation, int steps);
 BodyMeasures run(const Scene& scene, int steps);
+
+/// The hash of the state after a run on so many threads.
+std::uint64_t hash_after(const Scene& scene, int steps, int threads);
 
 Piece& first_piece(Simulation& simulation);
 

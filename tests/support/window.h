@@ -90,6 +90,11 @@ protected:
         app.frame();
     }
 
+    Replay& replay() {
+        if (app.sessions().replay() == nullptr) throw Error("there is no replay");
+        return *app.sessions().replay();
+    }
+
     Session& session() { return app.sessions().current(); }
     const State& state() { return session().state(); }
     const Document& document() const { return live.document(); }
