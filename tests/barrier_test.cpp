@@ -106,9 +106,9 @@ class Barriers : public ::testing::Test {
 protected:
     /// Every view in turn, in mono and in stereo, as in a replay that is being edited.
     void draw_every_view() {
-        for (std::size_t sight = 0; sight < kViewModeNames.size(); ++sight) {
+        for (std::size_t mode = 0; mode < kViewModeNames.size(); ++mode) {
             for (const Stereo stereo : {Stereo::kOff, Stereo::kSideBySide}) {
-                const Display display{.mode = static_cast<ViewMode>(sight), .stereo = stereo};
+                const Display display{.mode = static_cast<ViewMode>(mode), .stereo = stereo};
                 const Snapshot snapshot = take_snapshot(scene.start, display.inner_quantity());
                 renderer.draw({.snapshot = snapshot, .display = display, .shade = &snapshot},
                               {16, 16});

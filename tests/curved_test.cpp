@@ -71,10 +71,10 @@ TEST(CurvedShapes, ANoodleAlongAnArcIsPartOfASpheritorus) {
 }
 
 TEST(CurvedShapes, ImplicitPartsJoinOnlyIfTheyComeWithinTheBlend) {
-    const auto pair = [](double embedded) {
+    const auto pair = [](double blend) {
         return measure_shape(fmt::format("type = 'implicit', blend = {}, parts = [{{ radius = 1 "
                                          "}}, {{ radius = 1, centre = [2.4, 0, 0, 0] }}]",
-                                         embedded),
+                                         blend),
                              20'000);
     };
     const double ball = std::numbers::pi * std::numbers::pi / 2.0;

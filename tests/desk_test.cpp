@@ -123,7 +123,7 @@ TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
             app.actions().page = page;
             app.frame();
         }
-        for (std::size_t sight = 0; sight < kViewModeNames.size(); ++sight) {
+        for (std::size_t mode = 0; mode < kViewModeNames.size(); ++mode) {
             app.actions().perform(Action::kNextViewMode);
             app.frame();
         }

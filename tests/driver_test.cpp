@@ -22,9 +22,9 @@ TEST(Driver, AnErrorFailsTheTestThatCausedIt) {
 TEST(Driver, EachAllocationThatFailsIsReportedAndTheNextPictureIsRight) {
     const OffscreenContext context;
     const Snapshot snapshot = tesseract(1.0, 1);
-    const DrawParams subject{.snapshot = snapshot, .display = {.mode = ViewMode::kProjection}};
+    const DrawParams params{.snapshot = snapshot, .display = {.mode = ViewMode::kProjection}};
     Renderer renderer(Quality::kFast);
-    const auto draw = [&] { return read_pixels(renderer.draw(subject, {64, 48})).pixels; };
+    const auto draw = [&] { return read_pixels(renderer.draw(params, {64, 48})).pixels; };
     const auto right = draw();
 
     int allocations_left = -1;

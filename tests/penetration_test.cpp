@@ -1,6 +1,5 @@
-#include <numbers>
-
 #include <cmath>
+#include <numbers>
 
 #include "support/bodies.h"
 #include "world/true_surface.h"
