@@ -8,8 +8,7 @@
 
 namespace choron {
 
-/// A 3-ball times a height, the 4D analogue of a cylinder. It stands on a table, to which it is
-/// glued.
+/// A 3-ball times a height, the 4D analogue of a cylinder. It is glued to the table it stands on.
 struct Sample {
     double radius = 0.5;
     double height = 0.5;

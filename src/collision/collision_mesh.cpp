@@ -229,12 +229,10 @@ private:
 
     template <class Feature>
     Lists<Feature> sharpest_first(std::vector<std::pair<int, Feature>>& owned) const {
-        std::span sharp(owned);
+        std::span front(owned);
         for (const CollisionMesh::Sharpness least : {CollisionMesh::kBent, CollisionMesh::kSharp}) {
-            const auto is_sharp = [&](const auto& entry) {
-                return entry.second.sharpness >= least;
-            };
-            sharp = sharp.first(sharp.size() - std::ranges::partition(sharp, is_sharp).size());
+            const auto belongs = [&](const auto& entry) { return entry.second.sharpness >= least; };
+            front = front.first(front.size() - std::ranges::partition(front, belongs).size());
         }
         return sorted_into(owned, mesh_.nodes.size());
     }

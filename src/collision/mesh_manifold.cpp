@@ -245,8 +245,8 @@ private:
     /// solids it is clamped by the true depth of the point, and for soft ones by the overlap of
     /// their hulls. Failing that, a doubtful one is clamped to the last step's depth plus 0.3 h
     /// times the relative speed.
-    double trusted_depth(const Proximity& near, const ContactPoint& point,
-                         const CachedContact* last) const {
+    double clamped_overlap(const Proximity& near, const ContactPoint& point,
+                           const CachedContact* last) const {
         const double overlap = std::max(0.0, -near.gap);
         if (!pair_.contact.is_soft() && !pair_.has_ball() && pair_.thickness == 0.0) {
             if (overlap <= pair_.contact.slop() || near.features.second == Features::kBuried)
@@ -285,7 +285,7 @@ private:
         if (pair_.is_self() && share_a_vertex({point.embedded[0].terms}, {point.embedded[1].terms}))
             return;
 
-        const double overlap = trusted_depth(near, point, last);
+        const double overlap = clamped_overlap(near, point, last);
         point.gap = near.gap - least_gap(near, overlap);
         point.overlap = overlap + std::min(0.0, point.gap);
         if (last != nullptr && pair_.contact.is_soft()) point.force = last->force;
