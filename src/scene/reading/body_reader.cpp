@@ -156,13 +156,10 @@ void check_kind(const Table& table, BodySpec& body) {
 }  // namespace
 
 std::string read_name_of_body(const Value& value, std::span<const BodySpec> bodies) {
-    std::vector<std::string_view> names;
-    names.reserve(bodies.size());
     for (const BodySpec& body : bodies) {
         if (lowercase(body.name) == lowercase(value.text())) return body.name;
-        if (names.size() < 20) names.emplace_back(body.name);
     }
-    throw Error(value.place(), unknown_name("body", value.text(), names));
+    throw unknown_body(value, bodies);
 }
 
 BodySpec read_body(const Table& table, int index, const ShapeReader& shape_of) {

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "bodies/joining.h"
+#include "scene/reading/body_reader.h"
 
 namespace choron {
 namespace {
@@ -32,7 +33,7 @@ std::vector<std::string_view> keys_of(const Joint& joint) {
     return keys;
 }
 
-const Body& read_body_name(const Value& value, const State& state) {
+const Body& read_joined_body(const Value& value, const State& state) {
     if (!value.is_text()) {
         const int id = value.integer(kStep);
         if (const Body* body = state.find_body(id)) return *body;
@@ -50,11 +51,7 @@ const Body& read_body_name(const Value& value, const State& state) {
             throw value.error(
                 fmt::format("names {}, but {} bodies have that name", quoted_word(name), count));
     }
-    std::vector<std::string_view> names;
-    for (const Body& body :
-         std::span(state.bodies).first(std::min<std::size_t>(state.bodies.size(), 20)))
-        names.emplace_back(body.name);
-    throw Error(value.place(), unknown_name("body", name, names));
+    throw unknown_body(value, state.bodies);
 }
 
 /// The second is null for the world.
@@ -62,8 +59,8 @@ std::array<const Body*, 2> read_bodies(const Value& value, const State& state) {
     const std::vector<Value> names = value.is_text() ? std::vector{value} : value.list();
     if (names.empty() || names.size() > 2)
         throw value.error("must name two bodies, or one that is tied to the world");
-    const std::array bodies{&read_body_name(names[0], state),
-                            names.size() == 2 ? &read_body_name(names[1], state) : nullptr};
+    const std::array bodies{&read_joined_body(names[0], state),
+                            names.size() == 2 ? &read_joined_body(names[1], state) : nullptr};
     if (bodies[0] == bodies[1]) throw value.error("names the same body twice");
     return bodies;
 }

@@ -225,7 +225,7 @@ ShapeSpec read_shape(const Table& table) {
                           "name",    "edge",    "sides",   "radii",    "vertices", "pentachora",
                           "path",    "scale",   "index",   "length",   "ring",     "rings",
                           "parts",   "blend",   "extrude", "layers",   "taper",    "twist",
-                          "inflate", "revolve", "up",      "merge",    "crease"});
+                          "inflate", "revolve", "up",      "merge",    "crease",   "sphere"});
     }
     ShapeSpec shape = kReaders[table.require("type").choice(kTypes)](table);
     shape.place = table.place();
