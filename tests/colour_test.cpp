@@ -62,6 +62,24 @@ TEST_F(OwnColours, ComeFromVerticesMaterialsOrATexture) {
             .paint.get());
 }
 
+TEST_F(OwnColours, AreFoundUnderNamesWithHashesAndSpaces) {
+    scratch.write("a.mtl", "newmtl Material #1\nKd 1 0 0\nnewmtl Material #2\nKd 0 0 1 # blue");
+    const auto material = [](const Vec4& x) {
+        return x.x() < 0.5 ? "usemtl Material #1" : "usemtl Material #2";
+    };
+    expect_red_and_blue(import("a.obj", obj(nothing, material)).paint.get());
+
+    scratch.write("my map.ppm", std::string("P6 2 1 255\n\xff\0\0\0\0\xff", 17));
+    std::string ply =
+        "ply\nformat ascii 1.0\ncomment TextureFile my map.ppm\nelement vertex 8\n"
+        "property float x\nproperty float y\nproperty float z\nproperty float s\n"
+        "element face 12\nproperty list uchar int vertex_indices\nend_header\n";
+    for (const Vec4 x : cube.vertices.colwise())
+        ply += fmt::format("{} {} {} {}\n", x[0], x[1], x[2], 0.25 + x[0] / 2.0);
+    for (const Triangle& t : cube.elements) ply += fmt::format("3 {} {} {}\n", t[0], t[1], t[2]);
+    expect_red_and_blue(import("a.ply", ply).paint.get());
+}
+
 TEST_F(OwnColours, FollowATwistAndARevolution) {
     const std::string text = obj(tint, nothing);
     expect_red_and_blue(

@@ -25,12 +25,12 @@ Lines::Lines(std::string_view text, std::string file)
     : file_(std::move(file)), size_(text.size()), unread_(without_byte_order_mark(text)) {}
 
 bool Lines::next() {
-    line_ = {};
+    line_ = comment_ = {};
     while (!has_word() && !unread_.empty()) {
         const auto* end =
             std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
-        line_ = take(unread_, end - unread_.begin());
-        line_ = line_.substr(0, line_.find('#'));
+        comment_ = take(unread_, end - unread_.begin());
+        line_ = take(comment_, comment_.find('#'));
         take(unread_, unread_.starts_with("\r\n") ? 2 : 1);
         ++number_;
     }
@@ -59,6 +59,14 @@ std::string_view Lines::word() {
 
 std::string Lines::keyword() {
     return lowercase(word());
+}
+
+std::string Lines::name() {
+    if (comment_.size() > 1 && is_digit(comment_[1]))
+        line_ = {line_.begin(), std::exchange(comment_, {}).end()};
+    std::string words(word());
+    while (has_word()) words += fmt::format(" {}", word());
+    return words;
 }
 
 template <class Number>
@@ -119,7 +127,7 @@ int Lines::checked_index(long long index, std::string_view kind, long long size,
 
 std::string_view Lines::bytes(std::size_t size) {
     is_binary_ = true;
-    line_ = {};
+    line_ = comment_ = {};
     if (size > unread_.size()) throw error("the file is cut off in its binary data");
     return take(unread_, size);
 }

@@ -29,6 +29,10 @@ public:
     /// The next word, in lower case.
     std::string keyword();
 
+    /// The rest of the line, with one space between its words. A hash before a digit is part of it,
+    /// as in "Material #25".
+    std::string name();
+
     /// These read the next word, and throw unless it is `what`, such as "a coordinate".
     double real(std::string_view what);
     long long integer(std::string_view what);
@@ -66,7 +70,8 @@ private:
     std::string file_;
     std::size_t size_;
     std::string_view unread_;
-    std::string_view line_;  ///< the rest of this one
+    std::string_view line_;     ///< the rest of this one
+    std::string_view comment_;  ///< that follows it directly
     int number_ = 0;
     bool is_binary_ = false;
 };

@@ -19,13 +19,6 @@ std::optional<long long> whole_number(std::string_view digits) {
     return code == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
 }
 
-/// A name may have spaces in it.
-std::string rest_of_line(Lines& lines) {
-    std::string words(lines.word());
-    while (lines.has_word()) words += fmt::format(" {}", lines.word());
-    return words;
-}
-
 class ObjReader {
 public:
     explicit ObjReader(Lines& lines) : lines_(lines) {}
@@ -36,8 +29,8 @@ public:
             if (keyword == "v") read_vertex();
             if (keyword == "vt") read_uv();
             if (keyword == "f") read_face();
-            if (keyword == "mtllib") read_library(rest_of_line(lines_));
-            if (keyword == "usemtl") use_material(rest_of_line(lines_));
+            if (keyword == "mtllib") read_library(lines_.name());
+            if (keyword == "usemtl") use_material(lines_.name());
         }
         if (model_.vertices.empty())
             throw Error({lines_.place().file, 1},
@@ -48,7 +41,7 @@ public:
 private:
     struct ObjMaterial {
         Swatch swatch;
-        std::string picture;  ///< until it is first used
+        std::string picture;  ///< the name of its texture, which is read only if it is used
     };
 
     void read_vertex() {
@@ -109,11 +102,11 @@ private:
         ObjMaterial* material = &materials_[""];
         for (Lines lines(text, path.string()); lines.next();) {
             const std::string keyword = lines.keyword();
-            if (keyword == "newmtl") material = &materials_[rest_of_line(lines)];
+            if (keyword == "newmtl") material = &materials_[lines.name()];
             if (keyword == "kd")
                 material->swatch.tint = read_tint(lines).value_or(material->swatch.tint);
             if (keyword != "map_kd") continue;
-            material->picture = rest_of_line(lines);
+            material->picture = lines.name();
             if (material->picture.starts_with('-'))
                 material->picture.erase(0, material->picture.rfind(' ') + 1);  // its options
         }

@@ -71,8 +71,7 @@ std::vector<PlyElement> read_ply_header(Numbers& numbers, ModelFile& model) {
             read_ply_property(lines, elements.back());
         } else if (keyword == "comment" && lines.keyword() == "texturefile" &&
                    model.textures.empty()) {
-            model.textures.push_back(
-                Texture2D::named_in(lines.place().file, std::string(lines.word())));
+            model.textures.push_back(Texture2D::named_in(lines.place().file, lines.name()));
         }
     }
     throw lines.error(R"(the file is cut off before "end_header")");
