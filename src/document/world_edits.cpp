@@ -3,6 +3,7 @@
 
 #include "document/edits.h"
 #include "scene/reading/table.h"
+#include "scene/reading/view_reader.h"
 
 namespace choron {
 namespace {
@@ -70,8 +71,7 @@ void set_film(Transaction& edit, const Film& film) {
         table.erase("speed");
         for (const auto& [key, value] : std::span(to).first(3)) table.set(key, value);  // its times
         if (old[i].keyframes != film.shots[i].keyframes) {
-            for (const char* key : {"normal", "offset", "rotation", "pivot", "camera"})
-                table.erase(key);
+            for (const std::string_view key : kViewKeys) table.erase(key);
         }
         change_keys(table, "", from, to);
     }

@@ -134,10 +134,10 @@ void read_identity(const Table& table, BodySpec& body) {
     if (const auto material = table.find("material"))
         body.material = read_material(*material, body.material);
     if (const auto look = table.find("look")) read_look(look->table(), body.look);
-    if (const auto hidden = table.find("hidden")) body.look.is_hidden = hidden->flag();
+    table.read("hidden", body.look.is_hidden);
     table.read_choice("kind", body.kind, kKindNames);
-    if (const auto value = table.find("restitution")) body.restitution = value->real({0.0, 1.0});
-    if (table.find("friction")) table.read("friction", body.friction.emplace(), {0.0, 1e3});
+    table.read("restitution", body.restitution, {0.0, 1.0});
+    table.read("friction", body.friction, {0.0, 1e3});
 }
 
 void check_kind(const Table& table, BodySpec& body) {

@@ -12,13 +12,13 @@ constexpr Range kRadius{1e-9, kCoordinate.max};
 constexpr Range kDuration{1, kStep.max};
 constexpr std::size_t kLongestPath = 10'000;
 
-double read_part(const Table& table) {
+double read_parting_speed(const Table& table) {
     double speed = 0.0;
     table.read("part", speed, {0.0, kCoordinate.max});
     return speed;
 }
 
-Ball read_region(const Table& table) {
+Ball read_centre_and_radius(const Table& table) {
     return {table.require("centre").vector<4>(kCoordinate), table.require("radius").real(kRadius)};
 }
 
@@ -33,13 +33,13 @@ Command read_cut(const Table& table, const View& /*view*/) {
     table.allow_only({"normal", "offset", "centre", "radius", "part"});
     Blade blade{.plane = {table.require("normal").direction()}};
     if (table.find("centre") || table.find("radius")) {
-        const Ball ball = read_region(table);
+        const Ball ball = read_centre_and_radius(table);
         blade.plane = Hyperplane::through(ball.centre, blade.plane.normal);
         blade.from = blade.to = ball.centre;
         blade.radius = ball.radius;
     }
     table.read("offset", blade.plane.offset, kCoordinate);
-    return Cut{blade, read_part(table)};
+    return Cut{blade, read_parting_speed(table)};
 }
 
 Command read_knife(const Table& table, const View& view) {
@@ -55,19 +55,20 @@ Command read_knife(const Table& table, const View& view) {
     if (!blade)
         throw Error(table.place(), "this knife's stroke has no length, as seen from the eye");
     blade->seen_in = Hyperplane::of(view.frame());
-    return Cut{*blade, read_part(table)};
+    return Cut{*blade, read_parting_speed(table)};
 }
 
 Command read_guillotine(const Table& table, const View& view) {
     table.allow_only({"part", "at"});
     Blade blade{.plane = Hyperplane::of(view.frame())};
     if (const auto at = table.find("at")) blade.only_at = at->vector<4>(kCoordinate);
-    return Cut{blade, read_part(table)};
+    return Cut{blade, read_parting_speed(table)};
 }
 
 Command read_scalpel(const Table& table, const View& /*view*/) {
     table.allow_only({"normal", "path", "steps", "radius", "part"});
-    Scalpel scalpel{.normal = table.require("normal").direction(), .part = read_part(table)};
+    Scalpel scalpel{.normal = table.require("normal").direction(),
+                    .part = read_parting_speed(table)};
     table.read("steps", scalpel.steps, kDuration);
     table.read("radius", scalpel.radius, kRadius);
 
@@ -100,7 +101,7 @@ Command read_poke(const Table& table, const View& /*view*/) {
 template <class Tool>
 Command read_ball_tool(const Table& table, const View& /*view*/) {
     table.allow_only({"centre", "radius"});
-    return Tool{read_region(table)};
+    return Tool{read_centre_and_radius(table)};
 }
 
 Command read_unpin(const Table& table, const View& view) {

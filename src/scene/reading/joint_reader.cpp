@@ -179,8 +179,8 @@ Joint read_joint(const Table& table, const State& state) {
     (table.find("saved") ? read_saved_ends : read_ends)(table, bodies, joint);
     read_drive(table, joint);
     table.read("breaks_at", joint.breaks_at, kForce);
-    const auto collide = table.find("collide");
-    joint.collides = collide ? collide->flag() : joint.is_strand();
+    joint.collides = joint.is_strand();
+    table.read("collide", joint.collides);
     if (joint.type == JointType::kSpring) joint.stiffness = table.require("stiffness").real(kForce);
     table.read("damping", joint.damping, {0.0, kForce.max});
     return joint;

@@ -9,7 +9,7 @@ Goal read_goal(const Table& table, std::span<const BodySpec> bodies) {
     table.allow_only({"slid", "turned", "orbited", "view", "lost", "found", "reached", "pieces",
                       "bodies", "joints", "time"});
     Goal goal;
-    if (const auto value = table.find("slid")) goal.slid = value->real(kLength);
+    table.read("slid", goal.slid, kLength);
     if (const auto value = table.find("turned")) goal.turned = radians(value->real({0.0, 180.0}));
     if (const auto value = table.find("orbited")) goal.orbited = radians(value->real({0.0, 180.0}));
     if (const auto value = table.find("view"))
@@ -37,8 +37,8 @@ Lesson read_lesson(const Table& table, std::span<const BodySpec> bodies) {
     table.read("text", lesson.text);
     table.read("outcome", lesson.outcome);
     table.read("next", lesson.next);
-    if (const auto value = table.find("flatland")) lesson.shows_flatland = value->flag();
-    if (const auto value = table.find("paused")) lesson.starts_paused = value->flag();
+    table.read("flatland", lesson.shows_flatland);
+    table.read("paused", lesson.starts_paused);
     for (const Table& own : table.tables("task")) {
         own.allow_only({"text", "until", "tool", "point_at"});
         Lesson::Task task{own.require("text").text(),

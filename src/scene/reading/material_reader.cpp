@@ -90,8 +90,7 @@ Material read_keys(const Table& table, Material material, std::vector<std::strin
     if (material.poisson >= 1.0 / 3.0) throw table.require("poisson").error(kPoissonLimit);
     table.read("mass_damping", material.mass_damping, {0.0, 1e9});
     table.read("stiffness_damping", material.stiffness_damping, {0.0, 100.0});
-    if (const auto value = table.find("restitution"))
-        material.restitution = value->real({0.0, 1.0});
+    table.read("restitution", material.restitution, {0.0, 1.0});
     table.read("bending", material.bending, {0.0, 1e20});
     if (const auto tear = table.find("tear_stretch")) {
         material.tear_stretch = tear->is_false() ? Material().tear_stretch : tear->real();

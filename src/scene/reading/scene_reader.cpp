@@ -41,7 +41,7 @@ Settings read_world(const Table& table) {
     }
     if (const auto walls = table.find("walls"); walls && !walls->is_false())
         settings.walls = read_walls(walls->table());
-    if (const auto contact = table.find("contact")) settings.contact = contact->flag();
+    table.read("contact", settings.contact);
     return settings;
 }
 

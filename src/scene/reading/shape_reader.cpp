@@ -172,7 +172,7 @@ Lift read_lift(const Table& table) {
     table.exclude("inflate", "revolve");
     Lift lift;
     if (const auto layers = table.find("layers")) lift.layers = read_count(*layers, 1);
-    if (const auto depth = table.find("extrude")) lift.depth = depth->real(kLength);
+    table.read("extrude", lift.depth, kLength);
     table.read("taper", lift.taper, {0.01, 100.0});
     table.read("twist", lift.twist, {-3600.0, 3600.0});
     if (table.find("inflate")) lift.kind = Lift::Kind::kInflate;
@@ -188,10 +188,10 @@ ShapeSpec read_file_shape(const Table& table) {
     ImportOptions options{.elements = read_elements(table), .lift = read_lift(table)};
     table.exclude("scale", "size");
     table.read("scale", options.scale, kLength);
-    if (const auto size = table.find("size")) options.size = size->real(kLength);
+    table.read("size", options.size, kLength);
     constexpr std::array<std::string_view, 2> kUpAxes{"y", "z"};
     table.read_choice("up", options.has_z_up, kUpAxes);
-    if (const auto merge = table.find("merge")) options.merges = merge->flag();
+    table.read("merge", options.merges);
     ShapeSpec shape = imported_shape(read_path(table), options);
     if (const auto crease = table.find("crease"))
         shape.crease_angle = radians(crease->real({0.0, 180.0}));

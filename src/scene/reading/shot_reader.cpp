@@ -42,7 +42,7 @@ void read_timing(const Table& table, Shot& shot) {
         shot.duration = duration->real({Shot::kShortest, kSeconds.max});
     } else if (shot.to == shot.from) {
         throw Error(table.place(),
-                    "this shot is a hold, since it has no later \"to\", and so needs a duration");
+                    R"(this shot is a hold, since it has no later "to", and so needs a duration)");
     } else {
         double speed = 1.0;
         table.read("speed", speed, {1e-3, 1e3});
@@ -58,8 +58,8 @@ void read_timing(const Table& table, Shot& shot) {
 Film read_film(const Table& file, std::span<const BodySpec> bodies) {
     Film film;
     for (const Table& table : file.tables("shot")) {
-        table.allow_only({"from", "to", "duration", "speed", "ramp", "caption", "view", "overlay",
-                          "keyframe", "normal", "offset", "rotation", "pivot", "camera"});
+        allow_view_and(table, {"from", "to", "duration", "speed", "ramp", "caption", "view",
+                               "overlay", "keyframe"});
         if (film.shots.size() == Shot::kMost)
             throw Error(table.place(), "a film has at most 1,000 shots");
         Shot shot{.from = film.shots.empty() ? 0.0 : film.shots.back().to};

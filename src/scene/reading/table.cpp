@@ -1,15 +1,16 @@
 #include "scene/reading/table.h"
-#include "formats/mesh_file.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <tuple>
 #include <utility>
+
+#include "formats/mesh_file.h"
 
 namespace choron {
 namespace {
@@ -211,6 +212,10 @@ void Table::read(std::string_view key, double& target, Range range) const {
     if (const auto value = find(key)) target = value->real(range);
 }
 
+void Table::read(std::string_view key, std::optional<double>& target, Range range) const {
+    if (const auto value = find(key)) target = value->real(range);
+}
+
 void Table::read(std::string_view key, int& target, Range range) const {
     if (const auto value = find(key)) target = value->integer(range);
 }
@@ -221,6 +226,10 @@ void Table::read(std::string_view key, Vec4& target, Range range) const {
 
 void Table::read(std::string_view key, std::string& target) const {
     if (const auto value = find(key)) target = value->text();
+}
+
+void Table::read(std::string_view key, bool& target) const {
+    if (const auto value = find(key)) target = value->flag();
 }
 
 std::string toml_string(const std::string& text) {

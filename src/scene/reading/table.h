@@ -108,9 +108,11 @@ public:
 
     /// These leave `target` as it is if the key is absent.
     void read(std::string_view key, double& target, Range range = kAnyNumber) const;
+    void read(std::string_view key, std::optional<double>& target, Range range) const;
     void read(std::string_view key, int& target, Range range) const;
     void read(std::string_view key, Vec4& target, Range range = kAnyNumber) const;
     void read(std::string_view key, std::string& target) const;
+    void read(std::string_view key, bool& target) const;
 
     template <class Enum>
     void read_choice(std::string_view key, Enum& target, Names names) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace choron {
@@ -37,7 +38,7 @@ void read_view(const Table& table, Keyframe& key) {
 std::map<double, Table> keyframes_by_time(const Table& file) {
     std::map<double, Table> tables;
     for (const Table& table : file.tables("keyframe")) {
-        table.allow_only({"time", "normal", "offset", "rotation", "pivot", "camera"});
+        allow_view_and(table, {"time"});
         const auto [other, is_new] =
             tables.emplace(table.require("time").real({0.0, kCoordinate.max}), table);
         if (!is_new) {
@@ -79,11 +80,11 @@ Display read_display(const Table& table) {
     table.read_choice("view", display.mode, kViewModeNames);
     table.read_choice("projection", display.projection, kProjectionNames);
     table.read("slices", display.slices, {1, Display::kMostSlices});
-    if (const auto spacing = table.find("spacing")) display.spacing = spacing->real(kLength);
+    table.read("spacing", display.spacing, kLength);
     table.read_choice("colour_by", display.colour_by, kQuantityNames);
     table.read("opening", display.opening, {0.0, 1.0});
     table.read_choice("stereo", display.stereo, kStereoNames);
-    if (const auto contacts = table.find("contacts")) display.contacts = contacts->flag();
+    table.read("contacts", display.contacts);
     display.overlays = read_overlays(table);
     table.read_choice("backdrop", display.backdrop, kBackdropNames);
     return display;
@@ -92,7 +93,7 @@ Display read_display(const Table& table) {
 std::vector<Bookmark> read_bookmarks(const Table& file, const Keyframe& home) {
     std::vector<Bookmark> bookmarks;
     for (const Table& table : file.tables("bookmark")) {
-        table.allow_only({"name", "normal", "offset", "rotation", "pivot", "camera"});
+        allow_view_and(table, {"name"});
         if (bookmarks.size() == Bookmark::kMost)
             throw Error(table.place(), "a scene has at most 100 bookmarks");
         Keyframe key = home;
@@ -105,6 +106,11 @@ std::vector<Bookmark> read_bookmarks(const Table& file, const Keyframe& home) {
 }
 
 }  // namespace
+
+void allow_view_and(const Table& table, std::vector<std::string_view> keys) {
+    keys.insert(keys.end(), kViewKeys.begin(), kViewKeys.end());
+    table.allow_only(keys);
+}
 
 std::vector<Turn> read_turns(const Table& owner) {
     std::vector<Turn> turns;
@@ -122,7 +128,7 @@ void read_views(const Table& file, Scene& scene) {
     Keyframe key;
     if (const auto value = file.find("view")) {
         const Table table = value->table();
-        table.allow_only({"normal", "offset", "rotation", "pivot", "camera"});
+        allow_view_and(table, {});
         scene.view = read_exact_view(table, key);
     }
     if (const auto display = file.find("display")) scene.display = read_display(display->table());
@@ -135,9 +141,8 @@ Keyframes read_shot_views(const Table& file, const Table& shot) {
     if (const auto view = file.find("view")) read_view(view->table(), key);
     read_view(shot, key);
     Keyframes keyframes = read_keyframes(shot, key);
-    const bool has_view =
-        std::ranges::any_of(std::array{"normal", "offset", "rotation", "pivot", "camera"},
-                            [&](const char* own) { return shot.find(own).has_value(); });
+    const bool has_view = std::ranges::any_of(
+        kViewKeys, [&](std::string_view own) { return shot.find(own).has_value(); });
     return keyframes.empty() && has_view ? Keyframes{key} : keyframes;
 }
 

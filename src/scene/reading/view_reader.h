@@ -1,11 +1,20 @@
 #pragma once
 
+#include <array>
+#include <string_view>
 #include <vector>
 
 #include "scene/reading/table.h"
 #include "scene/scene.h"
 
 namespace choron {
+
+/// Those that give a view, in [view] or in a keyframe, a bookmark or a shot.
+inline constexpr std::array<std::string_view, 5> kViewKeys{"normal", "offset", "rotation", "pivot",
+                                                           "camera"};
+
+/// Throws at a key that is neither among these nor a view's.
+void allow_view_and(const Table& table, std::vector<std::string_view> keys);
 
 /// The table's `rotation`: a list of { plane, degrees }.
 std::vector<Turn> read_turns(const Table& owner);
