@@ -3,15 +3,15 @@
 #include <limits>
 
 #include "bodies/joining.h"
-#include "document/carrying.h"
 #include "document/clearance.h"
 #include "document/edits.h"
 
 namespace choron {
 namespace {
 
-double scale_of(const Body& body) {
-    return body.rest_box.size().maxCoeff();
+/// Of 'x', 'y', 'z' or 'w'.
+int axis_named(char name) {
+    return static_cast<int>(std::string_view("xyzw").find(name));
 }
 
 void write_position(TableText& table, const std::string& prefix, const Vec4& position,
@@ -156,11 +156,8 @@ void write_moved(TableText& table, const BodySpec& spec, const Frame& motion, do
                 has_turned, scale);
 }
 
-Box bounds_of(const Body& body) {
-    Box bounds;
-    for (const Piece& piece : body.pieces)
-        bounds = bounds.joined(piece.solid->bounds(piece.positions()));
-    return bounds;
+double scale_of(const Body& body) {
+    return body.rest_box.size().maxCoeff();
 }
 
 Bivector angles_of(const BodySpec& spec) {
@@ -191,8 +188,7 @@ void place_body(Transaction& edit, BodyId body, const Vec4& position, const Bive
 Vec4 growth_along(const ShapeSpec& shape, int axis, double factor) {
     Vec4 factors = Vec4::Ones();
     if (const Dimension::Part* part = governing_part(shape, axis)) {
-        for (const char name : part->axes)
-            factors[static_cast<int>(std::string_view("xyzw").find(name))] = factor;
+        for (const char name : part->axes) factors[axis_named(name)] = factor;
     }
     return factors;
 }
@@ -204,13 +200,9 @@ void resize_body(Transaction& edit, BodyId body, const Vec4& factors) {
     if (shape.dimensions.empty()) throw Error("a body that is cut or bent cannot be resized");
     for (Dimension dimension : shape.dimensions) {
         for (auto& [value, axes] : dimension.parts) {
-            const auto factor = [&](char axis) {
-                return factors[static_cast<int>(std::string_view("xyzw").find(axis))];
-            };
-            if (axes.empty() ||
-                std::ranges::any_of(axes, [&](char axis) { return factor(axis) == 1.0; }))
-                continue;
-            value *= factor(axes.front());
+            const auto grows = [&](char name) { return factors[axis_named(name)] != 1.0; };
+            if (!axes.empty() && std::ranges::all_of(axes, grows))
+                value *= factors[axis_named(axes.front())];
         }
         write_dimension(edit.text.body(body).table, dimension);
     }

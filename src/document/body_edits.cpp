@@ -155,8 +155,7 @@ void set_material(Transaction& edit, BodyId body, std::size_t index, const Mater
     nameless.region = presets().front().material.region;
     const auto preset = std::ranges::find(presets(), nameless, &Preset::material);
     if (preset != presets().end())
-        return entry.table.set(path,
-                               fmt::format("\"{}\"", preset_names()[preset - presets().begin()]));
+        return entry.table.set(path, toml_name(preset - presets().begin(), preset_names()));
     if (const auto old = entry.table.value(path); old && !old->starts_with('{'))
         entry.table.set(path, as_inline_table({{"from", *old}}));
     change_keys(entry.table, path + ".", material_keys(before), material_keys(material));

@@ -46,8 +46,6 @@ std::shared_ptr<const BuiltBody> known_shape(std::string text, ShapeSpec shape);
 
 // Arranging. Pins, regions and joints come along.
 
-Box bounds_of(const Body& body);
-
 /// The six angles of `rotation_from_angles`: as they were typed, if they were in that order.
 Bivector angles_of(const BodySpec& spec);
 
@@ -122,6 +120,13 @@ void remove_bookmark(Transaction& edit, std::size_t index);
 
 /// Writes the keys that differ, and takes out those that have gone. `prefix` is like "material.".
 void change_keys(TableText& table, const std::string& prefix, const Keys& from, const Keys& to);
+
+/// Writes a body's `position` and `rotation` as they are after a motion, and takes its pins and
+/// regions along. Its joints are the caller's to see to.
+void write_moved(TableText& table, const BodySpec& spec, const Frame& motion, double scale);
+
+/// The scale to which a body's lengths are rounded: its longest side at rest.
+double scale_of(const Body& body);
 
 /// Rounded to a millionth of the scale or so, which leaves numbers that people can read.
 double tidied(double value, double scale);

@@ -34,7 +34,7 @@ std::string toml_plane(const Mat4& axes) {
 
 /// All its keys but `bodies`. What it would have by default is left out.
 Keys readable_keys(Joint joint, const JointFrames& frames, const State& state) {
-    const double scale = state.find_body(joint.ends[0].body)->rest_box.size().maxCoeff();
+    const double scale = scale_of(*state.find_body(joint.ends[0].body));
     const double span = (frames[1].origin - frames[0].origin).norm();
     const bool has_usual_length = std::abs(joint.length - span) < 1e-5 * scale ||
                                   (joint.type == JointType::kRope && joint.length < span);

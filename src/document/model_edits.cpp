@@ -14,7 +14,7 @@ Keys import_keys(const ImportOptions& options) {
     if (options.size) add("size", *options.size);
     if (!options.size && options.scale != 1.0) add("scale", options.scale);
     if (options.elements) add("elements", *options.elements);
-    if (options.has_z_up) add("up", "\"z\"");
+    if (options.has_z_up) add("up", R"("z")");
     if (options.merges) add("merge", true);
 
     const Lift& lift = options.lift;
@@ -42,10 +42,10 @@ BodyId add_model(Transaction& edit, const std::filesystem::path& file, ImportOpt
         shape = imported_shape(file, options);
     }
     Keys keys = import_keys(options);
-    keys.insert(keys.begin(), {{"type", "\"file\""},
+    keys.insert(keys.begin(), {{"type", R"("file")"},
                                {"path", toml_string(std::filesystem::absolute(file).string())}});
     const auto [rotation, position, young] = stance_of(shape);
-    edit.built();
+    edit.built();  // now, since a build forgets the shapes that it has not used
     edit.know(known_shape(as_inline_table(keys), std::move(shape)));
     const BodyId model = add_body(
         edit,

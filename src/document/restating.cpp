@@ -5,7 +5,6 @@
 #include "bodies/joining.h"
 #include "bodies/rigid_motion.h"
 #include "cutting/tools.h"
-#include "document/carrying.h"
 #include "document/edits.h"
 #include "scene/reading/table.h"
 #include "scene/save.h"
@@ -54,7 +53,7 @@ RigidFit best_fit(const Body& body) {
         fit.deformation =
             std::max(fit.deformation, (x - piece.positions()).colwise().norm().maxCoeff());
     }
-    fit.deformation /= body.rest_box.size().maxCoeff();
+    fit.deformation /= scale_of(body);
     return fit;
 }
 
@@ -84,8 +83,8 @@ BodyIds articulation_of(BodyIds bodies, const State& world) {
             neighbours.emplace(joint.ends[side].body, joint.ends[1 - side].body);
     }
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        for (auto [link, end] = neighbours.equal_range(bodies[i]); link != end; ++link) {
-            const Body* other = world.find_body(link->second);
+        for (auto [edge, end] = neighbours.equal_range(bodies[i]); edge != end; ++edge) {
+            const Body* other = world.find_body(edge->second);
             if (other != nullptr && other->kind != Kind::kStatic &&
                 std::ranges::count(bodies, other->id) == 0)
                 bodies.push_back(other->id);
@@ -148,7 +147,7 @@ void write_motion(TableText& table, const Body& body) {
     const BodyMeasures measures = measure(body);
     const RigidPose pose = piece.pose.value_or(
         RigidPose::fit(piece.solid->mesh.vertices, piece.positions(), piece.velocities()));
-    const double speed = 100.0 * body.rest_box.size().maxCoeff();
+    const double speed = 100.0 * scale_of(body);
     const std::string velocity = tidy_list(pose.velocity_at(measures.centre), speed);
     const std::string spin =
         toml_spin(pose.spin.unaryExpr([](double rate) { return tidied(rate, 100.0); }));
@@ -173,7 +172,7 @@ void restate(Transaction& edit, const BodyIds& bodies, const State& world, doubl
             if (deformation <= (body->pieces.size() == 1 ? tolerance : kUnseenDeformation)) {
                 entry.table.erase("stretch");
                 write_moved(entry.table, built.spec, placement * built.spec.placement.inverse(),
-                            body->rest_box.size().maxCoeff());
+                            scale_of(*body));
                 placements[id] = placement;
                 continue;
             }

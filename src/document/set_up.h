@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,7 +16,7 @@ using BodyIds = std::vector<BodyId>;
 struct BuiltBody {
     SceneText::Entry entry;
     std::string shape;   ///< the text of that key
-    std::string layout;  ///< and of all that decides where its matter is and how it moves
+    std::string layout;  ///< and of all that decides where it is and how it moves
     BodySpec spec;
     Body body;
 };

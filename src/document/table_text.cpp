@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <fmt/core.h>
 #include <algorithm>
 #include <map>
 

@@ -1,6 +1,7 @@
 #include "formats/model_file.h"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 
 namespace choron {

@@ -141,12 +141,16 @@ Body rest_body(const ShapeSpec& shape) {
     return body;
 }
 
+Box bounds_of(const Body& body) {
+    Box bounds;
+    for (const Piece& piece : body.pieces)
+        bounds = bounds.joined(piece.solid->bounds(piece.positions()));
+    return bounds;
+}
+
 Vec4 pivot_of(const ShapeSpec& shape) {
     if (!shape.saved || shape.saved->pieces.empty()) return Vec4::Zero();
-    Box bounds;
-    for (const Piece& piece : shape.saved->pieces)
-        bounds = bounds.joined(piece.solid->bounds(piece.positions()));
-    return bounds.centre();
+    return bounds_of(*shape.saved).centre();
 }
 
 Body make_body(const BodySpec& spec) {

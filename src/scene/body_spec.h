@@ -82,6 +82,9 @@ struct BodySpec {
 /// Meshes a shape that is not saved. The pieces have their solids, and no place.
 Body rest_body(const ShapeSpec& shape);
 
+/// As it is now, in the world's axes.
+Box bounds_of(const Body& body);
+
 /// What a body's `rotation` turns about, before its `position` moves it.
 Vec4 pivot_of(const ShapeSpec& shape);
 

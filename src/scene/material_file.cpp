@@ -1,8 +1,8 @@
 #include "scene/material_file.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/embedded.h"
@@ -20,12 +20,11 @@ template <class Item, class Write>
 std::string list_of(const std::vector<Item>& items, Write write) {
     std::vector<std::string> words(items.size());
     std::ranges::transform(items, words.begin(), write);
-    return fmt::format("[{}]", fmt::join(words, ", "));
+    return toml_list(words);
 }
 
 std::string list_of(const SplinePoints& points) {
-    return list_of(points,
-                   [](const auto& point) { return fmt::format("[{}, {}]", point[0], point[1]); });
+    return list_of(points, [](const auto& point) { return toml_list(point); });
 }
 
 Keys parameter_keys(Model model, const ModelParameters& more) {
@@ -34,8 +33,7 @@ Keys parameter_keys(Model model, const ModelParameters& more) {
     };
     switch (model) {
         case Model::kSethHill: return {{"exponent", fmt::to_string(more.exponent)}};
-        case Model::kHill:
-            return {{"strain", fmt::format("\"{}\"", name_of(more.strain, kStrainMeasureNames))}};
+        case Model::kHill: return {{"strain", toml_name(more.strain, kStrainMeasureNames)}};
         case Model::kSts: return {{"stiffening", fmt::to_string(more.stiffening)}};
         case Model::kOgden: return {{"terms", list_of(more.terms, term)}};
         case Model::kMooneyRivlin: return {{"pair_share", fmt::to_string(more.pair_share)}};
@@ -85,7 +83,7 @@ Material load_material(const std::string& source, const Place& origin) {
 
 Keys material_keys(const Material& material) {
     const double tear = material.tear_stretch;
-    Keys keys{{"model", fmt::format("\"{}\"", name_of(material.model, kModelNames))},
+    Keys keys{{"model", toml_name(material.model, kModelNames)},
               {"density", fmt::to_string(material.density)},
               {"young", fmt::to_string(material.young)},
               {"poisson", fmt::to_string(material.poisson)},

@@ -9,11 +9,6 @@
 namespace choron {
 namespace {
 
-template <class Enum>
-std::string toml_name(Enum value, Names names) {
-    return fmt::format("\"{}\"", name_of(value, names));
-}
-
 std::string toml_colour(const Colour& colour) {
     const auto byte = [&](int i) {
         return std::lround(255.0F * std::clamp(colour[i], 0.0F, 1.0F));

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "bodies/state.h"
 #include "snapshot/film.h"
 
@@ -22,8 +23,13 @@ std::string as_lines(const Keys& keys);
 std::string as_inline_table(const Keys& keys);
 
 template <class Vector>
-std::string toml_list(const Vector& numbers) {
-    return fmt::format("[{}]", fmt::join(std::span(numbers.data(), numbers.size()), ", "));
+std::string toml_list(const Vector& items) {
+    return fmt::format("[{}]", fmt::join(std::span(items.data(), items.size()), ", "));
+}
+
+template <class Enum>
+std::string toml_name(Enum value, Names names) {
+    return fmt::format(R"("{}")", name_of(value, names));
 }
 
 /// Turns of no angle are left out.
