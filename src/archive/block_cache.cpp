@@ -23,7 +23,7 @@ void BlockCache::tidy() {
     std::erase_if(blocks_, [](const auto& entry) { return entry.first.expired(); });
     std::erase_if(objects_, [](const auto& entry) { return entry.second.expired(); });
     std::erase_if(bases, [](const auto& entry) { return !entry.second.is_recent; });
-    for (auto& [lineage, base] : bases) base.is_recent = false;
+    for (auto& [key, base] : bases) base.is_recent = false;
 }
 
 }  // namespace choron

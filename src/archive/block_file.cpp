@@ -39,12 +39,13 @@ Word checksum(std::string_view bytes) {
     return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-std::string sealed(std::string bytes) {
+/// Appends their CRC-32.
+std::string with_checksum(std::string bytes) {
     put_word(bytes, checksum(bytes));
     return bytes;
 }
 
-bool is_sealed(std::string_view bytes) {
+bool has_valid_checksum(std::string_view bytes) {
     const std::size_t length = bytes.size() - kWord;
     return checksum(bytes.substr(0, length)) == word_at(bytes.substr(length), 0);
 }
@@ -107,7 +108,7 @@ std::pair<int, std::uint64_t> check_first_line(std::string_view start, const Pla
 /// Null if the block is damaged, or needs one that is.
 BlockPtr parse_block(const std::shared_ptr<const OpenFile>& file, std::uint64_t offset,
                      std::string_view body, const std::vector<BlockPtr>& earlier) {
-    if (body.size() < 3 * kWord || !is_sealed(body)) return nullptr;
+    if (body.size() < 3 * kWord || !has_valid_checksum(body)) return nullptr;
     const std::size_t words = std::size_t{2} + word_at(body, 1);
     if ((words + 1) * kWord > body.size()) return nullptr;
 
@@ -137,11 +138,11 @@ void BlockWriter::write(const BlockPtr& block) {
     put_word(body, static_cast<Word>(block->kind) | static_cast<Word>(block->version - 1) << 8U);
     put_word(body, block->needs.size());
     for (const BlockPtr& need : block->needs) put_word(body, number_of(need));
-    body = sealed(body + block->packed());
+    body = with_checksum(body + block->packed());
 
     std::string head;
     put_word(head, body.size());
-    file_.append(sealed(head) + body);
+    file_.append(with_checksum(head) + body);
     numbers_[block] = count_++;
 
     if (numbers_.size() > 2 * numbers_in_use_) {
@@ -175,7 +176,7 @@ BlockFile BlockFile::read(const std::filesystem::path& path, FileFormat format) 
     while (offset < file->size()) {
         const std::string head = file->read(offset, 2 * kWord);
         if (head.size() < 2 * kWord) break;
-        if (!is_sealed(head)) {
+        if (!has_valid_checksum(head)) {
             note_damage();
             break;  // there is no telling where the next block starts
         }

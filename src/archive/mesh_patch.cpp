@@ -1,4 +1,5 @@
-// Each row is stored as its difference from the row above, which on a grid repeats.
+// Rows are delta-coded: each is stored as its bytewise difference from the row above, which on a
+// grid repeats.
 
 #include "archive/mesh_patch.h"
 
@@ -71,7 +72,7 @@ std::size_t row_size(BlockCache& block_cache) {
 }
 
 template <class Row>
-std::string differences_of(const std::vector<Row>& rows, BlockCache& block_cache) {
+std::string delta_coded(const std::vector<Row>& rows, BlockCache& block_cache) {
     const std::size_t width = row_size<Row>(block_cache);
     Archive archive(block_cache);
     archive.reserve(width * rows.size());
@@ -224,7 +225,7 @@ MeshPatch make_patch(const CutMesh& base, const CutMesh& mesh, BlockCache& block
     find_edits(base.surface, mesh.surface, rows);
     MeshPatch patch;
     rows.for_each_table(
-        [&](const auto& table) { patch.push_back(differences_of(table, block_cache)); });
+        [&](const auto& table) { patch.push_back(delta_coded(table, block_cache)); });
     return patch;
 }
 

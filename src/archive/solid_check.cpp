@@ -40,24 +40,24 @@ bool is_consistent(const CutMesh& cut_mesh) {
 }
 
 /// Whether the faces that cuts have made lie in the elements on both sides of their facets.
-bool has_sound_faces(const CutMesh& cut_mesh, const SolidRest& rest) {
+bool has_sound_faces(const CutMesh& cut_mesh, const SolidHeader& header) {
     std::vector<FaceLattice::Placement> placements;
     for (const Facet& facet : cut_mesh.facets) {
         if (facet.face == 0) continue;
         placements.push_back({facet.face, cut_mesh.origins(facet.inner)});
         if (!facet.is_bare()) placements.push_back({facet.face, cut_mesh.origins(facet.outer)});
     }
-    return cut_mesh.lattice.is_sound(placements, rest.is_sheet ? 2 : 3);
+    return cut_mesh.lattice.is_sound(placements, header.is_sheet ? 2 : 3);
 }
 
 /// Whether it has elements and a surface, and its numbers can be worked with. A cage's detail
 /// may have flat elements.
-bool has_shape(const CutMesh& cut_mesh, const SolidRest& rest) {
+bool has_shape(const CutMesh& cut_mesh, const SolidHeader& header) {
     const auto is_weight = [](const VertexWeight& term) { return std::abs(term.weight) < 1e3; };
     const auto has_volume = [](const CutMesh::Tag& tag) { return std::isfinite(tag.volume); };
     const auto is_fraction = [](const CellFraction& own) { return own.corners.allFinite(); };
     return std::isnormal(cut_mesh.cell_size) && cut_mesh.cell_size > 0.0 &&
-           !cut_mesh.tags.empty() && (rest.detail || !cut_mesh.surface.tetrahedra.empty()) &&
+           !cut_mesh.tags.empty() && (header.detail || !cut_mesh.surface.tetrahedra.empty()) &&
            (cut_mesh.mesh.vertices.array().abs() < 1e30).all() &&
            std::ranges::all_of(cut_mesh.surface.points.terms(), is_weight) &&
            std::ranges::all_of(cut_mesh.tags, has_volume) &&
@@ -77,16 +77,16 @@ bool has_hinges(const CutMesh& sheet) {
     });
 }
 
-/// Whether the detail fits its cage.
-bool can_ride(const CutMesh& cage, const SolidRest& rest) {
-    const Solid& fine = *rest.detail;
+/// Whether the detail has one embedded vertex for each of its own, and lies within the cage's grid.
+bool fits_its_cage(const CutMesh& cage, const SolidHeader& header) {
+    const Solid& fine = *header.detail;
     const Box room = Box::around(cage.mesh.vertices);
     const Box box = Box::around(fine.mesh.vertices);
-    const Grid& grid = rest.grid;
-    if (fine.detail || fine.is_sheet() || rest.is_sheet || cage.mesh.elements.empty() ||
+    const Grid& grid = header.grid;
+    if (fine.detail || fine.is_sheet() || header.is_sheet || cage.mesh.elements.empty() ||
         cage.surface.points.size() != fine.mesh.vertex_count())
         return false;
-    if (rest.is_affine()) return cage.mesh.vertex_count() == 5;
+    if (header.is_affine()) return cage.mesh.vertex_count() == 5;
     return std::max(room.distance(box.min), room.distance(box.max)) < grid.spacing.minCoeff() &&
            ((room.max - grid.origin).array() <= (Grid::kMostCells + 1) * grid.spacing.array())
                .all();
@@ -94,10 +94,10 @@ bool can_ride(const CutMesh& cage, const SolidRest& rest) {
 
 }  // namespace
 
-bool is_sound(const CutMesh& cut_mesh, const SolidRest& rest) {
-    return is_consistent(cut_mesh) && has_sound_faces(cut_mesh, rest) &&
-           has_shape(cut_mesh, rest) && (!rest.is_sheet || has_hinges(cut_mesh)) &&
-           (!rest.detail || can_ride(cut_mesh, rest));
+bool is_sound(const CutMesh& cut_mesh, const SolidHeader& header) {
+    return is_consistent(cut_mesh) && has_sound_faces(cut_mesh, header) &&
+           has_shape(cut_mesh, header) && (!header.is_sheet || has_hinges(cut_mesh)) &&
+           (!header.detail || fits_its_cage(cut_mesh, header));
 }
 
 }  // namespace choron

@@ -4,8 +4,8 @@
 
 namespace choron {
 
-/// What of a solid is not a table of its `CutMesh` as it stands.
-struct SolidRest {
+/// What is stored of a solid beside its `CutMesh`'s tables and lattice.
+struct SolidHeader {
     double cell_size = 0.0;
     double crease_angle = 0.0;
     bool is_sheet = false;
@@ -18,6 +18,6 @@ struct SolidRest {
 
 /// Whether a solid can be made of what has been read. Checksums catch damage, so this is for files
 /// that were written wrongly.
-bool is_sound(const CutMesh& cut_mesh, const SolidRest& rest);
+bool is_sound(const CutMesh& cut_mesh, const SolidHeader& header);
 
 }  // namespace choron

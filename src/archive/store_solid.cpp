@@ -40,12 +40,12 @@ constexpr int kLongestPatchChain = 32;
 
 using MeshPtr = std::shared_ptr<const CutMesh>;
 
-void store_all_but_tables(Archive& archive, FaceLattice& lattice, SolidRest& rest) {
-    archive(rest.is_sheet, rest.crease_angle, rest.cell_size);
+void store_all_but_tables(Archive& archive, FaceLattice& lattice, SolidHeader& header) {
+    archive(header.is_sheet, header.crease_angle, header.cell_size);
     std::apply(std::ref(archive), lattice.tables());
-    bool is_cage = rest.detail != nullptr;
+    bool is_cage = header.detail != nullptr;
     archive(is_cage);
-    if (is_cage) archive(rest.detail, rest.grid.origin, rest.grid.spacing);
+    if (is_cage) archive(header.detail, header.grid.origin, header.grid.spacing);
 }
 
 /// A cage is stored with its embedded vertices in place of its surface, which follows from them.
@@ -61,12 +61,12 @@ BlockCache::Base& base_for(const CutMesh& mesh, BlockCache& block_cache) {
 }
 
 BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, BlockCache& block_cache) {
-    SolidRest rest{.cell_size = solid->cell_size,
-                   .crease_angle = solid->skin->crease_angle,
-                   .is_sheet = solid->is_sheet()};
+    SolidHeader header{.cell_size = solid->cell_size,
+                       .crease_angle = solid->skin->crease_angle,
+                       .is_sheet = solid->is_sheet()};
     if (solid->detail) {
-        rest.detail = solid->detail->solid;
-        rest.grid = solid->detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
+        header.detail = solid->detail->solid;
+        header.grid = solid->detail->grid.value_or(Grid{.spacing = Vec4::Zero()});
     }
     const MeshPtr mesh = stored_mesh(solid);
     BlockCache::Base base = base_for(*mesh, block_cache);
@@ -76,7 +76,7 @@ BlockPtr pack_solid(const std::shared_ptr<const Solid>& solid, BlockCache& block
     Archive archive(block_cache);
     archive.write(has_base, make_patch(has_base ? *base.mesh : none, *mesh, block_cache));
     if (has_base) archive.link(base.block);
-    store_all_but_tables(archive, const_cast<FaceLattice&>(solid->lattice), rest);
+    store_all_but_tables(archive, const_cast<FaceLattice&>(solid->lattice), header);
     return (base_for(*mesh, block_cache) = {archive.pack(), mesh}).block;
 }
 
@@ -119,7 +119,7 @@ std::pair<MeshPtr, MeshPatch> read_patch(Archive& archive) {
 
 /// Only its tables, for use as a base.
 MeshPtr mesh_in(const BlockPtr& block, BlockCache& block_cache) {
-    for (const auto& [lineage, known] : block_cache.bases) {
+    for (const auto& [key, known] : block_cache.bases) {
         if (known.block == block) return known.mesh;
     }
     Archive archive(block_cache, *block);
@@ -127,10 +127,10 @@ MeshPtr mesh_in(const BlockPtr& block, BlockCache& block_cache) {
     return std::make_shared<CutMesh>(patched(*base, std::move(patch), archive));
 }
 
-std::shared_ptr<const Solid> make_solid(CutMesh mesh, const SolidRest& rest) {
-    if (!rest.detail) return std::make_shared<Solid>(std::move(mesh), rest.crease_angle);
-    Solid::Detail detail{rest.detail, rest.grid, std::move(mesh.surface.points)};
-    if (rest.is_affine()) detail.grid.reset();
+std::shared_ptr<const Solid> make_solid(CutMesh mesh, const SolidHeader& header) {
+    if (!header.detail) return std::make_shared<Solid>(std::move(mesh), header.crease_angle);
+    Solid::Detail detail{header.detail, header.grid, std::move(mesh.surface.points)};
+    if (header.is_affine()) detail.grid.reset();
     return std::make_shared<Solid>(std::move(mesh), std::move(detail));
 }
 
@@ -138,14 +138,14 @@ std::shared_ptr<const Solid> unpack_solid(const BlockPtr& block, BlockCache& blo
     Archive archive(block_cache, *block);
     auto [base, patch] = read_patch(archive);
     FaceLattice lattice;
-    SolidRest rest;
-    store_all_but_tables(archive, lattice, rest);
+    SolidHeader header;
+    store_all_but_tables(archive, lattice, header);
     CutMesh mesh = patched(*base, std::move(patch), archive);
     mesh.lattice = std::move(lattice);
-    mesh.cell_size = rest.cell_size;
-    mesh.corner_count = rest.is_sheet ? 4 : 5;
-    archive.require(is_sound(mesh, rest));
-    std::shared_ptr<const Solid> solid = make_solid(std::move(mesh), rest);
+    mesh.cell_size = header.cell_size;
+    mesh.corner_count = header.is_sheet ? 4 : 5;
+    archive.require(is_sound(mesh, header));
+    std::shared_ptr<const Solid> solid = make_solid(std::move(mesh), header);
     base_for(*solid, block_cache) = {block, stored_mesh(solid)};
     return solid;
 }

@@ -186,7 +186,7 @@ void store(Archive& archive, Body& body) {
     if (!archive.is_reading()) return;
     for (Piece& piece : body.pieces) {
         // Version 5 has the vertices of rigid pieces too.
-        if (archive.version() > 5 || body.kind == Kind::kSoft || !has_vertex_motion(piece))
+        if (archive.version() >= 6 || body.kind == Kind::kSoft || !has_vertex_motion(piece))
             continue;
         piece.pose = RigidPose::fit(piece.solid->mesh.vertices, std::exchange(piece.x, {}),
                                     std::exchange(piece.v, {}));

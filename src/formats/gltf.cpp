@@ -86,6 +86,7 @@ private:
 
     void make_floats(nlohmann::json& accessor) {
         constexpr int kByte = 5120;  // then come unsigned bytes, shorts and unsigned shorts
+        constexpr int kFloat = 5126;
         const int code = accessor.at("componentType").get<int>();
         if (code < kByte || code > kByte + 3) return;
         if (accessor.contains("sparse"))
@@ -118,7 +119,7 @@ private:
             }
         }
         accessor = {{"bufferView", root_["bufferViews"].size()},
-                    {"componentType", kByte + 6},
+                    {"componentType", kFloat},
                     {"count", accessor["count"]},
                     {"type", shape}};
         root_["bufferViews"].push_back({{"buffer", root_["buffers"].size()},

@@ -32,7 +32,7 @@ public:
         skip_to("$meshformat", R"(no line says "$MeshFormat", so this is not a Gmsh file)");
         read_format();
         skip_to("$nodes", R"(the file is cut off before "$Nodes")");
-        version_ < 4.0 ? read_node_list(text_count("the number of nodes")) : read_node_blocks();
+        version_ < 4.0 ? read_node_list(lines_.count("the number of nodes")) : read_node_blocks();
         skip_to("$elements", R"(the file is cut off before "$Elements")");
         version_ < 4.0 ? read_element_list() : read_element_blocks();
         skip_to("$endelements", R"(the file is cut off before "$EndElements")");
@@ -44,7 +44,6 @@ private:
     long long integer(std::string_view what) const { return numbers_.integer(kInt32, what); }
     long long count(std::string_view what) const { return numbers_.count(size_type_, what); }
     long long tag() const { return numbers_.integer(size_type_, "a tag"); }
-    long long text_count(std::string_view what) const { return lines_.count(what); }
 
     void skip_to(std::string_view section, const std::string& otherwise) {
         lines_.flows = true;
@@ -118,7 +117,7 @@ private:
 
     /// In a binary file, a run of elements shares its type and its number of labels.
     void read_element_list() {
-        for (long long left = text_count("the number of elements"); left > 0;) {
+        for (long long left = lines_.count("the number of elements"); left > 0;) {
             if (is_text()) tag();
             const GmshType type = read_type();
             const long long run = is_text() ? 1 : count("the number of elements");

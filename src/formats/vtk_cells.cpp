@@ -11,6 +11,8 @@ void add_vtk_cell(long long type, std::span<const int> nodes, const Place& place
     const auto is_among = [&](std::initializer_list<int> types) {
         return std::ranges::count(types, type) > 0;
     };
+    // In turn: points and lines, triangles, quadrilaterals, polygons, tetrahedra, pyramids, wedges
+    // and hexahedra. Each list has the linear type first, and then those of higher order.
     if (is_among({0, 1, 2, 3, 4, 21, 35, 68, 75})) return;
     if (is_among({5, 22, 34, 69, 76})) return model.add_cell(2, 3, nodes, place);
     if (is_among({9, 23, 28, 30, 70, 77})) return model.add_cell(2, 4, nodes, place);

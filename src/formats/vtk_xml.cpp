@@ -108,7 +108,7 @@ private:
             return decode(take(static_cast<double>(word.size)), word, order());
         };
         const std::string compressor = lowercase(root().attribute("compressor").value());
-        if (compressor.empty()) return std::string(take(charged(next_word(), array)));
+        if (compressor.empty()) return std::string(take(counted(next_word(), array)));
         if (compressor != "vtkzlibdatacompressor")
             throw Error(place_of(root()),
                         "only ZLib's compression can be read; save it with that, or with none");
@@ -122,7 +122,7 @@ private:
         for (const double& size : sizes) {
             const std::string_view block = take(size);
             auto length = static_cast<uLongf>(
-                charged(&size == &sizes.back() && last > 0.0 ? last : full, array));
+                counted(&size == &sizes.back() && last > 0.0 ? last : full, array));
             const std::size_t start = plain.size();
             plain.resize(start + length);
             if (uncompress(reinterpret_cast<Bytef*>(&plain[start]), &length,
@@ -133,7 +133,8 @@ private:
         return plain;
     }
 
-    double charged(double size, pugi::xml_node array) {
+    /// Adds to what has been unpacked, and throws if that is too much.
+    double counted(double size, pugi::xml_node array) {
         bytes_so_far_ += size;
         if (bytes_so_far_ > kMostVtkBytes)
             throw Error(place_of(array), "the arrays are damaged, or unpack to over 256 MiB");

@@ -51,7 +51,8 @@ void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& m
                 piece.v = v;
                 continue;
             }
-            const Points rest = version > 5 ? markers_of(*piece.solid) : piece.solid->mesh.vertices;
+            const Points rest =
+                version >= 6 ? markers_of(*piece.solid) : piece.solid->mesh.vertices;
             if (x.cols() == rest.cols()) piece.pose = RigidPose::fit(rest, x, v);
         }
     }
@@ -59,35 +60,35 @@ void restore_motion(State& state, const std::vector<MotionCoder::PieceMotion>& m
 
 }  // namespace
 
-bool ClipWriter::is_full_for(const RecordedStep& moment) const {
-    return moment.state.settings.time_step != clip_.time_step || clip_.count >= kClipSteps ||
+bool ClipWriter::is_full_for(const RecordedStep& step) const {
+    return step.state.settings.time_step != clip_.time_step || clip_.count >= kClipSteps ||
            (clip_.count + 0.99) * clip_.time_step > kClipSeconds ||
            motion_.size() > kClipMotionBytes;
 }
 
-void ClipWriter::add(RecordedStep moment, bool exactly) {
+void ClipWriter::add(RecordedStep step, bool exactly) {
     const int index = clip_.count++;
-    clip_.time_step = moment.state.settings.time_step;
-    if (note_topology(moment.state)) clip_.cuts.push_back(index);
-    if (moment.state.step == 0) clip_.starts.push_back(index);
-    coder_.encode(moment.state, motion_);
+    clip_.time_step = step.state.settings.time_step;
+    if (note_topology(step.state)) clip_.cuts.push_back(index);
+    if (step.state.step == 0) clip_.starts.push_back(index);
+    coder_.encode(step.state, motion_);
 
     steps_to_checkpoint_ = std::max(0, steps_to_checkpoint_ - 1);
-    if (moment.is_checkpoint && (exactly || steps_to_checkpoint_ == 0)) {
+    if (step.is_checkpoint && (exactly || steps_to_checkpoint_ == 0)) {
         clip_.checkpoints.push_back(index);
         steps_to_checkpoint_ = kStepsBetweenCheckpoints;
     } else if (!exactly) {
-        strip_motion(moment.state);
+        strip_motion(step.state);
     }
-    archive_(moment);
-    moments_.push_back(archive_.take());
+    archive_(step);
+    steps_.push_back(archive_.take());
 }
 
 std::optional<Clip> ClipWriter::finish() {
     if (clip_.count == 0) return std::nullopt;
-    archive_(moments_, motion_);
+    archive_(steps_, motion_);
     clip_.chunk = archive_.pack();
-    moments_.clear();
+    steps_.clear();
     motion_.clear();
     coder_ = {};
     block_cache_.tidy();
@@ -108,8 +109,8 @@ RecordedStep ClipReader::read(const Clip& clip, int index) {
         chunk_ = nullptr;
         block_cache_.tidy();
         std::string motion;
-        archive_.emplace(block_cache_, *clip.chunk)(moments_, motion);
-        motions_.resize(moments_.size());
+        archive_.emplace(block_cache_, *clip.chunk)(steps_, motion);
+        motions_.resize(steps_.size());
         MotionCoder coder;
         std::string_view bytes = motion;
         for (auto& pieces : motions_) pieces = coder.decode(bytes);
@@ -117,15 +118,15 @@ RecordedStep ClipReader::read(const Clip& clip, int index) {
     }
     Archive& archive = *archive_;
     const int place = clip.first + index;
-    archive.require(place < std::ssize(moments_));
-    archive.open(moments_[place]);
+    archive.require(place < std::ssize(steps_));
+    archive.open(steps_[place]);
 
-    RecordedStep moment{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
-    archive(moment);
-    if (!has_motion(moment.state.bodies))
-        restore_motion(moment.state, motions_[place], archive.version());
-    archive.require(has_motion(moment.state.bodies));
-    return moment;
+    RecordedStep step{.is_checkpoint = std::ranges::count(clip.checkpoints, place) > 0};
+    archive(step);
+    if (!has_motion(step.state.bodies))
+        restore_motion(step.state, motions_[place], archive.version());
+    archive.require(has_motion(step.state.bodies));
+    return step;
 }
 
 }  // namespace choron

@@ -1,6 +1,8 @@
 #include "recording/frame_source.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "scene/scripted_gesture.h"
@@ -194,9 +196,9 @@ void FrameSource::follow_trails(int step) {
 FrameSource::Loaded& FrameSource::load(int step) {
     // The old ones go afterwards, so that topology which they share is not unpacked again.
     if (!loaded_.contains(step)) {
-        RecordedStep moment = fetch(step);
-        if (player_.apply(step, moment.state)) moment.is_checkpoint = false;
-        loaded_.emplace(step, Loaded{std::move(moment)});
+        RecordedStep record = fetch(step);
+        if (player_.apply(step, record.state)) record.is_checkpoint = false;
+        loaded_.emplace(step, Loaded{std::move(record)});
     }
     std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - step) > 1; });
     return loaded_.at(step);
@@ -205,7 +207,7 @@ FrameSource::Loaded& FrameSource::load(int step) {
 const Snapshot& FrameSource::snapshot(int step, std::optional<Quantity> inside) {
     Loaded& loaded = load(step);
     if (!loaded.snapshot || loaded.inside != inside)
-        loaded.snapshot = take_snapshot(loaded.moment.state, inside);
+        loaded.snapshot = take_snapshot(loaded.record.state, inside);
     loaded.inside = inside;
     return *loaded.snapshot;
 }

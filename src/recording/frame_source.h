@@ -35,7 +35,7 @@ public:
     /// The last step that is not after this time, or else the first.
     int step_at(double time) const;
 
-    const RecordedStep& recorded(int step) { return load(step).moment; }
+    const RecordedStep& recorded(int step) { return load(step).record; }
 
     /// In place of a recording's own.
     void set_edits(Edits edits);
@@ -59,7 +59,7 @@ public:
 
 private:
     struct Loaded {
-        RecordedStep moment;
+        RecordedStep record;
         std::optional<Snapshot> snapshot;
         std::optional<Quantity> inside;  ///< what the snapshot was taken with
     };

@@ -10,36 +10,37 @@ namespace {
 
 using Count = std::uint64_t;
 
-/// Two errors that are under 15 once folded share a byte. Any others follow this byte in full.
+/// Two residuals that are under 15 in zigzag code share a byte. Any others follow this byte in
+/// full.
 constexpr Count kSmall = 15;
 constexpr unsigned char kInFull = 0xff;
-constexpr std::size_t kLongestNumber = 10;
+constexpr std::size_t kLongestVarint = 10;
 
 /// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
-Count folded(Count number) {
+Count to_zigzag(Count number) {
     return number << 1U ^ (Count{0} - (number >> 63U));
 }
 
-Count unfolded(Count number) {
+Count from_zigzag(Count number) {
     return number >> 1U ^ (Count{0} - (number & 1U));
 }
 
-/// Seven bits a byte.
-char* put_number(char* out, Count number) {
+/// LEB128: seven bits a byte, the lowest first.
+char* put_varint(char* out, Count number) {
     for (; number >= 0x80U; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);
     *out++ = static_cast<char>(number);
     return out;
 }
 
-void append_number(std::string& bytes, Count number) {
-    std::array<char, kLongestNumber> buffer{};
-    bytes.append(buffer.data(), put_number(buffer.data(), number) - buffer.data());
+void append_varint(std::string& bytes, Count number) {
+    std::array<char, kLongestVarint> buffer{};
+    bytes.append(buffer.data(), put_varint(buffer.data(), number) - buffer.data());
 }
 
 char* put_pair(char* out, Count first, Count second) {
     const bool is_small = std::max(first, second) < kSmall;
     *out++ = static_cast<char>(is_small ? first << 4U | second : kInFull);
-    return is_small ? out : put_number(put_number(out, first), second);
+    return is_small ? out : put_varint(put_varint(out, first), second);
 }
 
 /// Past the end there are zeros.
@@ -50,7 +51,7 @@ Count take_byte(std::string_view& bytes) {
     return byte;
 }
 
-Count take_number(std::string_view& bytes) {
+Count take_varint(std::string_view& bytes) {
     Count number = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const Count byte = take_byte(bytes);
@@ -63,8 +64,8 @@ Count take_number(std::string_view& bytes) {
 std::pair<Count, Count> take_pair(std::string_view& bytes) {
     const Count byte = take_byte(bytes);
     if (byte != kInFull) return {byte >> 4U, byte & 0xfU};
-    const Count first = take_number(bytes);
-    return {first, take_number(bytes)};
+    const Count first = take_varint(bytes);
+    return {first, take_varint(bytes)};
 }
 
 /// Below 2^51, adding this leaves the nearest whole number in a double's low bits.
@@ -107,14 +108,14 @@ void MotionCoder::encode(const State& state, std::string& bytes) {
             const Points& v = piece.pose ? marker_v : piece.v;
             const int exponent = quantum_exponent(body, *piece.solid, x, v, h);
             const Key key{static_cast<Count>(body.id), static_cast<Count>(piece.id),
-                          folded(static_cast<Count>(exponent))};
-            append_number(bytes, x.cols());
-            for (const Count number : key) append_number(bytes, number);
+                          to_zigzag(static_cast<Count>(exponent))};
+            append_varint(bytes, x.cols());
+            for (const Count number : key) append_varint(bytes, number);
             encode_piece(x, v, std::ldexp(1.0, -exponent), h, last_[key] = std::move(old[key]),
                          bytes);
         }
     }
-    append_number(bytes, 0);  // a piece with no vertices ends the step
+    append_varint(bytes, 0);  // a piece with no vertices ends the step
 }
 
 // This is most of what recording costs. It works in batches, whose first loop is vectorised.
@@ -125,8 +126,8 @@ void MotionCoder::encode_piece(const Points& positions, const Points& velocities
     counts.resize(positions.size());
 
     // The last vertex of the batch before comes first.
-    std::array<Counts, 4 + kBatch> errors;
-    std::array<char, kBatch * (1 + 2 * kLongestNumber)> buffer;
+    std::array<Counts, 4 + kBatch> residuals;
+    std::array<char, kBatch * (1 + 2 * kLongestVarint)> buffer;
     for (std::size_t first = 0; first < counts.size();) {
         const bool is_known = first < known;
         const std::size_t size =
@@ -138,16 +139,16 @@ void MotionCoder::encode_piece(const Points& positions, const Points& velocities
         for (std::size_t i = 0; i < size; ++i) {
             const Counts now{rounded(scale * x[i]), rounded(scale * h * v[i])};
             const Count moved = now.x - last[i].x;
-            errors[4 + i] = {moved - last[i].move, now.move - (moved & move_mask)};
+            residuals[4 + i] = {moved - last[i].move, now.move - (moved & move_mask)};
             last[i] = now;
         }
         char* out = buffer.data();
         for (std::size_t i = 0; i < size; ++i) {
-            out = put_pair(out, folded(errors[4 + i].x - errors[i].x),
-                           folded(errors[4 + i].move - errors[i].move));
+            out = put_pair(out, to_zigzag(residuals[4 + i].x - residuals[i].x),
+                           to_zigzag(residuals[4 + i].move - residuals[i].move));
         }
         bytes.append(buffer.data(), out - buffer.data());
-        std::copy_n(&errors[size], 4, errors.begin());
+        std::copy_n(&residuals[size], 4, residuals.begin());
         first += size;
     }
 }
@@ -156,10 +157,10 @@ std::vector<MotionCoder::PieceMotion> MotionCoder::decode(std::string_view& byte
     std::vector<PieceMotion> pieces;
     auto old = std::exchange(last_, {});
     for (Count vertices = 0;
-         (vertices = take_number(bytes)) != 0 && vertices <= bytes.size() / 4;) {
+         (vertices = take_varint(bytes)) != 0 && vertices <= bytes.size() / 4;) {
         Key key;
-        for (Count& number : key) number = take_number(bytes);
-        const double quantum = std::ldexp(1.0, static_cast<int>(unfolded(key[2])));
+        for (Count& number : key) number = take_varint(bytes);
+        const double quantum = std::ldexp(1.0, static_cast<int>(from_zigzag(key[2])));
         const auto in_metres = [&](Count count) {
             return quantum * static_cast<double>(static_cast<std::int64_t>(count));
         };
@@ -169,14 +170,15 @@ std::vector<MotionCoder::PieceMotion> MotionCoder::decode(std::string_view& byte
         counts.resize(4 * vertices);
         PieceMotion& piece =
             pieces.emplace_back(PieceMotion{Points(4, vertices), Points(4, vertices)});
-        std::array<Counts, 4> errors;
+        std::array<Counts, 4> residuals;
         std::size_t i = 0;
         for (Counts& last : counts) {
-            Counts& error = errors[i % 4];
+            Counts& residual = residuals[i % 4];
             const auto [x_change, move_change] = take_pair(bytes);
-            error = {error.x + unfolded(x_change), error.move + unfolded(move_change)};
-            const Count x = last.x + last.move + error.x;
-            last = {x, error.move + (i < known ? x - last.x : 0)};
+            residual = {residual.x + from_zigzag(x_change),
+                        residual.move + from_zigzag(move_change)};
+            const Count x = last.x + last.move + residual.x;
+            last = {x, residual.move + (i < known ? x - last.x : 0)};
             piece.x.data()[i] = in_metres(last.x);
             piece.moves.data()[i++] = in_metres(last.move);
         }

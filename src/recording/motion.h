@@ -17,9 +17,11 @@ Points markers_of(const Solid& solid);
 /// Codes the positions and velocities of a run of steps in a few bits each.
 ///
 /// A position x, and a move h v, are rounded to whole quanta: a power of two that is at most
-/// 2^-15 of the body's longest side. The position is foretold as the last one plus the last move,
-/// and the move as the difference of the two positions. What is stored is how the error of that
-/// guess differs from the vertex before's, which takes out gravity and other rigid motion.
+/// 2^-15 of the body's longest side. What is stored are the residuals of a linear prediction,
+///
+///     r_x = x[n] - x[n-1] - (h v)[n-1],    r_v = (h v)[n] - (x[n] - x[n-1]),
+///
+/// each less that of the vertex before, which takes out gravity and other rigid motion.
 class MotionCoder {
 public:
     /// Appends one step.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,7 +10,7 @@
 
 namespace choron {
 
-/// A run of moments. It is a value, and cheap to copy: its clips' bytes are shared.
+/// A run of steps. It is a value, and cheap to copy: its clips' bytes are shared.
 ///
 /// It counts its own steps and time from 0, whatever the world's were, and goes on counting when
 /// the world is started again.
@@ -47,7 +48,7 @@ public:
 private:
     struct Entry {
         Clip clip;
-        int step;     ///< of its first moment
+        int step;     ///< of its first step
         double time;  ///< the same
     };
 

@@ -12,12 +12,12 @@
 namespace choron {
 
 static void store(Archive& archive, Clip& clip) {
-    constexpr int kMostMoments = 1 << 16;
+    constexpr int kMostSteps = 1 << 16;
     archive.link(clip.chunk);
     archive(clip.first, clip.count, clip.time_step, clip.cuts, clip.checkpoints);
     if (archive.version() >= 6) archive(clip.starts);
-    archive.require(clip.first >= 0 && clip.first < kMostMoments && clip.count > 0 &&
-                    clip.count < kMostMoments && clip.time_step > 0.0 &&
+    archive.require(clip.first >= 0 && clip.first < kMostSteps && clip.count > 0 &&
+                    clip.count < kMostSteps && clip.time_step > 0.0 &&
                     std::isfinite(clip.time_step));
 }
 

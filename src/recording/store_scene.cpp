@@ -130,10 +130,9 @@ static void store(Archive& archive, Scene& scene) {
     archive.require(has_motion(scene.start.bodies));
 }
 
-void store(Archive& archive, RecordedStep& moment) {
-    Gesture& gesture = moment.gesture;
-    archive(moment.scene, moment.state, moment.view, gesture.strokes, gesture.balls,
-            gesture.cursors);
+void store(Archive& archive, RecordedStep& step) {
+    Gesture& gesture = step.gesture;
+    archive(step.scene, step.state, step.view, gesture.strokes, gesture.balls, gesture.cursors);
 }
 
 }  // namespace choron

@@ -11,6 +11,6 @@ void store(Archive& archive, Keyframes& keyframes);
 void store(Archive& archive, Film& film);
 
 /// All but `is_checkpoint`.
-void store(Archive& archive, RecordedStep& moment);
+void store(Archive& archive, RecordedStep& step);
 
 }  // namespace choron

@@ -161,7 +161,7 @@ private:
         return solidified(surface, {place_, budget_ / 16, options_.merges});
     }
 
-    /// A mesh that is to ride in a cage must be fine enough to bend with it.
+    /// A mesh that is to be embedded in a cage must be fine enough to bend with it.
     static void refine_for_budget(BudgetedMesh& solid) {
         refine(solid.mesh, solid.budget);
         if (solid.needs_cage()) refine(solid.mesh, std::min(3 * solid.budget, kMaxElements));

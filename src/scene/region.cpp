@@ -13,11 +13,11 @@ namespace {
 void keep_near_surface(const Solid& solid, double depth, std::vector<int>& elements) {
     const SurfaceMesh& skin = solid.skin->rest;
     const BoxTree tree = BoxTree::over(skin.vertices, skin.elements);
-    const double reach = depth + 1e-9 * solid.size;
+    const double radius = depth + 1e-9 * solid.size;
     std::erase_if(elements, [&](int e) {
         const Vec4 centre = centroid(solid.mesh.vertices, solid.mesh.elements[e]);
-        return !tree.any_within(centre, reach, [&](int i) {
-            return distance_to(skin.vertices, skin.elements[i], centre) <= reach;
+        return !tree.any_within(centre, radius, [&](int i) {
+            return distance_to(skin.vertices, skin.elements[i], centre) <= radius;
         });
     });
 }

@@ -31,7 +31,7 @@ constexpr double kSwayInMargins = 0.2;
 constexpr int kMostStanceVertices = 6000;
 
 /// From its centre of mass to those points of its surface that could touch a floor.
-Points extremes_of(const Body& body, const Vec4& centre, bool is_lifted) {
+Points support_points_of(const Body& body, const Vec4& centre, bool is_lifted) {
     std::vector<Vec4> all;
     for (const Piece& piece : body.pieces) {
         for (const auto x : piece.solid->skin->rest.vertices.colwise())
@@ -101,18 +101,19 @@ Mat4 rotation_to_foot(const Vec4& down) {
            2.0 * Vec4::UnitY() * down.transpose();
 }
 
-/// How many times stiffer than the default material it must be.
+/// How many times stiffer than the default material it must be. With its feet held, K u = M g gives
+/// the displacement under gravity along each axis, whose mass-weighted RMS goes as 1 / stiffness.
 double stiffening_for(const Solid& solid, const Mat4& rotation, const Box& whole,
                       double most_sway) {
     const std::vector<Material> materials(1);
     const Eigen::RowVectorXd heights = rotation.row(1).lazyProduct(solid.finest().mesh.vertices);
     std::vector<double> sorted(heights.begin(), heights.end());
     std::ranges::sort(sorted);
-    const double ankle = std::max(sorted[0] + 0.02 * whole.size().y(),
-                                  sorted[std::min<std::size_t>(11, sorted.size() - 1)]);
+    const double foot_top = std::max(sorted[0] + 0.02 * whole.size().y(),
+                                     sorted[std::min<std::size_t>(11, sorted.size() - 1)]);
     std::vector<int> free = indices(solid.mesh.vertex_count());
     const std::vector<int> feet =
-        vertices_holding(solid, [&](int vertex) { return heights[vertex] <= ankle; });
+        vertices_holding(solid, [&](int vertex) { return heights[vertex] <= foot_top; });
     std::erase_if(free, [&](int vertex) { return std::ranges::binary_search(feet, vertex); });
     if (free.empty() || free.size() > kMostStanceVertices) return 1.0;
 
@@ -155,13 +156,13 @@ Stance stance_of(ShapeSpec& shape, bool may_turn) {
     centre /= mass;
 
     // Loose parts do not tip as one.
-    const auto main = std::ranges::max_element(
+    const auto largest = std::ranges::max_element(
         body.pieces, {}, [](const Piece& piece) { return piece.solid->rest_volume; });
-    const bool is_whole = main->solid->rest_volume * Material().density > 0.9 * mass;
+    const bool is_whole = largest->solid->rest_volume * Material().density > 0.9 * mass;
     Stance stance;
     double most_sway = kMostSway;
     if (may_turn && is_whole) {
-        const Points arms = extremes_of(body, centre, shape.is_lifted);
+        const Points arms = support_points_of(body, centre, shape.is_lifted);
         const Vec4 down = steady_way_down(arms, shape.is_lifted);
         stance.rotation = rotation_to_foot(down);
         if (const double margin = margin_of(arms, down, shape.is_lifted); margin > kLeastMargin)
@@ -175,9 +176,9 @@ Stance stance_of(ShapeSpec& shape, bool may_turn) {
               shape.is_lifted ? box.centre().w() : stance.rotation.row(3).dot(centre));
 
     const double for_height = std::max(1.0, 2.0 * box.size().y());
-    stance.young =
-        Material().young * std::clamp(stiffening_for(*main->solid, stance.rotation, box, most_sway),
-                                      for_height, 3000.0 * for_height);
+    stance.young = Material().young *
+                   std::clamp(stiffening_for(*largest->solid, stance.rotation, box, most_sway),
+                              for_height, 3000.0 * for_height);
     return stance;
 }
 
