@@ -48,7 +48,7 @@ public:
 private:
     struct Entry {
         Clip clip;
-        int step;     ///< of its first step
+        int step;     ///< at which it begins
         double time;  ///< the same
     };
 
