@@ -150,6 +150,16 @@ TEST_F(Shots, EachOverlayShowsAndATransparentBackdropHasAlpha) {
     EXPECT_EQ(pixels("--backdrop white").substr(0, 4), "\xff\xff\xff\xff");
 }
 
+// There, neighbouring ticks are one number, and no integer can count up to them.
+TEST_F(Shots, TheRulerIsDrawnForASliceAtAnyDistance) {
+    run("render a.toml --steps 0 --size 320x240 --offset 1e300 -o plain.png");
+    const Outcome ruled = scratch.shell(
+        "timeout -s KILL 120 $CHORON render a.toml --steps 0 --size 320x240 --offset 1e300 "
+        "--overlay ruler -o ruled.png");
+    ASSERT_EQ(ruled.status, 0) << ruled.err;
+    EXPECT_NE(read_file(scratch / "ruled.png"), read_file(scratch / "plain.png"));
+}
+
 TEST_F(Shots, AccentsGreekAndPunctuationHaveTheirOwnGlyphs) {
     std::set<std::string> pictures;
     for (const char* letter : {"e", "é", "ő", "ψ", "Ω", "“", "—", "…", "?", "\\U0001F600"}) {

@@ -5,6 +5,7 @@ import { clamp, dot, mix, row } from "./algebra.js";
 const BACKING = "#1c1f28d0";
 const DARK = "#1c1f28";
 const AXIS_COLOURS = ["#f0825a", "#5acdaa", "#7aa4ff", "#ffce40"];
+const MOST_TICKS = 6;
 
 /** The ruler reaches this part of the camera's distance either way. */
 export const RULER_REACH = 0.28;
@@ -191,11 +192,9 @@ export class Overlay {
 
     const power = 10 ** Math.floor(Math.log10(0.4 * reach));
     const spacing = power * ([1, 2, 5].find((factor) => factor * power >= 0.4 * reach) ?? 10);
-    for (
-      let tick = Math.ceil((middle - reach) / spacing);
-      tick * spacing <= middle + reach;
-      ++tick
-    ) {
+    for (let i = 0; i < MOST_TICKS; ++i) {
+      const tick = Math.ceil((middle - reach) / spacing) + i;
+      if (tick * spacing > middle + reach) break;
       const at = heightOf(tick * spacing);
       this.plate(tick === 0 ? "#fff6" : "#fff2", [left, at, width, 1], 0);
       if (Math.abs(at - heightOf(level)) > 1.1 * line)

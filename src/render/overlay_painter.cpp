@@ -16,6 +16,10 @@ namespace {
 /// whatever the bodies do.
 constexpr double kRulerReach = 0.28;
 
+/// Ticks are at least a fifth of the ruler apart. They are counted, since far from the origin their
+/// levels may all round to one number.
+constexpr int kMostTicks = 6;
+
 constexpr std::size_t kMostLabels = 40;
 
 Vec4 backing(double opacity = 0.82) {
@@ -91,11 +95,11 @@ void OverlayPainter::paint_ruler(const Snapshot& snapshot, const Pane& view) {
                         corner + Vec2(size.x() / 2.0, line_));
 
     const double spacing = tick_spacing(2.0 * reach);
-    for (auto tick = std::llround(std::ceil((centre - reach) / spacing));
-         static_cast<double>(tick) * spacing <= centre + reach; ++tick) {
-        const double level = static_cast<double>(tick) * spacing;
+    for (int i = 0; i < kMostTicks; ++i) {
+        const double level = (std::ceil((centre - reach) / spacing) + i) * spacing;
+        if (level > centre + reach) break;
         text_.plate({left, std::round(y_of(level))}, {width, 1.0},
-                    {1.0, 1.0, 1.0, tick == 0 ? 0.4 : 0.15}, 0.0);
+                    {1.0, 1.0, 1.0, level == 0.0 ? 0.4 : 0.15}, 0.0);
         if (std::abs(y_of(level) - y_of(slice.offset)) > 1.1 * line_)
             text_.write_centred(fmt::format("{:.3g}", level), {left - 1.4 * line_, y_of(level)},
                                 {0.62, 0.65, 0.72, 1.0});
