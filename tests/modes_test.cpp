@@ -86,5 +86,13 @@ TEST(Modes, TheCommandListsThemAndNamesWhatItCannotDo) {
     EXPECT_EQ(scratch.choron("modes a.toml --count 0").status, 2);
 }
 
+TEST(Modes, ABodyThatIsNamedAfterAFileInLatin1StillGivesJson) {
+    const Scratch scratch;
+    std::filesystem::copy_file(project_file("tests/fixtures/16-cell.off"), scratch / "caf\xe9.off");
+    const Outcome outcome = scratch.choron("modes caf*.off --count 3 --json");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.json()["body"].get<std::string>(), "caf\uFFFD");
+}
+
 }  // namespace
 }  // namespace choron::test

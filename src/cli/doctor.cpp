@@ -17,6 +17,7 @@
 #include "base/simd.h"
 #include "cli/bench.h"
 #include "cli/commands.h"
+#include "cli/print_json.h"
 
 namespace choron::cli {
 namespace {
@@ -124,7 +125,7 @@ void doctor(const std::string& version, bool json) {
     if (json) {
         report["checks"] = entries;
         report["ok"] = failure.empty();
-        fmt::print("{}\n", report.dump(2, ' ', false, Diagnosis::error_handler_t::replace));
+        print_json(report);
     } else {
         print_diagnosis(report, gpu.checks);
     }

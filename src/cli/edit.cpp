@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/input_guard.h"
 #include "cli/commands.h"
+#include "cli/print_json.h"
 #include "cli/progress.h"
 #include "cli/source.h"
 #include "editing/edit_file.h"
@@ -47,10 +48,7 @@ void print_handles(const Recording& recording, bool json) {
                         {"position_error", miss},
                         {"velocity_error", speed_miss}});
     }
-    if (json)
-        fmt::print(
-            "{}\n",
-            nlohmann::ordered_json{{"steps", recording.last_step()}, {"handles", rows}}.dump(2));
+    if (json) print_json({{"steps", recording.last_step()}, {"handles", rows}});
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/print_json.h"
 #include "cli/progress.h"
 #include "scene/material_file.h"
 #include "scene/reading/material_reader.h"
@@ -56,7 +57,7 @@ void print_fit(const Fit& fit, bool json) {
                                       {"readings", fit.readings},
                                       {"force_misfit", fit.force_misfit}};
         if (fit.bulge_misfit) object["bulge_misfit"] = *fit.bulge_misfit;
-        return fmt::print("{}\n", object.dump(2));
+        return print_json(object);
     }
     fmt::print("model    {}\nyoung    {:.5g} ± {:.1f}%\npoisson  {:.4f} ± {:.4f}\n", model,
                material.young, 100.0 * fit.young_error / material.young, material.poisson,
@@ -74,10 +75,7 @@ void list_materials(const std::string& name, bool json) {
         return fmt::print("{}", preset ? std::string(presets()[*preset].text)
                                        : material_file_text(load_material(name), name));
     }
-    if (json) {
-        const nlohmann::ordered_json object{{"models", kModelNames}, {"presets", preset_names()}};
-        return fmt::print("{}\n", object.dump(2));
-    }
+    if (json) return print_json({{"models", kModelNames}, {"presets", preset_names()}});
     for (std::size_t i = 0; i < kModelNames.size(); ++i)
         fmt::print("{:<19} {}\n", kModelNames[i], kModelSummaries[i]);
     fmt::print("\n");

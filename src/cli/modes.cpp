@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/print_json.h"
 #include "cli/source.h"
 
 namespace choron::cli {
@@ -30,9 +30,7 @@ void print_modes(const Body& body, int count, bool json) {
         std::ranges::copy(Modes::of(body, piece, count).eigenvalues, std::back_inserter(values));
     std::ranges::sort(values);
     values.resize(std::min<std::size_t>(values.size(), count));
-    if (json)
-        return fmt::print(
-            "{}\n", nlohmann::ordered_json{{"body", body.name}, {"eigenvalues", values}}.dump(2));
+    if (json) return print_json({{"body", body.name}, {"eigenvalues", values}});
 
     fmt::print("{}\nmode    rad^2/s^2         Hz\n", body.name);
     for (int i = 0; const double value : values)

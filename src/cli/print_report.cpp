@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "cli/print_json.h"
+
 namespace choron::cli {
 namespace {
 
@@ -72,7 +74,7 @@ void print_gpu(const GpuLog& gpu, std::span<const Report::NamedBody> bodies) {
     }
 }
 
-void print_json(const Report& report) {
+Json report_json(const Report& report) {
     Json bodies = Json::array();
     for (const Report::NamedBody& body : report.bodies) bodies.push_back(body_json(body));
     const auto& [median, p99, max] = report.step_ms;
@@ -112,8 +114,7 @@ void print_json(const Report& report) {
                              {"cuts", recording->cuts},
                              {"checkpoints", recording->checkpoints}};
     }
-    // A body may be named after a file, whose name need not be UTF-8.
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+    return json;
 }
 
 void print_recording(const Report::Recorded& recording) {
@@ -169,7 +170,7 @@ void print_table(const Report& report) {
 
 void print_report(const Report& report, bool json) {
     if (json) {
-        print_json(report);
+        print_json(report_json(report));
     } else {
         print_table(report);
     }
