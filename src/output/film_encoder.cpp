@@ -144,8 +144,12 @@ private:
 
 std::unique_ptr<FilmEncoder> FilmEncoder::open(const std::filesystem::path& output, Extent extent,
                                                double fps) {
-    if (ending_of(output) == ".png") return std::make_unique<PngEncoder>(output);
-    if (ending_of(output) == ".gif" && fps > kFastestGif)
+    const std::string ending = ending_of(output);
+    if (ending == ".png" && is_numbered(output)) return std::make_unique<PngEncoder>(output);
+    if (ending != ".mp4" && ending != ".gif")
+        throw Error({output.string()},
+                    "a film needs a name that ends in .mp4 or .gif, or one such as frame-%04d.png");
+    if (ending == ".gif" && fps > kFastestGif)
         throw Error({output.string()}, "a GIF cannot have more than 100 frames a second");
     return std::make_unique<FfmpegEncoder>(output, extent, fps);
 }

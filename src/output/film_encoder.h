@@ -14,7 +14,8 @@ public:
     using Error::Error;
 };
 
-/// Turns pictures into an MP4, a GIF or numbered PNGs, as the name's ending says.
+/// Turns pictures into an MP4, a GIF or numbered PNGs, as the name's ending says. Any other name is
+/// refused.
 class FilmEncoder {
 public:
     static std::unique_ptr<FilmEncoder> open(const std::filesystem::path& output, Extent extent,

@@ -5,7 +5,6 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <cstring>
 #include <mutex>
 
 #include "api/inner.h"
@@ -32,6 +31,10 @@ std::vector<Vector> vectors_in(const py::bytes& buffer) {
     return vectors;
 }
 
+void warn_in_python(const std::string& words) {
+    if (PyErr_WarnEx(PyExc_UserWarning, words.c_str(), 2) != 0) throw py::error_already_set();
+}
+
 /// Lets other Python threads run meanwhile, and passes its warnings on afterwards.
 template <class Work>
 auto without_gil(const Work& work) {
@@ -48,9 +51,7 @@ auto without_gil(const Work& work) {
         }
     };
     auto result = heard();
-    for (const std::string& words : warnings) {
-        if (PyErr_WarnEx(PyExc_UserWarning, words.c_str(), 2) != 0) throw py::error_already_set();
-    }
+    for (const std::string& words : warnings) warn_in_python(words);
     return result;
 }
 
@@ -214,6 +215,13 @@ void bind_world(py::module_& module) {
     bind_arrays(type);
 }
 
+void save_recording(const std::string& recording, const std::string& output, int width,
+                    int height) {
+    const std::string warning =
+        without_gil([&] { return render_recording(recording, output, width, height); });
+    if (!warning.empty()) warn_in_python(warning);
+}
+
 }  // namespace
 }  // namespace choron::api
 
@@ -223,9 +231,5 @@ PYBIND11_MODULE(_core, module) {
         py::make_tuple(py::handle(PyExc_RuntimeError), py::handle(PyExc_ValueError)));
     choron::api::bind_copies(module);
     choron::api::bind_world(module);
-    module.def("render_recording",
-               [](const std::string& recording, const std::string& output, int width, int height) {
-                   choron::api::without_gil(
-                       [&] { choron::api::render_recording(recording, output, width, height); });
-               });
+    module.def("render_recording", choron::api::save_recording);
 }

@@ -54,12 +54,13 @@ std::vector<std::array<std::uint8_t, 3>> picture_of(const World& world, int widt
     });
 }
 
-void render_recording(const std::string& recording, const std::string& output, int width,
-                      int height) {
-    guarded([&] {
+std::string render_recording(const std::string& recording, const std::string& output, int width,
+                             int height) {
+    return guarded([&] {
         const FilmOptions options = film_of_size(width, height);
         const InputGuard inputs;
-        std::unique_ptr<FrameSource> frames = FrameSource::of(open_recording(recording).recording);
+        const OpenedRecording opened = open_recording(recording);
+        std::unique_ptr<FrameSource> frames = FrameSource::of(opened.recording);
         require_writable(output);
         Film film = frames->authored_film();
         if (film.shots.empty()) film = Film::plain(0.0, frames->time_of(frames->last_step()));
@@ -73,6 +74,7 @@ void render_recording(const std::string& recording, const std::string& output, i
                     : export_film(std::move(frames), film, output, options);
         while (job->advance()) {
         }
+        return opened.warning;
     });
 }
 
@@ -85,8 +87,8 @@ std::vector<std::array<std::uint8_t, 3>> picture_of(const World& /*world*/, int 
     throw Error("this build has no graphics");
 }
 
-void render_recording(const std::string& /*recording*/, const std::string& /*output*/,
-                      int /*width*/, int /*height*/) {
+std::string render_recording(const std::string& /*recording*/, const std::string& /*output*/,
+                             int /*width*/, int /*height*/) {
     throw Error("this build has no graphics");
 }
 

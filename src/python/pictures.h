@@ -10,8 +10,9 @@ namespace choron::api {
 std::vector<std::array<std::uint8_t, 3>> picture_of(const World& world, int width, int height,
                                                     std::string_view keys);
 
-/// A film or a web page, by the output's ending.
-void render_recording(const std::string& recording, const std::string& output, int width,
-                      int height);
+/// A film or a web page, by the output's ending. Returns a warning if the recording is not whole,
+/// or else nothing.
+std::string render_recording(const std::string& recording, const std::string& output, int width,
+                             int height);
 
 }  // namespace choron::api

@@ -154,6 +154,25 @@ def test_a_recording_is_the_programs_and_shows_as_a_page(tmp_path):
     )
 
 
+def test_a_film_is_refused_a_name_that_cannot_hold_it(tmp_path):
+    world = box_in_space()
+    with world.record() as recording:
+        world.step(5)
+    for name in ["a.png", "a.avi"]:
+        with pytest.raises(choron.Error, match="a film needs a name"):
+            recording.save(tmp_path / name, (32, 32))
+    assert not list(tmp_path.iterdir())
+
+
+def test_saving_a_recording_that_was_cut_short_warns(tmp_path):
+    world = box_in_space()
+    with world.record(tmp_path / "a.chrec") as recording:
+        world.step(5)
+    recording.path.write_bytes(recording.path.read_bytes()[:-1])
+    with pytest.warns(UserWarning, match="a.chrec"):
+        recording.save(tmp_path / "a.html")
+
+
 def test_a_models_warnings_are_pythons(tmp_path):
     (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3")
     with pytest.warns(UserWarning, match="the surface is open"):
