@@ -35,10 +35,9 @@ std::string words_for_arrow(const Vec4& value, std::string_view unit, const Vec4
     std::string whole = with_unit(value.norm(), unit);
     const double out = value.dot(normal);
     if (std::abs(out) < 0.1 * value.norm()) return whole;
-    const bool is_reversed = direction_name(normal).starts_with('-');
-    const std::string axis = direction_name(is_reversed ? Vec4(-normal) : normal);
-    if (axis.size() > 1) return fmt::format("{}, {} out of the slice", whole, with_unit(out, unit));
-    return fmt::format("{}, {} along {}", whole, with_unit(is_reversed ? -out : out, unit), axis);
+    const std::optional<SignedAxis> axis = axis_along(normal);
+    if (!axis) return fmt::format("{}, {} out of the slice", whole, with_unit(out, unit));
+    return fmt::format("{}, {} along {}", whole, with_unit(axis->sign * out, unit), axis->letter);
 }
 
 }  // namespace

@@ -33,13 +33,12 @@ std::string readout_of(const Frame& slice) {
     const Hyperplane plane = Hyperplane::of(slice);
     const Bivector angles = angles_from_rotation(slice.rotation);
     const auto whole = [&](Plane own) { return std::lround(degrees(angles[own])); };
-    const double sign = direction_name(plane.normal).starts_with('-') ? -1.0 : 1.0;
-    const std::string axis = direction_name(sign * plane.normal);
-    const double level =
-        std::round(100.0 * (axis.size() == 1 ? sign : 1.0) * plane.offset) / 100.0 + 0.0;
+    const std::optional<SignedAxis> axis = axis_along(plane.normal);
+    // Adding zero turns -0 into 0.
+    const double level = std::round(100.0 * (axis ? axis->sign : 1.0) * plane.offset) / 100.0 + 0.0;
     return fmt::format("{} {:.2f} m    XW {}°    YW {}°    ZW {}°",
-                       axis.size() == 1 ? axis + " =" : "at", level, whole(kXW), whole(kYW),
-                       whole(kZW));
+                       axis ? fmt::format("{} =", axis->letter) : "at", level, whole(kXW),
+                       whole(kYW), whole(kZW));
 }
 
 }  // namespace choron

@@ -40,10 +40,10 @@ Legend legend_of_pieces(std::size_t pieces) {
 
 Legend legend_of(const Display& display, const Snapshot& snapshot, const Vec4& normal) {
     if (display.mode != ViewMode::kCutaway) {
-        const bool is_axis = direction_name(normal).size() <= 2;
-        const auto side = [&](const Vec4& way, const char* otherwise) {
-            const std::string name = direction_name(way);
-            return is_axis ? (name.size() == 1 ? "+" : "") + name : otherwise;
+        const auto side = [](const Vec4& way, const char* otherwise) -> std::string {
+            const std::optional<SignedAxis> axis = axis_along(way);
+            if (!axis) return otherwise;
+            return fmt::format("{}{}", axis->sign < 0.0 ? '-' : '+', axis->letter);
         };
         return {"Off the slice, towards",
                 [](double part) { return to_vector(part < 0.5 ? kBelowTint : kAboveTint); },
@@ -80,11 +80,12 @@ void draw_legend(const TextPainter& painter, const Legend& legend, const Vec2& p
 
 void name_slice(const TextPainter& painter, const Pane& pane, const Vec2& corner, double width) {
     const Hyperplane plane = Hyperplane::of(pane.frame);
-    const std::string axis = direction_name(plane.normal);
     const int digits = (pane.camera.eye - pane.camera.target).norm() < 1.0 ? 4 : 2;
     const double offset = std::abs(plane.offset) < 0.5 * std::pow(0.1, digits) ? 0.0 : plane.offset;
-    const std::string words = axis.size() <= 2 ? fmt::format("{} = {:.{}f}", axis, offset, digits)
-                                               : fmt::format("at {:.{}f} m", offset, digits);
+    const std::string words =
+        axis_along(plane.normal)
+            ? fmt::format("{} = {:.{}f}", direction_name(plane.normal), offset, digits)
+            : fmt::format("at {:.{}f} m", offset, digits);
     const double line = painter.line_height();
     const Vec2 size(painter.width_of(words) + line, 1.6 * line);
     if (size.x() > width) return;

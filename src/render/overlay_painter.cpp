@@ -89,10 +89,10 @@ void OverlayPainter::paint_ruler(const Snapshot& snapshot, const Pane& view) {
         const double part = std::clamp(0.5 - (level - centre) / (2.0 * reach), 0.0, 1.0);
         return corner.y() + 2.2 * line_ + part * (size.y() - 3.2 * line_);
     };
-    const std::string axis = direction_name(slice.normal);
     text_.plate(corner, size, backing(), 0.4 * line_);
-    text_.write_centred(axis.size() <= 2 ? axis + ", m" : "depth, m",
-                        corner + Vec2(size.x() / 2.0, line_));
+    text_.write_centred(
+        axis_along(slice.normal) ? direction_name(slice.normal) + ", m" : "depth, m",
+        corner + Vec2(size.x() / 2.0, line_));
 
     const double spacing = tick_spacing(2.0 * reach);
     for (int i = 0; i < kMostTicks; ++i) {

@@ -9,6 +9,12 @@
 #include "math/decompositions.h"
 
 namespace choron {
+namespace {
+
+/// A smaller part of a direction would print as 0.00.
+constexpr double kLeastNamedPart = 0.005;
+
+}  // namespace
 
 Bearing Bearing::of(const Vec3& arm) {
     return {std::atan2(arm.x(), arm.z()), std::atan2(arm.y(), std::hypot(arm.x(), arm.z()))};
@@ -19,13 +25,20 @@ Vec3 Bearing::direction() const {
     return {level * std::sin(heading), std::sin(pitch), level * std::cos(heading)};
 }
 
+std::optional<SignedAxis> axis_along(const Vec4& direction) {
+    if ((direction.array().abs() >= kLeastNamedPart).count() > 1) return std::nullopt;
+    int axis = 0;
+    direction.cwiseAbs().maxCoeff(&axis);
+    return SignedAxis{"xyzw"[axis], std::copysign(1.0, direction[axis])};
+}
+
 std::string direction_name(const Vec4& direction, int most) {
+    if (const auto axis = axis_along(direction))
+        return fmt::format("{}{}", axis->sign < 0.0 ? "-" : "", axis->letter);
     std::array axes{3, 0, 1, 2};
     std::ranges::sort(axes, {}, [&](int i) { return std::pair(-std::abs(direction[i]), -i); });
-    if (std::abs(direction[axes[1]]) < 0.005)
-        return fmt::format("{}{}", direction[axes[0]] < 0.0 ? "-" : "", "xyzw"[axes[0]]);
     std::string name = fmt::format("{:.2f} {}", direction[axes[0]], "xyzw"[axes[0]]);
-    for (int i = 1; i < most && std::abs(direction[axes[i]]) >= 0.005; ++i) {
+    for (int i = 1; i < most && std::abs(direction[axes[i]]) >= kLeastNamedPart; ++i) {
         const double part = direction[axes[i]];
         name +=
             fmt::format(" {} {:.2f} {}", part < 0.0 ? '-' : '+', std::abs(part), "xyzw"[axes[i]]);

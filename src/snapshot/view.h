@@ -46,6 +46,15 @@ struct View {
     bool operator==(const View&) const = default;
 };
 
+/// One of the world's axes, or its opposite.
+struct SignedAxis {
+    char letter;
+    double sign;
+};
+
+/// The one that a unit vector lies along, if its other parts are zero to two decimals.
+std::optional<SignedAxis> axis_along(const Vec4& direction);
+
 /// A unit vector in words: "w", "-x" or "0.87 w - 0.50 x". Its largest parts come first, and
 /// `most` of them at most.
 std::string direction_name(const Vec4& direction, int most = 4);
