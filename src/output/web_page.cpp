@@ -16,6 +16,7 @@
 #include "geometry/slicer.h"
 #include "gl/program.h"
 #include "output/surface_coder.h"
+#include "render/corners.h"
 
 namespace choron {
 
@@ -45,16 +46,6 @@ Json numbers_of(const Matrix& matrix) {
     for (const double value : matrix.reshaped())
         list.push_back(Json::parse(fmt::format("{:.7g}", value), nullptr, false));
     return list;
-}
-
-Json look_of(const Snapshot::Piece& piece) {
-    const Vec4 size = piece.pattern_box.size();
-    const auto& [pattern, colour, accent, finish, is_hidden] = piece.look;
-    Eigen::Matrix<double, 12, 1> look;
-    look << colour[0], colour[1], colour[2], static_cast<int>(pattern), accent[0], accent[1],
-        accent[2], static_cast<int>(finish), size.w() / size.maxCoeff(), 0.0, 0.0,
-        piece.skin->is_sheet ? 1.0 : 0.0;
-    return numbers_of(look);
 }
 
 Json view_of(const View& view, const Camera& fitted) {
@@ -152,7 +143,7 @@ private:
         double vertices = 0.0;
         for (std::size_t i = 0; const Snapshot::Piece& piece : snapshot.pieces) {
             const Json style{{"body", piece.body},
-                             {"look", look_of(piece)},
+                             {"look", numbers_of(packed_look(piece))},
                              {"quantum", SurfaceCoder::quantum_of(piece)}};
             const auto [entry, is_new] = styles_.try_emplace(style.dump(), styles_.size());
             if (is_new) root_["styles"].push_back(style);

@@ -1,5 +1,7 @@
 #include "render/corners.h"
 
+#include "render/palette.h"
+
 namespace choron {
 
 Corner Corner::of(const Vec3& position, const Vec3& normal, const Vec4& paint) {
@@ -8,6 +10,15 @@ Corner Corner::of(const Vec3& position, const Vec3& normal, const Vec4& paint) {
     for (int i = 0; i < 3; ++i) corner.normal[i] = static_cast<std::int8_t>(127.0 * normal[i]);
     Eigen::Vector4f::Map(corner.paint.data()) = paint.cast<float>();
     return corner;
+}
+
+Eigen::Matrix<double, 4, 3> packed_look(const Snapshot::Piece& piece) {
+    const Vec4 size = piece.pattern_box.size();
+    Eigen::Matrix<double, 4, 3> columns;
+    columns.col(0) << to_vector(piece.look.colour), static_cast<int>(piece.look.pattern);
+    columns.col(1) << to_vector(piece.look.accent), static_cast<int>(piece.look.finish);
+    columns.col(2) << size.w() / size.maxCoeff(), 0.0, 0.0, piece.skin->is_sheet ? 1.0 : 0.0;
+    return columns;
 }
 
 CornerLayout::CornerLayout() {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gl/objects.h"
-#include "math/types.h"
+#include "snapshot/snapshot.h"
 
 namespace choron {
 
@@ -23,6 +23,14 @@ struct Instance {
     Eigen::Vector4f placement = Eigen::Vector4f::UnitW();  ///< its centre on the stage, and radius
     Eigen::Matrix<float, 4, 3> look = Eigen::Matrix<float, 4, 3>::Zero();  ///< for the fragments
 };
+
+/// An `Instance::look`, as body.frag reads it. Its columns are
+///
+///     (colour, pattern),  (accent, finish),  (depth in w, marks, pallor, 1 for a sheet).
+///
+/// The depth is a part of the body's longest side. The marks are 1 for a highlight plus 2 for an
+/// outline; they and the pallor are left at zero.
+Eigen::Matrix<double, 4, 3> packed_look(const Snapshot::Piece& piece);
 
 /// Feeds a buffer of corners, and one of instances, to body.vert.
 class CornerLayout {

@@ -13,10 +13,6 @@
 namespace choron {
 namespace {
 
-Vec4 plate_colour(double opacity) {
-    return {0.11, 0.12, 0.16, opacity};
-}
-
 /// A title, over a bar of colours, over evenly spread ticks.
 struct Legend {
     std::string title;
@@ -61,7 +57,7 @@ void draw_legend(const TextPainter& painter, const Legend& legend, const Vec2& p
     const double width = 11.0 * line;
     const Vec2 corner = (pane_corner + Vec2::Constant(0.7 * line)).array().round();
     const Vec2 inside = corner + Vec2(0.7, 0.4) * line;
-    painter.plate(corner, {width + 1.4 * line, 3.9 * line}, plate_colour(0.82), 0.4 * line);
+    painter.plate(corner, {width + 1.4 * line, 3.9 * line}, plate_colour(), 0.4 * line);
     painter.write(legend.title, inside);
     for (int i = 0; i < kStripes; ++i) {
         const Vec4 paint = legend.colour_at((i + 0.5) / kStripes).homogeneous();
@@ -90,7 +86,7 @@ void name_slice(const TextPainter& painter, const Pane& pane, const Vec2& corner
     const Vec2 size(painter.width_of(words) + line, 1.6 * line);
     if (size.x() > width) return;
     const Vec2 at = corner + Vec2((width - size.x()) / 2.0, 0.7 * line);
-    painter.plate(at, size, plate_colour(0.82), 0.4 * line);
+    painter.plate(at, size, plate_colour(), 0.4 * line);
     painter.write(words, at + Vec2(0.5, 0.3) * line);
 }
 

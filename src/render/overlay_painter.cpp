@@ -22,10 +22,6 @@ constexpr int kMostTicks = 6;
 
 constexpr std::size_t kMostLabels = 40;
 
-Vec4 backing(double opacity = 0.82) {
-    return {0.11, 0.12, 0.16, opacity};
-}
-
 Vec4 paint_of(const Colour& colour) {
     return to_vector(colour).homogeneous();
 }
@@ -42,7 +38,7 @@ void OverlayPainter::paint_bearings(Overlays overlays, const Snapshot& snapshot,
 
 void OverlayPainter::paint_note(const std::string& words, const Vec2& middle) {
     const Vec2 size(text_.width_of(words) + line_, 1.6 * line_);
-    text_.plate((middle - size / 2.0).array().round(), size, backing(), 0.4 * line_);
+    text_.plate((middle - size / 2.0).array().round(), size, plate_colour(), 0.4 * line_);
     text_.write_centred(words, middle);
 }
 
@@ -58,7 +54,7 @@ void OverlayPainter::paint_compass(const Pane& view) {
     };
     picture_.bind();
     brush_.begin(view, {0, 0, picture_.extent()});
-    brush_.mark(from_below(middle), from_below(middle), radius, backing());
+    brush_.mark(from_below(middle), from_below(middle), radius, plate_colour());
     for (const Needle& needle : needles)
         brush_.mark(from_below(middle), from_below(tip_of(needle)), 0.06 * line_,
                     paint_of(kAxisPaints[needle.axis]));
@@ -70,10 +66,10 @@ void OverlayPainter::paint_compass(const Pane& view) {
             text_.plate(tip_of(needle).array() - own, Vec2::Constant(2.0 * own), fill, own);
         };
         disc(0.62 * line_, paint);
-        if (needle.is_hollow()) disc(0.52 * line_, backing(1.0));
+        if (needle.is_hollow()) disc(0.52 * line_, plate_colour(1.0));
         text_.write_centred(std::string(1, "xyzw"[needle.axis]),
                             tip_of(needle) - Vec2(0.0, 0.07 * line_),
-                            needle.is_hollow() ? paint : backing(1.0));
+                            needle.is_hollow() ? paint : plate_colour(1.0));
     }
 }
 
@@ -89,7 +85,7 @@ void OverlayPainter::paint_ruler(const Snapshot& snapshot, const Pane& view) {
         const double part = std::clamp(0.5 - (level - centre) / (2.0 * reach), 0.0, 1.0);
         return corner.y() + 2.2 * line_ + part * (size.y() - 3.2 * line_);
     };
-    text_.plate(corner, size, backing(), 0.4 * line_);
+    text_.plate(corner, size, plate_colour(), 0.4 * line_);
     text_.write_centred(
         axis_along(slice.normal) ? direction_name(slice.normal) + ", m" : "depth, m",
         corner + Vec2(size.x() / 2.0, line_));
@@ -129,7 +125,7 @@ void OverlayPainter::paint_ruler(const Snapshot& snapshot, const Pane& view) {
     text_.plate({corner.x() + 0.2 * line_, y - 0.6 * line_}, {2.7 * line_, 1.2 * line_}, gold,
                 0.3 * line_);
     text_.write_centred(fmt::format("{:.2f}", std::round(100.0 * slice.offset) / 100.0 + 0.0),
-                        {corner.x() + 1.55 * line_, y}, backing(1.0));
+                        {corner.x() + 1.55 * line_, y}, plate_colour(1.0));
 }
 
 void OverlayPainter::paint_labels(const Annotations& annotations, const Snapshot& snapshot,
@@ -144,7 +140,7 @@ void OverlayPainter::paint_labels(const Annotations& annotations, const Snapshot
             lens.project({bounds->centre().x(), bounds->max.y(), bounds->centre().z()});
         if (!top) continue;
         const Vec2 foot = (top->cwiseProduct(Vec2(1, -1)) + Vec2::Ones()).cwiseProduct(size_) / 2.0;
-        text_.plate(foot - Vec2(0.05 * line_, line_), {0.1 * line_, line_}, backing(), 0.0);
+        text_.plate(foot - Vec2(0.05 * line_, line_), {0.1 * line_, line_}, plate_colour(), 0.0);
         const bool is_seen = bounds->min.w() < 0.0 && bounds->max.w() >= 0.0;
         paint_note(is_seen ? words : words + ", off the slice", foot - Vec2(0.0, 1.8 * line_));
     }
@@ -160,7 +156,7 @@ void OverlayPainter::paint_caption(const std::string& caption) {
     const Vec2 size(width + 1.4 * height, (1.2 * static_cast<double>(lines.size()) + 0.6) * height);
     const Vec2 corner =
         Vec2((size_.x() - size.x()) / 2.0, 0.96 * size_.y() - size.y()).array().round();
-    if (!lines.empty()) text_.plate(corner, size, backing(), 0.35 * height);
+    if (!lines.empty()) text_.plate(corner, size, plate_colour(), 0.35 * height);
     for (double row = 0.9; const std::string& line : lines) {
         text_.write_centred(line, {size_.x() / 2.0, corner.y() + row * height}, Vec4::Ones());
         row += 1.2;

@@ -23,6 +23,11 @@ inline constexpr Colour kAboveTint{1.00F, 0.48F, 0.04F};
 inline constexpr std::array<Colour, 4> kAxisPaints{
     {{0.94F, 0.51F, 0.35F}, {0.35F, 0.80F, 0.67F}, {0.48F, 0.64F, 1.00F}, {1.00F, 0.81F, 0.25F}}};
 
+/// Of the plates that words stand on.
+inline Vec4 plate_colour(double opacity = 0.82) {
+    return {0.11, 0.12, 0.16, opacity};
+}
+
 /// From dark at 0 to light at 1.
 Vec3 ramp_colour(double part);
 

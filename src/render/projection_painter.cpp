@@ -13,6 +13,13 @@ constexpr int kShells = 6;
 constexpr double kShellOpacity = 0.07;
 constexpr double kRidgeOpacity = 0.06;
 
+/// How much larger the projection makes what lies at this w on the stage: e / (e - w) in
+/// perspective. The fourth eye, at w = e, is above the camera's target, so the slice keeps its
+/// size.
+double enlargement(Projection projection, double w) {
+    return projection == Projection::kPerspective ? kFourthEye / (kFourthEye - w) : 1.0;
+}
+
 /// What nears the fourth eye would grow without bound, and is left out.
 bool is_in_sight(Projection projection, double w) {
     return projection == Projection::kOrthographic || w < 0.85 * kFourthEye;
@@ -28,10 +35,6 @@ void add_shells(std::size_t piece, const Eigen::RowVectorXd& depths, Projection 
 }
 
 }  // namespace
-
-double enlargement(Projection projection, double w) {
-    return projection == Projection::kPerspective ? kFourthEye / (kFourthEye - w) : 1.0;
-}
 
 void ProjectionPainter::paint(const Snapshot& snapshot, Projection projection, const Stage& stage,
                               const GhostPainter& ghosts, GpuSlicer& slicer) {

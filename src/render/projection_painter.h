@@ -8,10 +8,6 @@
 
 namespace choron {
 
-/// How much larger the projection makes what lies at this w on the stage. The fourth eye is above
-/// the camera's target, so the slice keeps its size.
-double enlargement(Projection projection, double w);
-
 /// Draws the edges and ridges of everything, projected along the slice's normal. Round bodies have
 /// none, and are drawn as shells. Blending must be on. It uses up the slicer's slices.
 class ProjectionPainter {

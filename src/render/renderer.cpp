@@ -62,24 +62,20 @@ bool has_cutaway(const DrawParams& params) {
            });
 }
 
-/// As body.frag reads it.
+/// Its `packed_look`, with what this picture adds.
 Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const DrawParams& params,
                                    bool is_cutaway) {
-    const Look& look = piece.look;
-    const Vec4 size = piece.pattern_box.size();
     const double pallor = params.display.mode == ViewMode::kProjection ? 0.62 : 0.0;
     const auto flag = [&](const std::vector<BodyId>& bodies, double value) {
         return std::ranges::count(bodies, piece.body) > 0 ? value : 0.0;
     };
-    Eigen::Matrix<double, 4, 3> columns;
-    columns.col(0) << to_vector(look.colour),
-        is_cutaway ? kPaintedPattern : static_cast<int>(look.pattern);
-    columns.col(1) << to_vector(look.accent),
-        static_cast<int>(is_cutaway ? Finish::kRubber : look.finish);
-    columns.col(2) << size.w() / size.maxCoeff(),
-        flag(params.highlighted, 1.0) + flag(params.outlined, 2.0),
-        params.display.contacts && piece.is_asleep ? 0.92 : pallor,
-        piece.skin->is_sheet ? 1.0 : 0.0;
+    Eigen::Matrix<double, 4, 3> columns = packed_look(piece);
+    if (is_cutaway) {
+        columns.col(0).w() = kPaintedPattern;
+        columns.col(1).w() = static_cast<int>(Finish::kRubber);
+    }
+    columns.col(2).y() = flag(params.highlighted, 1.0) + flag(params.outlined, 2.0);
+    columns.col(2).z() = params.display.contacts && piece.is_asleep ? 0.92 : pallor;
     return columns.cast<float>();
 }
 
