@@ -110,7 +110,7 @@ protected:
             for (const Stereo stereo : {Stereo::kOff, Stereo::kSideBySide}) {
                 const Display display{.mode = static_cast<ViewMode>(mode), .stereo = stereo};
                 const Snapshot snapshot = take_snapshot(scene.start, display.inner_quantity());
-                renderer.draw({.snapshot = snapshot, .display = display, .shade = &snapshot},
+                renderer.draw({.snapshot = snapshot, .display = display, .comparison = &snapshot},
                               {16, 16});
                 renderer.slicer().read_back();
             }

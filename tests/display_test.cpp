@@ -49,10 +49,10 @@ TEST(Outline, TheRegularPolytopesHaveTheirOwnCountsAndABallHasNoEdges) {
     EXPECT_TRUE(ball.is_curved && ball.segments.empty());
 }
 
-double volume_of(const std::vector<CellSection>& cells) {
+double volume_of(const std::vector<ElementSection>& cells) {
     double sum = 0.0;
-    for (const CellSection& cell : cells) {
-        for (const CellSection::Polygon& face : cell.faces) {
+    for (const ElementSection& cell : cells) {
+        for (const ElementSection::Polygon& face : cell.faces) {
             for (std::size_t i = 2; i < face.size(); ++i)
                 sum += face[0].dot(face[i - 1].cross(face[i])) / 6.0;
         }
@@ -87,7 +87,7 @@ TEST(Cutaway, ItsValuesAreTheStretchAndTheSpeed) {
         const auto cells =
             cut_away(take_snapshot(state, quantity).pieces[0], {}, Vec3::UnitZ(), 0.5);
         ASSERT_FALSE(cells.empty());
-        for (const CellSection& cell : cells) EXPECT_NEAR(cell.value, value, 1e-9);
+        for (const ElementSection& cell : cells) EXPECT_NEAR(cell.value, value, 1e-9);
     }
 }
 

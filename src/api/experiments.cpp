@@ -12,7 +12,8 @@
 namespace choron::api {
 namespace {
 
-/// For the vertices that are simulated. An affine fragment takes the nearest affine field.
+/// For the vertices that are simulated. An affine fragment takes the least-squares affine field,
+/// whose gradient is (sum of u r^T) (sum of r r^T)^-1, with r measured from the mean rest position.
 Points checked_field(std::string_view name, const std::vector<Vector>& values,
                      const choron::Piece& piece) {
     const Solid& solid = *piece.solid;
@@ -31,9 +32,10 @@ Points checked_field(std::string_view name, const std::vector<Vector>& values,
            Vec4(field.rowwise().mean());
 }
 
-/// Gives a piece the part of a point's impulse that does not move it as a whole.
-void kick_at(const choron::Body& body, choron::Piece& piece, const Vec4& rest_point,
-             const Vec4& impulse) {
+/// Gives a piece the part of a point's impulse J that does not move it as a whole. With the grab
+/// weights w, dv_i = w_i J / m_i - J / M; for a rigid piece, d(spin) = I^-1 (r ^ J).
+void add_internal_impulse(const choron::Body& body, choron::Piece& piece, const Vec4& rest_point,
+                          const Vec4& impulse) {
     const Eigen::VectorXd masses = lumped_masses(*piece.solid, body.materials);
     if (std::optional<RigidPose>& pose = piece.pose) {
         const Inertia inertia(*piece.solid, body.materials);
@@ -55,17 +57,18 @@ double mass_of(const choron::Body& body, const choron::Piece& piece) {
 }  // namespace
 
 void World::Inner::step() {
-    std::erase_if(pushes, [](const Push& push) { return push.steps == 0; });
-    for (Push& push : pushes) {
-        --push.steps;
-        choron::Body* const owner = state().find_body(push.target.body);
+    std::erase_if(forces, [](const AppliedForce& applied) { return applied.steps == 0; });
+    for (AppliedForce& applied : forces) {
+        --applied.steps;
+        choron::Body* const owner = state().find_body(applied.target.body);
         if (owner == nullptr) continue;
-        const auto own = std::ranges::find(owner->pieces, push.target.piece, &choron::Piece::id);
+        const auto own = std::ranges::find(owner->pieces, applied.target.piece, &choron::Piece::id);
         if (own == owner->pieces.end()) continue;
         wake(*own);
-        own->acceleration += push.force / mass_of(*owner, *own);
-        if (push.rest_point)
-            kick_at(*owner, *own, *push.rest_point, state().settings.time_step * push.force);
+        own->acceleration += applied.force / mass_of(*owner, *own);
+        if (applied.rest_point)
+            add_internal_impulse(*owner, *own, *applied.rest_point,
+                                 state().settings.time_step * applied.force);
     }
     simulation.step();
     if (recorder) recorder->add(RecordedStep::of(simulation));
@@ -96,14 +99,14 @@ void World::apply_force(BodyId body, const Vector& force, const std::optional<Ve
     if (point) {
         if (const auto nearest =
                 Grab::take_nearest(std::span(&owner, 1), checked_point("a coordinate", *point)))
-            inner_->pushes.push_back(
+            inner_->forces.push_back(
                 {{body, nearest->piece}, Vec4(force.data()), nearest->rest_point, steps});
         return;
     }
     double mass = 0.0;
     for (const choron::Piece& piece : owner.pieces) mass += mass_of(owner, piece);
     for (const choron::Piece& piece : owner.pieces)
-        inner_->pushes.push_back({{body, piece.id},
+        inner_->forces.push_back({{body, piece.id},
                                   mass_of(owner, piece) / mass * Vec4(force.data()),
                                   std::nullopt,
                                   steps});

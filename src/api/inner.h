@@ -12,8 +12,9 @@
 
 namespace choron::api {
 
-/// A force on a piece, which is spread over it as its mass is, and a balanced rest at a point.
-struct Push {
+/// A force on a piece for some more steps. It accelerates the piece as a whole. If it acts at a
+/// point, the remainder, which sums to zero, turns or deforms the piece.
+struct AppliedForce {
     ColliderId target;
     Vec4 force;
     std::optional<Vec4> rest_point;
@@ -28,7 +29,7 @@ struct World::Inner {
         : simulation(*other.simulation.scene(), other.simulation.world.state),
           threads(other.threads),
           next_hand(other.next_hand),
-          pushes(other.pushes) {}
+          forces(other.forces) {}
 
     static Inner& of(const World& world) { return *world.inner_; }
 
@@ -45,7 +46,7 @@ struct World::Inner {
     Simulation simulation;
     int threads = 0;
     HandId next_hand = 0;
-    std::vector<Push> pushes;
+    std::vector<AppliedForce> forces;
     std::unique_ptr<Recorder> recorder;
 };
 

@@ -130,7 +130,7 @@ void App::draw_picture(ToolPreview tool) {
          .display = display,
          .gesture = tool.gesture,
          .highlighted = tool.lit,
-         .shade = stand_in ? nullptr : ghost,
+         .comparison = stand_in ? nullptr : ghost,
          .annotations = stand_in ? Annotations() : session.annotations(),
          .outlined = ui_.shows_selection() ? selection_.among(session.state()) : BodyIds()},
         viewport(), preferences_.values.picture, is_resting());

@@ -106,7 +106,7 @@ struct Specimen {
 /// The largest error of any corner, or 1 if there are none.
 double worst_corner(const Specimen& specimen, const GpuSlicer& slicer, const CornerError& error) {
     const std::vector<Crossing> crossings = crossings_of(specimen.piece, specimen.frame);
-    const GpuSlicer::LevelSet& section = slicer.sections().front();
+    const GpuSlicer::Section& section = slicer.sections().front();
     const std::vector<Corner> corners = slicer.read_corners(section);
     double worst = corners.empty() ? 1.0 : 0.0;
     for (const Corner& corner : corners) {

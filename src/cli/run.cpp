@@ -15,14 +15,14 @@ namespace {
 Simulation resumed(const SceneArguments& arguments) {
     const Recording recording = read_recording(arguments).recording;
     const int step = step_of(recording, arguments.from);
-    const RecordedStep moment = FrameSource::of(recording)->recorded(step);
-    if (!moment.is_checkpoint) {
+    const RecordedStep start = FrameSource::of(recording)->recorded(step);
+    if (!start.is_checkpoint) {
         fmt::print(stderr,
                    "{}: note: step {} is not a checkpoint, so this run will drift from an unbroken "
                    "one; `info` lists those that are\n",
                    recording.file, step);
     }
-    return {*moment.scene, moment.unattended()};
+    return {*start.scene, start.unattended()};
 }
 
 Simulation begun(const SceneArguments& arguments) {

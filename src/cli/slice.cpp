@@ -16,14 +16,14 @@ TriangleMesh slice_on_cpu(const Snapshot& snapshot, const Frame& frame) {
 }
 
 /// The world at the step that was asked for, and what else the report needs.
-struct DrawParams {
+struct SlicedWorld {
     World world;
     View view;
     std::vector<double> step_ms;
     std::optional<Report::Recorded> recording;
 };
 
-DrawParams recorded_subject(const SceneArguments& arguments) {
+SlicedWorld recorded_world(const SceneArguments& arguments) {
     const Recording recording = read_recording(arguments).recording;
     const int step = step_of(recording, arguments.steps);
     const std::unique_ptr<FrameSource> source = FrameSource::of(recording);
@@ -34,7 +34,7 @@ DrawParams recorded_subject(const SceneArguments& arguments) {
                              recording.checkpoint_steps()}};
 }
 
-DrawParams simulated_subject(const SceneArguments& arguments) {
+SlicedWorld simulated_world(const SceneArguments& arguments) {
     LoadOptions options = load_options(arguments);
     options.keep_coordinates = true;
     Simulation simulation(load_scene(arguments.scene, options));
@@ -51,15 +51,15 @@ void slice(const SceneArguments& arguments, const ViewArguments& view,
     const InputGuard inputs;
     if (!options.output.empty()) require_writable(options.output);
     const SliceFunction slicer = options.gpu ? make_gpu_slicer() : slice_on_cpu;
-    DrawParams subject = is_recording_file(arguments.scene) ? recorded_subject(arguments)
-                                                            : simulated_subject(arguments);
-    adjust(subject.view, view);
-    const TriangleMesh section = slicer(take_snapshot(subject.world.state), subject.view.frame());
+    SlicedWorld sliced =
+        is_recording_file(arguments.scene) ? recorded_world(arguments) : simulated_world(arguments);
+    adjust(sliced.view, view);
+    const TriangleMesh section = slicer(take_snapshot(sliced.world.state), sliced.view.frame());
     if (!options.output.empty())
         write_file(options.output, format_triangles(section, options.output));
 
-    Report report = make_report(subject.world, subject.step_ms, section);
-    report.recording = subject.recording;
+    Report report = make_report(sliced.world, sliced.step_ms, section);
+    report.recording = sliced.recording;
     print_report(report, json);
 }
 

@@ -14,7 +14,7 @@ namespace choron::cli {
 namespace {
 
 /// A sweep or a full turn, which starts from the view at the first step and ends at the last.
-Keyframes preset(FrameSource& frames, StepRange steps, const ViewArguments& options) {
+Keyframes sweep_or_turn(FrameSource& frames, StepRange steps, const ViewArguments& options) {
     const double start = frames.time_of(steps.from);
     const double end = std::max(frames.time_of(steps.to), start + 1e-9);
     Still still = frames.still(start);
@@ -80,7 +80,7 @@ Source::Source(const SceneArguments& arguments, const ViewArguments& view, int u
     if (!has_shots) film = Film::plain(frames->time_of(steps.from), frames->time_of(steps.to));
     frames->adjust_view = [view](View& own) { adjust(own, view); };
     if (view.sweeps || !view.turn.empty()) {
-        frames->keyframes = preset(*frames, steps, view);
+        frames->keyframes = sweep_or_turn(*frames, steps, view);
         frames->adjust_view = nullptr;
     }
 }

@@ -39,7 +39,7 @@ void warn_in_python(const std::string& words) {
 template <class Work>
 auto without_gil(const Work& work) {
     std::vector<std::string> warnings;
-    const auto heard = [&] {
+    const auto run = [&] {
         const py::gil_scoped_release released;
         const Listener listener([](std::string_view, double) {},
                                 [&](const std::string& words) { warnings.push_back(words); });
@@ -50,7 +50,7 @@ auto without_gil(const Work& work) {
             return work();
         }
     };
-    auto result = heard();
+    auto result = run();
     for (const std::string& words : warnings) warn_in_python(words);
     return result;
 }
@@ -87,12 +87,12 @@ auto shared(Result (World::*call)(Arguments...) const) {
 
 /// Ctrl+C stops it between steps.
 void step(SharedWorld& self, int count) {
-    constexpr double kDeafMs = 100.0;
+    constexpr double kSignalCheckMs = 100.0;
     require_within("the number of steps", count,
                    {0.0, kStep.max - self.use([](World& world) { return world.steps(); })});
     while (count > 0) {
         self.use([&](World& world) {
-            for (const Stopwatch stopwatch; count > 0 && stopwatch.ms() < kDeafMs; --count)
+            for (const Stopwatch stopwatch; count > 0 && stopwatch.ms() < kSignalCheckMs; --count)
                 world.step();
         });
         if (PyErr_CheckSignals() != 0) throw py::error_already_set();

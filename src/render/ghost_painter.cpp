@@ -64,7 +64,7 @@ void GhostPainter::paint(std::span<const Shell> shells, double tint_depth, const
         }
         if (levels.empty()) return;
         std::vector<Instance> instances(of_piece.size());
-        for (const GpuSlicer::LevelSet& section : slicer.slice(stage.frame(), levels)) {
+        for (const GpuSlicer::Section& section : slicer.slice(stage.frame(), levels)) {
             const Shell& shell = of_piece[section.piece][round];
             Instance& instance = instances[section.piece];
             instance.placement = (shell.scale * stage.placement(section)).cast<float>();

@@ -76,10 +76,10 @@ void GpuSlicer::slice(const Frame& frame) {
     sections_ = slice(frame, levels);
 }
 
-std::vector<GpuSlicer::LevelSet> GpuSlicer::slice(const Frame& frame,
-                                                  std::span<const Level> levels) {
+std::vector<GpuSlicer::Section> GpuSlicer::slice(const Frame& frame,
+                                                 std::span<const Level> levels) {
     const Frame to_slice = frame.inverse();
-    std::vector<LevelSet> sections;
+    std::vector<Section> sections;
     std::vector<GpuSkins::Job> jobs;
     std::vector<DrawCommand> commands(skins_.pieces().size());
     for (const auto [index, w] : levels) {
@@ -113,7 +113,7 @@ void GpuSlicer::draw(const Buffer& instances, GLenum primitive) const {
     glMultiDrawArraysIndirect(primitive, nullptr, static_cast<GLsizei>(skins_.pieces().size()), 0);
 }
 
-std::vector<Corner> GpuSlicer::read_corners(const LevelSet& section) const {
+std::vector<Corner> GpuSlicer::read_corners(const Section& section) const {
     DrawCommand command{};
     draw_commands_.read(std::span(&command, 1), section.piece);
     if (std::cmp_equal(command.first_corner + command.corners, first_corners_[section.piece + 1]))
@@ -133,7 +133,7 @@ std::vector<Corner> GpuSlicer::read_corners(const LevelSet& section) const {
 
 TriangleMesh GpuSlicer::read_back() const {
     TriangleMesh mesh;
-    for (const LevelSet& section : sections_) {
+    for (const Section& section : sections_) {
         const std::vector<Corner> corners = read_corners(section);
         std::vector<Vec3> points(corners.size());
         std::ranges::transform(corners, points.begin(),

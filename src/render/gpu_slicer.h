@@ -22,7 +22,7 @@ public:
 
     /// A sphere in the slice's space round one piece's triangles. Their corners are measured from
     /// its centre in units of its radius, so floats serve at any place and scale.
-    struct LevelSet {
+    struct Section {
         Vec3 place(const Corner& corner) const {
             return centre + radius * Eigen::Vector3f(corner.position.data()).cast<double>();
         }
@@ -33,7 +33,7 @@ public:
     };
 
     /// Of the pieces that the hyperplane may meet.
-    const std::vector<LevelSet>& sections() const { return sections_; }
+    const std::vector<Section>& sections() const { return sections_; }
 
     /// A piece, and the w at which it is to be sliced.
     struct Level {
@@ -43,7 +43,7 @@ public:
 
     /// Slices only these, in place of the last slice. None may come twice, and `sections` stays as
     /// it is.
-    std::vector<LevelSet> slice(const Frame& frame, std::span<const Level> levels);
+    std::vector<Section> slice(const Frame& frame, std::span<const Level> levels);
 
     /// Draws the last slice with the program in use, which takes the inputs of shaders/body.vert.
     /// `instances` has an `Instance` for each piece of the snapshot.
@@ -52,7 +52,7 @@ public:
     void bind_atlas() const { skins_.bind_atlas(); }
 
     /// These copy the slice back, in an order that is the same each time. They wait for the GPU.
-    std::vector<Corner> read_corners(const LevelSet& section) const;
+    std::vector<Corner> read_corners(const Section& section) const;
     TriangleMesh read_back() const;
 
 private:
@@ -63,7 +63,7 @@ private:
     int corner_room_ = 0;
     std::vector<int> first_corners_{0};  ///< of each piece, and then the end of the last
     Buffer draw_commands_;               ///< one for each piece
-    std::vector<LevelSet> sections_;
+    std::vector<Section> sections_;
 };
 
 }  // namespace choron

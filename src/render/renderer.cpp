@@ -16,7 +16,7 @@ namespace {
 /// As in body.frag.
 constexpr int kPaintedPattern = -1;
 
-constexpr double kShadeOpacity = 0.16;
+constexpr double kComparisonOpacity = 0.16;
 
 std::string_view defines_for(Quality quality) {
     return quality == Quality::kFine ? "#define SOFT_SHADOWS 1" : "#define SOFT_SHADOWS 0";
@@ -82,7 +82,7 @@ Eigen::Matrix<float, 4, 3> look_of(const Snapshot::Piece& piece, const DrawParam
 /// Round the outlined bodies' slices, in the points of the pane's lens. It is empty if they have
 /// none.
 Eigen::AlignedBox2d outlined_bounds(const DrawParams& params, const Lens& lens,
-                                    std::span<const GpuSlicer::LevelSet> sections) {
+                                    std::span<const GpuSlicer::Section> sections) {
     Eigen::AlignedBox2d bounds;
     for (const auto& [piece, centre, radius] : sections) {
         if (std::ranges::count(params.outlined, params.snapshot.pieces[piece].body) == 0) continue;
@@ -120,27 +120,28 @@ const Canvas& Renderer::draw(const DrawParams& params, Extent extent, double res
     const Extent drawn = is_fine ? extent : Extent{scaled(extent.width), scaled(extent.height)};
     if (picture_.extent() != extent) picture_ = Canvas(extent, 1);
     if (!is_fine && drawn == extent) {
-        draft_.reset();
-    } else if (!draft_ || draft_->extent() != drawn) {
-        draft_ = Canvas(drawn, is_fine ? 8 : 1);
+        intermediate_.reset();
+    } else if (!intermediate_ || intermediate_->extent() != drawn) {
+        intermediate_ = Canvas(drawn, is_fine ? 8 : 1);
     }
-    const Canvas& canvas = draft_ ? *draft_ : picture_;
+    const Canvas& canvas = intermediate_ ? *intermediate_ : picture_;
 
     const std::vector<Pane> panes =
         panes_of(params.display, params.snapshot, params.frame, params.camera);
     slicer_.upload(params.snapshot);
-    if (params.shade != nullptr)
-        (shade_slicer_ ? *shade_slicer_ : shade_slicer_.emplace()).upload(*params.shade);
+    if (params.comparison != nullptr)
+        (comparison_slicer_ ? *comparison_slicer_ : comparison_slicer_.emplace())
+            .upload(*params.comparison);
     for (const Pane& pane : panes) draw_pane(params, pane, canvas);
 
-    if (draft_) draft_->copy_to(picture_.framebuffer(), 0, 0, extent);
+    if (intermediate_) intermediate_->copy_to(picture_.framebuffer(), 0, 0, extent);
     annotate(params, panes);
     return picture_;
 }
 
 void Renderer::draw_pane(const DrawParams& params, const Pane& pane, const Canvas& canvas) {
     slicer_.slice(pane.frame);
-    const std::vector<GpuSlicer::LevelSet>& sections = slicer_.sections();
+    const std::vector<GpuSlicer::Section>& sections = slicer_.sections();
     cutaways_.resize(has_cutaway(params) ? sections.size() : 0);
     for (std::size_t i = 0; i < cutaways_.size(); ++i) {
         cutaways_[i].fill(cutaway_corners(params.snapshot, sections[i], pane.frame, params.camera,
@@ -149,7 +150,7 @@ void Renderer::draw_pane(const DrawParams& params, const Pane& pane, const Canva
     Stage stage(pane, pane.pixels(canvas.extent()).extent, params.snapshot);
     stage.aim_sun(sections, shadow_map_.size());
     std::vector<Instance> instances(params.snapshot.pieces.size());
-    for (const GpuSlicer::LevelSet& section : sections) {
+    for (const GpuSlicer::Section& section : sections) {
         instances[section.piece] = {
             stage.placement(section).cast<float>(),
             look_of(params.snapshot.pieces[section.piece], params, !cutaways_.empty())};
@@ -211,12 +212,12 @@ void Renderer::draw_off_slice(const Stage& stage, const DrawParams& params) {
     // Where a shell lies in a face of the slice, the slice wins.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.0F, 1000.0F);
-    if (params.shade != nullptr && shade_slicer_) {
+    if (params.comparison != nullptr && comparison_slicer_) {
         std::vector<GhostPainter::Shell> shells;
-        shells.reserve(params.shade->pieces.size());
-        for (std::size_t piece = 0; piece < params.shade->pieces.size(); ++piece)
-            shells.push_back({piece, 0.0, kShadeOpacity});
-        ghosts_.paint(shells, 1.0, stage, *shade_slicer_);
+        shells.reserve(params.comparison->pieces.size());
+        for (std::size_t piece = 0; piece < params.comparison->pieces.size(); ++piece)
+            shells.push_back({piece, 0.0, kComparisonOpacity});
+        ghosts_.paint(shells, 1.0, stage, *comparison_slicer_);
     }
     if (display.mode == ViewMode::kGhosts) ghosts_.paint(params.snapshot, stage, slicer_);
     if (display.mode == ViewMode::kProjection)
@@ -284,19 +285,19 @@ void Renderer::annotate(const DrawParams& params, const std::vector<Pane>& panes
         paint_gesture(params.gesture, pane.frame, brush_);
     }
     if (panes.size() == 1 && !tags.empty()) {
-        painter_.begin(picture_, line);
-        for (const Tag& tag : tags) draw_tag(painter_, tag, extent);
+        text_.begin(picture_, line);
+        for (const Tag& tag : tags) draw_tag(text_, tag, extent);
     }
     if (params.display.mode != ViewMode::kSlice || panes.size() > 1) {
-        painter_.begin(picture_, line);
+        text_.begin(picture_, line);
         for (const Pane& pane : panes)
-            label_pane(painter_, pane, extent, params.display, params.snapshot);
+            label_pane(text_, pane, extent, params.display, params.snapshot);
     }
     if (params.display.overlays == Overlays() && params.annotations.caption.empty() &&
         params.annotations.labels.empty())
         return;
     OverlayPainter overlays(picture_, std::max(10, std::min(extent.width, extent.height) / 36),
-                            brush_, painter_);
+                            brush_, text_);
     const Pane view{.frame = params.frame, .camera = params.camera};
     if (panes.size() == 1) overlays.paint_labels(params.annotations, params.snapshot, view);
     overlays.paint_bearings(params.display.overlays, params.snapshot, view);

@@ -27,7 +27,7 @@ struct DrawParams {
     Display display;
     Gesture gesture;
     std::vector<BodyId> highlighted;
-    const Snapshot* shade = nullptr;  ///< another state, whose slice shows as a grey ghost
+    const Snapshot* comparison = nullptr;  ///< another state, whose slice shows as a grey ghost
     Annotations annotations;
     std::vector<BodyId> outlined;
 };
@@ -60,7 +60,7 @@ private:
 
     Quality quality_;
     GpuSlicer slicer_;
-    std::optional<GpuSlicer> shade_slicer_;
+    std::optional<GpuSlicer> comparison_slicer_;
     std::vector<TriangleBatch> cutaways_;  ///< none, or one for each of the slicer's sections
     Buffer instances_;
     ShadowMap shadow_map_;
@@ -74,10 +74,10 @@ private:
     WirePainter wires_;
     Brush brush_;
     std::optional<SelectionOutline> selection_;
-    TextPainter painter_;
+    TextPainter text_;
     VertexArray no_inputs_;
     Canvas picture_;
-    std::optional<Canvas> draft_;  ///< drawn into first, with more samples or fewer pixels
+    std::optional<Canvas> intermediate_;  ///< drawn into first, with more samples or fewer pixels
 };
 
 }  // namespace choron

@@ -9,7 +9,7 @@ namespace choron {
 namespace {
 
 /// Bodies further than this from the camera's target, on the stage, cast no shadow.
-constexpr double kShadowReach = 2.0;
+constexpr double kShadowRange = 2.0;
 
 glm::dvec3 to_glm(const Vec3& v) {
     return {v.x(), v.y(), v.z()};
@@ -77,13 +77,13 @@ void Stage::raise_walls(Box walls, bool has_floor) {
     walls_ = walls;
 }
 
-void Stage::aim_sun(std::span<const GpuSlicer::LevelSet> sections, int shadow_size) {
+void Stage::aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size) {
     Box box;
-    for (const GpuSlicer::LevelSet& section : sections) {
+    for (const GpuSlicer::Section& section : sections) {
         const Vec4 sphere = placement(section);
-        if (sphere.head<3>().norm() - sphere.w() > kShadowReach) continue;
-        box.add((sphere.array() - sphere.w()).max(-kShadowReach).matrix());
-        box.add((sphere.array() + sphere.w()).min(kShadowReach).matrix());
+        if (sphere.head<3>().norm() - sphere.w() > kShadowRange) continue;
+        box.add((sphere.array() - sphere.w()).max(-kShadowRange).matrix());
+        box.add((sphere.array() + sphere.w()).min(kShadowRange).matrix());
     }
     if (!box.min.allFinite()) box = {-Vec4::Ones(), Vec4::Ones()};
 
@@ -102,7 +102,7 @@ void Stage::aim_sun(std::span<const GpuSlicer::LevelSet> sections, int shadow_si
     floor_width_ = 2.0 * half;
 }
 
-Vec4 Stage::placement(const GpuSlicer::LevelSet& section) const {
+Vec4 Stage::placement(const GpuSlicer::Section& section) const {
     return (Vec4() << section.centre - origin_, section.radius).finished() / unit_;
 }
 

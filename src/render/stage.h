@@ -35,10 +35,10 @@ public:
     double floor_width() const { return floor_width_; }
 
     /// Fits the shadows' maps round the sections that are near enough to matter.
-    void aim_sun(std::span<const GpuSlicer::LevelSet> sections, int shadow_size);
+    void aim_sun(std::span<const GpuSlicer::Section> sections, int shadow_size);
 
     /// A section's centre and radius on the stage.
-    Vec4 placement(const GpuSlicer::LevelSet& section) const;
+    Vec4 placement(const GpuSlicer::Section& section) const;
 
     void set_for_sun(const Program& program) const;
     void set_for_floor(const Program& program) const;

@@ -11,7 +11,7 @@
 namespace choron {
 namespace {
 
-using Polygon = CellSection::Polygon;
+using Polygon = ElementSection::Polygon;
 
 /// Of vertices in the slice's coordinates. It is empty if the slice misses the tetrahedron.
 Polygon section_of(const Points& x, const Tetrahedron& tetrahedron) {
@@ -34,7 +34,7 @@ Vec3 mean_of(const Polygon& points) {
 
 /// Takes from a convex polyhedron what lies above a hyperplane, and closes the hole.
 void clip(std::vector<Polygon>& faces, const Hyperplane& plane) {
-    Polygon lid;
+    Polygon cap;
     for (Polygon& face : faces) {
         Polygon kept;
         for (std::size_t i = 0; i < face.size(); ++i) {
@@ -44,18 +44,18 @@ void clip(std::vector<Polygon>& faces, const Hyperplane& plane) {
             if (from <= 0.0) kept.push_back(face[i]);
             if ((from <= 0.0) == (to <= 0.0)) continue;
             kept.emplace_back(face[i] + from / (from - to) * (next - face[i]));
-            if (from <= 0.0) lid.push_back(kept.back());
+            if (from <= 0.0) cap.push_back(kept.back());
         }
         face = std::move(kept);
     }
-    if (lid.size() >= 3) {
-        const Vec3 middle = mean_of(lid);
-        const Vec3 first = lid.front() - middle;
+    if (cap.size() >= 3) {
+        const Vec3 middle = mean_of(cap);
+        const Vec3 first = cap.front() - middle;
         const Vec3 second = plane.normal.head<3>().normalized().cross(first);
-        std::ranges::sort(lid, {}, [&](const Vec3& point) {
+        std::ranges::sort(cap, {}, [&](const Vec3& point) {
             return std::atan2(second.dot(point - middle), first.dot(point - middle));
         });
-        faces.push_back(std::move(lid));
+        faces.push_back(std::move(cap));
     }
     std::erase_if(faces, [](const Polygon& face) { return face.size() < 3; });
 }
@@ -64,25 +64,25 @@ void clip(std::vector<Polygon>& faces, const Hyperplane& plane) {
 /// Each comes from the largest tetrahedron that lies in it, since a sliver's normal is mere noise.
 std::multimap<int, Hyperplane> cuts_through(const Snapshot::Piece& piece, const CutMesh& cut_mesh,
                                             const Frame& to_slice) {
-    struct Witness {
+    struct CutFace {
         Vec4 point = Vec4::Zero();
         Vec4 normal = Vec4::Zero();
     };
-    std::map<std::pair<int, int>, Witness> largest;
+    std::map<std::pair<int, int>, CutFace> largest;
     const Surface& surface = cut_mesh.surface;
     for (std::size_t t = 0; t < surface.sources.size(); ++t) {
         const auto [element, cut] = surface.sources[t];
         if (cut == 0) continue;
         const Vec4 normal = area_normal(piece.positions, surface.tetrahedra[t]);
-        Witness& best = largest[{element, cut}];
+        CutFace& best = largest[{element, cut}];
         if (normal.squaredNorm() > best.normal.squaredNorm())
             best = {piece.positions.col(surface.tetrahedra[t][0]), normal};
     }
     std::multimap<int, Hyperplane> planes;
-    for (const auto& [key, witness] : largest) {
+    for (const auto& [key, face] : largest) {
         planes.emplace(key.first,
-                       Hyperplane::through(to_slice * witness.point,
-                                           to_slice.rotation * witness.normal.normalized()));
+                       Hyperplane::through(to_slice * face.point,
+                                           to_slice.rotation * face.normal.normalized()));
     }
     return planes;
 }
@@ -93,7 +93,7 @@ Points in_frame(Points x, const Frame& to_slice) {
     return x;
 }
 
-CellSection cell_of(std::vector<Polygon> faces, const Interior& interior, int element) {
+ElementSection element_section(std::vector<Polygon> faces, const Interior& interior, int element) {
     Vec3 centre = Vec3::Zero();
     for (const Polygon& face : faces) centre += mean_of(face) / static_cast<double>(faces.size());
     const auto corners = interior.cut_mesh->corners(element);
@@ -101,22 +101,23 @@ CellSection cell_of(std::vector<Polygon> faces, const Interior& interior, int el
             interior.values.size() == 0 ? 0.0 : interior.values(corners).mean()};
 }
 
-std::vector<CellSection> sheet_sections(const Snapshot::Piece& piece, const Interior& interior,
-                                        const Frame& to_slice) {
+std::vector<ElementSection> sheet_sections(const Snapshot::Piece& piece, const Interior& interior,
+                                           const Frame& to_slice) {
     const Points x = in_frame(piece.positions, to_slice);
     const Surface& surface = interior.cut_mesh->surface;
-    std::vector<CellSection> cells;
+    std::vector<ElementSection> sections;
     for (std::size_t t = 0; t < surface.tetrahedra.size(); ++t) {
         if (Polygon face = section_of(x, surface.tetrahedra[t]); !face.empty())
-            cells.push_back(cell_of({std::move(face)}, interior, surface.sources[t].element));
+            sections.push_back(
+                element_section({std::move(face)}, interior, surface.sources[t].element));
     }
-    return cells;
+    return sections;
 }
 
 }  // namespace
 
-std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& frame,
-                                  const Vec3& towards_eye, double opening) {
+std::vector<ElementSection> cut_away(const Snapshot::Piece& piece, const Frame& frame,
+                                     const Vec3& towards_eye, double opening) {
     if (!piece.interior) return {};
     const Interior& interior = *piece.interior;
     const CutMesh& cut_mesh = *interior.cut_mesh;
@@ -130,7 +131,7 @@ std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& fra
     const Points x = in_frame(interior.positions, to_slice);
     const std::multimap<int, Hyperplane> cuts = cuts_through(piece, cut_mesh, to_slice);
 
-    std::vector<CellSection> cells;
+    std::vector<ElementSection> sections;
     for (int e = 0; e < cut_mesh.mesh.element_count(); ++e) {
         const Pentachoron& element = cut_mesh.mesh.elements[e];
         const auto below = std::ranges::count_if(element, [&](int v) { return x(3, v) < 0.0; });
@@ -142,9 +143,9 @@ std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& fra
         }
         for (auto [cut, end] = cuts.equal_range(e); cut != end; ++cut) clip(faces, cut->second);
         if (opening > 0.0) clip(faces, front);
-        if (!faces.empty()) cells.push_back(cell_of(std::move(faces), interior, e));
+        if (!faces.empty()) sections.push_back(element_section(std::move(faces), interior, e));
     }
-    return cells;
+    return sections;
 }
 
 }  // namespace choron

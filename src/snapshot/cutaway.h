@@ -8,7 +8,7 @@ namespace choron {
 
 /// The slice of one element, or of what cuts have left of it: a convex polyhedron. A sheet's is a
 /// single polygon.
-struct CellSection {
+struct ElementSection {
     using Polygon = std::vector<Vec3>;  ///< anticlockwise, seen from outside
 
     std::vector<Polygon> faces;
@@ -19,7 +19,7 @@ struct CellSection {
 /// The slices of a piece's elements by the space w = 0 of `frame`. Seen along `towards_eye`, the
 /// nearest part of the piece is left out: `opening` is from 0 to 1. A piece with no interior has
 /// none.
-std::vector<CellSection> cut_away(const Snapshot::Piece& piece, const Frame& frame,
-                                  const Vec3& towards_eye, double opening);
+std::vector<ElementSection> cut_away(const Snapshot::Piece& piece, const Frame& frame,
+                                     const Vec3& towards_eye, double opening);
 
 }  // namespace choron
