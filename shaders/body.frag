@@ -5,7 +5,7 @@
 in vec3 position;
 in vec3 normal;
 in vec4 rest;  // from -1 to 1 along the body's longest side; for kStrain, x is the strain
-flat in mat3x4 look;
+flat in mat3x4 look;  // see packed_look in render/corners.h
 flat in vec2 whole;  // as in body.vert
 
 uniform vec4 floor_plane;

@@ -5,7 +5,7 @@
 in vec3 position;
 in vec3 normal;
 in vec4 rest;  // w is the depth, if each corner has its own
-flat in mat3x4 look;
+flat in mat3x4 look;  // look[0] is the opacity, the depth, and 1 if `rest` has the depth instead
 
 uniform vec3 eye;
 

@@ -1,3 +1,5 @@
+// Paints one mark, from its signed distance. The uniforms are those of mark.vert.
+
 uniform vec4 ends;
 uniform vec4 picture;
 uniform float radius;

@@ -1,3 +1,5 @@
+// Paints text.vert's rectangle with a line's coverage, or as a plate with round corners.
+
 in vec2 at;
 in vec2 in_text;
 

@@ -1,3 +1,5 @@
+// Paints wire.vert's rectangle as a segment with round ends, in the tint of its side of the slice.
+
 #include "sides.glsl"
 
 noperspective in vec4 place;

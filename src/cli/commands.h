@@ -99,7 +99,8 @@ void scenes(const std::string& name);
 
 void run(const SceneArguments& arguments, const RunArguments& options, bool json);
 
-/// With no options it is `info`: the report of a scene at step 0, or of a recording at its last.
+/// Measures or saves a cross-section. With no options it is `info`: the report of a scene at step
+/// 0, or of a recording at its last.
 void slice(const SceneArguments& arguments, const ViewArguments& view,
            const SliceArguments& options, bool json);
 void render(const SceneArguments& arguments, const ViewArguments& view,

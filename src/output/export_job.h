@@ -37,8 +37,9 @@ private:
 
     int total_;
     int done_ = 0;
-    Stopwatch
-        since_first_;  ///< which may have had many steps to simulate, and says nothing of the rest
+
+    /// The first item may have had many steps to simulate, and says nothing of the rest.
+    Stopwatch since_first_;
 };
 
 /// Rounded, and at least 1. Throws if that is too many for a film.

@@ -7,9 +7,11 @@
 namespace choron {
 namespace {
 
-// These three are web/decode.js's too.
+// As in web/decode.js.
 constexpr double kRestSteps = 2048.0;
 constexpr double kStrainSteps = 128.0;
+
+/// The page keeps counts in 32 bits.
 constexpr double kLargestCount = 2e9;
 
 }  // namespace

@@ -12,8 +12,8 @@ namespace choron {
 /// Codes the surfaces of a run of snapshots for the web page, as a stream of zigzag varints.
 /// web/decode.js is the reader, and says what each number is.
 ///
-/// Positions are rounded to 2^-13 of the body's longest side. Each is foretold from its last two,
-/// and what is stored is how the error of that differs from the vertex before's.
+/// Positions are rounded to 2^-13 of the body's longest side. Each is predicted from the two frames
+/// before, as 2 x[n-1] - x[n-2], and the residuals are delta-coded from vertex to vertex.
 class SurfaceCoder {
 public:
     /// Returns the number of each piece's track: its run of positions while its skin lasts.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "bodies/grip.h"
-
 namespace choron {
 namespace {
 
@@ -18,27 +16,37 @@ Annotations::Arrow mean_motion(const Piece& piece, const Body& body) {
     return {centre, piece.pose->velocity_at(centre)};
 }
 
+/// For each thing that the piece touches, the sum of the forces f, at sum(|f| x) / sum(|f|).
 void add_resultants(const Piece& piece, const Vec4& gravity,
                     std::vector<Annotations::Arrow>& forces) {
     for (std::span rest(piece.cache.contacts); !rest.empty();) {
         const std::span pair = piece.cache.contacts_with(rest.front().other);
         rest = rest.subspan(pair.size());
         Vec4 force = Vec4::Zero();
-        Vec4 moment = Vec4::Zero();
+        Vec4 weighted_sum = Vec4::Zero();
         double weight = 0.0;
         for (const CachedContact& contact : pair) {
             if (!contact.is_touch()) continue;
             force += contact.force;
-            moment += contact.force.norm() * contact.position;
+            weighted_sum += contact.force.norm() * contact.position;
             weight += contact.force.norm();
         }
         if (weight > 0.0)
-            forces.push_back({moment / weight, force.dot(gravity) > 0.0 ? Vec4(-force) : force});
+            forces.push_back(
+                {weighted_sum / weight, force.dot(gravity) > 0.0 ? Vec4(-force) : force});
     }
 }
 
 bool is_traced(const Body& body) {
     return body.kind != Kind::kStatic && !body.look.is_hidden;
+}
+
+void add_velocities(const State& state, Annotations& annotations) {
+    for (const Body& body : state.bodies) {
+        if (!is_traced(body)) continue;
+        for (const Piece& piece : body.pieces)
+            annotations.velocities.push_back(mean_motion(piece, body));
+    }
 }
 
 void add_forces(const State& state, Annotations& annotations) {
@@ -73,18 +81,15 @@ void Trails::follow(const State& state) {
 
 Annotations Trails::annotations(const State& state, Overlays overlays) const {
     Annotations annotations;
-    for (const auto& [piece, trail] : trails_) {
-        if (!overlays.has(Overlay::kTrails)) break;
-        Points& points = annotations.trails.emplace_back(4, trail.size());
-        for (int i = 0; i < points.cols(); ++i) points.col(i) = trail[i].second;
+    if (overlays.has(Overlay::kTrails)) {
+        for (const auto& [piece, trail] : trails_) {
+            Points& points = annotations.trails.emplace_back(4, trail.size());
+            for (int i = 0; i < points.cols(); ++i) points.col(i) = trail[i].second;
+        }
     }
-    for (const Body& body : state.bodies) {
-        if (!overlays.has(Overlay::kVelocities) || !is_traced(body)) continue;
-        for (const Piece& piece : body.pieces)
-            annotations.velocities.push_back(mean_motion(piece, body));
-    }
-    for (const Body& body : state.bodies) {
-        if (overlays.has(Overlay::kLabels)) annotations.labels.emplace_back(body.id, body.name);
+    if (overlays.has(Overlay::kVelocities)) add_velocities(state, annotations);
+    if (overlays.has(Overlay::kLabels)) {
+        for (const Body& body : state.bodies) annotations.labels.emplace_back(body.id, body.name);
     }
     if (overlays.has(Overlay::kForces)) add_forces(state, annotations);
     return annotations;

@@ -13,7 +13,7 @@ double usable_ramp(const Shot& shot) {
     return std::min({shot.ramp, shot.duration / 2.0, shot.to - shot.from});
 }
 
-/// The integral of 1 - smoothstep from 0.
+/// The integral of 1 - smoothstep from 0 to u, which is u - u^3 + u^4 / 2 up to u = 1.
 double eased_way(double part) {
     const double u = std::clamp(part, 0.0, 1.0);
     return u - u * u * u * (1.0 - u / 2.0);

@@ -119,6 +119,8 @@ View view_at(const Keyframes& keyframes, double time) {
         chords.emplace_back(change / (key[1].time - key->time));
     }
 
+    // The cubic Hermite curve with the slopes m0 and m1 at its ends, as a departure from its chord:
+    // y0 + span s (chord + (1 - s) ((1 - s) (m0 - chord) - s (m1 - chord))).
     const Eigen::ArrayXd& chord = chords[before - first];
     const double span = after->time - before->time;
     const double s = (time - before->time) / span;
