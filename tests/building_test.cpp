@@ -267,6 +267,22 @@ TEST_F(Building, WhateverWouldDropUnsavedWorkAsksAndOffersToSave) {
     EXPECT_EQ(load_scene(scratch / "kept.toml").start.bodies.size(), 2);
 }
 
+TEST_F(Building, AReplayTakesNoModelAndAToolChosenInItIsReadyAfterwards) {
+    run_to(5);
+    act("key Left");
+    ASSERT_NE(app.sessions().replay(), nullptr);
+    act("key ctrl+i");
+    ASSERT_FALSE(app.files().request());
+
+    act("key 8");
+    act("key l");
+    ASSERT_EQ(app.sessions().replay(), nullptr);
+    settle();
+    click(on_screen({2, 0, 0}));
+    settle();
+    EXPECT_EQ(document().scene().start.bodies.size(), 2);
+}
+
 TEST_F(Building, CutsAreAskedAboutTooAndCanBeSaved) {
     live.send(Cut{{.plane = {Vec4::UnitX(), 0.1}}});
     settle();

@@ -49,6 +49,7 @@ bool Actions::perform_on_file(Action action, bool shift) {
             files_.ask_for_file({Purpose::kOpen, [this](const auto& file) { files_.open(file); }});
             break;
         case Action::kAddModel:
+            if (sessions_.replay() != nullptr) break;
             files_.ask_for_file(
                 {Purpose::kModel, [this](const auto& file) { files_.add_model(file); }});
             break;

@@ -25,7 +25,8 @@ Toolbox::Toolbox(const ToolContext& context)
 void Toolbox::choose(std::size_t index) {
     current().cancel();
     chosen_ = index;
-    current().choose();
+    is_choice_deferred_ = sessions_.replay() != nullptr;
+    if (!is_choice_deferred_) current().choose();
 }
 
 void Toolbox::choose(std::string_view name) {
@@ -39,6 +40,8 @@ void Toolbox::choose(std::string_view name) {
 void Toolbox::update(double seconds) {
     if (Tool* last = std::exchange(last_, &current()); last != nullptr && last != last_)
         last->cancel();
+    if (sessions_.replay() == nullptr && std::exchange(is_choice_deferred_, false))
+        current().choose();
     current().update(seconds);
 }
 

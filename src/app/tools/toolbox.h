@@ -20,6 +20,8 @@ public:
 
     std::size_t chosen() const { return chosen_; }
     std::string_view chosen_name() const { return kToolWords[chosen_].name; }
+
+    /// During a replay, the tool is taken in hand once that ends.
     void choose(std::size_t index);
 
     /// Throws if there is no such tool.
@@ -33,6 +35,7 @@ private:
     std::vector<std::unique_ptr<Tool>> tools_;
     std::unique_ptr<Tool> handle_tool_;
     std::size_t chosen_ = 0;
+    bool is_choice_deferred_ = false;
     Tool* last_ = nullptr;
 };
 
