@@ -157,6 +157,13 @@ void DocumentFiles::save_as(const std::function<void()>& then) {
                   own.empty() ? std::filesystem::path(document.name() + ".toml") : own});
 }
 
+// If the cuts cannot become the set-up, the editor has said why, and they stay in the world.
+void DocumentFiles::save_with_cuts(const std::function<void()>& then) {
+    editor_.submit("start", restate_world, SceneEditor::Effect::kRestarts);
+    editor_.finish();
+    if (!sessions_.live().has_been_cut()) save(then);
+}
+
 void DocumentFiles::write(const std::filesystem::path& file, const std::function<void()>& then) {
     LiveSession& live = sessions_.live();
     if (takes_present_view(live.document()) && sessions_.replay() == nullptr) {
@@ -188,13 +195,9 @@ void DocumentFiles::unless_work_is_lost(const std::function<void()>& action) {
             fmt::format("{} has {} that are not saved.", live.document().name(),
                         is_modified ? (has_cuts ? "changes and cuts" : "changes") : "cuts")};
         if (is_modified) question.answers.push_back({"Save", [this, action] { save(action); }});
-        if (has_cuts) {
-            question.answers.push_back({"Save with the cuts", [this, action] {
-                                            editor_.submit("start", restate_world,
-                                                           SceneEditor::Effect::kRestarts);
-                                            save(action);
-                                        }});
-        }
+        if (has_cuts)
+            question.answers.push_back(
+                {"Save with the cuts", [this, action] { save_with_cuts(action); }});
         question.answers.push_back({"Discard", action});
         messages_.ask(std::move(question));
     });

@@ -64,6 +64,7 @@ public:
 private:
     void offer_recovery(const std::filesystem::path& autosaves);
     void take_in(const Loader::Loaded& loaded);
+    void save_with_cuts(const std::function<void()>& then);
     void write(const std::filesystem::path& file, const std::function<void()>& then);
     void remember(const std::string& source);
 
