@@ -12,7 +12,7 @@ TEST(Preferences, TheVersion1FixtureOpensWholeAndIsWrittenTheSame) {
     const Preferences read =
         parse_preferences(read_file(project_file("tests/fixtures/settings-version-1.toml")), "a");
     EXPECT_TRUE(read.has_seen_tour && !read.shows_panels);
-    EXPECT_EQ(read.picture, Picture::kFine);
+    EXPECT_EQ(read.picture, PictureQuality::kFine);
     EXPECT_EQ(read.text_size, 1.25);
     EXPECT_EQ(read.window, (Extent{1600, 900}));
     EXPECT_EQ(read.keys.fill_in("{knife} {slide_down} {slide_up} {undo}"),

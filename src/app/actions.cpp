@@ -33,7 +33,7 @@ void Actions::perform(Action action, bool shift) {
         }
         if (is_turn(action)) return turn(action, shift);
         if (action == Action::kUndo || action == Action::kRedo)
-            return travel(action == Action::kUndo && !shift);
+            return step_history(action == Action::kUndo && !shift);
         if (perform_on_file(action, shift) || perform_on_view(action) || perform_on_time(action))
             return;
         if (Replay* replay = sessions_.replay()) return perform_in_replay(action, *replay);
@@ -183,7 +183,7 @@ void Actions::turn(Action action, bool is_within_slice) {
 }
 
 // An edit that is still being made is the newest, so undoing it is dropping it.
-void Actions::travel(bool goes_back) {
+void Actions::step_history(bool goes_back) {
     tools_.current().cancel();
     editor_.update(false);
     if (editor_.is_busy()) return goes_back ? editor_.cancel() : void();

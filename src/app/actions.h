@@ -41,7 +41,7 @@ private:
     void perform_in_replay(Action action, Replay& replay);
 
     void turn(Action action, bool is_within_slice);
-    void travel(bool goes_back);
+    void step_history(bool goes_back);
     void duplicate(const BodyIds& bodies);
     void quit();
     void toggle(Page wanted) { page = page == wanted ? Page::kNone : wanted; }

@@ -5,7 +5,7 @@
 #include <string>
 #include <variant>
 
-#include "app/background.h"
+#include "app/background_task.h"
 #include "document/document.h"
 #include "recording/recording_file.h"
 
@@ -50,7 +50,7 @@ private:
     std::optional<Request> watched_;
     std::filesystem::file_time_type watched_time_;
     std::filesystem::file_time_type started_time_;
-    Background<Loaded> work_;
+    BackgroundTask<Loaded> work_;
 };
 
 }  // namespace choron

@@ -48,7 +48,7 @@ Preferences parse_preferences(std::string_view text, const std::string& file) {
         {"version", "seen_tour", "picture", "text_size", "panels", "window", "recent", "keys"});
     Preferences read;
     if (const auto seen = table.find("seen_tour")) read.has_seen_tour = seen->flag();
-    table.read_choice("picture", read.picture, kPictureNames);
+    table.read_choice("picture", read.picture, kPictureQualityNames);
     table.read("text_size", read.text_size,
                {Preferences::kSmallestText, Preferences::kLargestText});
     if (const auto panels = table.find("panels")) read.shows_panels = panels->flag();
@@ -71,9 +71,10 @@ std::string format_preferences(const Preferences& preferences) {
     std::string text = fmt::format(
         "version = {}\nseen_tour = {}\npicture = \"{}\"\ntext_size = {}\npanels = {}\n"
         "window = [{}, {}]\nrecent = {}\n\n[keys]\n",
-        kPreferencesVersion, preferences.has_seen_tour, name_of(preferences.picture, kPictureNames),
-        preferences.text_size, preferences.shows_panels, preferences.window.width,
-        preferences.window.height, toml_list(recent));
+        kPreferencesVersion, preferences.has_seen_tour,
+        name_of(preferences.picture, kPictureQualityNames), preferences.text_size,
+        preferences.shows_panels, preferences.window.width, preferences.window.height,
+        toml_list(recent));
     for (std::size_t i = 0; i < kActionCount; ++i) {
         const auto action = static_cast<Action>(i);
         text +=

@@ -12,9 +12,9 @@
 
 namespace choron {
 
-enum class Picture : std::uint8_t { kAuto, kFast, kFine };
+enum class PictureQuality : std::uint8_t { kAuto, kFast, kFine };
 
-inline constexpr std::array<std::string_view, 3> kPictureNames{"auto", "fast", "fine"};
+inline constexpr std::array<std::string_view, 3> kPictureQualityNames{"auto", "fast", "fine"};
 
 /// What the window remembers from one run to the next.
 struct Preferences {
@@ -24,7 +24,7 @@ struct Preferences {
     static constexpr std::size_t kMostRecent = 8;
 
     bool has_seen_tour = false;
-    Picture picture = Picture::kAuto;
+    PictureQuality picture = PictureQuality::kAuto;
     double text_size = 1.0;  ///< times what suits the screen
     bool shows_panels = true;
     Extent window{1280, 720};         ///< as it would be on an ordinary screen

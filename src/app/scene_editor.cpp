@@ -5,7 +5,8 @@
 namespace choron {
 namespace {
 
-constexpr std::chrono::milliseconds kFramePatience{40};
+/// A frame waits this long for an edit, and then goes on without it.
+constexpr std::chrono::milliseconds kEditWait{40};
 
 /// The lines of a text that nobody has seen would only puzzle.
 std::string without_place(const std::string& message, const std::string& file) {
@@ -39,11 +40,11 @@ void SceneEditor::update(bool is_held) {
                },
                true});
     }
-    take(kFramePatience);
+    take(kEditWait);
     while (!work_.is_busy() && !queue_.empty()) {
         start(std::move(queue_.front()));
         queue_.pop_front();
-        take(kFramePatience);
+        take(kEditWait);
     }
     if (!is_held && !is_busy()) held_label_.clear();
 }
@@ -75,10 +76,10 @@ void SceneEditor::start(Edit edit) {
     });
 }
 
-void SceneEditor::take(std::chrono::milliseconds patience) {
+void SceneEditor::take(std::chrono::milliseconds timeout) {
     std::optional<LiveSession::Outcome> outcome;
     try {
-        outcome = work_.take(patience);
+        outcome = work_.take(timeout);
     } catch (const std::exception& exception) {
         messages_.complain("Nothing was changed: " +
                            without_place(describe(exception), base_->text.file()));

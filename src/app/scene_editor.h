@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "app/background.h"
+#include "app/background_task.h"
 #include "app/messages.h"
 #include "app/selection.h"
 #include "app/sessions/live_session.h"
@@ -56,7 +56,7 @@ private:
     };
 
     void start(Edit edit);
-    void take(std::chrono::milliseconds patience);
+    void take(std::chrono::milliseconds timeout);
 
     LiveSession& live_;
     Selection& selection_;
@@ -66,7 +66,7 @@ private:
     std::string label_;                  ///< the same
     std::string held_label_;             ///< of the last, unless the hold has ended
     bool resumes_ = false;
-    Background<LiveSession::Outcome> work_;
+    BackgroundTask<LiveSession::Outcome> work_;
 };
 
 }  // namespace choron

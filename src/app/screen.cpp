@@ -13,9 +13,10 @@ Screen::Screen()
     : governor_(is_software_renderer() ? Quality::kFast : Quality::kFine),
       renderer_(std::make_unique<Renderer>(governor_.quality())) {}
 
-void Screen::draw(const DrawParams& params, const Viewport& area, Picture picture, bool is_still) {
-    const bool adapts = picture == Picture::kAuto;
-    const Quality asked = picture == Picture::kFine ? Quality::kFine : Quality::kFast;
+void Screen::draw(const DrawParams& params, const Viewport& area, PictureQuality picture,
+                  bool is_still) {
+    const bool adapts = picture == PictureQuality::kAuto;
+    const Quality asked = picture == PictureQuality::kFine ? Quality::kFine : Quality::kFast;
     const Quality quality = adapts ? governor_.quality() : asked;
     if (renderer_->quality() != quality) renderer_ = std::make_unique<Renderer>(quality);
 

@@ -16,7 +16,8 @@ public:
 
     /// `area` is in the window's units, and all round it is black. A picture that is to stand still
     /// gets all its pixels.
-    void draw(const DrawParams& params, const Viewport& area, Picture picture, bool is_still);
+    void draw(const DrawParams& params, const Viewport& area, PictureQuality picture,
+              bool is_still);
 
     /// Words have the size that they would have in a film, and not the panels'.
     bool is_framed = false;

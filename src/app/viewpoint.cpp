@@ -17,13 +17,14 @@ constexpr double kChaseRate = 8.0;
 }  // namespace
 
 Viewpoint::Viewpoint(const View& view, const Snapshot& snapshot)
-    : camera_(steady_camera_for(view, snapshot)), reach_(std::abs(view.offset)) {
+    : camera_(steady_camera_for(view, snapshot)), scene_radius_(std::abs(view.offset)) {
     show(view);
     for (const Snapshot::Piece& piece : snapshot.pieces) {
-        reach_ = std::max(reach_, (piece.positions.colwise() - pivot_).colwise().norm().maxCoeff());
+        scene_radius_ = std::max(scene_radius_,
+                                 (piece.positions.colwise() - pivot_).colwise().norm().maxCoeff());
     }
-    reach_ = std::max(
-        reach_, (snapshot.pieces.empty() ? 0.3 : 0.1) * (camera_.eye - camera_.target).norm());
+    scene_radius_ = std::max(scene_radius_, (snapshot.pieces.empty() ? 0.3 : 0.1) *
+                                                (camera_.eye - camera_.target).norm());
 }
 
 void Viewpoint::show(const View& view) {
@@ -139,7 +140,7 @@ void Viewpoint::spin_on(double seconds) {
 
 void Viewpoint::chase(const Vec4& point, double seconds) {
     const Vec4 gap = frame().inverse() * point - in_slice(camera_.target);
-    if (gap.norm() < 1e-4 * reach_) return;
+    if (gap.norm() < 1e-4 * scene_radius_) return;
     const Vec4 move = -std::expm1(-kChaseRate * seconds) * gap;
     camera_.eye += move.head<3>();
     camera_.target += move.head<3>();
@@ -168,12 +169,12 @@ void Viewpoint::pan(const Vec2& motion) {
 void Viewpoint::zoom(double notches) {
     const Vec3 arm = camera_.eye - camera_.target;
     const double distance =
-        std::clamp(arm.norm() * std::pow(0.9, notches), 1e-3 * reach_, 1e3 * reach_);
+        std::clamp(arm.norm() * std::pow(0.9, notches), 1e-3 * scene_radius_, 1e3 * scene_radius_);
     camera_.eye = camera_.target + distance * arm.normalized();
 }
 
 void Viewpoint::slide(double notches) {
-    set_level(level() + 0.02 * reach_ * notches);
+    set_level(level() + 0.02 * scene_radius_ * notches);
 }
 
 }  // namespace choron

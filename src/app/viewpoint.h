@@ -29,8 +29,8 @@ public:
     Frame frame() const { return view().frame(); }
     const Camera& camera() const { return camera_; }
 
-    /// How far the scene reaches from the pivot, and so a fair range for the offset.
-    double reach() const { return reach_; }
+    /// Of the scene as it started, about the pivot. It is a fair range for the offset.
+    double scene_radius() const { return scene_radius_; }
 
     /// The slice is all x for which normal . x is this.
     double level() const { return view().normal().dot(pivot_) + offset; }
@@ -88,7 +88,7 @@ private:
 
     Vec4 pivot_;
     Camera camera_;
-    double reach_;
+    double scene_radius_;
     std::optional<Glide> glide_;
     double chase_seconds_ = 0.0;  ///< that are left
 };

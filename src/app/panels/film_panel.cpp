@@ -76,7 +76,7 @@ void edit_options(Exporter& exporter, Display& display, ExportKind kind) {
     }
 }
 
-std::string subject(const Sessions& sessions, bool follows_view, ExportKind kind) {
+std::string describe_contents(const Sessions& sessions, bool follows_view, ExportKind kind) {
     if (is_among(kind, {ExportKind::kScreenshot, ExportKind::kSlice, ExportKind::kScene}))
         return "This moment, as you see it";
     if (sessions.replay() == nullptr)
@@ -115,7 +115,8 @@ void FilmPanel::draw(const ToolContext& context, Exporter& exporter, Messages& m
 
     ImGui::Spacing();
     if (ui::button("Export", "", ui::share_of_line(1))) exporter.make(kind_);
-    ui::paragraph(fmt::format("{}, to {}", subject(sessions, viewer.is_following(), kind_),
+    ui::paragraph(fmt::format("{}, to {}",
+                              describe_contents(sessions, viewer.is_following(), kind_),
                               exporter.file_for(kind_).string()));
 
     const std::filesystem::path& recorded = exporter.recording_file();

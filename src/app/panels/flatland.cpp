@@ -10,7 +10,7 @@ namespace {
 
 constexpr ImU32 kRind = IM_COL32(44, 138, 60, 255);
 constexpr ImU32 kFlesh = IM_COL32(238, 84, 96, 255);
-constexpr ImU32 kSheet = IM_COL32(214, 224, 242, 150);
+constexpr ImU32 kCuttingPlane = IM_COL32(214, 224, 242, 150);
 
 /// The sine of the angle at which the plane is seen from above.
 constexpr double kTilt = 0.3;
@@ -45,10 +45,11 @@ void draw_flatland(double level) {
     const double section = radius * std::sqrt(std::max(0.0, 1.0 - level * level));
     const Vec2 ball = corner + Vec2(0.3 * size.x(), ui::em(4.3F));
     const Vec2 cut = ball - Vec2(0.0, radius * level * std::sqrt(1.0 - kTilt * kTilt));
-    const auto on_sheet = [&](double x, double z) {
+    const auto on_plane = [&](double x, double z) {
         return ui::to_imgui(cut + radius * Vec2(1.65 * x - 0.4 * z, 1.3 * kTilt * z));
     };
-    list.AddQuadFilled(on_sheet(-1, -1), on_sheet(1, -1), on_sheet(1, 1), on_sheet(-1, 1), kSheet);
+    list.AddQuadFilled(on_plane(-1, -1), on_plane(1, -1), on_plane(1, 1), on_plane(-1, 1),
+                       kCuttingPlane);
     list.AddCircleFilled(ui::to_imgui(ball), static_cast<float>(radius), IM_COL32(70, 176, 90, 110),
                          48);
     list.AddCircle(ui::to_imgui(ball), static_cast<float>(radius), kRind, 48, ui::em(0.1F));
@@ -56,7 +57,8 @@ void draw_flatland(double level) {
 
     const Vec2 seen = corner + Vec2(0.8 * size.x(), ui::em(4.3F));
     const Vec2 half = Vec2::Constant(1.25 * radius);
-    list.AddRectFilled(ui::to_imgui(seen - half), ui::to_imgui(seen + half), kSheet, ui::em(0.2F));
+    list.AddRectFilled(ui::to_imgui(seen - half), ui::to_imgui(seen + half), kCuttingPlane,
+                       ui::em(0.2F));
     draw_section(list, seen, Vec2::Constant(section));
 
     const Vec2 down(0.0, ui::em(4.7F));

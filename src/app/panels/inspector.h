@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/background.h"
+#include "app/background_task.h"
 #include "app/scene_editor.h"
 #include "base/timing.h"
 #include "world/measures.h"
@@ -26,7 +26,7 @@ private:
     std::pair<std::shared_ptr<const State>, BodyId> asked_;
     Stopwatch since_asking_;
     std::optional<BodyMeasures> measures_;
-    Background<BodyMeasures> work_;
+    BackgroundTask<BodyMeasures> work_;
 };
 
 }  // namespace choron

@@ -16,12 +16,12 @@ constexpr double kShownRate = 3.5;
 
 /// The piece's rest shape, where it is now, displaced so far along a mode.
 Points posed(const Piece& piece, const std::shared_ptr<const Basis>& basis, int mode,
-             double reach) {
+             double displacement) {
     const Points& rest = basis->solid->mesh.vertices;
     const Eigen::VectorXd masses = lumped_masses(*basis->solid, basis->materials);
     const double largest =
         basis->shapes.col(mode).reshaped(4, rest.cols()).colwise().norm().maxCoeff();
-    const Eigen::VectorXd z = reach / largest * Eigen::VectorXd::Unit(basis->count(), mode);
+    const Eigen::VectorXd z = displacement / largest * Eigen::VectorXd::Unit(basis->count(), mode);
     const auto [shift, turn] = PieceEdit{.basis = basis}.rigid_part(z);
     const Vec4 centre = rest * masses / masses.sum();
     Points x =
@@ -66,10 +66,10 @@ std::shared_ptr<const Snapshot> ModesPanel::draw(Session& session, BodyId select
         list_modes(session, *basis_);
         if (!playing_) return nullptr;
         State state = session.state();
-        const double reach =
+        const double displacement =
             amplitude_ * piece->solid->size * std::sin(kShownRate * ImGui::GetTime());
         state.find_body(body->id)->pieces[piece - body->pieces.begin()].set_motion(
-            posed(*piece, basis_, *playing_, reach), piece->velocities());
+            posed(*piece, basis_, *playing_, displacement), piece->velocities());
         return std::make_shared<Snapshot>(take_snapshot(state, display.inner_quantity()));
     }
     return nullptr;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/background.h"
+#include "app/background_task.h"
 #include "app/messages.h"
 #include "app/sessions/session.h"
 
@@ -21,7 +21,7 @@ public:
 private:
     void list_modes(Session& session, const Basis& basis);
 
-    Background<std::shared_ptr<const Basis>> work_;
+    BackgroundTask<std::shared_ptr<const Basis>> work_;
     std::shared_ptr<const Basis> basis_;
     std::optional<int> playing_;
     double amplitude_ = 0.15;  ///< as a part of the piece's size

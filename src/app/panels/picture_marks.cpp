@@ -11,11 +11,11 @@
 namespace choron {
 namespace {
 
-constexpr std::size_t kMostStrays = 3;
+constexpr std::size_t kMostOffscreenArrows = 3;
 
 /// The way from the pane's middle to a box of the world, unless some of that shows. Its length is
 /// 1 at the pane's edge.
-std::optional<Vec2> way_to_stray(const Sketch& sketch, const Box& bounds) {
+std::optional<Vec2> offscreen_direction(const Sketch& sketch, const Box& bounds) {
     Eigen::AlignedBox2d seen;
     for (int corner = 0; corner < 16; ++corner) {
         Vec4 x;
@@ -62,22 +62,22 @@ void mark_tool_pins(Sketch& sketch, const State& state, const SetUp& set_up) {
     }
 }
 
-void point_to_strays(Sketch& sketch, const State& state, const Snapshot& snapshot,
-                     BodyId selected) {
+void mark_offscreen_bodies(Sketch& sketch, const State& state, const Snapshot& snapshot,
+                           BodyId selected) {
     std::map<BodyId, Box> bounds;
     for (const Snapshot::Piece& piece : snapshot.pieces) bounds[piece.body].add(piece.positions);
-    std::vector<std::pair<Vec2, const Body*>> strays;
+    std::vector<std::pair<Vec2, const Body*>> arrows;
     for (const auto& [id, box] : bounds) {
         const Body* body = state.find_body(id);
         if (body == nullptr || (body->kind == Kind::kStatic && id != selected)) continue;
-        if (const std::optional<Vec2> way = way_to_stray(sketch, box))
-            strays.emplace_back(*way, body);
+        if (const std::optional<Vec2> way = offscreen_direction(sketch, box))
+            arrows.emplace_back(*way, body);
     }
-    std::ranges::sort(strays, {}, [&](const auto& stray) {
-        return std::pair(stray.second->id != selected, stray.first.norm());
+    std::ranges::sort(arrows, {}, [&](const auto& arrow) {
+        return std::pair(arrow.second->id != selected, arrow.first.norm());
     });
-    strays.resize(std::min(strays.size(), kMostStrays));
-    for (const auto& [way, body] : strays) {
+    arrows.resize(std::min(arrows.size(), kMostOffscreenArrows));
+    for (const auto& [way, body] : arrows) {
         const Vec2 tip = 0.985 * way / way.cwiseAbs().maxCoeff();
         sketch.arrow_head(Vec2::Zero(), tip,
                           ui::ink((0.8 * to_vector(body->look.colour)).array() + 0.2));

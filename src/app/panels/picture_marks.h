@@ -17,6 +17,7 @@ void mark_tool_pins(Sketch& sketch, const State& state, const SetUp& set_up);
 
 /// An arrow at the pane's edge for the selected body if it has left the picture, and for the
 /// nearest few others that have.
-void point_to_strays(Sketch& sketch, const State& state, const Snapshot& snapshot, BodyId selected);
+void mark_offscreen_bodies(Sketch& sketch, const State& state, const Snapshot& snapshot,
+                           BodyId selected);
 
 }  // namespace choron

@@ -37,8 +37,8 @@ void draw_settings(Preferences& preferences, std::optional<Action>& rebinding) {
     ui::row("Picture");
     ImGui::SetNextItemWidth(ui::em(12));
     auto picture = static_cast<std::size_t>(preferences.picture);
-    if (ui::choice("Picture", picture, kPictureNames))
-        preferences.picture = static_cast<Picture>(picture);
+    if (ui::choice("Picture", picture, kPictureQualityNames))
+        preferences.picture = static_cast<PictureQuality>(picture);
     ui::tip("Fine has soft shadows and smooth edges. Auto takes the best that keeps up.");
 
     ui::row("Text size");

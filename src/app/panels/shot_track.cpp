@@ -27,7 +27,7 @@ ImU32 colour_of(const Shot& shot) {
                                                : IM_COL32(46, 122, 116, 255);
 }
 
-void draw_shots(const TimeScale& scale, const Replay& replay) {
+void draw_film(const TimeScale& scale, const Replay& replay) {
     const Film& film = replay.film();
     const std::optional<Film::Place> place = replay.place();
     double start = 0.0;
@@ -68,30 +68,30 @@ void ShotTrack::draw(Replay& replay) {
     if (ImGui::IsItemHovered() && held_.part == Part::kEnd)
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     scale.band(0.0, length_, ui::kWell);
-    draw_shots(scale, replay);
+    draw_film(scale, replay);
     ui::tip(
         "The film. Drag a shot by its name to move it, or by its end to stretch it. Drag below the "
         "names to scrub.");
 }
 
-ShotTrack::Hold ShotTrack::pointed(const Film& film, const TimeScale& scale) {
+ShotTrack::Target ShotTrack::pointed(const Film& film, const TimeScale& scale) {
     const double time = scale.pointed_time();
     const bool is_on_names = scale.pointed_depth() < kNameDepth;
     const std::size_t under = film.at(time).shot;
-    Hold hold{is_on_names ? Part::kName : Part::kPlayhead, under};
+    Target target{is_on_names ? Part::kName : Part::kPlayhead, under};
     for (std::size_t i = 0; i < film.shots.size(); ++i) {
         const Shot& shot = film.shots[i];
         const double own_time = time - film.start_of(i);
-        if (is_on_names && std::abs(own_time - shot.duration) < scale.reach())
-            hold = {Part::kEnd, i};
+        if (is_on_names && std::abs(own_time - shot.duration) < scale.pick_radius())
+            target = {Part::kEnd, i};
         for (std::size_t k = 0; !is_on_names && k < shot.keyframes.size(); ++k) {
             const bool is_near = std::abs(own_time - std::min(shot.keyframes[k].time,
-                                                              shot.duration)) < scale.reach();
-            if (is_near && (hold.part != Part::kKeyframe || i == under))
-                hold = {Part::kKeyframe, i, k};
+                                                              shot.duration)) < scale.pick_radius();
+            if (is_near && (target.part != Part::kKeyframe || i == under))
+                target = {Part::kKeyframe, i, k};
         }
     }
-    return hold;
+    return target;
 }
 
 void ShotTrack::drag(Replay& replay, const TimeScale& scale) {
@@ -107,7 +107,7 @@ void ShotTrack::drag(Replay& replay, const TimeScale& scale) {
     if (held_.part == Part::kKeyframe && held_.keyframe < shot.keyframes.size()) {
         if (is_dragging)
             move_keyframe(shot.keyframes, held_.keyframe, std::clamp(own_time, 0.0, shot.duration),
-                          scale.reach());
+                          scale.pick_radius());
         own_time = shot.keyframes[held_.keyframe].time;
     }
     own_time = std::clamp(own_time, 0.0, last_second_of(shot));

@@ -17,16 +17,16 @@ public:
 private:
     enum class Part : std::uint8_t { kPlayhead, kName, kEnd, kKeyframe };
 
-    struct Hold {
+    struct Target {
         Part part = Part::kPlayhead;
         std::size_t shot = 0;
         std::size_t keyframe = 0;
     };
 
-    static Hold pointed(const Film& film, const TimeScale& scale);
+    static Target pointed(const Film& film, const TimeScale& scale);
     void drag(Replay& replay, const TimeScale& scale);
 
-    Hold held_;
+    Target held_;
     double length_ = 1.0;  ///< of the bar, which holds still during a drag
 };
 

@@ -75,9 +75,9 @@ bool StressCard::edit_spline(ModelParameters& more) {
     const std::vector<Vec2> graph = graph_of(spline);
     if (!ImGui::IsAnyItemActive() || spline_range_.isEmpty()) {
         spline_range_.setEmpty();
-        const double reach = 4.0 * std::abs(spline.slope(1.0)) + std::abs(spline(1.0));
+        const double bound = 4.0 * std::abs(spline.slope(1.0)) + std::abs(spline(1.0));
         for (const Vec2& point : graph)
-            spline_range_.extend(Vec2(point.x(), std::clamp(point.y(), -reach, reach)));
+            spline_range_.extend(Vec2(point.x(), std::clamp(point.y(), -bound, bound)));
         const Vec2 margin(0.0, 0.2 * spline_range_.sizes().y() + 1e-9);
         spline_range_ = {spline_range_.min() - margin, spline_range_.max() + margin};
     }

@@ -16,7 +16,7 @@ TimeScale::TimeScale(double seconds)
       size_(ImGui::GetItemRectSize()),
       seconds_(std::max(seconds, 1e-9)) {}
 
-double TimeScale::reach() const {
+double TimeScale::pick_radius() const {
     return ui::em(0.4F) / size_.x * seconds_;
 }
 

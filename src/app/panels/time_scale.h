@@ -16,8 +16,8 @@ public:
     }
     float pointed_depth() const { return (ImGui::GetMousePos().y - corner_.y) / size_.y; }
 
-    /// How near to the pointer a mark must be to be taken hold of.
-    double reach() const;
+    /// How near to the pointer a mark must be to be taken hold of, in seconds.
+    double pick_radius() const;
 
     void band(double from, double to, ImU32 colour, float top = 0.0F, float bottom = 1.0F) const;
     void bar(double time, float top, float bottom, float width, ImU32 colour) const;

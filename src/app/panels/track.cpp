@@ -57,7 +57,7 @@ void Track::draw(Sessions& sessions, const Recording& recent) {
     }
     Replay& replay = *sessions.replay();
     const TimeScale scale(replay.recording().duration());
-    if (ImGui::IsItemActivated()) held_ = Held::kPlayhead;
+    if (ImGui::IsItemActivated()) held_ = Part::kPlayhead;
     if (ImGui::IsItemActivated() && !was_live) take_hold(replay, scale);
     if (ImGui::IsItemActive()) drag(replay, scale);
     draw_replay(scale, replay);
@@ -65,22 +65,22 @@ void Track::draw(Sessions& sessions, const Recording& recent) {
 
 void Track::take_hold(Replay& replay, const TimeScale& scale) {
     const auto is_near = [&](double time) {
-        return std::abs(time - scale.pointed_time()) < scale.reach();
+        return std::abs(time - scale.pointed_time()) < scale.pick_radius();
     };
-    if (is_near(replay.recording().time_of(replay.first()))) held_ = Held::kFirst;
-    if (is_near(replay.recording().time_of(replay.last()))) held_ = Held::kLast;
+    if (is_near(replay.recording().time_of(replay.first()))) held_ = Part::kFirst;
+    if (is_near(replay.recording().time_of(replay.last()))) held_ = Part::kLast;
 
     // An end that has a keyframe on it is taken by its top.
     const Keyframes& keyframes = replay.run_keyframes();
     for (std::size_t i = 0; scale.pointed_depth() > 0.25F && i < keyframes.size(); ++i) {
         if (!is_near(keyframes[i].time)) continue;
-        held_ = Held::kKeyframe;
+        held_ = Part::kKeyframe;
         keyframe_ = i;
     }
     MotionEditor& editing = replay.editing();
     for (std::size_t i = 0; scale.pointed_depth() > 0.56F && i < editing.plan.handles.size(); ++i) {
         if (!is_near(time_of(editing.plan.handles[i], replay))) continue;
-        held_ = Held::kHandle;
+        held_ = Part::kHandle;
         editing.selected = i;
     }
 }
@@ -89,19 +89,20 @@ void Track::drag(Replay& replay, const TimeScale& scale) const {
     const bool is_dragging = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
     Keyframes& keyframes = replay.run_keyframes();
     replay.seek_time(scale.pointed_time());
-    if (held_ == Held::kKeyframe && keyframe_ < keyframes.size() && is_dragging)
-        return move_keyframe(keyframes, keyframe_, replay.time(), scale.reach());
+    if (held_ == Part::kKeyframe && keyframe_ < keyframes.size() && is_dragging)
+        return move_keyframe(keyframes, keyframe_, replay.time(), scale.pick_radius());
     for (const Keyframe& key : keyframes) {
-        if (std::abs(key.time - scale.pointed_time()) < scale.reach()) replay.seek_time(key.time);
+        if (std::abs(key.time - scale.pointed_time()) < scale.pick_radius())
+            replay.seek_time(key.time);
     }
-    Handle* handle = held_ == Held::kHandle ? replay.editing().selected_handle() : nullptr;
+    Handle* handle = held_ == Part::kHandle ? replay.editing().selected_handle() : nullptr;
     if (!is_dragging) {
         if (handle != nullptr) replay.seek(handle->step);
         return;
     }
     if (handle != nullptr) handle->step = replay.step();
-    if (held_ == Held::kFirst) replay.set_first(replay.step());
-    if (held_ == Held::kLast) replay.set_last(replay.step());
+    if (held_ == Part::kFirst) replay.set_first(replay.step());
+    if (held_ == Part::kLast) replay.set_last(replay.step());
 }
 
 }  // namespace choron

@@ -15,12 +15,12 @@ public:
     void draw(Sessions& sessions, const Recording& recent);
 
 private:
-    enum class Held : std::uint8_t { kPlayhead, kFirst, kLast, kKeyframe, kHandle };
+    enum class Part : std::uint8_t { kPlayhead, kFirst, kLast, kKeyframe, kHandle };
 
     void take_hold(Replay& replay, const TimeScale& scale);
     void drag(Replay& replay, const TimeScale& scale) const;
 
-    Held held_ = Held::kPlayhead;
+    Part held_ = Part::kPlayhead;
     std::size_t keyframe_ = 0;
 };
 

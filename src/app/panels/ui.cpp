@@ -83,8 +83,8 @@ void Ui::draw_marks() {
         if (context_.sessions.replay() == nullptr)
             mark_tool_pins(sketch, session.state(), context_.editor.set_up());
         if (panes.size() == 1)
-            point_to_strays(sketch, session.state(), session.snapshot(),
-                            context_.selection.active());
+            mark_offscreen_bodies(sketch, session.state(), session.snapshot(),
+                                  context_.selection.active());
         tools_.current().sketch(sketch,
                                 aim && aim->pane.area.isApprox(pane.area) ? aim : std::nullopt);
     }

@@ -75,23 +75,23 @@ void offer_spins(Viewpoint& viewpoint) {
                   "While it meets the slice, so that it stays in sight");
 }
 
-void edit_strip(Display& display, const Snapshot& snapshot, double reach) {
+void edit_strip(Display& display, const Snapshot& snapshot, double radius) {
     double slices = display.slices;
     ui::slider_row("Slices", slices, {2.0, Display::kMostSlices, "%.0f"},
                    "They run from low to high, in reading order.");
     display.slices = static_cast<int>(std::lround(slices));
     double spacing = strip_spacing(display, snapshot);
-    if (ui::slider_row("Spacing", spacing, {0.005 * reach, reach, "%.3g m", true},
+    if (ui::slider_row("Spacing", spacing, {0.005 * radius, radius, "%.3g m", true},
                        "From one slice to the next"))
         display.spacing = spacing;
 }
 
-void edit_display(Display& display, const Snapshot& snapshot, double reach) {
+void edit_display(Display& display, const Snapshot& snapshot, double radius) {
     if (display.mode == ViewMode::kProjection) {
         ui::enum_row("Projection##kind", display.projection, kProjectionNames);
         ui::tip("In perspective, what is higher in w is nearer to the 4D eye, and so larger.");
     } else if (display.mode == ViewMode::kStrip) {
-        edit_strip(display, snapshot, reach);
+        edit_strip(display, snapshot, radius);
     } else if (display.mode == ViewMode::kCutaway) {
         ui::enum_row("Colour by", display.colour_by, kQuantityNames);
         ui::slider_row("Opening", display.opening, {0.0, 1.0, "%.2f"},
@@ -161,15 +161,16 @@ void draw_view_panel(Viewer& viewer, const Snapshot& snapshot, SceneEditor& edit
     Viewpoint& viewpoint = viewer.viewpoint;
     choose_overlays("Show", {Overlay::kTrails, Overlay::kVelocities, Overlay::kForces},
                     viewer.display.overlays);
-    edit_display(viewer.display, snapshot, viewpoint.reach());
+    edit_display(viewer.display, snapshot, viewpoint.scene_radius());
 
     ui::heading("Slide the slice through the fourth dimension");
     double level = viewpoint.level();
     const double middle = level - viewpoint.offset;
-    if (ui::slider_row("Slice at", level,
-                       {middle - viewpoint.reach(), middle + viewpoint.reach(), "%.3f m"},
-                       actions.keys().fill_in(
-                           "Along its normal. Also Shift+scroll, or {slide_down} and {slide_up}.")))
+    if (ui::slider_row(
+            "Slice at", level,
+            {middle - viewpoint.scene_radius(), middle + viewpoint.scene_radius(), "%.3f m"},
+            actions.keys().fill_in(
+                "Along its normal. Also Shift+scroll, or {slide_down} and {slide_up}.")))
         viewpoint.set_level(level);
 
     ui::heading("Turn it through w");

@@ -106,7 +106,8 @@ void WRuler::draw(const Session& session, Viewer& viewer, Selection& selection, 
         low = std::min(low, range.low);
         high = std::max(high, range.high);
     }
-    const double length = std::max({high - low, 0.3 * viewpoint.reach(), 1e-6 * std::abs(high)});
+    const double length =
+        std::max({high - low, 0.3 * viewpoint.scene_radius(), 1e-6 * std::abs(high)});
     if (!ImGui::IsItemActive()) {
         if (high_ == low_ || high_ - low_ > 5.0 * length) {
             low_ = (low + high) / 2.0 - length;

@@ -25,26 +25,26 @@ public:
 
     /// From the simulation's thread.
     void record(const Simulation& simulation) {
-        RecordedStep moment = RecordedStep::of(simulation);
+        RecordedStep recorded = RecordedStep::of(simulation);
         std::unique_lock lock(seen_mutex_);
-        scene_ = moment.scene;
-        moment.view = recorded_view_ = view_;
-        moment.gesture = gesture_;
+        scene_ = recorded.scene;
+        recorded.view = recorded_view_ = view_;
+        recorded.gesture = gesture_;
         lock.unlock();
-        add(std::move(moment));
+        add(std::move(recorded));
     }
 
     /// From the window's thread: so many steps in which only the view moves.
     void repeat(const State& state, int steps) {
         if (steps == 0) return;
         std::unique_lock lock(seen_mutex_);
-        RecordedStep moment{scene_, state, false, view_, gesture_};
+        RecordedStep recorded{scene_, state, false, view_, gesture_};
         const std::optional<View> from = std::exchange(recorded_view_, view_);
         const std::optional<View> to = view_;
         lock.unlock();
         for (int step = 1; step <= steps; ++step) {
-            if (from && to) moment.view = between(*from, *to, 1.0 * step / steps);
-            add(moment);
+            if (from && to) recorded.view = between(*from, *to, 1.0 * step / steps);
+            add(recorded);
         }
     }
 

@@ -82,10 +82,10 @@ void LiveSession::halt() {
     status_ = simulation_.status();
 }
 
-void LiveSession::resume(const RecordedStep& moment, const Recording& past) {
+void LiveSession::resume(const RecordedStep& recorded, const Recording& past) {
     halt();
     recorder_.set_recent(past);
-    const State state = moment.unattended();
+    const State state = recorded.unattended();
     simulation_.resume(scene(), state);
     for (Command& command : amendments(state, scene().start, {}, scene().start, true))
         simulation_.send(std::move(command));
@@ -156,7 +156,7 @@ void LiveSession::undo() {
         return simulation_.send(Undo{});
     if (document_.depth() == 0) return;
     mark.next_cut = newest(world->future);
-    travel(&Document::undo, mark);
+    step_history(&Document::undo, mark);
 }
 
 void LiveSession::redo() {
@@ -166,11 +166,11 @@ void LiveSession::redo() {
         return simulation_.send(Redo{});
     if (!document_.can_redo()) return;
     mark.last_cut = newest(world->history);
-    travel(&Document::redo, mark);
+    step_history(&Document::redo, mark);
 }
 
 // A body that the edit displaced comes back as it was then, cuts and all.
-void LiveSession::travel(void (Document::*step)(), Mark& mark) {
+void LiveSession::step_history(void (Document::*step)(), Mark& mark) {
     const std::shared_ptr<const SetUp> before = document_.set_up();
     (document_.*step)();
     if (is_at_set_up_) return simulation_.set_up(scene());

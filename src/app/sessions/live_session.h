@@ -55,9 +55,9 @@ public:
     /// Pauses, and returns once the step that is under way has ended.
     void halt();
 
-    /// Goes on from an earlier moment of this document's world, with the edits made since. `past`
+    /// Goes on from an earlier step of this document's world, with the edits made since. `past`
     /// is what led up to it.
-    void resume(const RecordedStep& moment, const Recording& past);
+    void resume(const RecordedStep& recorded, const Recording& past);
 
     /// While it is paused, a file that is being recorded gets the same step again for as long as
     /// the view moves. Call it once a frame.
@@ -99,7 +99,7 @@ private:
     };
 
     void begin_run();
-    void travel(void (Document::*step)(), Mark& mark);
+    void step_history(void (Document::*step)(), Mark& mark);
 
     Document document_;
     int opened_ = 1;

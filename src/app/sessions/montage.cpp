@@ -28,9 +28,9 @@ std::size_t insert(Film& film, std::size_t cut, Shot shot) {
 }  // namespace
 
 void insert_keyframe(Keyframes& keyframes, double time, const View& view, const Bivector& angles,
-                     double reach) {
+                     double tolerance) {
     std::erase_if(keyframes,
-                  [&](const Keyframe& key) { return std::abs(key.time - time) < reach; });
+                  [&](const Keyframe& key) { return std::abs(key.time - time) < tolerance; });
     const auto next = std::ranges::upper_bound(keyframes, time, {}, &Keyframe::time);
     const auto neighbour = next == keyframes.begin() ? next : next - 1;
     const std::vector<Turn> turns =

@@ -16,9 +16,9 @@ struct Montage {
     EditPlan plan;
 };
 
-/// Puts in a keyframe, in place of any that is within `reach` seconds of it.
+/// Puts in a keyframe, in place of any that is within `tolerance` seconds of it.
 void insert_keyframe(Keyframes& keyframes, double time, const View& view, const Bivector& angles,
-                     double reach);
+                     double tolerance);
 
 /// It stops `gap` seconds short of its neighbours.
 void move_keyframe(Keyframes& keyframes, std::size_t index, double time, double gap);

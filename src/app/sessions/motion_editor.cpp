@@ -8,7 +8,7 @@ namespace choron {
 namespace {
 
 /// Moving a handle takes less, so the picture follows within the same frame.
-constexpr std::chrono::milliseconds kEditPatience{6};
+constexpr std::chrono::milliseconds kSolveWait{6};
 
 }  // namespace
 
@@ -31,7 +31,7 @@ std::optional<Edits> MotionEditor::update(bool is_held) {
     }
     std::optional<Answer> answer;
     try {
-        answer = work_.take(kEditPatience);
+        answer = work_.take(kSolveWait);
     } catch (const std::exception& exception) {
         failure_ = describe(exception);
     }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/background.h"
+#include "app/background_task.h"
 #include "editing/editor.h"
 #include "recording/recording.h"
 
@@ -50,7 +50,7 @@ private:
     EditPlan solved_;
     std::optional<std::string> failure_;
     std::vector<Vec4> path_;
-    Background<Answer> work_;
+    BackgroundTask<Answer> work_;
 };
 
 }  // namespace choron

@@ -76,7 +76,7 @@ void Replay::settle() {
     future_.clear();
 }
 
-void Replay::travel(std::vector<Montage>& from, std::vector<Montage>& to) {
+void Replay::step_history(std::vector<Montage>& from, std::vector<Montage>& to) {
     settle();
     if (from.empty()) return;
     to.push_back(std::exchange(settled_, from.back()));

@@ -42,8 +42,8 @@ public:
     /// All that changed while `is_held` goes back together.
     bool can_undo() const override { return !past_.empty(); }
     bool can_redo() const override { return !future_.empty(); }
-    void undo() override { travel(past_, future_); }
-    void redo() override { travel(future_, past_); }
+    void undo() override { step_history(past_, future_); }
+    void redo() override { step_history(future_, past_); }
 
     /// The trimmed part and all that the shots show, with the keyframes and the edits.
     Recording exported() override;
@@ -119,7 +119,7 @@ private:
     void advance(double seconds);
     void show(const Display& display);
     void settle();
-    void travel(std::vector<Montage>& from, std::vector<Montage>& to);
+    void step_history(std::vector<Montage>& from, std::vector<Montage>& to);
 
     Recording recording_;
     std::unique_ptr<FrameSource> source_;

@@ -95,11 +95,11 @@ void Sessions::resume_here() {
     const Recording& whole = replay_->recording();
     const int step = replay_->step();
     const auto resume = [this, whole, step] {
-        const RecordedStep moment = FrameSource::of(whole)->recorded(step);
-        if (!whole.file.empty()) live_.open(Document::of(*moment.scene));
+        const RecordedStep recorded = FrameSource::of(whole)->recorded(step);
+        if (!whole.file.empty()) live_.open(Document::of(*recorded.scene));
         replay_.reset();
         viewer_.look_round();
-        live_.resume(moment, whole.trimmed(0, step - 1));
+        live_.resume(recorded, whole.trimmed(0, step - 1));
     };
     if (!whole.file.empty()) return messages_.attempt(resume);
     if (step == whole.last_step() && whole.edits.is_empty()) return go_live();

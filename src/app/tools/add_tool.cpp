@@ -35,7 +35,7 @@ public:
     }
 
     bool press(const Aim& /*aim*/) override { return false; }
-    void click_background(const Aim& aim) override { clicks_.push_back(spot_under(aim)); }
+    void click_background(const Aim& aim) override { clicks_.push_back(site_under(aim)); }
     void cancel() override { clicks_.clear(); }
     bool is_busy() const override { return work_.is_busy() || wanted_; }
 
@@ -43,15 +43,15 @@ public:
         if (auto made = work_.take()) sample_ = std::move(*made);
         if (wanted_ && !work_.is_busy()) work_.start("", std::exchange(wanted_, nullptr));
         if (work_.is_busy()) return;
-        for (const Spot& spot : std::exchange(clicks_, {})) {
-            if (sample_) put_down(sample_->bodies.front(), spot);
+        for (const Site& site : std::exchange(clicks_, {})) {
+            if (sample_) put_down(sample_->bodies.front(), site);
         }
     }
 
     ToolPreview preview(const std::optional<Aim>& aim) const override {
         if (!aim || !sample_) return {};
         auto ghost = std::make_shared<Snapshot>(take_snapshot(sample_->scene.start));
-        const Vec4 shift = shift_to(spot_under(*aim), *sample_->bodies.front());
+        const Vec4 shift = shift_to(site_under(*aim), *sample_->bodies.front());
         for (Snapshot::Piece& piece : ghost->pieces) piece.positions.colwise() += shift;
         return {.ghost = std::move(ghost)};
     }
@@ -70,7 +70,7 @@ public:
     }
 
 private:
-    struct Spot {
+    struct Site {
         Vec4 point;
         bool is_upright;  ///< up lies in the slice, so a body that is set down stays in it
     };
@@ -113,7 +113,7 @@ private:
              }});
     }
 
-    Spot spot_under(const Aim& aim) const {
+    Site site_under(const Aim& aim) const {
         const Vec4 target = aim.pane.frame * in_slice(aim.pane.camera.target);
         const std::optional<Pick> hit = pick_under(aim);
         const std::optional<double>& floor = state().settings.floor;
@@ -131,33 +131,33 @@ private:
         return sample.spec.shape.import ? 0.0 : sample.spec.placement.position.y();
     }
 
-    static Vec4 shift_to(const Spot& spot, const BuiltBody& sample) {
+    static Vec4 shift_to(const Site& site, const BuiltBody& sample) {
         const Box bounds = bounds_of(sample.body);
-        Vec4 shift = spot.point -
+        Vec4 shift = site.point -
                      (sample.spec.shape.import ? bounds.centre() : sample.spec.placement.position);
-        if (spot.is_upright) shift.y() = spot.point.y() - bounds.min.y() + drop_height(sample);
+        if (site.is_upright) shift.y() = site.point.y() - bounds.min.y() + drop_height(sample);
         return shift;
     }
 
-    void put_down(const std::shared_ptr<const BuiltBody>& sample, const Spot& spot) const {
-        context().editor.submit("add", [sample, spot](Transaction& edit, const State& world) {
+    void put_down(const std::shared_ptr<const BuiltBody>& sample, const Site& site) const {
+        context().editor.submit("add", [sample, site](Transaction& edit, const State& world) {
             const TableText& table = sample->entry.table;
             std::string lines;
             for (const std::string& key : table.keys(""))
                 lines += as_lines({{key, table.value(key).value_or("")}});
             edit.know(known_shape(sample->shape, sample->spec.shape));
             const BodyId body = add_body(edit, lines);
-            move_bodies(edit, {body}, {.position = shift_to(spot, *sample)});
-            if (spot.is_upright && drop_height(*sample) == 0.0) set_down(edit, {body}, world);
+            move_bodies(edit, {body}, {.position = shift_to(site, *sample)});
+            if (site.is_upright && drop_height(*sample) == 0.0) set_down(edit, {body}, world);
         });
     }
 
     std::size_t tile_ = 0;
     std::shared_ptr<const SetUp> sample_;
     std::function<std::shared_ptr<const SetUp>()> wanted_;
-    std::vector<Spot> clicks_;  ///< they wait until the sample is made
+    std::vector<Site> clicks_;  ///< they wait until the sample is made
     Thumbnails thumbnails_;
-    Background<std::shared_ptr<const SetUp>> work_;
+    BackgroundTask<std::shared_ptr<const SetUp>> work_;
 };
 
 }  // namespace

@@ -129,13 +129,13 @@ private:
     const Snapshot& shown() const { return shown_ ? *shown_ : snapshot(); }
 
     /// Only the active body is resized.
-    BodyIds subjects() const {
+    BodyIds targets() const {
         return mode_ == Gizmo::Mode::kResize ? BodyIds{context().selection.active()} : selected();
     }
 
     std::optional<Vec4> centre() const {
         Box bounds;
-        for (const BodyId body : subjects())
+        for (const BodyId body : targets())
             bounds = bounds.joined(shown().bounds_of(body, {}).value_or(Box()));
         return bounds.min.allFinite() ? std::optional(bounds.centre()) : std::nullopt;
     }
@@ -220,7 +220,7 @@ private:
 
     std::shared_ptr<const Snapshot> moved_snapshot() const {
         auto moved = std::make_shared<Snapshot>(snapshot());
-        const BodyIds bodies = change_.growth ? subjects() : selected();
+        const BodyIds bodies = change_.growth ? targets() : selected();
         for (Snapshot::Piece& piece : moved->pieces) {
             if (std::ranges::count(bodies, piece.body) == 0) continue;
             change_.map.move(piece.positions);
@@ -230,7 +230,7 @@ private:
     }
 
     void submit() const {
-        const BodyIds bodies = change_.growth ? subjects() : selected();
+        const BodyIds bodies = change_.growth ? targets() : selected();
         context().editor.submit("arrange", [bodies, change = change_](Transaction& edit,
                                                                       const State& world) {
             restate(edit, bodies, world, kAnyDeformation);

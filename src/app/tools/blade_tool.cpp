@@ -44,18 +44,19 @@ std::optional<Blade> BladeTool::blade_between(const Vec2& from, const Aim& to) c
 }
 
 double BladeTool::depth() const {
-    return cuts_all_of_w_ ? std::numeric_limits<double>::infinity() : depth_ * viewpoint().reach();
+    return cuts_all_of_w_ ? std::numeric_limits<double>::infinity()
+                          : depth_ * viewpoint().scene_radius();
 }
 
 void BladeTool::edit_depth() {
     ui::check_row("Cuts", "through all of w", cuts_all_of_w_,
                   "Otherwise the blade reaches only so far either side of the slice.");
     if (cuts_all_of_w_) return;
-    const double reach = viewpoint().reach();
+    const double radius = viewpoint().scene_radius();
     double metres = depth();
-    if (ui::slider_row("Depth in w", metres, {0.01 * reach, reach, "%.3g m", true},
+    if (ui::slider_row("Depth in w", metres, {0.01 * radius, radius, "%.3g m", true},
                        "How far the blade reaches either side of the slice."))
-        depth_ = metres / reach;
+        depth_ = metres / radius;
 }
 
 }  // namespace choron

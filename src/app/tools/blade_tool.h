@@ -38,7 +38,7 @@ private:
     double depth() const;
 
     bool cuts_all_of_w_ = true;
-    double depth_ = 0.1;  ///< either side of the slice, as a part of `Viewpoint::reach`
+    double depth_ = 0.1;  ///< either side of the slice, as a part of `Viewpoint::scene_radius`
 };
 
 }  // namespace choron

@@ -11,8 +11,8 @@ namespace {
 
 /// These are in halves of the pane's height.
 constexpr double kGizmoSize = 0.27;
-constexpr double kKnobReach = 0.055;
-constexpr double kLineReach = 0.025;
+constexpr double kKnobPickRadius = 0.055;
+constexpr double kLinePickRadius = 0.025;
 
 /// An axis with less than this of its length in the slice counts as out of it.
 constexpr double kLeastSeen = 0.35;
@@ -23,7 +23,7 @@ constexpr int kRingSegments = 48;
 constexpr std::array kRingColours{2, 1, 0, 0, 1, 2};
 
 /// The picture round the gizmo's centre, in halves of the pane's height.
-struct Sheet {
+struct GizmoProjection {
     Vec2 offset_of(const Vec3& way) const {
         const Vec2 point = lens.project(centre + length * way).value_or(middle);
         return (point - middle).cwiseProduct(stretch());
@@ -51,12 +51,13 @@ Vec2 free_direction(const std::array<Vec2, 4>& tips) {
     return best;
 }
 
-Gizmo::Handle ring_of(Plane plane, const Sheet& sheet, const Vec3& first, const Vec3& second) {
+Gizmo::Handle ring_of(Plane plane, const GizmoProjection& projection, const Vec3& first,
+                      const Vec3& second) {
     Gizmo::Handle ring{plane, ui::plane_label(plane), ui::kAxisColours[kRingColours[plane]]};
     for (int i = 0; i <= kRingSegments; ++i) {
         const double angle = radians(360.0) * i / kRingSegments;
-        ring.path.push_back(
-            sheet.point_at(sheet.offset_of(std::cos(angle) * first + std::sin(angle) * second)));
+        ring.path.push_back(projection.point_at(
+            projection.offset_of(std::cos(angle) * first + std::sin(angle) * second)));
     }
     ring.knob = ring.path[kRingSegments / 8];
     ring.is_ring = true;
@@ -83,14 +84,15 @@ Gizmo::Gizmo(Mode mode, const Vec4& centre, const Mat4& axes, const Pane& pane, 
     const Vec3 seen = (pane.frame.inverse() * centre).head<3>();
     const std::optional<Vec2> middle = lens.project(seen);
     if (!middle) return;
-    const Sheet sheet{lens, seen, *middle, kGizmoSize * lens.depth_of(seen) * lens.half_size().y()};
+    const GizmoProjection projection{lens, seen, *middle,
+                                     kGizmoSize * lens.depth_of(seen) * lens.half_size().y()};
     const Eigen::Matrix<double, 3, 4> ways = (pane.frame.rotation.transpose() * axes).topRows<3>();
     const auto is_out = [&](int axis) { return ways.col(axis).norm() < kLeastSeen; };
 
     std::array<Vec2, 4> rates;
     std::array<Vec2, 4> tips;
     for (int axis = 0; axis < 4; ++axis)
-        rates[axis] = is_out(axis) ? Vec2::Zero().eval() : sheet.offset_of(ways.col(axis));
+        rates[axis] = is_out(axis) ? Vec2::Zero().eval() : projection.offset_of(ways.col(axis));
     for (int axis = 0; axis < 4; ++axis) {
         if (rates[axis].norm() < 0.15 * kGizmoSize)
             rates[axis] = kGizmoSize * free_direction(rates);
@@ -99,14 +101,14 @@ Gizmo::Gizmo(Mode mode, const Vec4& centre, const Mat4& axes, const Pane& pane, 
 
     if (mode != Mode::kTurn) {
         for (int axis = 0; axis < 4; ++axis) {
-            const Vec2 knob = sheet.point_at(tips[axis]);
+            const Vec2 knob = projection.point_at(tips[axis]);
             handles_.push_back(
                 {axis,
                  std::string(1, "xyzw"[axis]),
                  ui::kAxisColours[axis],
-                 {sheet.point_at(0.25 * tips[axis]), knob},
+                 {projection.point_at(0.25 * tips[axis]), knob},
                  knob,
-                 mode == Mode::kMove ? Vec2(rates[axis] / sheet.length) : tips[axis]});
+                 mode == Mode::kMove ? Vec2(rates[axis] / projection.length) : tips[axis]});
         }
         if (mode == Mode::kResize)
             handles_.push_back(
@@ -116,7 +118,7 @@ Gizmo::Gizmo(Mode mode, const Vec4& centre, const Mat4& axes, const Pane& pane, 
     for (const Plane plane : kAngleOrder) {
         const auto [i, j] = kPlaneAxes[plane];
         if (!is_out(i) && !is_out(j)) {
-            handles_.push_back(ring_of(plane, sheet, ways.col(i), ways.col(j)));
+            handles_.push_back(ring_of(plane, projection, ways.col(i), ways.col(j)));
             continue;
         }
         // Its ring meets the slice only on the axis that is in it, so it is a slider along that.
@@ -124,8 +126,8 @@ Gizmo::Gizmo(Mode mode, const Vec4& centre, const Mat4& axes, const Pane& pane, 
         handles_.push_back({plane,
                             ui::plane_label(plane),
                             ui::kGold,
-                            {sheet.point_at(1.15 * way), sheet.point_at(1.85 * way)},
-                            sheet.point_at(1.5 * way),
+                            {projection.point_at(1.15 * way), projection.point_at(1.85 * way)},
+                            projection.point_at(1.5 * way),
                             way});
     }
 }
@@ -134,8 +136,9 @@ std::optional<Gizmo::Handle> Gizmo::handle_under(const Aim& aim) const {
     std::optional<Handle> best;
     double nearest = 1.0;
     for (const Handle& handle : handles_) {
-        const double from_knob = aim.squared(aim.point - handle.knob).norm() / kKnobReach;
-        const double from_line = nearest_segment(handle.path, aim, aim.point).second / kLineReach;
+        const double from_knob = aim.squared(aim.point - handle.knob).norm() / kKnobPickRadius;
+        const double from_line =
+            nearest_segment(handle.path, aim, aim.point).second / kLinePickRadius;
         const double distance = from_knob < 1.0 ? from_knob - 1.0 : from_line;
         if (distance < nearest) std::tie(best, nearest) = std::pair(handle, distance);
     }

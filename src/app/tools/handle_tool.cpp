@@ -6,7 +6,7 @@ namespace choron {
 namespace {
 
 /// In halves of the picture.
-constexpr double kHandleReach = 0.04;
+constexpr double kHandlePickRadius = 0.04;
 
 /// Drags a point of a replay to where it should have been.
 class HandleTool final : public Tool {
@@ -97,7 +97,7 @@ private:
             const std::optional<Vec4>& place = handles[i].position;
             if (!place) continue;
             const auto seen = aim.lens.project((aim.pane.frame.inverse() * *place).head<3>());
-            if (seen && (*seen - aim.point).norm() <= kHandleReach) return i;
+            if (seen && (*seen - aim.point).norm() <= kHandlePickRadius) return i;
         }
         return std::nullopt;
     }

@@ -17,14 +17,14 @@ struct WorkStage {
     double part_done = 0.0;
 };
 
-/// Does one piece of slow work at a time on another thread, and hears its notices.
+/// Runs one slow job at a time on another thread, and collects its progress and its warnings.
 template <class Result>
-class Background {
+class BackgroundTask {
 public:
-    Background() = default;
-    Background(const Background&) = delete;
-    Background& operator=(const Background&) = delete;
-    ~Background() { cancel(); }
+    BackgroundTask() = default;
+    BackgroundTask(const BackgroundTask&) = delete;
+    BackgroundTask& operator=(const BackgroundTask&) = delete;
+    ~BackgroundTask() { cancel(); }
 
     /// It must not be busy.
     template <class Work>
@@ -34,7 +34,7 @@ public:
         is_cancelled_ = false;
         work_ = std::async(std::launch::async, [this, work = std::move(work)] {
             const Listener listener(
-                [this](std::string_view name, double part) { hear(name, part); },
+                [this](std::string_view name, double part) { report_stage(name, part); },
                 [this](const std::string& warning) { warnings_ += warning + "\n"; });
             return work();
         });
@@ -50,10 +50,9 @@ public:
     /// The work ends at its next stage, and gives nothing.
     void cancel() { is_cancelled_ = true; }
 
-    /// The result, once, if it comes within so long. Throws whatever the work did.
-    std::optional<Result> take(std::chrono::milliseconds patience = {}) {
-        if (!is_busy() || work_.wait_for(patience) != std::future_status::ready)
-            return std::nullopt;
+    /// The result, once, if it comes within the timeout. Throws whatever the work did.
+    std::optional<Result> take(std::chrono::milliseconds timeout = {}) {
+        if (!is_busy() || work_.wait_for(timeout) != std::future_status::ready) return std::nullopt;
         if (!is_cancelled_) return work_.get();
         work_ = {};
         return std::nullopt;
@@ -63,7 +62,7 @@ public:
     const std::string& warnings() const { return warnings_; }
 
 private:
-    void hear(std::string_view name, double part_done) {
+    void report_stage(std::string_view name, double part_done) {
         if (is_cancelled_) throw Error("cancelled");
         const std::scoped_lock lock(mutex_);
         stage_ = {std::string(name), part_done};
