@@ -114,14 +114,14 @@ bool Actions::perform_on_time(Action action) {
     return true;
 }
 
-bool Actions::perform_on_bodies(Action action) {
+void Actions::perform_on_bodies(Action action) {
     const State& start = editor_.set_up().scene.start;
     const BodyIds bodies = selection_.among(start);
     if (action == Action::kStartHere) {
         editor_.submit("start", restate_world, SceneEditor::Effect::kRestarts);
         messages_.announce("The scene starts from here now. Undo brings the old set-up back.");
     }
-    if (bodies.empty()) return false;
+    if (bodies.empty()) return;
     switch (action) {
         case Action::kDuplicate: duplicate(bodies); break;
         case Action::kDelete:
@@ -142,9 +142,8 @@ bool Actions::perform_on_bodies(Action action) {
                 set_down(edit, bodies, world);
             });
             break;
-        default: return false;
+        default: break;
     }
-    return true;
 }
 
 void Actions::duplicate(const BodyIds& bodies) {
@@ -160,18 +159,22 @@ void Actions::duplicate(const BodyIds& bodies) {
 }
 
 void Actions::perform_in_replay(Action action, Replay& replay) {
-    if (action == Action::kTrimStart) replay.set_first(replay.step());
-    if (action == Action::kTrimEnd) replay.set_last(replay.step());
-    if (action == Action::kDelete) replay.editing().remove_selected();
-    if (action == Action::kKeyframe) {
-        replay.add_keyframe(viewer_.viewpoint.view(), viewer_.viewpoint.angles);
-        viewer_.follow();
+    switch (action) {
+        case Action::kTrimStart: replay.set_first(replay.step()); break;
+        case Action::kTrimEnd: replay.set_last(replay.step()); break;
+        case Action::kDelete: replay.editing().remove_selected(); break;
+        case Action::kKeyframe:
+            replay.add_keyframe(viewer_.viewpoint.view(), viewer_.viewpoint.angles);
+            viewer_.follow();
+            break;
+        case Action::kGoLive: sessions_.go_live(); break;
+        case Action::kResume:
+            if (replay.recording().file.empty()) return sessions_.resume_here();
+            replay.set_paused(true);
+            files_.unless_work_is_lost([this] { sessions_.resume_here(); });
+            break;
+        default: break;
     }
-    if (action == Action::kGoLive) sessions_.go_live();
-    if (action != Action::kResume) return;
-    if (replay.recording().file.empty()) return sessions_.resume_here();
-    replay.set_paused(true);
-    files_.unless_work_is_lost([this] { sessions_.resume_here(); });
 }
 
 void Actions::turn(Action action, bool is_within_slice) {

@@ -37,7 +37,8 @@ private:
     bool perform_on_file(Action action, bool shift);
     bool perform_on_view(Action action);
     bool perform_on_time(Action action);
-    bool perform_on_bodies(Action action);
+
+    void perform_on_bodies(Action action);
     void perform_in_replay(Action action, Replay& replay);
 
     void turn(Action action, bool is_within_slice);

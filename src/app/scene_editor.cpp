@@ -1,5 +1,6 @@
 #include "app/scene_editor.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace choron {
@@ -8,16 +9,19 @@ namespace {
 /// A frame waits this long for an edit, and then goes on without it.
 constexpr std::chrono::milliseconds kEditWait{40};
 
-/// The lines of a text that nobody has seen would only puzzle.
+/// Of the edit that takes cuts into the set-up.
+constexpr const char* kCutEditLabel = "cut";
+
+/// Drops "file:line: ". An edit that fails leaves no text to which the line could point.
 std::string without_place(const std::string& message, const std::string& file) {
     if (!message.starts_with(file + ":")) return message;
     return message.substr(message.find(": ", file.size()) + 2);
 }
 
 BodyIds all_bodies(const State& state) {
-    Selection all;
-    all.select_all(state);
-    return all.among(state);
+    BodyIds ids(state.bodies.size());
+    std::ranges::transform(state.bodies, ids.begin(), &Body::id);
+    return ids;
 }
 
 }  // namespace
@@ -34,7 +38,7 @@ void SceneEditor::submit(std::string label, ChangeInWorld change, Effect effect)
 void SceneEditor::update(bool is_held) {
     // What is cut before the first step is part of the set-up.
     if (live_.has_cuts_at_set_up() && !is_held && !work_.is_busy()) {
-        start({"cut",
+        start({kCutEditLabel,
                [](Transaction& edit, const State& world) {
                    restate(edit, all_bodies(world), world, kAnyDeformation);
                },
@@ -83,7 +87,7 @@ void SceneEditor::take(std::chrono::milliseconds timeout) {
     } catch (const std::exception& exception) {
         messages_.complain("Nothing was changed: " +
                            without_place(describe(exception), base_->text.file()));
-        if (label_ == "cut") live_.restart();
+        if (label_ == kCutEditLabel) live_.restart();
     }
     if (outcome && base_ == live_.document().set_up()) {
         const std::size_t depth = live_.document().depth();

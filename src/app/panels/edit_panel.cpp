@@ -1,9 +1,10 @@
+#include "app/panels/edit_panel.h"
+
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "app/panels/edit_panel.h"
 #include "app/panels/hints.h"
 #include "app/panels/widgets.h"
 #include "editing/probe.h"
@@ -62,8 +63,8 @@ void edit_goal(const char* label, std::optional<Vec4>& goal, const Vec4& now, bo
 
 void edit_handle(Handle& handle, const State& state, Actions& actions) {
     Vec4 place = Vec4::Zero();
-    const auto body = std::ranges::find(state.bodies, handle.body, &Body::id);
-    if (!handle.position && body != state.bodies.end() && !body->pieces.empty()) {
+    const Body* body = state.find_body(handle.body);
+    if (!handle.position && body != nullptr && !body->pieces.empty()) {
         const Spot spot = Spot::of(*body, handle.rest_point);
         place = spot.point.at(body->pieces[spot.piece].positions());
     }
@@ -75,7 +76,6 @@ void edit_handle(Handle& handle, const State& state, Actions& actions) {
 
 void list_handles(Replay& replay) {
     MotionEditor& editing = replay.editing();
-    const std::vector<Body>& bodies = replay.status().state->bodies;
     for (std::size_t i = 0; i < editing.plan.handles.size(); ++i) {
         const Handle& handle = editing.plan.handles[i];
         if (ImGui::Selectable(fmt::format("{}    step {}###{}", i + 1, handle.step, i).c_str(),
@@ -83,9 +83,9 @@ void list_handles(Replay& replay) {
             editing.selected = i;
             replay.seek(handle.step);
         }
-        const auto body = std::ranges::find(bodies, handle.body, &Body::id);
+        const Body* body = replay.state().find_body(handle.body);
         ImGui::SameLine(ui::em(8));
-        ui::dim_text(body == bodies.end() ? "" : body->name);
+        ui::dim_text(body == nullptr ? "" : body->name);
     }
 }
 

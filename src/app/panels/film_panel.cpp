@@ -1,10 +1,11 @@
+#include "app/panels/film_panel.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 
-#include "app/panels/film_panel.h"
 #include "app/panels/shot_panel.h"
 #include "app/panels/view_panel.h"
 #include "app/panels/widgets.h"

@@ -5,18 +5,29 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/lesson_progress.h"
 #include "app/panels/widgets.h"
 #include "scene/load.h"
 
 namespace choron {
+namespace {
+
+/// Lessons are named like "lesson-03".
+std::string card_title(std::string_view name, const Scene& scene) {
+    if (!scene.lesson) return std::string(name);
+    return fmt::format("Lesson {}: {}", name.substr(name.find_first_of("123456789")),
+                       scene.lesson->title);
+}
+
+}  // namespace
 
 std::vector<GalleryGroup> gallery_groups() {
     std::vector<std::string_view> lessons = built_in_scene_names();
     std::erase_if(lessons, [](std::string_view name) {
-        return !name.starts_with("lesson-") || name == "lesson-01";
+        return !name.starts_with("lesson-") || name == kFirstLesson;
     });
     return {
-        {"Start here", {"lesson-01", "jelly", "melon", "first-steps", "stack"}},
+        {"Start here", {kFirstLesson, "jelly", "melon", "first-steps", "stack"}},
         {"The course goes on", lessons},
         {"Seeing four dimensions",
          {"explainer", "shapes", "curved", "double-rotation", "tumbling-box", "rotating-bunny",
@@ -32,20 +43,19 @@ std::vector<GalleryGroup> gallery_groups() {
           "rope-bridge", "sprung-jelly"}}};
 }
 
-std::optional<std::string> Gallery::draw(const std::string& open_source) {
-    for (const auto& [title, names] :
-         groups_.empty() ? gallery_groups() : std::vector<GalleryGroup>()) {
+void Gallery::read_cards() {
+    for (const auto& [title, names] : gallery_groups()) {
         std::vector<Card>& cards = groups_.emplace_back(title, std::vector<Card>()).second;
         for (const std::string_view name : names) {
             const Scene scene = built_in_scene_outline(name);
-            const std::string number(name.substr(name.find_first_not_of("lesson-0")));
-            cards.push_back({std::string(name),
-                             scene.lesson
-                                 ? fmt::format("Lesson {}: {}", number, scene.lesson->title)
-                                 : std::string(name),
-                             scene.description, scene.suggestion});
+            cards.push_back(
+                {std::string(name), card_title(name, scene), scene.description, scene.suggestion});
         }
     }
+}
+
+std::optional<std::string> Gallery::draw(const std::string& open_source) {
+    if (groups_.empty()) read_cards();
 
     std::optional<std::string> chosen;
     ImGui::SetNextItemWidth(std::min(ui::em(30), ImGui::GetContentRegionAvail().x));

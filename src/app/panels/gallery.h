@@ -32,6 +32,7 @@ private:
         std::string suggestion;
     };
 
+    void read_cards();
     bool draw_card(const Card& card, float width, bool is_open);
 
     std::vector<std::pair<std::string_view, std::vector<Card>>> groups_;

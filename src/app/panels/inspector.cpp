@@ -57,8 +57,7 @@ void edit_surface(SceneEditor& editor, const Body& body, double usual_friction) 
     double friction = body.friction.value_or(usual_friction);
     bool changed = ui::switch_row("Friction", has_own,
                                   "Coulomb's coefficient: its own, in place of the world's");
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    ui::same_line_shared();
     if (ui::slider("Own friction", friction, {0.0, 2.0, has_own ? "%.2f" : "the world's, %.2f"}))
         changed = has_own = true;
     if (changed)

@@ -63,8 +63,7 @@ bool edit_limits(Joint& joint) {
     if (!joint.limits) return changed;
     for (const int side : {0, 1}) {
         double value = (*joint.limits)[side] / unit;
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(ui::share_of_line(2 - side));
+        ui::same_line_shared(2 - side);
         if (!ui::number(side == 0 ? "Least" : "Most", value,
                         {is_slider ? 0.01 : 1.0, is_slider ? "%.3g m" : "%.3g°"}))
             continue;
@@ -80,8 +79,7 @@ bool edit_motor(Joint& joint) {
         ui::switch_row("Motor", has_motor, "Drives it at a steady speed. At 0 it is a brake.");
     if (changed) joint.motor = has_motor ? std::optional(Joint::Motor{1.0, 0.0}) : std::nullopt;
     if (!joint.motor) return changed;
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    ui::same_line_shared();
     return ui::number("Motor speed", joint.motor->speed,
                       {0.02, joint.type == JointType::kSlider ? "%.3g m/s" : "%.3g rad/s"}) ||
            changed;

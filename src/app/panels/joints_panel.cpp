@@ -44,8 +44,7 @@ bool edit_strengths(Joint& joint) {
         changed = true;
     }
     if (breaks) {
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(ui::share_of_line(1));
+        ui::same_line_shared();
         changed |= ui::slider("Breaks at", joint.breaks_at, {1.0, 1e7, "at %.0f N", true});
     }
     return ui::check_row("", "its bodies collide", joint.collides, "") || changed;

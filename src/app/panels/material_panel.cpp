@@ -1,10 +1,11 @@
+#include "app/panels/material_panel.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "app/panels/material_panel.h"
 #include "app/panels/widgets.h"
 #include "materials/valanis_landel.h"
 #include "scene/material_file.h"
@@ -66,8 +67,7 @@ bool edit_tearing(double& tear_stretch) {
                                   "The strain pattern shows where it will: red is at the limit.");
     if (changed) tear_stretch = tears ? kUsualTearStretch : Material().tear_stretch;
     if (!tears) return changed;
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    ui::same_line_shared();
     changed |= ui::slider("tear", tear_stretch, {1.05, 4.0, "at %.2f times its length"});
     return changed;
 }
@@ -79,8 +79,7 @@ bool edit_plasticity(Material& material) {
                                   "The yield strain: stretched past this, it keeps the new shape.");
     if (changed) material.yield_strain = yields ? kUsualYieldStrain : Material().yield_strain;
     if (!yields) return changed;
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    ui::same_line_shared();
     changed |=
         ui::slider("yield", material.yield_strain, {0.001, 0.5, "at a strain of %.3f", true});
     changed |= ui::slider_row("Hardening", material.hardening, {0.0, 1.0, "%.2f"},
@@ -88,23 +87,23 @@ bool edit_plasticity(Material& material) {
     return changed;
 }
 
-bool edit_parameters(Model model, ModelParameters& more) {
+bool edit_parameters(Model model, ModelParameters& parameters) {
     switch (model) {
         case Model::kSethHill:
-            return ui::slider_row("Exponent", more.exponent, {-2.0, 3.0, "%.2f"},
+            return ui::slider_row("Exponent", parameters.exponent, {-2.0, 3.0, "%.2f"},
                                   "0 is Hencky, 1 corotational and 2 StVK.");
-        case Model::kHill: return ui::enum_row("Strain", more.strain, kStrainMeasureNames);
+        case Model::kHill: return ui::enum_row("Strain", parameters.strain, kStrainMeasureNames);
         case Model::kSts:
-            return ui::slider_row("Stiffening", more.stiffening, {0.01, 100.0, "%.2f", true},
+            return ui::slider_row("Stiffening", parameters.stiffening, {0.01, 100.0, "%.2f", true},
                                   "How much harder it gets as it stretches, like skin.");
         case Model::kMooneyRivlin:
             return ui::slider_row(
-                "Pair share", more.pair_share, {0.0, 1.0, "%.2f"},
+                "Pair share", parameters.pair_share, {0.0, 1.0, "%.2f"},
                 "The part of its shear stiffness that resists a change of areas.");
         case Model::kOgden: {
             bool changed = false;
-            for (std::size_t i = 0; i < more.terms.size(); ++i) {
-                double& exponent = more.terms[i].exponent;
+            for (std::size_t i = 0; i < parameters.terms.size(); ++i) {
+                double& exponent = parameters.terms[i].exponent;
                 changed |= ui::slider_row(
                     fmt::format("Exponent {}", i + 1).c_str(), exponent, {-10.0, 10.0, "%.2f"},
                     "Of one of its terms. A high one stiffens it when stretched.");

@@ -79,8 +79,7 @@ void mark_offscreen_bodies(Sketch& sketch, const State& state, const Snapshot& s
     arrows.resize(std::min(arrows.size(), kMostOffscreenArrows));
     for (const auto& [way, body] : arrows) {
         const Vec2 tip = 0.985 * way / way.cwiseAbs().maxCoeff();
-        sketch.arrow_head(Vec2::Zero(), tip,
-                          ui::ink((0.8 * to_vector(body->look.colour)).array() + 0.2));
+        sketch.arrow_head(Vec2::Zero(), tip, ui::pale_ink(to_vector(body->look.colour)));
         sketch.label(tip, body->name);
     }
 }

@@ -90,8 +90,7 @@ bool edit_caption(Caption& caption, double duration, const State& state) {
         if (body.name == caption.body && !body.name.empty()) place = places.size();
         places.push_back(body.name);
     }
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ui::share_of_line(1));
+    ui::same_line_shared();
     if (ui::choice("Caption place", place, places)) caption.body = place == 0 ? "" : places[place];
     ui::tip("Or on a body, which it follows");
     return is_removed;

@@ -56,11 +56,11 @@ bool StressCard::draw(Material& material) {
     return changed;
 }
 
-bool StressCard::edit_spline(ModelParameters& more) {
+bool StressCard::edit_spline(ModelParameters& parameters) {
     constexpr std::array kNames{"f'", "g'", "h'"};
     constexpr std::array kAxes{"stretch of a length", "stretch of an area",
                                "stretch of the 4D volume"};
-    const std::array curves{&more.f, &more.g, &more.h};
+    const std::array curves{&parameters.f, &parameters.g, &parameters.h};
     if (curves[curve_]->empty()) curve_ = 0;
     for (int i = 0; i < 3; ++i) {
         if (curves[i]->empty()) continue;

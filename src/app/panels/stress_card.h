@@ -15,7 +15,7 @@ public:
     bool is_open = false;
 
 private:
-    bool edit_spline(ModelParameters& more);
+    bool edit_spline(ModelParameters& parameters);
 
     int curve_ = 0;  ///< f, g or h
     Eigen::AlignedBox2d spline_range_;

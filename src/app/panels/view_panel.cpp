@@ -1,3 +1,5 @@
+#include "app/panels/view_panel.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -7,7 +9,6 @@
 
 #include "app/panels/fields.h"
 #include "app/panels/hints.h"
-#include "app/panels/view_panel.h"
 #include "app/panels/widgets.h"
 
 namespace choron {
@@ -55,8 +56,7 @@ void offer_spins(Viewpoint& viewpoint) {
     constexpr std::array<Pair, 3> kPairs{
         {{"Unequal", std::numbers::phi - 1.0,
           "A double rotation: XW and YZ at rates that never come round together. Only one point "
-          "stays "
-          "still."},
+          "stays still."},
          {"Equal", 1.0,
           "An isoclinic rotation: XW and YZ at one rate, so that every point goes round a circle"},
          {"Opposite", -1.0, "The same with YZ reversed, which is its mirror image"}}};

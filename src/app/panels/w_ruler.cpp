@@ -59,8 +59,7 @@ const Body* draw_extents(ImDrawList& list, const UprightScale& scale,
         const double x = first + lane * static_cast<double>(body - bodies.begin());
         const ImVec2 from = ui::to_imgui({x + 0.15 * lane, scale.y_of(range.high) - 1.0});
         const ImVec2 to = ui::to_imgui({x + 0.85 * lane, scale.y_of(range.low) + 1.0});
-        const Vec3 colour = (0.8 * to_vector(body->look.colour)).array() + 0.2;
-        list.AddRectFilled(from, to, ui::ink(colour), ui::em(0.2F));
+        list.AddRectFilled(from, to, ui::pale_ink(to_vector(body->look.colour)), ui::em(0.2F));
         if (selection.has(body->id))
             list.AddRect(from, to, IM_COL32_WHITE, ui::em(0.2F), 0, ui::em(0.1F));
         if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(from, to)) pointed = &*body;

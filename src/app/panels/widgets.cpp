@@ -1,6 +1,4 @@
 #include "app/panels/widgets.h"
-#include "app/panels/held.h"
-#include "app/panels/imgui_versions.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -8,6 +6,9 @@
 #include <map>
 #include <string>
 #include <utility>
+
+#include "app/panels/held.h"
+#include "app/panels/imgui_versions.h"
 
 namespace choron::ui {
 namespace {
@@ -283,6 +284,11 @@ NarrowFields::NarrowFields() {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
                         {em(0.15F), std::round(0.6F * style.ItemSpacing.y)});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.2F), style.FramePadding.y});
+}
+
+void same_line_shared(int widgets) {
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(share_of_line(widgets));
 }
 
 void same_line_if_room(float width, float gap) {

@@ -25,13 +25,18 @@ inline ImVec2 to_imgui(const Eigen::Vector2d& v) {
     return {static_cast<float>(v.x()), static_cast<float>(v.y())};
 }
 
+inline Vec2 from_imgui(const ImVec2& v) {
+    return {v.x, v.y};
+}
+
 inline ImU32 ink(const Vec3& colour) {
     const Eigen::Vector3f rgb = colour.cast<float>();
     return ImGui::ColorConvertFloat4ToU32({rgb.x(), rgb.y(), rgb.z(), 1.0F});
 }
 
-inline Vec2 from_imgui(const ImVec2& v) {
-    return {v.x, v.y};
+/// A body's colour, lifted so that even black shows on a dark ground.
+inline ImU32 pale_ink(const Vec3& colour) {
+    return ink((0.8 * colour).array() + 0.2);
 }
 
 inline constexpr ImU32 kBlue = IM_COL32(122, 164, 255, 255);
@@ -116,6 +121,9 @@ struct NarrowFields {
     NarrowFields& operator=(const NarrowFields&) = delete;
     ~NarrowFields() { ImGui::PopStyleVar(2); }
 };
+
+/// Goes on in this line, and sizes the next widget as one of so many that fill the rest of it.
+void same_line_shared(int widgets = 1);
 
 /// Goes on in this line if there is room for so much more.
 void same_line_if_room(float width, float gap);

@@ -1,8 +1,9 @@
+#include "app/panels/world_panel.h"
+
 #include <cmath>
 
 #include "app/panels/fields.h"
 #include "app/panels/widgets.h"
-#include "app/panels/world_panel.h"
 
 namespace choron {
 namespace {
@@ -22,8 +23,7 @@ bool edit_floor(Settings& settings) {
     bool changed = ui::switch_row("Floor", has_floor, "");
     if (changed) settings.floor = has_floor ? std::optional(0.0) : std::nullopt;
     if (settings.floor) {
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(ui::share_of_line(1));
+        ui::same_line_shared();
         changed |= ui::number("Floor's height", *settings.floor, {0.01, "at y = %.4g m"});
     }
     changed |= ui::slider_row("Friction", settings.friction, {0.0, 2.0, "%.2f"},

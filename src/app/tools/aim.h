@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
+
 #include "app/input.h"
 
 namespace choron {
@@ -13,8 +16,12 @@ struct Aim {
 
     Ray ray() const { return lens.ray_through(point); }
 
+    /// The same ray in the world.
+    Vec4 eye() const { return pane.frame * in_slice(ray().origin); }
+    Vec4 direction() const { return pane.frame.rotation * in_slice(ray().direction); }
+
     /// A point of the lens in halves of the pane's height, which are the same across and up.
-    Vec2 squared(const Vec2& own) const {
+    Vec2 aspect_corrected(const Vec2& own) const {
         return own.cwiseProduct(lens.half_size()) / lens.half_size().y();
     }
 
@@ -26,11 +33,10 @@ struct Aim {
     /// Where it meets a level of y in the world, if it does so in front of the eye and steeply
     /// enough.
     std::optional<Vec4> at_height(double y) const {
-        const Vec4 eye = pane.frame * in_slice(ray().origin);
-        const Vec4 way = pane.frame.rotation * in_slice(ray().direction);
-        const double distance = (y - eye.y()) / way.y();
+        const Vec4 way = direction();
+        const double distance = (y - eye().y()) / way.y();
         if (std::abs(way.y()) < 0.04 || distance <= 0.0) return std::nullopt;
-        return eye + distance * way;
+        return eye() + distance * way;
     }
 };
 

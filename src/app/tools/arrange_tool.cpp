@@ -21,9 +21,8 @@ public:
         if (!context().sessions.current().is_paused())
             return "Click a body to pause, and arrange it";
         if (drag_) return "Let go to put it there  ·  Escape leaves it as it was";
-        return "Drag a body or a handle  ·  Shift+click selects more  ·  {set_down} sets it down  "
-               "·  "
-               "the Bodies panel takes numbers";
+        return "Drag a body or a handle  ·  Shift+click selects more  ·  {set_down} sets it down"
+               "  ·  the Bodies panel takes numbers";
     }
 
     void choose() override { context().sessions.current().set_paused(true); }
@@ -102,8 +101,7 @@ public:
         ImGui::SetNextItemWidth(ui::share_of_line(2));
         if (double step = grid_; ui::number("Grid", step, {0.01, "%.3g m", true}) && step > 0.0)
             grid_ = step;
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(ui::share_of_line(1));
+        ui::same_line_shared();
         if (double step = angle_;
             ui::number("Angle step", step, {1.0, "%.3g°", true}) && step > 0.0)
             angle_ = step;
@@ -133,6 +131,9 @@ private:
         return mode_ == Gizmo::Mode::kResize ? BodyIds{context().selection.active()} : selected();
     }
 
+    /// A drag of the body itself moves the whole selection, whatever the mode.
+    BodyIds changed_bodies() const { return change_.growth ? targets() : selected(); }
+
     std::optional<Vec4> centre() const {
         Box bounds;
         for (const BodyId body : targets())
@@ -155,6 +156,7 @@ private:
                      pane, lens);
     }
 
+    /// Adding zero turns -0 into 0, for the label.
     double snapped_to(double step, double value) const {
         return snaps_ ? step * std::round(value / step) + 0.0 : value;
     }
@@ -220,7 +222,7 @@ private:
 
     std::shared_ptr<const Snapshot> moved_snapshot() const {
         auto moved = std::make_shared<Snapshot>(snapshot());
-        const BodyIds bodies = change_.growth ? targets() : selected();
+        const BodyIds bodies = changed_bodies();
         for (Snapshot::Piece& piece : moved->pieces) {
             if (std::ranges::count(bodies, piece.body) == 0) continue;
             change_.map.move(piece.positions);
@@ -230,7 +232,7 @@ private:
     }
 
     void submit() const {
-        const BodyIds bodies = change_.growth ? targets() : selected();
+        const BodyIds bodies = changed_bodies();
         context().editor.submit("arrange", [bodies, change = change_](Transaction& edit,
                                                                       const State& world) {
             restate(edit, bodies, world, kAnyDeformation);

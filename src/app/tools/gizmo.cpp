@@ -69,8 +69,8 @@ std::pair<std::size_t, double> nearest_segment(const std::vector<Vec2>& path, co
                                                const Vec2& point) {
     std::pair<std::size_t, double> best(0, 1e9);
     for (std::size_t i = 0; i + 1 < path.size(); ++i) {
-        const Vec2 along = aim.squared(path[i + 1] - path[i]);
-        const Vec2 arm = aim.squared(point - path[i]);
+        const Vec2 along = aim.aspect_corrected(path[i + 1] - path[i]);
+        const Vec2 arm = aim.aspect_corrected(point - path[i]);
         const double part = std::clamp(arm.dot(along) / (along.squaredNorm() + 1e-18), 0.0, 1.0);
         if (const double distance = (arm - part * along).norm(); distance < best.second)
             best = {i, distance};
@@ -136,7 +136,8 @@ std::optional<Gizmo::Handle> Gizmo::handle_under(const Aim& aim) const {
     std::optional<Handle> best;
     double nearest = 1.0;
     for (const Handle& handle : handles_) {
-        const double from_knob = aim.squared(aim.point - handle.knob).norm() / kKnobPickRadius;
+        const double from_knob =
+            aim.aspect_corrected(aim.point - handle.knob).norm() / kKnobPickRadius;
         const double from_line =
             nearest_segment(handle.path, aim, aim.point).second / kLinePickRadius;
         const double distance = from_knob < 1.0 ? from_knob - 1.0 : from_line;
@@ -145,13 +146,14 @@ std::optional<Gizmo::Handle> Gizmo::handle_under(const Aim& aim) const {
     if (best && best->is_ring) {
         const std::size_t i =
             nearest_segment(best->path, aim, nearest < 0.0 ? best->knob : aim.point).first;
-        best->rate = kGizmoSize * aim.squared(best->path[i + 1] - best->path[i]).normalized();
+        best->rate =
+            kGizmoSize * aim.aspect_corrected(best->path[i + 1] - best->path[i]).normalized();
     }
     return best;
 }
 
 double Gizmo::amount(const Handle& handle, const Aim& from, const Aim& to) {
-    return to.squared(to.point - from.point).dot(handle.rate) / handle.rate.squaredNorm();
+    return to.aspect_corrected(to.point - from.point).dot(handle.rate) / handle.rate.squaredNorm();
 }
 
 void Gizmo::draw(Sketch& sketch, std::optional<int> lit) const {

@@ -25,8 +25,7 @@ public:
         ImU32 colour;
         std::vector<Vec2> path;  ///< the lens's points
         Vec2 knob;
-        Vec2
-            rate;  ///< how the knob moves, in halves of the pane's height, for a unit of its amount
+        Vec2 rate;  ///< the knob's motion for a unit of `amount`, in halves of the pane's height
         bool is_ring = false;
     };
 

@@ -21,7 +21,7 @@ public:
 
     /// Up is along the slice's normal with Shift, and away from the eye with Ctrl.
     void drag(const Aim& aim) {
-        const Vec2 moved = aim.squared(aim.point - std::exchange(pointer_, aim.point));
+        const Vec2 moved = aim.aspect_corrected(aim.point - std::exchange(pointer_, aim.point));
         const int up = aim.modifiers.shift ? 3 : (aim.modifiers.control ? 2 : 1);
         move(aim.lens, moved.x() * Vec4::UnitX() + moved.y() * Vec4::Unit(up));
     }

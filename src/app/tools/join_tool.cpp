@@ -5,7 +5,7 @@
 namespace choron {
 namespace {
 
-/// Ties the body that is clicked first to the one that is clicked next, or to the world.
+/// Joins the body that is clicked first to the one that is clicked next, or to the world.
 class JoinTool final : public Tool {
 public:
     using Tool::Tool;
@@ -61,8 +61,8 @@ private:
     /// Upright, in line with the first point as the camera sees it, and along the world's axes. So
     /// a pendulum hangs in a plane that a hinge can be given.
     static Vec4 anchor_under(const Aim& aim, const Vec4& first) {
-        const Vec4 eye = aim.pane.frame * in_slice(aim.ray().origin);
-        const Vec4 way = aim.pane.frame.rotation * in_slice(aim.ray().direction);
+        const Vec4 eye = aim.eye();
+        const Vec4 way = aim.direction();
         int facing = 0;
         (aim.pane.frame.rotation * in_slice(aim.lens.forward())).cwiseAbs().maxCoeff(&facing);
         const double distance = (first[facing] - eye[facing]) / way[facing];

@@ -5,16 +5,6 @@
 
 namespace choron {
 
-double Tool::cell_size(BodyId body) const {
-    const Body* own = state().find_body(body);
-    return own == nullptr || own->pieces.empty() ? 0.0 : own->pieces.front().solid->cell_size;
-}
-
-StrokeId Tool::new_stroke() {
-    static StrokeId last = kNoStroke;
-    return ++last;
-}
-
 Toolbox::Toolbox(const ToolContext& context)
     : sessions_(context.sessions), handle_tool_(make_handle_tool(context)) {
 #define CHORON_MAKE_TOOL(name, label, key) tools_.push_back(make_##name##_tool(context));
