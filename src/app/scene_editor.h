@@ -62,10 +62,10 @@ private:
     Selection& selection_;
     Messages& messages_;
     std::deque<Edit> queue_;
-    std::shared_ptr<const SetUp> base_;  ///< of the edit under way
-    std::string label_;                  ///< the same
-    std::string held_label_;             ///< of the last, unless the hold has ended
-    bool resumes_ = false;
+    std::shared_ptr<const SetUp> base_;  ///< that the edit under way started from
+    std::string label_;                  ///< of the edit under way
+    std::string held_label_;             ///< of the last edit, while its button or field is held
+    bool resumes_ = false;               ///< the world was halted for the edit under way
     BackgroundTask<LiveSession::Outcome> work_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kGlideSeconds = 0.6;
 
-/// Finding closes this many e-folds of the distance each second, for one second.
+/// While a body is found or followed, the gap to it decays as exp(-rate t), with t in seconds.
 constexpr double kChaseRate = 8.0;
 
 }  // namespace

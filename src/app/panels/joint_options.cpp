@@ -105,7 +105,6 @@ bool edit_joint_options(Joint& joint, Mat4& axes) {
     return changed;
 }
 
-// A spring sags by a third of its load's width, and a motor can lift that load at ten widths.
 Joint suited_to_load(Joint joint, const State& state) {
     constexpr double kGravity = 9.81;
     double mass = std::numeric_limits<double>::infinity();

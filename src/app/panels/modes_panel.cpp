@@ -14,7 +14,8 @@ namespace {
 /// Every mode is shown this slowly, in rad/s, whatever its own frequency.
 constexpr double kShownRate = 3.5;
 
-/// The piece's rest shape, where it is now, displaced so far along a mode.
+/// The piece's rest shape, where it is now, moved along a mode. No vertex goes further than
+/// `displacement` metres, to first order.
 Points posed(const Piece& piece, const std::shared_ptr<const Basis>& basis, int mode,
              double displacement) {
     const Points& rest = basis->solid->mesh.vertices;

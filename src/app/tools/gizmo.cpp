@@ -22,7 +22,8 @@ constexpr int kRingSegments = 48;
 /// For each plane, the axis whose colour its ring has. The three rings of any slice differ.
 constexpr std::array kRingColours{2, 1, 0, 0, 1, 2};
 
-/// The picture round the gizmo's centre, in halves of the pane's height.
+/// Takes directions in the slice to offsets from the gizmo's centre, in halves of the pane's
+/// height.
 struct GizmoProjection {
     Vec2 offset_of(const Vec3& way) const {
         const Vec2 point = lens.project(centre + length * way).value_or(middle);
