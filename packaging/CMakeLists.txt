@@ -8,7 +8,7 @@ install(TARGETS choron_api EXPORT Choron INCLUDES DESTINATION ${CMAKE_INSTALL_IN
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/choron TYPE INCLUDE)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Choron)
 install(EXPORT Choron NAMESPACE Choron:: FILE ChoronConfig.cmake DESTINATION ${package_dir})
-# A program that was written for one release works with all later ones.
+# A later release serves a program that asks for an earlier one; CHANGELOG.md lists any break.
 write_basic_package_version_file(ChoronConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ChoronConfigVersion.cmake DESTINATION ${package_dir})
 
