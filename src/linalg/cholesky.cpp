@@ -5,16 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
-#include <optional>
 
 #include "base/error.h"
-#include "linalg/host_state.h"
+#include "linalg/blas_threads.h"
+#include "linalg/dissection.h"
 
 namespace choron {
 namespace {
-
-/// Minimum degree orders a matrix with fewer rows than this, as it does the leaves of a dissection.
-constexpr int kLeastDissected = 200;
 
 /// A downdate that leaves less than this of a pivot has left mostly rounding.
 constexpr double kLeastPivotRatio = 1e-9;
@@ -43,8 +40,7 @@ struct Cholesky::Cholmod {
         common.print = 0;
         common.supernodal = CHOLMOD_SUPERNODAL;
         common.nmethods = 1;
-        // METIS aborts if memory runs out, so CHOLMOD first tries for twice what it may need.
-        common.metis_memory = 2.0;
+        common.method[0].ordering = CHOLMOD_GIVEN;
     }
     Cholmod(const Cholmod&) = delete;
     Cholmod& operator=(const Cholmod&) = delete;
@@ -102,13 +98,12 @@ struct Cholesky::Cholmod {
 Cholesky::Cholesky(const SymmetricMatrix& A, Laziness /*only*/)
     : cholmod_(std::make_unique<Cholmod>()) {
     cholmod_sparse view = view_of(A);
-    // METIS's own ordering takes over SIGTERM and SIGABRT. CHOLMOD's nested dissection asks it only
-    // for separators, which leaves signals alone.
-    const bool dissects = A.size() >= kLeastDissected;
-    cholmod_->common.method[0].ordering = dissects ? CHOLMOD_NESDIS : CHOLMOD_AMD;
-    std::optional<PrivateRand> rand;
-    if (dissects) rand.emplace();
-    cholmod_->factor = cholmod_analyze(&view, &cholmod_->common);
+    // Within each set the order is that of minimum degree.
+    std::vector<int> sets = dissect(A);
+    std::vector<int> order(A.size());
+    cholmod_camd(&view, nullptr, 0, sets.data(), order.data(), &cholmod_->common);
+    cholmod_->check();
+    cholmod_->factor = cholmod_analyze_p(&view, order.data(), nullptr, 0, &cholmod_->common);
     cholmod_->check();
 }
 

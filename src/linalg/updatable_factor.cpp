@@ -9,7 +9,7 @@ namespace choron {
 namespace {
 
 // The cost model: rough nanoseconds, from profiles of the benchmarks.
-constexpr double kOrderingCost = 700.0;   ///< for each entry of A
+constexpr double kOrderingCost = 350.0;   ///< for each entry of A
 constexpr double kFlopCost = 0.1;         ///< in CHOLMOD's supernodal factorisation
 constexpr double kPackingCost = 15.0;     ///< for each entry of L
 constexpr double kSweepCost = 0.15;       ///< for each entry of the base

@@ -1,8 +1,6 @@
-#include "linalg/host_state.h"
+#include "linalg/blas_threads.h"
 
 #include <dlfcn.h>
-
-#include <cstdlib>
 
 namespace choron {
 namespace {
@@ -48,20 +46,7 @@ BlasHost& blas_host() {
     return host;
 }
 
-std::mutex& rand_mutex() {
-    static std::mutex mutex;
-    return mutex;
-}
-
 }  // namespace
-
-PrivateRand::PrivateRand()
-    : lock_(rand_mutex()),
-      hosts_state_(initstate(1, reinterpret_cast<char*>(state_.data()), sizeof state_)) {}
-
-PrivateRand::~PrivateRand() {
-    setstate(hosts_state_);
-}
 
 SingleThreadedBlas::SingleThreadedBlas()
     : sole_use_(blas_host().sole_use, std::defer_lock),
