@@ -42,6 +42,7 @@ std::optional<std::size_t> find_name(std::string_view word, Names names) {
 }
 
 std::string unknown_name(std::string_view kind, std::string_view word, Names names) {
+    if (names.empty()) return fmt::format("unknown {} {}; there are none", kind, quoted_word(word));
     const std::string lower = lowercase(word.substr(0, kLongestWord));
     const std::string_view nearest = std::ranges::min(
         names, {}, [&](std::string_view name) { return edit_distance(lower, name); });
