@@ -23,11 +23,11 @@ Recorder::~Recorder() {
     stop();
 }
 
-std::future<void> Recorder::add(RecordedStep moment) {
-    const double time_step = moment.state.settings.time_step;
-    const auto hold = [this, next = std::make_shared<RecordedStep>(std::move(moment))] {
+std::future<void> Recorder::add(RecordedStep step) {
+    const double time_step = step.state.settings.time_step;
+    const auto hold = [this, next = std::make_shared<RecordedStep>(std::move(step))] {
         guarded([&] {
-            pack_held_moment(false);
+            pack_held_step(false);
             held_ = std::move(*next);
         });
     };
@@ -94,12 +94,12 @@ std::optional<std::string> Recorder::take_failure() {
     return std::exchange(failure_, std::nullopt);
 }
 
-void Recorder::pack_held_moment(bool exactly) {
+void Recorder::pack_held_step(bool exactly) {
     if (!held_) return;
-    RecordedStep moment = std::move(*held_);
+    RecordedStep step = std::move(*held_);
     held_.reset();
-    if (clips_.is_full_for(moment)) guarded([&] { end_clip(); });
-    clips_.add(std::move(moment), exactly);
+    if (clips_.is_full_for(step)) guarded([&] { end_clip(); });
+    clips_.add(std::move(step), exactly);
 }
 
 void Recorder::end_clip() {
@@ -119,7 +119,7 @@ void Recorder::end_clip() {
 }
 
 void Recorder::pack_all() {
-    pack_held_moment(true);
+    pack_held_step(true);
     end_clip();
 }
 

@@ -22,12 +22,12 @@ public:
     Recorder& operator=(const Recorder&) = delete;
 
     /// This waits only if the packing has fallen behind. The future tells when it has caught up.
-    std::future<void> add(RecordedStep moment);
+    std::future<void> add(RecordedStep step);
 
-    /// Packs and writes all that has been added, with the last moment stored exactly.
+    /// Packs and writes all that has been added, with the last step stored exactly.
     std::future<void> flush();
 
-    /// Begins a file at the last moment that was added. Throws if that cannot be written.
+    /// Begins a file at the last step that was added. Throws if that cannot be written.
     void start(const std::filesystem::path& path);
     void stop();
 
@@ -37,14 +37,14 @@ public:
     };
     Status status() const;
 
-    /// Replaces what is kept by these steps, without their keyframes. Later moments follow on.
+    /// Replaces what is kept by these steps, without their keyframes. Later steps follow on.
     void set_recent(const Recording& past);
 
     /// Why the file has been stopped, if it has been since the last call. What was written stays.
     std::optional<std::string> take_failure();
 
 private:
-    void pack_held_moment(bool exactly);
+    void pack_held_step(bool exactly);
     void end_clip();
     void pack_all();
     void guarded(const std::function<void()>& work);

@@ -19,10 +19,10 @@ namespace choron {
 
 struct State;
 
-/// The elements under a skin, whose tetrahedra are those of the matter's surface.
+/// The elements under a skin, whose tetrahedra are those of the finest mesh's surface.
 struct Interior {
     std::shared_ptr<const CutMesh> cut_mesh;
-    Points positions;  ///< of the matter's vertices
+    Points positions;  ///< of that mesh's vertices
     Quantity quantity;
 
     /// At each vertex: its largest stretch less 1, its speed, or its rest w as a part of the

@@ -32,7 +32,7 @@ JointStep::JointStep(Joint& joint, std::array<Side, 2> sides, double step_length
       step_length_(step_length),
       first_(sides[0].body != nullptr ? 0 : 1),
       sign_(first_ == 0 ? 1.0 : -1.0),
-      rider_(is_soft(sides[1]) && !is_soft(sides[0]) ? 1 : 0) {}
+      follower_(is_soft(sides[1]) && !is_soft(sides[0]) ? 1 : 0) {}
 
 double JointStep::closing_share() const {
     return std::min(1.0, std::pow(time_step_ / (kClosingShare * step_length_), 2));
@@ -60,7 +60,7 @@ std::vector<Constraint> JointStep::make_constraints(double time_step, double ela
     elapsed_ = elapsed;
     frames_ = {start_frame(0, elapsed), start_frame(1, elapsed)};
     joint_.travel = travel_in(joint_, frames_);
-    rows_ = rows_of(joint_, frames_, rider_);
+    rows_ = rows_of(joint_, frames_, follower_);
     points_.resize(rows_.size());
     joint_.multipliers.resize(rows_.size(), Vec4::Zero());
     std::vector<Constraint> constraints;
@@ -126,7 +126,7 @@ void JointStep::make_spring(Constraint& constraint, double theta) const {
 void JointStep::relinearise(std::span<Constraint> constraints) {
     if (joint_.is_strand()) {
         JointRow& row = rows_.front();
-        row.normal = rows_of(joint_, {end_frame(0), end_frame(1)}, rider_).front().normal;
+        row.normal = rows_of(joint_, {end_frame(0), end_frame(1)}, follower_).front().normal;
         row.error =
             (joint_.length - row.normal.dot(frames_[1].origin - frames_[0].origin)) * row.normal;
         constraints.front().normal = sign_ * row.normal;
@@ -139,7 +139,7 @@ void JointStep::relinearise(std::span<Constraint> constraints) {
 void JointStep::add_sway(int side, RigidStep::Sway& sway) const {
     const double load = joint_.peak_load;
     const Vec4 arm =
-        frames_[joint_.is_strand() ? side : rider_].origin - rigid(sides_[side]).pose().position;
+        frames_[joint_.is_strand() ? side : follower_].origin - rigid(sides_[side]).pose().position;
     sway.turning += load * arm * arm.normalized().transpose();
     if (!joint_.is_strand()) return;
     const double span = std::max((frames_[0].origin - frames_[1].origin).norm(), joint_.length);
@@ -147,7 +147,7 @@ void JointStep::add_sway(int side, RigidStep::Sway& sway) const {
 }
 
 double JointStep::follow_curvature(std::span<Constraint> constraints) const {
-    const std::vector<JointRow> later = rows_of(joint_, {end_frame(0), end_frame(1)}, rider_);
+    const std::vector<JointRow> later = rows_of(joint_, {end_frame(0), end_frame(1)}, follower_);
     double worst = 0.0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         if (rows_[i].law == JointRow::kMotor) continue;

@@ -64,7 +64,7 @@ private:
     double step_length_;
     int first_;  ///< the side of its constraints' first anchors, which must have a body
     double sign_;
-    int rider_;
+    int follower_;
     Vec4 force_ = Vec4::Zero();
 
     double time_step_ = 0.0;

@@ -10,8 +10,8 @@ namespace choron {
 struct BodyMeasures {
     int vertices = 0;
     int elements = 0;
-    int detail_elements = 0;            ///< those that ride in a cage, and are not simulated
-    double worst_quality = 1.0;         ///< of the simulated ones, at rest
+    int detail_elements = 0;     ///< those that are embedded in a cage, and are not simulated
+    double worst_quality = 1.0;  ///< of the simulated ones, at rest
     std::vector<double> piece_volumes;  ///< at rest, descending
     double rest_volume = 0.0;
     double volume = 0.0;           ///< now, with inverted elements counting as negative
