@@ -42,10 +42,11 @@ struct Body {
     int first_slot;
     int first_word;
 
-    int matrix;  // these six are from its first word
+    int matrix;  // these seven are from its first word
+    int smoother;
+    int smoother_transposed;
     int prolongation;
     int restriction;
-    int inverse_sums;
     int coarse_inverse;
     int stars;
     int terms;  // in `lists`
@@ -96,7 +97,7 @@ struct Scratch {
     vec4 shape_centre;
     float shape_work;
     float gradient_share;
-    float hold_share;
+    float lagged_share;
     float trial_energy;
     float trial_stored_energy;
 
@@ -130,15 +131,15 @@ struct Row {
     float least;
     float most;
     float compliance;
-    vec2 shared_give;  // local compliances, before the bodies' softness
-    vec2 unshared_give;
+    vec2 shared_compliance;  // local compliances, before the bodies' softness
+    vec2 unshared_compliance;
 
     vec4 error;  // with no motion and no force
     vec4 arms[2];
-    vec4 slip_by_push;
+    vec4 slip_by_normal_force;
     vec4 proposed;
     vec4 tally;  // of the batch that it begins
-    float give;
+    float own_compliance;
     float local_response;
     float normal_response;
     float slip_response;
@@ -165,7 +166,7 @@ const int kWeights = 4;   // mass, anchored mass, local compliance, and 1 unless
 const int kShift = 5;     // from the guess to where it is now
 const int kGradient = 6;
 const int kForces = 7;
-const int kHold = 8;
+const int kLaggedGradient = 8;
 const int kUnbalanced = 9;
 const int kMove = 10;
 const int kProposed = 11;
@@ -173,12 +174,14 @@ const int kFurtherForces = 12;
 const int kFurtherMove = 13;
 const int kTrial = 14;
 const int kTrialGradient = 15;
-const int kGive = 16;  // what the sweeps add to the move
+const int kLocalMove = 16;  // what the sweeps add to the move
 const int kCycleB = 17;
-const int kCycleX = 18;  // and the next
-const int kCoarseB = 20;
-const int kCoarseX = 21;
-const int kPairS = 22;
+const int kCycleX = 18;
+const int kResidual = 19;
+const int kHalfSmoothed = 20;
+const int kCoarseB = 21;
+const int kCoarseX = 22;
+const int kPairS = 23;
 const int kPairY = kPairS + kRing;
 const int kFieldCount = kPairY + kRing;
 

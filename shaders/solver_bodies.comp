@@ -53,7 +53,7 @@ Motion blend(Motion a, float p, Motion c, float q) {
     return Motion(p * a.turn + q * c.turn, p * a.shift + q * c.shift);
 }
 
-void hold() {
+void lag_gradient() {
     body.shape_energy = elements_energy();
     own.shape_centre = sums[0] / body.mass;
     own.shape_work = total(sums[2]) - dot(sums[1], own.shape_centre);
@@ -76,7 +76,7 @@ void place_trial() {
     own.trial_stored_energy = (1.0 - share) * energy;
     own.trial_energy = own.trial_stored_energy + max(loss, -rounding);
     own.gradient_share = loss < -rounding ? 1.0 - share : 1.0;
-    own.hold_share = loss < -rounding ? 0.0 : 1.0;
+    own.lagged_share = loss < -rounding ? 0.0 : 1.0;
     own.viscous_turn = turn;
     own.viscous_centre = mobility.centre;
     own.viscous_acceleration = motion_under(mobility, turn * sums[5], virial);

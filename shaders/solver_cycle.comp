@@ -1,4 +1,5 @@
-// The global step: one cycle of linalg/multigrid.h, whose coarse matrix has been inverted.
+// The global step: one cycle of linalg/multigrid.h, with one sweep on either side, and a coarse
+// matrix that has been inverted.
 
 #include "solver.glsl"
 
@@ -6,8 +7,7 @@
 #define body bodies[b]
 #define at(field) FIELD(b, field, item)
 
-uniform float weight;  // Chebyshev's, for this sweep
-uniform int source;    // which of the two arrays has x
+uniform float weight;  // of the smoothing
 
 float number(int word) { return intBitsToFloat(words[body.first_word + word]); }
 
@@ -22,31 +22,31 @@ vec4 product(int matrix, int row, int field, int offset, int stride) {
     return sum;
 }
 
-vec4 residual() { return at(kCycleB) - product(body.matrix, item, kCycleX + source, 0, 1); }
+vec4 product(int matrix, int field) { return product(matrix, item, field, 0, 1); }
 
-/// Ends L-BFGS's first loop, and takes the first sweep, from zero.
+/// Ends L-BFGS's first loop, and starts from zero.
 void load() {
     vec4 force = at(purpose == kDirecting ? kUnbalanced : kFurtherForces);
     for (int k = 0; k < body.pair_count; ++k)
         force -= scratches[b].coefficients[k] * at(kPairY + slot_of(b, k));
     force *= body.solve_scale * at(kWeights).w;
     at(kCycleB) = force;
-    at(kCycleX) = weight * number(body.inverse_sums + item) * force;
+    at(kCycleX) = vec4(0.0);
+    at(kResidual) = force;
 }
 
-void sweep() {
-    at(kCycleX + 1 - source) =
-        at(kCycleX + source) + weight * number(body.inverse_sums + item) * residual();
-}
+void begin_smoothing() { at(kHalfSmoothed) = weight * product(body.smoother, kResidual); }
 
-void find_residual() { at(kCycleX + 1 - source) = residual(); }
+void end_smoothing() { at(kCycleX) += product(body.smoother_transposed, kHalfSmoothed); }
 
-void prolong() { at(kCycleX + source) += product(body.prolongation, item, kCoarseX, 0, 1); }
+void find_residual() { at(kResidual) = at(kCycleB) - product(body.matrix, kCycleX); }
+
+void prolong() { at(kCycleX) += product(body.prolongation, kCoarseX); }
 
 // A coarse row is long, so it has a whole group. These return the field for its sum.
 
 int restrict_residual() {
-    sums[0] = product(body.restriction, group, kCycleX + 1 - source, thread, kGroup);
+    sums[0] = product(body.restriction, group, kResidual, thread, kGroup);
     return kCoarseB;
 }
 

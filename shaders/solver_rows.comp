@@ -63,13 +63,13 @@ void prepare() {
             trace += along_axes[j] * along_axes[j] * (total(mobility.planes[j]) - mobility.planes[j][j]);
     }
     vec2 softness = vec2(bodies[owner(0)].softness, bodies[owner(1)].softness);
-    float unshared = dot(softness, row.unshared_give);
+    float unshared = dot(softness, row.unshared_compliance);
     float along = dot(normal, response);
-    row.give = row.compliance + unshared;
+    row.own_compliance = row.compliance + unshared;
     row.error = row.offset + sums[0] + sums[1] - unshared * force_of_row;
     row.proposed = force_of_row;
-    row.slip_by_push = response - along * normal;
-    row.local_response = row.give + dot(softness, row.shared_give);
+    row.slip_by_normal_force = response - along * normal;
+    row.local_response = row.own_compliance + dot(softness, row.shared_compliance);
     row.normal_response = inverse_mass + along;
     row.slip_response = inverse_mass + 0.6 * (trace - along);
 }
@@ -80,7 +80,7 @@ vec4 error_of_row() {
     if (is_broad()) return error;
     ivec4 terms = row.terms;
     for (int i = terms.x; i < terms.z; i += 2)
-        error += weight_of(i) * FIELD(owner(i < terms.y ? 0 : 1), kGive, lists[i]);
+        error += weight_of(i) * FIELD(owner(i < terms.y ? 0 : 1), kLocalMove, lists[i]);
     return error;
 }
 
@@ -90,13 +90,13 @@ vec4 update_row(vec4 error, float crowd) {
     vec4 old = row.proposed;
     float old_push = dot(old, normal);
     float height = dot(normal, error);
-    float push = old_push - (height + row.give * old_push) /
+    float push = old_push - (height + row.own_compliance * old_push) /
                                 (row.local_response + crowd * row.normal_response);
     push = clamp(push, row.least, row.most);
 
     vec4 friction = old - old_push * normal;
-    vec4 slip = error - height * normal + crowd * (push - old_push) * row.slip_by_push +
-                row.give * friction;
+    vec4 slip = error - height * normal + crowd * (push - old_push) * row.slip_by_normal_force +
+                row.own_compliance * friction;
     friction -= slip / (row.local_response + crowd * row.slip_response);
     float limit = max(0.0, row.friction * push);
     if (row.friction >= 0.0 && length(friction) > limit) friction *= limit / length(friction);
@@ -107,7 +107,7 @@ vec4 update_row(vec4 error, float crowd) {
     ivec4 terms = row.terms;
     for (int i = terms.x; i < terms.z; i += 2) {
         int o = owner(i < terms.y ? 0 : 1);
-        FIELD(o, kGive, lists[i]) +=
+        FIELD(o, kLocalMove, lists[i]) +=
             weight_of(i) * bodies[o].softness * FIELD(o, kWeights, lists[i]).z * change;
     }
     return change;
@@ -164,7 +164,7 @@ void tally() {
     sums[0] = vec4(0.0);
     if (take_batch(group)) {
         vec4 change = row.proposed - force_of_row;
-        sums[0] = vec4(dot(change, change) * vec3(row.compliance, row.unshared_give),
+        sums[0] = vec4(dot(change, change) * vec3(row.compliance, row.unshared_compliance),
                        length(row.proposed));
     }
     vec4 sum = reduce(1);

@@ -67,9 +67,9 @@ void begin() {
     at(kForces) = gathered_forces(false);
 }
 
-void hold() {
+void lag_gradient() {
     vec4 force = body.viscous_share * gathered_gradient();
-    at(kHold) = force;
+    at(kLaggedGradient) = force;
     sums[0] = mass() * at(kShape);
     sums[1] = force;
     sums[2] = force * at(kShape);
@@ -92,14 +92,14 @@ void place_trial() {
     vec4 x = at(kGuess) + (at(kShift) + move);
     at(kTrial) = x;
     add_moments(0, mass() * x, x);
-    add_moments(5, at(kHold), x);
+    add_moments(5, at(kLaggedGradient), x);
     add_products(10, x, mass() * (at(kShape) - own.shape_centre));
 }
 
 void judge_trial() {
-    vec4 hold = own.viscous_turn * at(kHold) -
+    vec4 lagged = own.viscous_turn * at(kLaggedGradient) -
                 mass() * motion_at(own.viscous_acceleration, at(kTrial) - own.viscous_centre);
-    vec4 gradient = own.gradient_share * gathered_gradient() - own.hold_share * hold;
+    vec4 gradient = own.gradient_share * gathered_gradient() - own.lagged_share * lagged;
     at(kTrialGradient) = gradient;
     if (purpose == kStarting) {
         at(kGradient) = gradient;
@@ -140,7 +140,7 @@ void balance() {
     add_pair_products(0, kPairS, force);
 }
 
-vec4 solved() { return body.step_scale * at(kCycleX + 1); }
+vec4 solved() { return body.step_scale * at(kCycleX); }
 
 /// And the second these.
 void project() { add_pair_products(0, kPairY, solved()); }
@@ -156,7 +156,7 @@ void aim() {
     vec4 move = deformation();
     if (ISLAND(body.island, kBatchCount) > 0) move = clamp(move, -body.size, body.size);
     at(kMove) = move;
-    at(kGive) = vec4(0.0);
+    at(kLocalMove) = vec4(0.0);
     add_response(at(kShift) + move);
 }
 

@@ -68,7 +68,7 @@ TEST(PointSums, AgreeWithPlainProductsOnEachInstructionSet) {
         EXPECT_TRUE(sum.isApprox(f.rowwise().sum()));
         EXPECT_TRUE(products.isApprox(f.lazyProduct(arms.transpose())));
         Points q = x;
-        EXPECT_NEAR(add_then_dot(q, 0.5, f, arms), dot(x + 0.5 * f, arms), 1e-12);
+        EXPECT_NEAR(add_then_dot(q, 0.5, f, arms), (x + 0.5 * f).cwiseProduct(arms).sum(), 1e-12);
         EXPECT_TRUE(q.isApprox(x + 0.5 * f));
     });
 }

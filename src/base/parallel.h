@@ -63,10 +63,12 @@ void for_each_point(std::ptrdiff_t count, const Work& work) {
     });
 }
 
-/// Calls `work(item)` for each of some constraints, or things as dear.
+/// A pass over so many constraints, or things as dear, is worth a thread.
+inline constexpr std::ptrdiff_t kItemsAtOnce = 128;
+
+/// Calls `work(item)` for each of those.
 template <class Items, class Work>
-void for_each_of(Items& items, const Work& work) {
-    constexpr std::ptrdiff_t kItemsAtOnce = 128;
+void for_each_of(Items&& items, const Work& work) {
     for_each_range(std::ssize(items), kItemsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
         for (std::ptrdiff_t i = first; i < end; ++i) work(items[i]);
     });

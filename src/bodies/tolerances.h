@@ -75,7 +75,7 @@ inline constexpr double kRegularisation = 0.02;
 /// But it gives no more than so many slops under its load. A tenth of the size is a
 /// ten-thousandth of the mass in 4D, so the lighter side's inertia says little about that load.
 /// The inertia of the whole island is the most that can be behind it.
-inline constexpr double kGiveUnderLoad = 0.2;
+inline constexpr double kDeflectionUnderLoad = 0.2;
 
 /// Each update of the multipliers makes it ten times as stiff, up to this in all. The force on a
 /// body that an obstacle crushes would otherwise grow without end.
@@ -87,7 +87,7 @@ inline constexpr double kLargestMassRatio = 6.0;
 
 /// Contacts on the same vertices can ask for what no motion gives. This share of each one's local
 /// compliance is its own, which keeps their forces finite.
-inline constexpr double kUnsharedGive = 0.1;
+inline constexpr double kUnsharedCompliance = 0.1;
 
 /// A soft piece is pressed hard if its forces, were they not opposed, would send it further than
 /// this share of its size in a step. Its own inertia then no longer steadies it.

@@ -53,9 +53,9 @@ private:
 /// A penalty along a line of search, s + alpha r, reduced to the numbers that its slope needs.
 struct PenaltyOnLine {
     void add_derivatives(double alpha, double& slope, double& curvature) const {
-        const double push = range.clamp(-stiffness * (normal_start + alpha * normal_rate));
-        slope -= push * normal_rate;
-        if (range.has_within(push)) curvature += stiffness * normal_rate * normal_rate;
+        const double normal_force = range.clamp(-stiffness * (normal_start + alpha * normal_rate));
+        slope -= normal_force * normal_rate;
+        if (range.has_within(normal_force)) curvature += stiffness * normal_rate * normal_rate;
         if (friction_limit == 0.0) return;
         const double along = slip_product + alpha * slip_rate;
         const double squared = slip_start + alpha * (slip_product + along);
@@ -84,7 +84,7 @@ struct Term : Penalty {
     Vec4 multiplier;
     Vec4 rate;              ///< of the stretch, along the line of search
     double regularisation;  ///< the compliance that stands in for none
-    double trust;           ///< in the direction of slip: how well it agrees with the last
+    double slip_agreement;  ///< the cosine between its direction of slip and the last
 };
 
 /// Large islands would otherwise spend much of their time having memory mapped.
@@ -189,7 +189,7 @@ private:
                 term.regularisation = 0.0;
                 if (row.rigid_compliance > 0.0 && row.compliance == 0.0) {
                     const double unloaded = kRegularisation * row.rigid_compliance / stiffening_;
-                    const double loaded = std::max(kGiveUnderLoad * row.slop / load,
+                    const double loaded = std::max(kDeflectionUnderLoad * row.slop / load,
                                                    kRegularisation / (stiffening_ * mass_));
                     term.regularisation = std::min(unloaded, loaded);
                     // What it took to hold back an obstacle is not to be let loose afterwards.
@@ -197,11 +197,11 @@ private:
                         term.regularisation * load / (row.slop + models_[row.bodies[0]].fall);
                     if (is_first && wound > 1.0) force /= wound;
                 }
-                const double give = term.regularisation;
-                term.stretch -= give * force;
+                const double compliance = term.regularisation;
+                term.stretch -= compliance * force;
                 term.normal = row.normal;
                 term.range = row.range;
-                term.stiffness = 1.0 / (give + row.compliance);
+                term.stiffness = 1.0 / (compliance + row.compliance);
                 term.friction_limit = row.normal.isZero(0.0)
                                           ? std::numeric_limits<double>::infinity()
                                           : row.friction * std::max(0.0, force.dot(row.normal));
@@ -254,7 +254,7 @@ private:
             if (!term.reaction.is_active()) continue;
             if (term.reaction.stick < 1.0) {
                 const Vec4& now = term.reaction.friction_force;
-                term.trust =
+                term.slip_agreement =
                     last.dot(now) / (std::sqrt(last.squaredNorm() * now.squaredNorm()) + 1e-300);
             }
             add_force(row, term.force(term.reaction));
@@ -268,19 +268,20 @@ private:
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             const ConstraintRow& row = rows_[i];
             Term& term = terms_[i];
-            const double push = term.multiplier.dot(row.normal);
+            const double normal_force = term.multiplier.dot(row.normal);
             const double height = row.normal.dot(term.stretch);
             if (!row.normal.isZero(0.0) && !row.range.can_pull() &&
-                (push > 0.0 || height < kSolverTolerance * row.slop)) {
+                (normal_force > 0.0 || height < kSolverTolerance * row.slop)) {
                 term.reaction.normal_force = -term.stiffness * height;
                 term.reaction.is_closed = true;
             }
-            if ((term.multiplier - push * row.normal).norm() < 0.99 * row.friction * push) {
+            if ((term.multiplier - normal_force * row.normal).norm() <
+                0.99 * row.friction * normal_force) {
                 term.reaction.friction_force =
                     -term.stiffness * (term.stretch - height * row.normal);
                 term.reaction.stick = 1.0;
             }
-            term.trust = 0.0;
+            term.slip_agreement = 0.0;
             add_force(row, term.force(term.reaction));
         }
     }
@@ -321,7 +322,7 @@ private:
             const Vec4& arm_a = rows_[i].arms[0];
             const Vec4& arm_b = rows_[i].arms[1];
             const double isotropic =
-                term.hessian(term.reaction, term.trust, [&](const Vec4& way, double more) {
+                term.hessian(term.reaction, term.slip_agreement, [&](const Vec4& way, double more) {
                     const Vec10 at_a = wrench(arm_a, way);
                     const Vec10 at_b = wrench(arm_b, way);
                     if (on_a != nullptr)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "bodies/tolerances.h"
@@ -12,6 +13,11 @@ class SolverBody;
 
 /// One end of a constraint.
 struct Anchor {
+    /// The part of its local compliance that it has to itself, if the vertices give it `shared`.
+    double unshared_compliance(double shared) const {
+        return std::max(local_compliance, shared) - (1.0 - kUnsharedCompliance) * shared;
+    }
+
     SolverBody* body = nullptr;  ///< null for an end that forces do not move
     Vec4 position;               ///< at the start of the step
     EmbeddedView point{};        ///< on a soft piece, in terms of its vertices

@@ -52,6 +52,11 @@ bool is_ill_conditioned(std::span<const RigidModel> models, std::span<const Cons
 
 }  // namespace
 
+double RigidModel::boost_under(double load, double heaviest_mass) const {
+    if (!(fall > 0.0)) return 1.0;
+    return std::max(1.0, std::min(heaviest_mass, load / fall) / (kLargestMassRatio * mass));
+}
+
 bool masses_differ(std::span<const RigidModel> models) {
     const auto [lightest, heaviest] = std::ranges::minmax_element(models, {}, &RigidModel::mass);
     return heaviest->mass > kLargestMassRatio * lightest->mass;

@@ -14,6 +14,11 @@ struct RigidModel {
         return (Vec10() << wrench.head<4>() / mass, mobility * wrench.tail<6>()).finished();
     }
 
+    /// A light piece under a heavy load passes that on only slowly in sweeps, and is flung by the
+    /// least error in it. So they give it this many times its inertia, about its first guess (a
+    /// proximal term). Its weight stays its own, so what rests is still exactly in balance.
+    double boost_under(double load, double heaviest_mass) const;
+
     double mass;    ///< over h^2
     Mat6 inertia;   ///< over h^2
     Mat6 mobility;  ///< its inverse

@@ -56,8 +56,8 @@ struct LiveRow {
     Vec4 error;  ///< with no motion and no force
     Vec4 normal;
     Vec4 friction_force;
-    Vec4 slip_by_push;
-    double push;
+    Vec4 slip_by_normal_force;
+    double normal_force;
     ForceRange range;
     double friction;
     double compliance;
@@ -115,7 +115,7 @@ public:
             if (is_full && worst < kSolverTolerance) break;
         }
         for (const LiveRow& row : live_)
-            rows_[row.row].force = row.push * row.normal + row.friction_force;
+            rows_[row.row].force = row.normal_force * row.normal + row.friction_force;
         for (std::size_t i = 0; i < models_.size(); ++i)
             models_[i].motion << bodies_[i].shift, bodies_[i].turn;
         return worst;
@@ -138,15 +138,15 @@ private:
 
     LiveRow& bring_to_life(int index) {
         const ConstraintRow& row = rows_[index];
-        const double push = row.force.dot(row.normal);
+        const double normal_force = row.force.dot(row.normal);
         return live_.emplace_back(LiveRow{.first = &body_of(row, 0),
                                           .second = &body_of(row, 1),
                                           .arms = row.arms,
                                           .error = row.error,
                                           .normal = row.normal,
-                                          .friction_force = row.force - push * row.normal,
-                                          .slip_by_push = Vec4::Zero(),
-                                          .push = push,
+                                          .friction_force = row.force - normal_force * row.normal,
+                                          .slip_by_normal_force = Vec4::Zero(),
+                                          .normal_force = normal_force,
                                           .range = row.range,
                                           .friction = row.normal.isZero(0.0) ? -1.0 : row.friction,
                                           .compliance = row.compliance,
@@ -165,7 +165,7 @@ private:
             trace += row.arms[side].dot(body.spread * row.arms[side]);
         }
         const double along = row.normal.dot(response);
-        row.slip_by_push = response - along * row.normal;
+        row.slip_by_normal_force = response - along * row.normal;
         row.normal_stiffness = 1.0 / (own + along);
         row.slip_stiffness = 1.0 / (own + 0.6 * (trace - along));
     }
@@ -174,17 +174,15 @@ private:
     bool condition() {
         loads_.assign(bodies_.size(), 0.0);
         for (const LiveRow& row : live_) {
-            loads_[row.first - bodies_.data()] += row.push / 2.0;
-            loads_[row.second - bodies_.data()] += row.push / 2.0;
+            loads_[row.first - bodies_.data()] += row.normal_force / 2.0;
+            loads_[row.second - bodies_.data()] += row.normal_force / 2.0;
         }
         const double heaviest = std::ranges::max(models_, {}, &RigidModel::mass).mass;
         bool has_changed = false;
         for (std::size_t i = 0; i < models_.size(); ++i) {
             const RigidModel& model = models_[i];
             MovingBody& body = bodies_[i];
-            if (!(model.fall > 0.0)) continue;
-            const double boost =
-                std::min(heaviest, loads_[i] / model.fall) / (kLargestMassRatio * model.mass);
+            const double boost = model.boost_under(loads_[i], heaviest);
             if (boost <= body.boost) continue;
             const double share = std::exchange(body.boost, boost) / boost;
             body.shift = share * body.shift + (1.0 - share) * model.motion.head<4>();
@@ -204,22 +202,22 @@ private:
         const Vec4 error =
             row.error + row.first->motion_at(row.arms[0]) - row.second->motion_at(row.arms[1]);
         const double height = row.normal.dot(error);
-        const double push =
-            row.range.clamp(row.push - row.normal_stiffness * (height + row.compliance * row.push));
+        const double normal_force = row.range.clamp(
+            row.normal_force - row.normal_stiffness * (height + row.compliance * row.normal_force));
         const bool is_contact = row.friction >= 0.0;
-        if (is_contact && push == 0.0 && row.push == 0.0) return 0.0;
+        if (is_contact && normal_force == 0.0 && row.normal_force == 0.0) return 0.0;
 
-        const double more = push - row.push;
-        const Vec4 slip = error - height * row.normal + more * row.slip_by_push +
+        const double more = normal_force - row.normal_force;
+        const Vec4 slip = error - height * row.normal + more * row.slip_by_normal_force +
                           row.compliance * row.friction_force;
         Vec4 friction_force = row.friction_force - row.slip_stiffness * slip;
-        const double limit = row.friction * push;
+        const double limit = row.friction * normal_force;
         if (const double squared = friction_force.squaredNorm();
             is_contact && squared > limit * limit)
             friction_force *= limit / std::sqrt(squared);
 
         const Vec4 change = more * row.normal + friction_force - row.friction_force;
-        row.push = push;
+        row.normal_force = normal_force;
         row.friction_force = friction_force;
         row.first->push(row.arms[0], change);
         if (row.second->inverse_mass > 0.0) row.second->push(row.arms[1], -change);

@@ -44,6 +44,7 @@ public:
     /// Whether it needs this iteration, past its members' last, for a joint that is still open.
     bool waits_for_joints(int iteration) const;
 
+    const Settings& settings() const { return *settings_; }
     std::span<SolverBody* const> members() const { return members_; }
     std::span<SoftStep* const> soft_members() const { return soft_; }
     bool has_soft_members() const { return !soft_.empty(); }
@@ -122,7 +123,7 @@ private:
         double length;
         double work;  ///< of the whole change of the forces, over the motion that it would cause
     };
-    DualStep dual_step(double known, std::span<SoftConstraintSolver::Change> changes) const;
+    DualStep dual_step(std::span<SoftConstraintSolver::Change> changes) const;
     void take_moves(std::span<const RigidModel> bodies,
                     std::span<const SoftConstraintSolver::Change> changes, double part);
     void drive_rigid_members(std::span<const RigidModel> bodies);

@@ -34,9 +34,8 @@ void Island::deform() {
     if (!soft_.front()->advance_alone()) {
         std::vector<RigidModel> bodies = models();
         violation = soft_solver_.solve(members_, bodies, constraints, time_step_);
-        std::vector<SoftConstraintSolver::Change> changes;
-        const double known = soft_solver_.find_changes(changes);
-        const DualStep step = dual_step(known, changes);
+        std::vector<SoftConstraintSolver::Change> changes = soft_solver_.find_changes();
+        const DualStep step = dual_step(changes);
         progress = step.length * step.work;
         take_moves(bodies, changes, step.length);
     }
@@ -107,13 +106,14 @@ void Island::drive_rigid_members(std::span<const RigidModel> bodies) {
 
 // One more solve gives each soft piece's true response to the new forces. If they give more than
 // their models did, only a part of the change is made, as by an exact line search on the dual.
-Island::DualStep Island::dual_step(double known,
-                                   std::span<SoftConstraintSolver::Change> changes) const {
+Island::DualStep Island::dual_step(std::span<SoftConstraintSolver::Change> changes) const {
     std::vector<SoftStep::Response> responses(soft_.size());
     parallel_for(soft_.size(), [&](std::size_t i) {
         SoftConstraintSolver::Change& own = changes[soft_[i]->seat];
         responses[i] = soft_[i]->respond(std::move(own.on_vertices), own.unshared_work);
     });
+    double known = 0.0;
+    for (const SoftConstraintSolver::Change& own : changes) known += own.own_work;
     double expected = 0.0;
     double measured = 0.0;
     for (const SoftStep::Response& own : responses) {

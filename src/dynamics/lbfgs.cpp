@@ -18,13 +18,13 @@ Points Lbfgs::apply(Points forces, const std::function<void(Points&)>& solve) co
     Points& q = forces;
     const int last = static_cast<int>(pairs_.size()) - 1;
     std::array<double, kMemory> alpha{};
-    double product = is_empty() ? 0.0 : inner_product(pairs_[last].s, q);
+    double product = is_empty() ? 0.0 : dot(pairs_[last].s, q);
     for (int i = last; i >= 0; --i) {
         alpha[i] = product / pairs_[i].curvature;
         product = add_then_dot(q, -alpha[i], pairs_[i].y, i > 0 ? pairs_[i - 1].s : q);
     }
     solve(q);
-    product = is_empty() ? 0.0 : inner_product(pairs_[0].y, q);
+    product = is_empty() ? 0.0 : dot(pairs_[0].y, q);
     for (int i = 0; i <= last; ++i) {
         const double beta = product / pairs_[i].curvature;
         product = add_then_dot(q, alpha[i] - beta, pairs_[i].s, i < last ? pairs_[i + 1].y : q);

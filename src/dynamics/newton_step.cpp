@@ -1,4 +1,5 @@
 #include "dynamics/newton_step.h"
+#include "linalg/point_sums.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ constexpr double kContactTolerance = 1e-6;
 constexpr int kIterationsPerFactor = 10;
 
 /// A contact's spring gives this part of what the body does there.
-constexpr double kContactGive = 0.03;
+constexpr double kContactCompliance = 0.03;
 
 }  // namespace
 
@@ -46,11 +47,11 @@ std::vector<Penalty> NewtonStep::penalties() {
         if (normal_forces_.size() == all.size())
             normal_forces_.push_back(own.force.dot(own.normal));
         const Anchor& anchor = own.anchors[0];
-        const double give =
-            own.is_equality() ? 0.0 : kContactGive * system_.local_compliance(anchor.point);
+        const double compliance =
+            own.is_equality() ? 0.0 : kContactCompliance * system_.local_compliance(anchor.point);
         const Vec4 error = own.still_error(end_time()) + displacement(anchor);
-        Penalty& term = all.emplace_back(
-            Penalty{error - give * own.force, own.normal, 1.0 / (give + own.compliance)});
+        Penalty& term = all.emplace_back(Penalty{error - compliance * own.force, own.normal,
+                                                 1.0 / (compliance + own.compliance)});
         if (!own.is_equality())
             term.friction_limit = own.friction * std::max(0.0, normal_forces_[all.size() - 1]);
     }
@@ -89,7 +90,7 @@ void NewtonStep::move_rigidly() {
 void NewtonStep::find_direction() {
     evaluate();
     if (own_constraints_ == nullptr) return find_direction_among_others();
-    move_.setZero(4, x_.cols());
+    aim_along(Points::Zero(4, x_.cols()));
     has_converged_ = has_converged_ || std::ssize(piece_.pinned) == x_.cols();
     if (!wants(0)) return;
 
@@ -109,7 +110,7 @@ void NewtonStep::find_direction() {
         hessian.add(point_of(i), K + isotropic * Mat4::Identity());
     }
     is_stuck_ = !hessian.factor();
-    if (!is_stuck_) move_ = solve_with_grabs(downhill_);
+    if (!is_stuck_) aim_along(solve_with_grabs(downhill_));
 }
 
 // A grab holds hundreds of vertices, and would fill the factor. Woodbury's formula keeps it out.

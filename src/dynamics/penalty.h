@@ -54,15 +54,15 @@ struct Penalty {
 
     /// The Hessian is the value returned in every direction, but for two: `more(direction, value)`
     /// is called with what each has beyond that. Nothing resists a change in how far a point
-    /// slides, so Newton's method would overshoot where it should stick. Only the share `trust` of
-    /// that weakness is shown.
+    /// slides, so Newton's method would overshoot where it should stick. Only the share
+    /// `slip_agreement` of that weakness is shown.
     template <class More>
-    double hessian(const Reaction& reaction, double trust, const More& more) const {
+    double hessian(const Reaction& reaction, double slip_agreement, const More& more) const {
         const double isotropic = stiffness * reaction.stick;
         const double along_normal = (reaction.is_closed ? stiffness : 0.0) - isotropic;
         if (along_normal != 0.0 && !normal.isZero(0.0)) more(normal, along_normal);
-        if (reaction.stick > 0.0 && reaction.stick < 1.0 && trust > 0.0)
-            more(Vec4(reaction.friction_force / friction_limit), -trust * isotropic);
+        if (reaction.stick > 0.0 && reaction.stick < 1.0 && slip_agreement > 0.0)
+            more(Vec4(reaction.friction_force / friction_limit), -slip_agreement * isotropic);
         return isotropic;
     }
 

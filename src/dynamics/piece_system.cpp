@@ -13,6 +13,7 @@
 #include "dynamics/elasticity/small_strain_elasticity.h"
 #include "dynamics/stage.h"
 #include "linalg/multigrid.h"
+#include "linalg/point_sums.h"
 #include "math/decompositions.h"
 
 namespace choron {

@@ -55,19 +55,20 @@ void ProjectiveStep::find_direction() {
         return inertial_force(x_, i) - elastic_gradient_.col(i) + forces_.col(i);
     });
     balance(unbalanced_);
-    move_ = deformation_under(unbalanced_);
-    if (is_alone() && own_constraints_->empty()) return;
+    Points move = deformation_under(unbalanced_);
 
     // A material that stiffens can ask for a move of miles. That would fail, but only after the
     // constraints had been given the forces to stop it.
-    const double furthest = largest_over_points(
-        move_.cols(), [&](Eigen::Index i) { return move_.col(i).cwiseAbs().maxCoeff(); });
-    if (furthest > piece_.solid->size) move_ *= piece_.solid->size / furthest;
+    if (!is_alone() || !own_constraints_->empty()) {
+        const double furthest = largest_over_points(
+            move.cols(), [&](Eigen::Index i) { return move.col(i).cwiseAbs().maxCoeff(); });
+        if (furthest > piece_.solid->size) move *= piece_.solid->size / furthest;
+    }
+    aim_along(std::move(move));
 }
 
 Points ProjectiveStep::deformation_under(const Points& forces) {
-    Points copy = points_from(forces.cols(), [&](Eigen::Index i) { return forces.col(i); });
-    return lbfgs_.apply(std::move(copy), [&](Points& b) {
+    return lbfgs_.apply(copy_of(forces), [&](Points& b) {
         solve(b);
         if (step_scale_ < 1.0) b *= step_scale_;
     });
@@ -82,7 +83,7 @@ bool ProjectiveStep::advance_alone() {
 double ProjectiveStep::deform_under(Points forces) {
     further_forces_ = std::move(forces);
     further_move_ = deformation_under(further_forces_);
-    return inner_product(further_forces_, further_move_);
+    return dot(further_forces_, further_move_);
 }
 
 bool ProjectiveStep::take_move(double part) {
@@ -90,6 +91,7 @@ bool ProjectiveStep::take_move(double part) {
         for_each_point(x_.cols(), [&](Eigen::Index i) {
             unbalanced_.col(i) += part * further_forces_.col(i);
             move_.col(i) += part * further_move_.col(i);
+            aimed_.col(i) = x_.col(i) + move_.col(i);
         });
         further_forces_ = {};
     }
@@ -100,8 +102,7 @@ bool ProjectiveStep::take_move(double part) {
 // So a failed move drops the history. If there was none, the body is stiffer than the matrix takes
 // it to be, as other models can be, and the matrix is trusted less.
 bool ProjectiveStep::try_move() {
-    Trial trial = try_at(
-        points_from(x_.cols(), [&](Eigen::Index i) -> Vec4 { return x_.col(i) + move_.col(i); }));
+    Trial trial = try_at(std::exchange(aimed_, {}));
     const double energy = trial.energy;
     const Points& gradient = trial.gradient;
 

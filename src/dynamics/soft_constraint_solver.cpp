@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 #include "base/parallel.h"
 #include "bodies/tolerances.h"
@@ -30,20 +32,19 @@ Bivector unpacked(const FloatBivector& w) {
         .finished();
 }
 
-/// With its rigid ends going their free ways.
-Float4 offset_of(const Constraint& constraint, double time_step) {
-    Vec4 offset = constraint.still_error(time_step);
-    if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
+}  // namespace
+
+Vec4 free_error(const Constraint& constraint, double time_step) {
+    Vec4 error = constraint.still_error(time_step);
+    if (constraint.is_rigid()) error -= constraint.held_gap() * constraint.normal;
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         if (anchor.body != nullptr && !anchor.body->is_soft())
-            offset += (side == 0 ? 1.0 : -1.0) *
-                      static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
+            error += (side == 0 ? 1.0 : -1.0) *
+                     static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
     }
-    return to_floats(offset);
+    return error;
 }
-
-}  // namespace
 
 [[gnu::always_inline]] inline FloatBivector SoftConstraintSolver::Body::turn_under(
     Float4 arm, Float4 force) const {
@@ -107,16 +108,35 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
     });
 }
 
-void SoftConstraintSolver::add_row(const Constraint& constraint, int index, double time_step) {
-    const int world = static_cast<int>(bodies_.size()) - 1;
-    const bool is_equality = constraint.is_equality();
-    const bool is_live = is_equality || constraint.is_joint || !constraint.force.isZero(0.0);
-    has_equalities_ |= is_equality || constraint.is_joint;
-    Row& row = (is_live ? live_ : idle_).emplace_back();
-    row.constraint = index;
+void SoftConstraintSolver::add_rows(std::span<const Constraint> constraints, double time_step) {
+    const auto known = static_cast<int>(rows_.size());
+    if (known == 0) rows_.reserve(constraints.size() + constraints.size() / 4);
+    auto terms = static_cast<int>(terms_.size());
+    std::vector<int> live;
+    for (int i = known; i < std::ssize(constraints); ++i) {
+        const Constraint& own = constraints[i];
+        const int middle = terms + static_cast<int>(own.anchors[0].point.terms.size());
+        const int end = middle + static_cast<int>(own.anchors[1].point.terms.size());
+        rows_.emplace_back().terms = {std::exchange(terms, end), middle, end};
+        const bool is_lasting = own.is_equality() || own.is_joint;
+        has_equalities_ |= is_lasting;
+        (is_lasting || !own.force.isZero(0.0) ? live : idle_).push_back(i);
+    }
+    terms_.resize(terms);
+    for_each_range(std::ssize(rows_) - known, kItemsAtOnce,
+                   [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+                       for (auto i = known + first; i < known + end; ++i)
+                           write_row(constraints[i], time_step, rows_[i]);
+                   });
+    if (known == 0) schedule_ = SweepSchedule(world(), static_cast<int>(live.size()));
+    for (const int row : live) bring_to_life(row);
+}
+
+/// The row has its place among the terms.
+void SoftConstraintSolver::write_row(const Constraint& constraint, double time_step, Row& row) {
     row.normal = to_floats(constraint.normal);
     row.force = to_floats(constraint.force);
-    row.friction = is_equality ? -1.0F : static_cast<float>(constraint.friction);
+    row.friction = constraint.is_equality() ? -1.0F : static_cast<float>(constraint.friction);
     row.least = static_cast<float>(constraint.range.least);
     row.most = static_cast<float>(constraint.range.most);
     row.compliance = static_cast<float>(constraint.compliance);
@@ -124,27 +144,29 @@ void SoftConstraintSolver::add_row(const Constraint& constraint, int index, doub
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         const double sign = side == 0 ? 1.0 : -1.0;
-        row.terms[side] = static_cast<int>(terms_.size());
-        row.owners[side] = anchor.body != nullptr ? anchor.body->seat : world;
+        row.owners[side] = anchor.body != nullptr ? anchor.body->seat : world();
         row.bodies[side] =
-            anchor.body != constraint.anchors[1 - side].body ? row.owners[side] : world;
+            anchor.body != constraint.anchors[1 - side].body ? row.owners[side] : world();
         if (anchor.body == nullptr) continue;
         const Body& body = bodies_[row.owners[side]];
         row.arms[side] = row.positions[side] = to_floats(anchor.position - body.origin);
         if (body.vertex_count == 0) continue;
         float shared = 0.0F;
-        for (const auto [vertex, share] : anchor.point.terms) {
+        for (int place = row.terms[side]; const auto [vertex, share] : anchor.point.terms) {
             const Term term{body.first_vertex + vertex, static_cast<float>(sign * share)};
             shared += term.weight * term.weight * compliances_[term.vertex];
-            terms_.push_back(term);
+            terms_[place++] = term;
         }
         row.shared[side] = shared / body.softness;
-        row.unshared[side] =
-            static_cast<float>(std::max<double>(anchor.local_compliance, row.shared[side]) -
-                               (1.0 - kUnsharedGive) * row.shared[side]);
+        row.unshared[side] = static_cast<float>(anchor.unshared_compliance(row.shared[side]));
     }
-    row.terms[2] = static_cast<int>(terms_.size());
-    row.error = row.offset = offset_of(constraint, time_step);
+    row.error = row.offset = to_floats(free_error(constraint, time_step));
+}
+
+void SoftConstraintSolver::bring_to_life(int row) {
+    const auto [first, second] = rows_[row].owners;
+    live_.push_back(row);
+    schedule_.add(row, first, second == world() ? first : second);
 }
 
 // Across the normal one stiffness serves all directions. It is under 2 / (largest eigenvalue).
@@ -167,22 +189,22 @@ void SoftConstraintSolver::prepare(Row& row) const {
         response += owner.turn_under(arm, row.normal) * arm;
         trace += dot(arm, owner.spread * arm);
     }
-    row.give = row.compliance + unshared;
+    row.own_compliance = row.compliance + unshared;
     row.error = row.offset - unshared * row.force;
-    row.push = dot(row.force, row.normal);
-    row.friction_force = row.force - row.push * row.normal;
+    row.normal_force = dot(row.force, row.normal);
+    row.friction_force = row.force - row.normal_force * row.normal;
     const float along = dot(row.normal, response);
-    row.slip_by_push = response - along * row.normal;
-    row.normal_stiffness = 1.0F / (row.give + own + along);
-    row.slip_stiffness = 1.0F / (row.give + own + 0.6F * (trace - along));
+    row.slip_by_normal_force = response - along * row.normal;
+    row.normal_stiffness = 1.0F / (row.own_compliance + own + along);
+    row.slip_stiffness = 1.0F / (row.own_compliance + own + 0.6F * (trace - along));
 }
 
-// A rigid member's motion follows from its forces. If it is light and heavily loaded it gets more
-// inertia about its last motion, as in `relax`.
+// A rigid member's motion follows from its forces.
 void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models) {
     std::vector<Vec10> loads(bodies_.size(), Vec10::Zero());
     std::vector<double> pushes(bodies_.size());
-    for (const Row& row : live_) {
+    for (const int index : live_) {
+        const Row& row = rows_[index];
         for (const int side : {0, 1}) {
             loads[row.bodies[side]] +=
                 wrench(to_doubles(row.arms[side]), to_doubles(side == 0 ? row.force : -row.force));
@@ -193,8 +215,7 @@ void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models
     for (std::size_t i = 0; i < models.size(); ++i) {
         if (bodies_[i].vertex_count > 0) continue;
         RigidModel model = models[i];
-        const double boost = std::max(
-            1.0, std::min(heaviest, pushes[i] / model.fall) / (kLargestMassRatio * model.mass));
+        const double boost = model.boost_under(pushes[i], heaviest);
         model.motion += (model.motion_under(loads[i]) - model.motion) / boost;
         model.mass *= boost;
         model.mobility /= boost;
@@ -214,24 +235,25 @@ void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models
 float SoftConstraintSolver::update(Row& row) {
     const Float4 error = error_of(row);
     const float height = dot(row.normal, error);
-    const float push = std::min(
-        row.most,
-        std::max(row.least, row.push - row.normal_stiffness * (height + row.give * row.push)));
+    const float normal_force = std::min(
+        row.most, std::max(row.least, row.normal_force -
+                                          row.normal_stiffness *
+                                              (height + row.own_compliance * row.normal_force)));
     const bool is_contact = row.friction >= 0.0F;
-    if (is_contact && push == 0.0F && row.push == 0.0F) return 0.0F;
+    if (is_contact && normal_force == 0.0F && row.normal_force == 0.0F) return 0.0F;
 
-    const float more = push - row.push;
-    const Float4 slip =
-        error - height * row.normal + more * row.slip_by_push + row.give * row.friction_force;
+    const float more = normal_force - row.normal_force;
+    const Float4 slip = error - height * row.normal + more * row.slip_by_normal_force +
+                        row.own_compliance * row.friction_force;
     Float4 friction_force = row.friction_force - row.slip_stiffness * slip;
-    const float limit = row.friction * push;
+    const float limit = row.friction * normal_force;
     if (const float squared = dot(friction_force, friction_force);
         is_contact && squared > limit * limit)
         friction_force *= limit / std::sqrt(squared);
     const Float4 change = more * row.normal + (friction_force - row.friction_force);
-    row.push = push;
+    row.normal_force = normal_force;
     row.friction_force = friction_force;
-    bodies_[row.bodies[0]].push(row.arms[0], change);
+    if (row.bodies[0] != world()) bodies_[row.bodies[0]].push(row.arms[0], change);
     if (Body& second = bodies_[row.bodies[1]]; second.inverse_mass > 0.0F)
         second.push(row.arms[1], -change);
     const Term* const terms = terms_.data();
@@ -243,31 +265,37 @@ float SoftConstraintSolver::update(Row& row) {
     return dot(correction, correction);
 }
 
-void SoftConstraintSolver::update_fixed_rows() {
-    for (Row& row : live_) {
-        if (row.owners[1] == std::ssize(bodies_) - 1) update(row);
-    }
-}
-
 float SoftConstraintSolver::try_idle_rows() {
+    const auto is_violated = [&](int row) {
+        return dot(rows_[row].normal, error_of(rows_[row])) < 0.0F;
+    };
+    std::vector<int> violated;
+    collect_over_ranges(std::ssize(idle_), 4 * kItemsAtOnce, violated,
+                        [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<int>& found) {
+                            std::copy_if(idle_.begin() + first, idle_.begin() + end,
+                                         std::back_inserter(found), is_violated);
+                        });
     float worst = 0.0F;
-    for (std::size_t i = idle_.size(); i-- > 0;) {
-        if (!(dot(idle_[i].normal, error_of(idle_[i])) < 0.0F)) continue;
-        Row& row = live_.emplace_back(std::exchange(idle_[i], idle_.back()));
-        idle_.pop_back();
-        prepare(row);
-        worst = std::max(worst, update(row));
+    std::vector<int> woken;
+    for (const int row : violated) {
+        if (!is_violated(row)) continue;
+        woken.push_back(row);
+        bring_to_life(row);
+        prepare(rows_[row]);
+        worst = std::max(worst, update(rows_[row]));
     }
+    if (!woken.empty())
+        std::ranges::set_difference(std::exchange(idle_, {}), woken, std::back_inserter(idle_));
     return worst;
 }
 
 /// They are linearised again between iterations.
 void SoftConstraintSolver::follow_joints(std::span<const Constraint> constraints,
                                          double time_step) {
-    for (Row& row : live_) {
-        if (!constraints[row.constraint].is_joint) continue;
-        row.normal = to_floats(constraints[row.constraint].normal);
-        row.offset = offset_of(constraints[row.constraint], time_step);
+    for (const int row : live_) {
+        if (!constraints[row].is_joint) continue;
+        rows_[row].normal = to_floats(constraints[row].normal);
+        rows_[row].offset = to_floats(free_error(constraints[row], time_step));
     }
 }
 
@@ -275,17 +303,15 @@ double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
                                    std::span<RigidModel> models,
                                    std::span<const Constraint> constraints, double time_step) {
     aim(members);
-    for (std::size_t i = live_.size() + idle_.size(); i < constraints.size(); ++i)
-        add_row(constraints[i], static_cast<int>(i), time_step);
+    add_rows(constraints, time_step);
     if (has_equalities_) follow_joints(constraints, time_step);
     for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
     if (has_rigid_members_) load_rigid_members(models);
-    float violation = 0.0F;
-    for_each_of(live_, [&](Row& row) {
+    const float violation = schedule_.sweep([&](int index) {
+        Row& row = rows_[index];
         prepare(row);
-        row.depth = -dot(row.normal, error_of(row));
+        return -dot(row.normal, error_of(row));
     });
-    for (const Row& row : live_) violation = std::max(violation, row.depth);
 
     constexpr auto kTolerance = static_cast<float>(kSolverTolerance * kSolverTolerance);
     const bool is_slow = has_rigid_members_ || has_equalities_ || masses_differ(models);
@@ -296,55 +322,59 @@ double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
     float worst = 0.0F;
     for (int sweep = 0; sweep < sweeps(); ++sweep) {
         const bool is_full = sweep % kIdleInterval == 0 || worst < kTolerance;
-        worst = 0.0F;
-        for (Row& row : live_) worst = std::max(worst, update(row));
+        worst = schedule_.sweep([&](int row) { return update(rows_[row]); });
         if (is_full) worst = std::max(worst, try_idle_rows());
         if (is_full && worst < kTolerance) break;
     }
     // Where they are left short of the answer, the floor has the last word.
-    for (int pass = 0; pass < 2 && worst >= kTolerance; ++pass) update_fixed_rows();
+    for (int pass = 0; pass < 2 && worst >= kTolerance; ++pass) {
+        schedule_.sweep_within_parts(
+            [&](int row) { return rows_[row].owners[1] == world() ? update(rows_[row]) : 0.0F; });
+    }
     for (std::size_t i = 0; i < models.size(); ++i)
         models[i].motion << to_doubles(bodies_[i].shift), unpacked(bodies_[i].turn);
     return violation;
 }
 
-double SoftConstraintSolver::find_changes(std::vector<Change>& changes) {
-    changes.assign(bodies_.size(), {});
+std::vector<SoftConstraintSolver::Change> SoftConstraintSolver::find_changes() {
+    std::vector<Change> changes(world());
     changes_.assign(moves_.size(), Float4{});
-    double work = 0.0;
-    for (const Row& row : live_) {
-        const Float4 force = row.push * row.normal + row.friction_force;
+    schedule_.sweep([&](int index) {
+        const Row& row = rows_[index];
+        const Float4 force = row.normal_force * row.normal + row.friction_force;
         const Float4 change = force - row.force;
         for (int i = row.terms[0]; i < row.terms[2]; ++i)
             changes_[terms_[i].vertex] += terms_[i].weight * change;
         const Vec4 exact = to_doubles(change);
         const double squared = exact.squaredNorm();
         const double size = to_doubles(force).norm();
-        work += row.compliance * squared;
-        for (const int side : {0, 1}) {
-            changes[row.owners[side]].unshared_work += row.unshared[side] * squared;
-            changes[row.bodies[side]].pressure += size;
-            if (has_rigid_members_)
-                changes[row.bodies[side]].force += side == 0 ? exact : Vec4(-exact);
+        changes[row.owners[0]].own_work += row.compliance * squared;
+        for (int side = 0; side < 2 && row.owners[side] != world(); ++side) {
+            Change& own = changes[row.owners[side]];
+            own.unshared_work += row.unshared[side] * squared;
+            if (row.bodies[side] == world()) continue;
+            own.pressure += size;
+            if (has_rigid_members_) own.force += side == 0 ? exact : Vec4(-exact);
         }
-    }
-    changes.pop_back();
+        return 0.0F;
+    });
     parallel_for(changes.size(), [&](std::size_t i) {
         if (!(changes[i].unshared_work > 0.0)) return;
         changes[i].on_vertices = points_from(bodies_[i].vertex_count, [&](Eigen::Index vertex) {
             return to_doubles(changes_[bodies_[i].first_vertex + vertex]);
         });
     });
-    return work;
+    return changes;
 }
 
 void SoftConstraintSolver::commit(double part, std::span<Constraint> constraints) {
-    for (Row& row : live_) {
-        const Float4 force = row.push * row.normal + row.friction_force;
+    for_each_of(live_, [&](int index) {
+        Row& row = rows_[index];
+        const Float4 force = row.normal_force * row.normal + row.friction_force;
         row.force =
             part == 1.0 ? force : row.force + static_cast<float>(part) * (force - row.force);
-        constraints[row.constraint].force = to_doubles(row.force);
-    }
+        constraints[index].force = to_doubles(row.force);
+    });
 }
 
 }  // namespace choron

@@ -5,13 +5,18 @@
 
 #include "dynamics/constraint.h"
 #include "dynamics/constraint_solver.h"
+#include "dynamics/sweep_schedule.h"
 #include "math/float4.h"
 
 namespace choron {
 
+/// A constraint's error at the end of a substep, were its rigid ends to go their free ways and its
+/// soft ones to stay.
+Vec4 free_error(const Constraint& constraint, double time_step);
+
 /// Projected Gauss-Seidel on the multipliers of an island that has soft pieces. It stands in for
 /// J A^-1 J^T with a model in which each piece moves rigidly, and each vertex also gives by itself.
-/// So constraints that ride on the same vertices feel each other there.
+/// So constraints that are embedded in the same vertices feel each other there.
 ///
 /// It runs in each of the pieces' iterations, and only corrects the forces that they have. That
 /// needs no more than floats, and its rows are made once for them all.
@@ -21,6 +26,7 @@ public:
     struct Change {
         Points on_vertices;          ///< of a soft one; empty if there is none
         Vec4 force = Vec4::Zero();   ///< on a rigid one
+        double own_work = 0.0;       ///< over the compliance of the rows that it is first in
         double unshared_work = 0.0;  ///< over the local compliance that each row has to itself
         double pressure = 0.0;       ///< the sum of the sizes of the corrected forces on it
     };
@@ -31,8 +37,8 @@ public:
     double solve(std::span<SolverBody* const> members, std::span<RigidModel> models,
                  std::span<const Constraint> constraints, double time_step);
 
-    /// Sets one for each member, and returns the corrections' work over the rows' own compliances.
-    double find_changes(std::vector<Change>& changes);
+    /// One for each member.
+    std::vector<Change> find_changes();
 
     /// Makes this part of the corrections.
     void commit(double part, std::span<Constraint> constraints);
@@ -68,20 +74,18 @@ private:
         std::array<Float4, 2> arms;
         std::array<int, 2> bodies;  ///< that it moves as a whole; the last is the world
         std::array<int, 3> terms;   ///< where each side's begin, and where they end
-        float push;
+        float normal_force;
         float least;  ///< see `ForceRange`
         float most;
-        float friction;  ///< negative in an equality
-        float give;      ///< its own compliance, and the unshared local one
+        float friction;        ///< negative in an equality
+        float own_compliance;  ///< its own compliance, and the unshared local one
         Float4 friction_force;
-        Float4 slip_by_push;
+        Float4 slip_by_normal_force;
         float normal_stiffness;
         float slip_stiffness;
         float inverse_slop;
 
-        int constraint;
-        float depth;   ///< before this correction
-        Float4 force;  ///< the same
+        Float4 force;  ///< before this correction
         Float4 offset;
         std::array<Float4, 2> positions;  ///< at the start, from their bodies' origins
         std::array<int, 2> owners;        ///< as `bodies`, but also where a piece touches itself
@@ -91,12 +95,14 @@ private:
     };
 
     void aim(std::span<SolverBody* const> members);
-    void add_row(const Constraint& constraint, int index, double time_step);
+    void add_rows(std::span<const Constraint> constraints, double time_step);
+    void write_row(const Constraint& constraint, double time_step, Row& row);
+    void bring_to_life(int row);
     void prepare(Row& row) const;
     void load_rigid_members(std::span<const RigidModel> models);
     Float4 error_of(const Row& row) const;
     float update(Row& row);
-    void update_fixed_rows();
+    int world() const { return static_cast<int>(bodies_.size()) - 1; }
     float try_idle_rows();
     void follow_joints(std::span<const Constraint> constraints, double time_step);
 
@@ -105,8 +111,10 @@ private:
     std::vector<float> compliances_;  ///< of the same, with their bodies' softness
     std::vector<Float4> changes_;
     std::vector<Term> terms_;
-    std::vector<Row> live_;  ///< those that have pushed
-    std::vector<Row> idle_;
+    std::vector<Row> rows_;   ///< one for each constraint
+    std::vector<int> live_;   ///< those that have pushed
+    std::vector<int> idle_;   ///< the others, ascending
+    SweepSchedule schedule_;  ///< of the live ones
     bool has_rigid_members_ = false;
     bool has_equalities_ = false;
 };

@@ -24,18 +24,6 @@ double violent_energy(const PieceSystem& system) {
            system.inputs().stiffening;
 }
 
-/// a + share b + shift, on all threads.
-Points combined(const Points& a, double share, const Points& b, const Vec4& shift = Vec4::Zero()) {
-    return points_from(a.cols(),
-                       [&](Eigen::Index i) -> Vec4 { return a.col(i) + share * b.col(i) + shift; });
-}
-
-/// scale (a - b).
-Points difference(const Points& a, const Points& b, double scale = 1.0) {
-    return points_from(a.cols(),
-                       [&](Eigen::Index i) -> Vec4 { return scale * (a.col(i) - b.col(i)); });
-}
-
 double kinetic_energy(const Points& v, const Eigen::VectorXd& masses) {
     return 0.5 * sum_over_points(
                      v.cols(), [&](Eigen::Index i) { return masses[i] * v.col(i).squaredNorm(); });
@@ -75,7 +63,7 @@ void SoftStep::predict() {
 }
 
 void SoftStep::coast_from_start() {
-    origin_ = points_from(piece_.x.cols(), [&](Eigen::Index i) { return piece_.x.col(i); });
+    origin_ = copy_of(piece_.x);
     x_ = combined(origin_, length_, piece_.v);
     coast(piece_.v);
 }
@@ -95,6 +83,7 @@ void SoftStep::begin(TimeStage stage) {
     length_ = length_of(stage, settings_.time_step);
     inverse_h2_ = 1.0 / (length_ * length_);
     move_ = {};
+    aimed_ = {};
     if (length_ != system_.inputs().stage_length) retime();
     is_evaluated_ = false;
     viscosity_.reset();
@@ -137,8 +126,9 @@ Points SoftStep::aligned_start() const {
     return points_from(x_.cols(), [&](Eigen::Index i) { return motion * Vec4(piece_.x.col(i)); });
 }
 
-Points SoftStep::aimed_positions() const {
-    return combined(x_, 1.0, move_);
+void SoftStep::aim_along(Points move) {
+    move_ = std::move(move);
+    aimed_ = combined(x_, 1.0, move_);
 }
 
 Points SoftStep::stage_velocities() const {
@@ -166,8 +156,7 @@ void SoftStep::join(std::vector<Constraint>* constraints) {
 }
 
 RigidModel SoftStep::model() {
-    aimed_ = move_.size() == 0 ? x_ : aimed_positions();
-    response_ = rigid_response(aimed_);
+    response_ = rigid_response(aimed_positions());
     const RigidResponse& response = response_;
     const double trace = response.second_moment.trace() + std::numeric_limits<double>::min();
     return {response.mass,
@@ -191,7 +180,7 @@ SoftStep::Response SoftStep::respond(Points proposed, double unshared_work) {
     sum_with_arms(proposed_, aimed_, response_.centre, moments.sum, moments.products);
     const Vec10 load = moments.resultant();
     Response response{load.dot(response_.compliance * load), softness_ * work, 0.0};
-    Points forces = points_from(x_.cols(), [&](Eigen::Index i) { return proposed_.col(i); });
+    Points forces = copy_of(proposed_);
     balance(forces);
     response.measured = deform_under(std::move(forces));
     softness_ = std::sqrt(softness_ * std::clamp(response.measured / work, 0.5, 1e3));

@@ -56,7 +56,7 @@ public:
     virtual void find_direction() = 0;
 
     /// Where that would take it.
-    Points aimed_positions() const;
+    const Points& aimed_positions() const { return aimed_.size() > 0 ? aimed_ : x_; }
 
     /// Does the rest of the iteration by itself, if it can.
     virtual bool advance_alone() = 0;
@@ -166,6 +166,8 @@ protected:
     Trial try_at(Points x);
     void adopt(Trial trial);
 
+    void aim_along(Points move);
+
     /// Finds the elastic energy and its gradient where it is, unless it knows them.
     void evaluate();
 
@@ -204,6 +206,7 @@ protected:
     Points elastic_gradient_;
     Points forces_;  ///< of the constraints, on the vertices
     Points move_;    ///< what `find_direction` found
+    Points aimed_;   ///< where that leads, until it is tried
     double progress_ = 0.0;
     double softness_ = 2.0;  ///< how much more its points give than their local compliances say
 
@@ -228,8 +231,7 @@ private:
     Points extrapolated_shape_;
     std::optional<Viscosity> viscosity_;
 
-    Points aimed_;
-    RigidResponse response_;                ///< there
+    RigidResponse response_;                ///< where it aims
     std::optional<Vec10> expected_motion_;  ///< while it is pressed hard
     double start_kinetic_energy_ = 0.0;
     double speed_share_ = 1.0;

@@ -49,7 +49,8 @@ int GpuSolver::iterations_for(const Island& island) const {
         left = std::max(left, static_cast<const GpuStep*>(member)->iterations_left());
         taken = std::max(taken, static_cast<const GpuStep*>(member)->iterations_taken());
     }
-    if (left == 0) return island.waits_for_joints(taken) ? Settings().iterations / 2 : 0;
+    if (left == 0)
+        return island.waits_for_joints(taken) ? (island.settings().iterations + 1) / 2 : 0;
     return island.stage() == TimeStage::kWhole && !has_run() ? (left + 1) / 2 : left;
 }
 

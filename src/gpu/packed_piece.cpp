@@ -19,7 +19,7 @@ int aggregate_rows_for(int rows) {
 
 /// Appends where each row starts, and then pairs of a column and a value. Row i becomes row
 /// `rows[i]` of so many, and the columns likewise. Returns where it begins.
-int append(std::vector<int>& words, const SparseRows& matrix, double scale, int row_count,
+int append(std::vector<int>& words, const SparseRows& matrix, int row_count,
            std::span<const int> rows, std::span<const int> columns) {
     const auto starts = static_cast<int>(words.size());
     words.resize(starts + row_count + 1);
@@ -27,7 +27,7 @@ int append(std::vector<int>& words, const SparseRows& matrix, double scale, int 
         words[starts + row] = static_cast<int>(words.size());
         if (i == matrix.rows() || rows[i] != row) continue;
         for (const auto [column, value] : matrix.row(i++))
-            words.insert(words.end(), {columns[column], word_of(scale * value)});
+            words.insert(words.end(), {columns[column], word_of(value)});
     }
     return starts;
 }
@@ -83,14 +83,11 @@ PackedPiece::PackedPiece(const PieceSystem& system) {
 
     WordOffsets& offsets = header.offsets;
     const int vertices = mesh.vertex_count();
-    offsets.matrix = append(words, levels.fine, levels.scale, vertices, free, free);
-    offsets.prolongation = append(words, levels.prolongation, 1.0, vertices, free, aggregates);
-    offsets.restriction = append(words, levels.restriction, 1.0, coarse_count, aggregates, free);
-
-    offsets.inverse_sums = static_cast<int>(words.size());
-    words.resize(words.size() + vertices);
-    for (int row = 0; const int vertex : free)
-        words[offsets.inverse_sums + vertex] = word_of(levels.inverse_sums[row++]);
+    offsets.matrix = append(words, levels.fine, vertices, free, free);
+    offsets.smoother = append(words, levels.smoother, vertices, free, free);
+    offsets.smoother_transposed = append(words, levels.smoother.transposed(), vertices, free, free);
+    offsets.prolongation = append(words, levels.prolongation, vertices, free, aggregates);
+    offsets.restriction = append(words, levels.restriction, coarse_count, aggregates, free);
 
     offsets.coarse_inverse = static_cast<int>(words.size());
     const Eigen::MatrixXd inverse =

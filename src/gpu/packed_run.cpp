@@ -200,8 +200,7 @@ void PackedRun::add_rigid_body(RigidStep& step, const Island& island, Body& body
     const double heaviest =
         1.0 / std::ranges::min(island.members(), {}, &SolverBody::inertial_compliance)
                   ->inertial_compliance();
-    const double boost =
-        std::max(1.0, std::min(heaviest, pushes / model.fall) / (kLargestMassRatio * model.mass));
+    const double boost = model.boost_under(pushes, heaviest);
 
     // The spread of an inertia tensor is 2 S + tr S.
     const Mat4 spread = turning_spread(boost / unit_ * model.inertia);
@@ -270,7 +269,7 @@ void PackedRun::add_rows(const IslandRun& run, IslandRecord& record) {
     for (int i = 0; i < record.body_count; ++i) add_terms_by_vertex(record.first_body + i, batches);
 }
 
-// See `SoftConstraintSolver::add_row`. Here all is measured from the guess.
+// See `SoftConstraintSolver::write_row`. Here all is measured from the guess.
 void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_step) {
     constexpr double kUnbounded = 1e30;
     const auto bound = [&](double force) {
@@ -281,8 +280,7 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
             .least = bound(constraint.range.least),
             .most = bound(constraint.range.most),
             .compliance = static_cast<float>(unit_ * constraint.compliance)};
-    Vec4 offset = constraint.still_error(time_step);
-    if (constraint.is_rigid()) offset -= constraint.held_gap() * constraint.normal;
+    Vec4 offset = free_error(constraint, time_step);
     for (const int side : {0, 1}) {
         const Anchor& anchor = constraint.anchors[side];
         const double sign = side == 0 ? 1.0 : -1.0;
@@ -298,12 +296,9 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
                 lists.insert(lists.end(), {vertex, word_of(sign * weight)});
             const double shared =
                 batch.is_broad != 0 ? 0.0 : step.system().local_compliance(anchor.point);
-            row.shared_give[side] = static_cast<float>(unit_ * shared);
-            row.unshared_give[side] =
-                static_cast<float>(unit_ * (std::max(anchor.local_compliance, shared) -
-                                            (1.0 - kUnsharedGive) * shared));
-        } else {
-            offset += sign * static_cast<const RigidStep*>(anchor.body)->free_way(anchor.position);
+            row.shared_compliance[side] = static_cast<float>(unit_ * shared);
+            row.unshared_compliance[side] =
+                static_cast<float>(unit_ * anchor.unshared_compliance(shared));
         }
         row.positions[side] = position.cast<float>();
     }

@@ -32,7 +32,7 @@ int Passes::dispatch_all() {
 void Passes::start() {
     reduce({"begin"});
     dispatch(program("elements", {"evaluate", 1}), groups_for(most_.element_count), body_count_);
-    reduce({"hold", 3, "energies"});
+    reduce({"lag_gradient", 3, "energies"});
     try_move(kStarting);
     if (most_.learns_from_coasting != 0) try_move(kCoasting);
 }
@@ -67,21 +67,21 @@ void Passes::deform(const Pass& conclusion) {
 }
 
 void Passes::cycle() {
-    int source = 0;
-    const auto step = [&](const Pass& pass, int sweep = 0) {
+    for (const Pass& pass : std::initializer_list<Pass>{{"load"},
+                                                        {"begin_smoothing"},
+                                                        {"end_smoothing"},
+                                                        {"find_residual"},
+                                                        {"restrict_residual", 1},
+                                                        {"solve_coarse", 1},
+                                                        {"prolong"},
+                                                        {"find_residual"},
+                                                        {"begin_smoothing"},
+                                                        {"end_smoothing"}}) {
         const Program& own = program("cycle", pass);
-        own.set("source", source);
-        own.set("weight", double{Aggregation::chebyshev_weight(sweep)});
+        own.set("weight", double{Aggregation::smoothing_weight(0, 1)});
         dispatch(own, pass.sums > 0 ? most_.coarse_count : groups_for(most_.vertex_count),
                  body_count_);
-    };
-    step({"load"});
-    for (int i = 1; i < Aggregation::kSweeps; ++i, source ^= 1) step({"sweep"}, i);
-    step({"find_residual"});
-    step({"restrict_residual", 1});
-    step({"solve_coarse", 1});
-    step({"prolong"});
-    for (int i = Aggregation::kSweeps; i-- > 0; source ^= 1) step({"sweep"}, i);
+    }
 }
 
 void Passes::correct_forces() {

@@ -14,7 +14,7 @@ using Matrix = Eigen::Matrix<float, 4, 4, Eigen::DontAlign>;
 
 inline constexpr int kGroup = 128;
 inline constexpr int kWrittenFields = 5;  ///< the shifts follow them
-inline constexpr int kFieldCount = 34;
+inline constexpr int kFieldCount = 35;
 inline constexpr int kMostSums = 14;
 inline constexpr int kScratchBytes = 672;
 
@@ -42,9 +42,10 @@ struct alignas(16) Mobility {
 /// Where a piece's arrays begin among its words.
 struct WordOffsets {
     int matrix = 0;
+    int smoother = 0;
+    int smoother_transposed = 0;
     int prolongation = 0;
     int restriction = 0;
-    int inverse_sums = 0;
     int coarse_inverse = 0;
     int stars = 0;
 };
@@ -115,8 +116,8 @@ struct Row {
     float least = 0.0F;
     float most = 0.0F;
     float compliance = 0.0F;
-    std::array<float, 2> shared_give{};
-    std::array<float, 2> unshared_give{};
+    std::array<float, 2> shared_compliance{};
+    std::array<float, 2> unshared_compliance{};
     std::array<float, 28> for_the_shaders{};
 };
 static_assert(sizeof(Row) == 224);

@@ -1,6 +1,8 @@
 #include "linalg/aggregation.h"
+#include "linalg/approximate_inverse.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -11,11 +13,15 @@ namespace {
 /// An entry is strong if it is this part of the largest in both its row and its column.
 constexpr double kStrength = 0.1;
 
-/// The sweeps damp the spectrum from this part of its top upwards.
-constexpr double kSmoothedPart = 1.0 / 20.0;
+/// One sweep damps the spectrum from this part of its top upwards, and n sweeps from an nth of it.
+constexpr double kSmoothedPart = 0.56;
 
-/// Of the Jacobi step that smooths the aggregates. Measured to be better than the usual 4/3.
-constexpr double kOmega = 1.7;
+/// Of the two Jacobi steps that smooth the aggregates: 1 / sin^2(k pi / 5), which give them the
+/// least energy (Brezina, Vanek and Vassilevski 2012).
+constexpr std::array kSmoothingOmegas{2.894, 1.106};
+
+/// P then drops the weights that are less than this part of the largest in their row.
+constexpr double kLeastWeight = 0.04;
 
 /// Grows aggregates breadth first. One that stays small joins its strongest neighbour.
 class Aggregator {
@@ -68,29 +74,59 @@ private:
     int count_ = 0;
 };
 
+/// I - omega D^-1 A, where D has the sums of the rows' magnitudes, which bound A from above.
+SparseRows jacobi_step(SparseRows A, double omega) {
+    for (int i = 0; i < A.rows(); ++i) {
+        double sum = 0.0;
+        for (const auto [j, value] : A.row(i)) sum += std::abs(value);
+        for (int k = A.starts[i]; k < A.starts[i + 1]; ++k) {
+            auto& [j, value] = A.entries[k];
+            value = (i == j ? 1.0 : 0.0) - omega * value / sum;
+        }
+    }
+    return A;
+}
+
+/// Leaves out small weights, and keeps each row's sum.
+SparseRows truncated(const SparseRows& P) {
+    SparseRows kept{P.columns};
+    for (int i = 0; i < P.rows(); ++i) {
+        const double largest = std::ranges::max(P.row(i), {}, &SparseRows::Entry::value).value;
+        const auto is_small = [&](double value) {
+            return std::abs(value) < kLeastWeight * largest;
+        };
+        double all = 0.0;
+        double large = 0.0;
+        for (const auto [j, value] : P.row(i)) {
+            all += value;
+            if (!is_small(value)) large += value;
+        }
+        for (const auto [j, value] : P.row(i)) {
+            if (!is_small(value)) kept.entries.push_back({j, value * all / large});
+        }
+        kept.end_row();
+    }
+    return kept;
+}
+
 }  // namespace
 
-float Aggregation::chebyshev_weight(int sweep) {
-    const double node = std::cos(std::numbers::pi * (sweep + 0.5) / kSweeps);
-    return static_cast<float>(2.0 / (1.0 + kSmoothedPart + (1.0 - kSmoothedPart) * node));
+float Aggregation::smoothing_weight(int sweep, int sweeps) {
+    const double node = std::cos(std::numbers::pi * (sweep + 0.5) / sweeps);
+    const double least = kSmoothedPart / sweeps;
+    return static_cast<float>(2.0 / (1.0 + least + (1.0 - least) * node));
 }
 
 Aggregation::Aggregation(const SymmetricMatrix& A, int aggregate_rows)
-    : scale(1.0 / A.diagonal(0)), fine(SparseRows::of(A)), inverse_sums(A.size()) {
-    SparseRows smoother = fine;  // I - omega D^-1 A
-    for (int i = 0; i < fine.rows(); ++i) {
-        double sum = 0.0;
-        for (const auto [j, value] : fine.row(i)) sum += std::abs(value);
-        inverse_sums[i] = 1.0 / (scale * sum);
-        for (int k = fine.starts[i]; k < fine.starts[i + 1]; ++k) {
-            auto& [j, value] = smoother.entries[k];
-            value = (i == j ? 1.0 : 0.0) - kOmega * value / sum;
-        }
-    }
-    prolongation = smoother * Aggregator(fine, aggregate_rows).tentative_prolongation();
+    : scale(1.0 / A.diagonal(0)), fine(SparseRows::of(A)) {
+    fine *= scale;
+    smoother = approximate_inverse_factor(fine);
+    prolongation = Aggregator(fine, aggregate_rows).tentative_prolongation();
+    for (const double omega : kSmoothingOmegas)
+        prolongation = jacobi_step(fine, omega) * prolongation;
+    prolongation = truncated(prolongation);
     restriction = prolongation.transposed();
     coarse = (restriction * (fine * prolongation)).lower_triangle();
-    for (double& value : coarse.values) value *= scale;
 }
 
 }  // namespace choron

@@ -11,6 +11,12 @@ namespace {
 
 constexpr int kAggregateRows = 40;
 
+/// A grid's rows have nine entries. Skewed elements give more, and need a third sweep.
+constexpr std::size_t kMostRegularEntries = 13;
+
+/// The processor does not fetch a long matrix soon enough by itself.
+constexpr std::size_t kEntriesAhead = 48;
+
 /// Refinement ends when a correction's work is this part of the solve's.
 constexpr double kRefinedWork = 0.002;
 constexpr int kMostCycles = 5;
@@ -49,18 +55,19 @@ bool Multigrid::suits(const SymmetricMatrix& A) {
            kPriceOfInexactness * kCycleReads * static_cast<double>(full.entries.size());
 }
 
-Multigrid::Operator::Operator(const SparseRows& matrix, double scale) : rows(matrix.rows()) {
+Multigrid::Operator::Operator(const SparseRows& matrix) : rows(matrix.rows()) {
     for (int first = 0; first < rows; first += 4) {
         for (int lane = 0; lane < std::min(4, rows - first); ++lane) {
             for (std::size_t k = starts.back();
                  const auto [column, value] : matrix.row(first + lane)) {
                 if (k == entries.size()) entries.emplace_back();
-                entries[k].values[lane] = static_cast<float>(scale * value);
+                entries[k].values[lane] = static_cast<float>(value);
                 entries[k++].columns[lane] = column;
             }
         }
         starts.push_back(static_cast<int>(entries.size()));
     }
+    entries.resize(entries.size() + kEntriesAhead);
     entries.shrink_to_fit();
 }
 
@@ -76,6 +83,7 @@ void Multigrid::Operator::apply(const Floats& x, const Use& use) const {
         for (std::ptrdiff_t slice = first; slice < end; ++slice) {
             std::array<Float4, 4> sums{};
             for (const Entry& entry : std::span(all + starts[slice], all + starts[slice + 1])) {
+                __builtin_prefetch(&entry + kEntriesAhead);
                 for (int lane = 0; lane < 4; ++lane)
                     sums[lane] += entry.values[lane] * points[entry.columns[lane]];
             }
@@ -92,40 +100,50 @@ Multigrid::Multigrid(const SymmetricMatrix& A, double negligible_work)
 Multigrid::Multigrid(Aggregation levels, double negligible_work)
     : scale_(levels.scale),
       negligible_work_(negligible_work),
-      A_(levels.fine, scale_),
-      prolongation_(levels.prolongation, 1.0),
-      restriction_(levels.restriction, 1.0),
-      inverse_sums_(levels.inverse_sums.cast<float>()),
+      sweeps_(levels.fine.entries.size() > kMostRegularEntries * levels.fine.rows() ? 3 : 2),
+      A_(levels.fine),
+      smoother_(levels.smoother),
+      smoother_transposed_(levels.smoother.transposed()),
+      prolongation_(levels.prolongation),
+      restriction_(levels.restriction),
       coarse_rows_(indices(levels.coarse.size())),
       coarse_b_(4, levels.coarse.size()) {
     coarse_ = std::make_unique<UpdatableFactor>(
         std::make_shared<SymmetricMatrix>(std::move(levels.coarse)));
-    for (Floats* own : {&b_, &x_, &work_}) own->resize(A_.rows);
+    for (Floats* own : {&b_, &x_, &residuals_, &work_}) own->resize(A_.rows);
     coarse_x_.resize(restriction_.rows);
 }
 
-void Multigrid::sweep(float weight) {
-    A_.apply(x_, [weight, b = b_.data(), x = x_.data(), next = work_.data(),
-                  inverses = inverse_sums_.data()](std::ptrdiff_t i, Float4 product) {
-        next[i] = x[i] + weight * inverses[i] * (b[i] - product);
+const Multigrid::Floats& Multigrid::residuals() {
+    A_.apply(x_, [b = b_.data(), to = residuals_.data()](std::ptrdiff_t i, Float4 product) {
+        to[i] = b[i] - product;
     });
-    x_.swap(work_);
+    return residuals_;
+}
+
+void Multigrid::smooth(const Floats& residuals, float weight) {
+    smoother_.apply(residuals, [weight, to = work_.data()](std::ptrdiff_t i, Float4 product) {
+        to[i] = weight * product;
+    });
+    add_product(smoother_transposed_, work_);
+}
+
+void Multigrid::add_product(const Operator& matrix, const Floats& vector) {
+    matrix.apply(vector, [x = x_.data()](std::ptrdiff_t i, Float4 change) { x[i] += change; });
 }
 
 double Multigrid::cycle() {
-    const float first_weight = Aggregation::chebyshev_weight(0);
-    for_each_point(A_.rows,
-                   [&](std::ptrdiff_t i) { x_[i] = first_weight * inverse_sums_[i] * b_[i]; });
-    for (int i = 1; i < Aggregation::kSweeps; ++i) sweep(Aggregation::chebyshev_weight(i));
+    for_each_point(A_.rows, [x = x_.data()](std::ptrdiff_t i) { x[i] = Float4{}; });
+    for (int i = 0; i < sweeps_; ++i)
+        smooth(i == 0 ? b_ : residuals(), Aggregation::smoothing_weight(i, sweeps_));
 
-    A_.apply(x_, [&](std::ptrdiff_t i, Float4 product) { work_[i] = b_[i] - product; });
-    restriction_.apply(work_,
+    restriction_.apply(residuals(),
                        [&](std::ptrdiff_t i, Float4 sum) { coarse_b_.col(i) = to_doubles(sum); });
     coarse_->solve(coarse_b_, coarse_rows_);
     for (int i = 0; i < restriction_.rows; ++i) coarse_x_[i] = to_floats(coarse_b_.col(i));
-    prolongation_.apply(coarse_x_, [&](std::ptrdiff_t i, Float4 change) { x_[i] += change; });
+    add_product(prolongation_, coarse_x_);
 
-    for (int i = Aggregation::kSweeps; i-- > 0;) sweep(Aggregation::chebyshev_weight(i));
+    for (int i = sweeps_; i-- > 0;) smooth(residuals(), Aggregation::smoothing_weight(i, sweeps_));
     return sum_over_points(A_.rows, [&](std::ptrdiff_t i) { return double{dot(b_[i], x_[i])}; }) /
            scale_;
 }

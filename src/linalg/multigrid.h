@@ -9,8 +9,8 @@
 
 namespace choron {
 
-/// One cycle over an `Aggregation`, in place of A^-1: Chebyshev
-/// sweeps on either side of an exact solve with P^T A P, which has a row for some thirty of A's.
+/// One cycle over an `Aggregation`, in place of A^-1: smoothing sweeps on either side of an exact
+/// solve with P^T A P, which has a row for some thirty of A's.
 ///
 /// It is no exact solve, but it is fixed, symmetric and positive definite, which is all that L-BFGS
 /// needs. Its cost grows with A's entries, where in 4D a factor's grows with their 3/2 power.
@@ -38,7 +38,7 @@ private:
             std::array<std::uint32_t, 4> columns;
         };
 
-        Operator(const SparseRows& matrix, double scale);
+        explicit Operator(const SparseRows& matrix);
 
         /// Calls `use(i, row i of this times x)` for each row, on any threads.
         template <class Use>
@@ -53,17 +53,25 @@ private:
 
     /// Sets x to about A^-1 b, and returns their work.
     double cycle();
-    void sweep(float weight);
+
+    /// Adds weight G^T G times these to x.
+    void smooth(const Floats& residuals, float weight);
+    void add_product(const Operator& matrix, const Floats& vector);
+
+    /// b - A x.
+    const Floats& residuals();
 
     double scale_;
     double negligible_work_;
+    int sweeps_;
     Operator A_;
+    Operator smoother_;
+    Operator smoother_transposed_;
     Operator prolongation_;
     Operator restriction_;
-    Eigen::VectorXf inverse_sums_;
     std::unique_ptr<UpdatableFactor> coarse_;
     std::vector<int> coarse_rows_;
-    Floats b_, x_, work_, coarse_x_;
+    Floats b_, x_, residuals_, work_, coarse_x_;
     Points coarse_b_;
 };
 

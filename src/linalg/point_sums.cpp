@@ -115,6 +115,16 @@ void sum_products(Eigen::Index first, Eigen::Index end, const Points& vectors, c
     sums.store(products);
 }
 
+void combine(Eigen::Index first, Eigen::Index end, const Points& a, double share, const Points& b,
+             double scale, const Vec4& shift, Points& result) {
+    const Point* const left = columns(a);
+    const Point* const right = columns(b);
+    const Point offset = *columns(shift);
+    Point* const out = columns(result);
+    for (Eigen::Index i = first; i < end; ++i)
+        out[i] = scale * (left[i] + share * right[i]) + offset;
+}
+
 double add_and_dot(Eigen::Index first, Eigen::Index end, Points& q, double factor, const Points& p,
                    const Points& next) {
     Point* const own = columns(q);
@@ -161,6 +171,36 @@ HWY_EXPORT(transform);
 HWY_EXPORT(sum_products);
 HWY_EXPORT(add_and_dot);
 HWY_EXPORT(sum_along);
+HWY_EXPORT(combine);
+
+namespace {
+
+Points combination(const Points& a, double share, const Points& b, double scale,
+                   const Vec4& shift) {
+    Points result(4, a.cols());
+    for_each_range(a.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        HWY_DYNAMIC_DISPATCH(combine)(first, end, a, share, b, scale, shift, result);
+    });
+    return result;
+}
+
+}  // namespace
+
+Points combined(const Points& a, double share, const Points& b, const Vec4& shift) {
+    return combination(a, share, b, 1.0, shift);
+}
+
+Points difference(const Points& a, const Points& b, double scale) {
+    return combination(a, -1.0, b, scale, Vec4::Zero());
+}
+
+Points copy_of(const Points& points) {
+    Points copy(4, points.cols());
+    for_each_range(copy.cols(), kPointsAtOnce, [&](Eigen::Index first, Eigen::Index end) {
+        std::copy(points.data() + 4 * first, points.data() + 4 * end, copy.data() + 4 * first);
+    });
+    return copy;
+}
 
 // The sums are taken about one of the points, and then moved to the centre.
 MassMoments mass_moments(const Points& x, const Eigen::VectorXd& masses) {
@@ -227,7 +267,7 @@ std::array<double, 3> sums_along(const Points& s, const Points& forces, double i
     return {sums.col(0).sum(), sums.col(1).sum(), sums.col(2).sum()};
 }
 
-double inner_product(const Points& a, const Points& b) {
+double dot(const Points& a, const Points& b) {
     return sum_over_ranges(a.cols(), [&](Eigen::Index first, Eigen::Index end) {
         return a.middleCols(first, end - first)
             .cwiseProduct(b.middleCols(first, end - first))

@@ -41,7 +41,16 @@ std::array<double, 3> sums_along(const Points& s, const Points& forces, double i
                                  const Eigen::VectorXd& masses, const Points& before,
                                  const Points& after, Points& y);
 
-double inner_product(const Points& a, const Points& b);
+/// The inner product of two sets of vectors, such as the work of forces over displacements.
+double dot(const Points& a, const Points& b);
+
+/// a + share b + shift.
+Points combined(const Points& a, double share, const Points& b, const Vec4& shift = Vec4::Zero());
+
+/// scale (a - b).
+Points difference(const Points& a, const Points& b, double scale = 1.0);
+
+Points copy_of(const Points& points);
 
 /// The points `point(0)` to `point(count - 1)`.
 template <class PointAt>

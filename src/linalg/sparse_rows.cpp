@@ -1,7 +1,9 @@
 #include "linalg/sparse_rows.h"
+#include "linalg/point_sums.h"
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace choron {
 namespace {
@@ -29,6 +31,32 @@ SparseRows SparseRows::of(const SymmetricMatrix& A) {
     });
 }
 
+SparseRows SparseRows::by_ranges(int rows, int columns,
+                                 const std::function<void(int, int, SparseRows&)>& add_rows) {
+    constexpr int kRanges = 64;
+    const int length = rows / kRanges + 1;
+    std::vector<SparseRows> parts(kRanges);
+    for_each_range(rows, length, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        add_rows(static_cast<int>(first), static_cast<int>(end), parts[first / length]);
+    });
+    SparseRows all{columns};
+    all.entries.reserve(
+        std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                              [](const SparseRows& own) { return own.entries.size(); }));
+    for (const SparseRows& part : parts) {
+        const int before = all.starts.back();
+        for (int i = 1; i <= part.rows(); ++i) all.starts.push_back(before + part.starts[i]);
+        all.entries.insert(all.entries.end(), part.entries.begin(), part.entries.end());
+    }
+    return all;
+}
+
+double SparseRows::at(int i, int j) const {
+    const std::span<const Entry> own = row(i);
+    const auto found = std::ranges::lower_bound(own, j, {}, &Entry::column);
+    return found != own.end() && found->column == j ? found->value : 0.0;
+}
+
 SparseRows SparseRows::transposed() const {
     return sorted_into_rows(columns, rows(), [&](const auto& add) {
         for (int i = 0; i < rows(); ++i) {
@@ -39,23 +67,35 @@ SparseRows SparseRows::transposed() const {
 
 // Gustavson's algorithm.
 SparseRows SparseRows::operator*(const SparseRows& other) const {
-    SparseRows product{other.columns};
-    std::vector<int> places(other.columns, -1);
-    for (int i = 0; i < rows(); ++i) {
-        const int start = product.starts.back();
-        for (const auto [k, left] : row(i)) {
-            for (const auto [j, right] : other.row(k)) {
-                if (places[j] < start) {
-                    places[j] = static_cast<int>(product.entries.size());
-                    product.entries.push_back({j, 0.0});
+    return by_ranges(rows(), other.columns, [&](int first, int end, SparseRows& product) {
+        std::vector<double> sums(other.columns);
+        std::vector<int> last_rows(other.columns, kNoRow);
+        std::vector<int> pattern;
+        for (int i = first; i < end; ++i) {
+            for (const auto [k, left] : row(i)) {
+                for (const auto [j, right] : other.row(k)) {
+                    if (std::exchange(last_rows[j], i) != i) pattern.push_back(j);
+                    sums[j] += left * right;
                 }
-                product.entries[places[j]].value += left * right;
             }
+            std::ranges::sort(pattern);
+            for (const int j : pattern) product.entries.push_back({j, std::exchange(sums[j], 0.0)});
+            product.end_row();
+            pattern.clear();
         }
-        std::ranges::sort(std::span(product.entries).subspan(start), {}, &Entry::column);
-        product.end_row();
-    }
-    return product;
+    });
+}
+
+Points SparseRows::operator*(const Points& x) const {
+    return points_from(rows(), [&](Eigen::Index i) {
+        Vec4 sum = Vec4::Zero();
+        for (const auto [j, value] : row(static_cast<int>(i))) sum += value * x.col(j);
+        return sum;
+    });
+}
+
+void SparseRows::operator*=(double factor) {
+    for (Entry& entry : entries) entry.value *= factor;
 }
 
 SymmetricMatrix SparseRows::lower_triangle() const {

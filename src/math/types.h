@@ -28,11 +28,6 @@ inline Vec4 in_slice(const Vec3& v) {
     return {v.x(), v.y(), v.z(), 0.0};
 }
 
-/// The inner product of two sets of vectors, such as the work of forces over displacements.
-inline double dot(const Points& a, const Points& b) {
-    return a.cwiseProduct(b).sum();
-}
-
 /// The 4D cross product: at right angles to a, b and c, as long as the volume that they span,
 /// and such that det [n a b c] >= 0.
 inline Vec4 cross(const Vec4& a, const Vec4& b, const Vec4& c) {

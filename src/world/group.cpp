@@ -82,6 +82,9 @@ void Group::step(int awake, GpuSolver* gpu) {
     for (JointInGroup& own : joints_) own.step.finish();
     show_impacts();
     update_sleep();
+    for_each_range(std::ssize(pairs_), kPairsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        for (std::ptrdiff_t i = first; i < end; ++i) pairs_[i] = {};
+    });
     clock_.end(StepStage::kFinish);
 }
 
@@ -93,7 +96,7 @@ double Group::substep(int budget) {
         begin(time_step);
         collide();
         if (has_soft_members_) begin_stages();
-        holds_ = make_holds(state_.settings.time_step - time_left_);
+        attachments_ = make_attachments(state_.settings.time_step - time_left_);
         form_islands();
     };
     start(turn_limit(budget));
@@ -116,7 +119,7 @@ double Group::substep(int budget) {
         shorten(shorter);
         solve();
     }
-    if (!holds_.empty()) close_joints(std::min(time_step_, time_left_ / budget));
+    if (!attachments_.empty()) close_joints(std::min(time_step_, time_left_ / budget));
     finish();
     return time_step_;
 }
@@ -129,8 +132,8 @@ double Group::largest_turn() const {
             !member.rigid->is_ballistic)
             turn = std::max(turn, time_step_ * member.rigid->kicked_velocity().tail<6>().norm());
     }
-    for (const Hold& hold : holds_) {
-        if (hold.joint != nullptr) turn = std::max(turn, hold.joint->swing());
+    for (const Attachment& attachment : attachments_) {
+        if (attachment.joint != nullptr) turn = std::max(turn, attachment.joint->swing());
     }
     return turn;
 }
@@ -174,7 +177,7 @@ void Group::shorten(double time_step) {
         member.rigid->begin(time_step);
         sweep(member);
     }
-    holds_ = make_holds(state_.settings.time_step - time_left_);
+    attachments_ = make_attachments(state_.settings.time_step - time_left_);
     form_islands();
 }
 
@@ -198,7 +201,8 @@ void Group::form_islands() {
     if (has_soft_members_) agree_on_stages();
     for (std::size_t i = 0; i < members_.size(); ++i)
         islands_[island_of_[i]].add(*members_[i].body);
-    add_holds(holds_, [&](int member) -> Island& { return islands_[island_of_[member]]; });
+    add_attachments(attachments_,
+                    [&](int member) -> Island& { return islands_[island_of_[member]]; });
     if (has_soft_members_) relinearise_among_soft();
     watching_pairs_.assign(has_soft_members_ ? islands_.size() : 0, {});
     std::vector<std::size_t> sizes(islands_.size());
@@ -212,7 +216,10 @@ void Group::form_islands() {
         if (pairs_[i].first->surface != nullptr && pairs_[i].second->type == Collider::kHalfSpace)
             watching_pairs_[island].push_back(i);
     }
-    for (std::size_t i = 0; i < islands_.size(); ++i) islands_[i].constraints.resize(sizes[i]);
+    for (std::size_t i = 0; i < islands_.size(); ++i) {
+        if (has_soft_members_) islands_[i].constraints.reserve(sizes[i] + sizes[i] / 4);
+        islands_[i].constraints.resize(sizes[i]);
+    }
     for_each_range(std::ssize(pairs_), kPairsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
         for (auto i = static_cast<int>(first); i < end; ++i) write_constraints(i, 0, places[i]);
     });
@@ -252,12 +259,13 @@ void Group::write_constraints(int pair, std::size_t from, std::size_t place) {
 
 void Group::keep_forces() {
     for (const Island& island : islands_) {
-        for (const Constraint& own : island.constraints) {
+        for_each_of(island.constraints, [&](const Constraint& own) {
             const auto [source, index] = own.id;
             if (source >= 0) pairs_[source].points[index].force = own.force;
-        }
+        });
     }
-    for (Hold& hold : holds_) std::ranges::copy(constraints_of(hold), hold.constraints.begin());
+    for (Attachment& attachment : attachments_)
+        std::ranges::copy(constraints_of(attachment), attachment.constraints.begin());
 }
 
 bool Group::resolve_impacts(bool can_wait) {
@@ -280,8 +288,8 @@ bool Group::resolve_impacts(bool can_wait) {
 }
 
 void Group::keep_blows(bool are_shown) {
-    for (const Hold& hold : holds_) {
-        if (hold.joint != nullptr) hold.joint->bear_blow(constraints_of(hold));
+    for (const Attachment& attachment : attachments_) {
+        if (attachment.joint != nullptr) attachment.joint->bear_blow(constraints_of(attachment));
     }
     for (const Island& island : islands_) {
         for (const Constraint& own : island.constraints) {
@@ -306,25 +314,18 @@ void Group::solve() {
 
 /// Returns false if no island had a use for it. For those on the GPU it is a whole run.
 bool Group::iterate(int iteration) {
+    const bool has_run = gpu_ != nullptr && run_on_gpu();
     std::vector<std::size_t> busy;
-    std::vector<IslandRun> runs;
     for (std::size_t i = 0; i < islands_.size(); ++i) {
-        if (!is_on_gpu(islands_[i])) {
-            if (islands_[i].wants(iteration)) busy.push_back(i);
-        } else if (const int count = gpu_->iterations_for(islands_[i]); count > 0) {
-            for (const int pair : watching_pairs_[i])
-                add_constraints(pair, watch_half_space_ahead(pair));
-            runs.push_back({&islands_[i], count, time_step_});
-        }
+        if (!is_on_gpu(islands_[i]) && islands_[i].wants(iteration)) busy.push_back(i);
     }
-    if (!runs.empty()) gpu_->run(runs);
     parallel_for(busy.size(), [&](std::size_t i) {
         Island& island = islands_[busy[i]];
         island.find_directions();
         if (has_soft_members_) watch_half_spaces(busy[i]);
         island.advance();
     });
-    return !busy.empty() || !runs.empty();
+    return has_run || !busy.empty();
 }
 
 /// The search of a mesh is told how deep the last step left it.
@@ -355,7 +356,7 @@ void Group::finish() {
     for (Island& island : islands_) island.fly_freely();
 
     // The forces converge slowly under a flat sheet, and under a sliver that bears a heavy piece.
-    const auto finish_member = [&](std::size_t i) {
+    for_each_member([&](std::size_t i) {
         const Member& member = members_[i];
         Piece& piece = member.body->piece();
         if (member.rigid != nullptr || (!piece.solid->is_sheet() && member.soft().is_alone()))
@@ -366,12 +367,7 @@ void Group::finish() {
         }
         member.body->finish();
         if (!member.body->diverged()) piece.x = std::move(x);
-    };
-    if (has_soft_members_) {
-        parallel_for(members_.size(), finish_member);
-    } else {
-        for (std::size_t i = 0; i < members_.size(); ++i) finish_member(i);
-    }
+    });
     remember();
     settle();
     clock_.end(StepStage::kFinish);

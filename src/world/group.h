@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/disjoint_sets.h"
+#include "base/parallel.h"
 #include "collision/contact_pair.h"
 #include "dynamics/island.h"
 #include "gpu/gpu_solver.h"
@@ -71,7 +72,7 @@ private:
     };
 
     /// The constraints of a grab, of a rigid piece's pinned vertex or of a joint.
-    struct Hold {
+    struct Attachment {
         std::vector<Constraint> constraints;
         int member;  ///< of their first anchors
         Grab* grab = nullptr;
@@ -89,6 +90,13 @@ private:
     const Member* member_of(int collider) const;
     const Collider& collider(int index);
 
+    /// Calls `work(i)` for each. A soft one is worth a thread, and a rigid one is not.
+    template <class Work>
+    void for_each_member(const Work& work) const {
+        if (has_soft_members_) return parallel_for(members_.size(), work);
+        for (std::size_t i = 0; i < members_.size(); ++i) work(i);
+    }
+
     double substep(int budget);
     double largest_turn() const;
     double turn_limit(int budget);
@@ -99,11 +107,13 @@ private:
     void add_unknown_neighbours(std::vector<std::pair<int, int>> found);
     void make_pairs(std::span<const char> is_folded);
     void collide();
-    std::vector<Hold> make_holds(double elapsed, std::span<const char> is_wanted = {},
-                                 bool is_settling = false);
-    void add_own_holds(int member, double elapsed, bool is_settling, std::vector<Hold>& holds);
-    static void add_holds(std::span<Hold> holds, const std::function<Island&(int)>& island_of);
-    std::span<Constraint> constraints_of(const Hold& hold);
+    std::vector<Attachment> make_attachments(double elapsed, std::span<const char> is_wanted = {},
+                                             bool is_settling = false);
+    void add_own_attachments(int member, double elapsed, bool is_settling,
+                             std::vector<Attachment>& attachments);
+    static void add_attachments(std::span<Attachment> attachments,
+                                const std::function<Island&(int)>& island_of);
+    std::span<Constraint> constraints_of(const Attachment& attachment);
     std::vector<double> follow_curvature();
     void relinearise_among_soft();
     void close_joints(double shortest);
@@ -128,10 +138,11 @@ private:
     void solve();
     bool iterate(int iteration);
     void watch_half_spaces(std::size_t island);
-    std::size_t watch_half_space_ahead(std::size_t pair);
-    bool is_on_gpu(const Island& island) const {
-        return gpu_ != nullptr && GpuSolver::takes(island.soft_members());
-    }
+    bool is_on_gpu(const Island& island) const;
+    bool is_done_on_gpu(const Island& island) const;
+    bool run_on_gpu();
+    void search_half_spaces_for_gpu();
+    void search_half_space_ahead(std::size_t pair);
     void look_again();
     void keep_overlaps();
     void finish();
@@ -166,7 +177,7 @@ private:
     std::vector<ContactPair> pairs_;
     std::vector<std::array<int, 2>> pair_colliders_;
     std::vector<bool> is_paired_;  ///< for each of `neighbours_`
-    std::vector<Hold> holds_;
+    std::vector<Attachment> attachments_;
     std::vector<Island> islands_;
     std::vector<double> most_energies_;  ///< that each may have once it has settled
     std::vector<int> island_of_;         ///< each member

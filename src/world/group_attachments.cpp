@@ -55,12 +55,13 @@ void Group::add_joint(const JointEdge& edge) {
 }
 
 // A moving pin's speed at the end of a substep is the mean of half a substep either side.
-void Group::add_own_holds(int member, double elapsed, bool is_settling, std::vector<Hold>& holds) {
+void Group::add_own_attachments(int member, double elapsed, bool is_settling,
+                                std::vector<Attachment>& attachments) {
     const Member& own = members_[member];
     Proxy& proxy = collision_.proxies[own.proxy];
     for (auto& [id, grab] : state_.grabs) {
         if (proxy.id == ColliderId{grab.body, grab.piece})
-            holds.push_back(
+            attachments.push_back(
                 {{grab_constraint(grab, *own.body, state_.settings, time_step_)}, member, &grab});
     }
     if (own.rigid == nullptr || proxy.piece->pinned.empty()) return;
@@ -68,43 +69,45 @@ void Group::add_own_holds(int member, double elapsed, bool is_settling, std::vec
         state_.settings.time_step - elapsed - (is_settling ? 0.5 : 1.0) * time_step_;
     for (const int place : proxy.pin_supports()) {
         const PinnedVertex& held = proxy.piece->pinned[place];
-        holds.push_back({{pin_constraint(held, *own.rigid, state_, time_step_, later)},
-                         member,
-                         nullptr,
-                         held.vertex});
+        attachments.push_back({{pin_constraint(held, *own.rigid, state_, time_step_, later)},
+                               member,
+                               nullptr,
+                               held.vertex});
     }
 }
 
 /// The members must just have begun a substep. If none are flagged, all are wanted.
-std::vector<Group::Hold> Group::make_holds(double elapsed, std::span<const char> is_wanted,
-                                           bool is_settling) {
-    std::vector<Hold> holds;
+std::vector<Group::Attachment> Group::make_attachments(double elapsed,
+                                                       std::span<const char> is_wanted,
+                                                       bool is_settling) {
+    std::vector<Attachment> attachments;
     const auto wants = [&](int member) { return is_wanted.empty() || is_wanted[member] != 0; };
     for (int i = 0; i < std::ssize(members_); ++i) {
-        if (wants(i)) add_own_holds(i, elapsed, is_settling, holds);
+        if (wants(i)) add_own_attachments(i, elapsed, is_settling, attachments);
     }
     std::map<SolverBody*, RigidStep::Sway> sways;
     for (auto& [joint, members] : joints_) {
         if (joint.joint().is_broken || !wants(members[0])) continue;
-        holds.push_back({.constraints = joint.make_constraints(time_step_, elapsed),
-                         .member = members[0],
-                         .joint = &joint});
-        if (!is_settling) joint.follow_curvature(holds.back().constraints);
+        attachments.push_back({.constraints = joint.make_constraints(time_step_, elapsed),
+                               .member = members[0],
+                               .joint = &joint});
+        if (!is_settling) joint.follow_curvature(attachments.back().constraints);
         for (const int side : {0, 1}) {
             SolverBody* const body = joint.side(side).body;
             if (body != nullptr && !body->is_soft()) joint.add_sway(side, sways[body]);
         }
     }
     for (const auto& [body, sway] : sways) static_cast<RigidStep*>(body)->steady(sway);
-    return holds;
+    return attachments;
 }
 
 // Their sources are negative. Those that follow each other between the same bodies share one.
-void Group::add_holds(std::span<Hold> holds, const std::function<Island&(int)>& island_of) {
-    for (Hold& hold : holds) {
-        std::vector<Constraint>& all = island_of(hold.member).constraints;
-        hold.place = all.size();
-        for (Constraint own : hold.constraints) {
+void Group::add_attachments(std::span<Attachment> attachments,
+                            const std::function<Island&(int)>& island_of) {
+    for (Attachment& attachment : attachments) {
+        std::vector<Constraint>& all = island_of(attachment.member).constraints;
+        attachment.place = all.size();
+        for (Constraint own : attachment.constraints) {
             const bool goes_on =
                 !all.empty() && std::ranges::equal(own.anchors, all.back().anchors, {},
                                                    &Anchor::body, &Anchor::body);
@@ -114,9 +117,9 @@ void Group::add_holds(std::span<Hold> holds, const std::function<Island&(int)>& 
     }
 }
 
-std::span<Constraint> Group::constraints_of(const Hold& hold) {
-    return std::span(islands_[island_of_[hold.member]].constraints)
-        .subspan(hold.place, hold.constraints.size());
+std::span<Constraint> Group::constraints_of(const Attachment& attachment) {
+    return std::span(islands_[island_of_[attachment.member]].constraints)
+        .subspan(attachment.place, attachment.constraints.size());
 }
 
 /// The iteration of SHAKE, in which forces keep the directions that they had at the start. Returns
@@ -126,12 +129,13 @@ std::vector<double> Group::follow_curvature() {
     std::vector<char> is_done(islands_.size());
     for (int pass = 0; pass < kMostCurvaturePasses; ++pass) {
         std::vector<double> changes(islands_.size());
-        for (const Hold& hold : holds_) {
-            const int island = island_of_[hold.member];
+        for (const Attachment& attachment : attachments_) {
+            const int island = island_of_[attachment.member];
             if (!islands_[island].is_articulated() || is_done[island] != 0) continue;
-            const std::span<Constraint> own = constraints_of(hold);
-            const double change = hold.joint != nullptr ? hold.joint->follow_curvature(own)
-                                                        : follow_own_curvature(own.front());
+            const std::span<Constraint> own = constraints_of(attachment);
+            const double change = attachment.joint != nullptr
+                                      ? attachment.joint->follow_curvature(own)
+                                      : follow_own_curvature(own.front());
             changes[island] = std::max(changes[island], change);
         }
         for (std::size_t i = 0; i < islands_.size(); ++i) {
@@ -146,9 +150,10 @@ std::vector<double> Group::follow_curvature() {
 
 /// An island with soft members iterates anyway.
 void Group::relinearise_among_soft() {
-    for (const Hold& hold : holds_) {
-        if (hold.joint != nullptr && islands_[island_of_[hold.member]].has_soft_members())
-            hold.joint->relinearise(constraints_of(hold));
+    for (const Attachment& attachment : attachments_) {
+        if (attachment.joint != nullptr &&
+            islands_[island_of_[attachment.member]].has_soft_members())
+            attachment.joint->relinearise(constraints_of(attachment));
     }
 }
 
@@ -158,8 +163,9 @@ void Group::relinearise_among_soft() {
 void Group::close_joints(double shortest) {
     std::vector<double> gaps = follow_curvature();
     for (int retry = 0; retry < kMostRetries && std::ranges::max(gaps) > 1.0; ++retry) {
-        for (const Hold& hold : holds_) {
-            if (hold.joint != nullptr) hold.joint->bear(constraints_of(hold), 0.0);
+        for (const Attachment& attachment : attachments_) {
+            if (attachment.joint != nullptr)
+                attachment.joint->bear(constraints_of(attachment), 0.0);
         }
         keep_forces();
         shorten(std::max(time_step_ / 2.0, shortest));
@@ -179,15 +185,16 @@ void Group::close_joints(double shortest) {
 
 /// Breaks the joint that the last impact has overloaded most, if there is one.
 bool Group::break_under_blow() {
-    const auto load = [&](const Hold& hold) {
-        return hold.joint == nullptr ? 0.0
-                                     : hold.joint->force_of_blow(constraints_of(hold)).norm() /
-                                           hold.joint->joint().breaks_at;
+    const auto load = [&](const Attachment& attachment) {
+        return attachment.joint == nullptr
+                   ? 0.0
+                   : attachment.joint->force_of_blow(constraints_of(attachment)).norm() /
+                         attachment.joint->joint().breaks_at;
     };
-    const auto worst = std::ranges::max_element(holds_, {}, load);
-    if (worst == holds_.end() || !(load(*worst) > 1.0)) return false;
+    const auto worst = std::ranges::max_element(attachments_, {}, load);
+    if (worst == attachments_.end() || !(load(*worst) > 1.0)) return false;
     worst->joint->joint().is_broken = true;
-    holds_.erase(worst);
+    attachments_.erase(worst);
     return true;
 }
 
@@ -201,23 +208,25 @@ void Group::settle() {
         members_[i].rigid->begin(time_step_);
         settling[island_of_[i]].add(*members_[i].body);
     }
-    std::vector<Hold> holds =
-        make_holds(state_.settings.time_step - time_left_ + time_step_, is_settling, true);
+    std::vector<Attachment> attachments =
+        make_attachments(state_.settings.time_step - time_left_ + time_step_, is_settling, true);
     for (const auto& [joint, members] : joints_) {
         if (!joint.joint().is_broken && is_settling[members[0]] != 0 && members[0] != members[1])
             RigidStep::damp_shiver(*members_[members[0]].rigid, *members_[members[1]].rigid);
     }
-    add_holds(holds, [&](int member) -> Island& { return settling[island_of_[member]]; });
+    add_attachments(attachments,
+                    [&](int member) -> Island& { return settling[island_of_[member]]; });
     for (std::size_t i = 0; i < islands_.size(); ++i) {
         if (!islands_[i].is_articulated()) continue;
         add_bearing_contacts(islands_[i], settling[i]);
         settling[i].begin();
         settling[i].settle(most_energies_[i]);
     }
-    for (const Hold& hold : holds) {
-        if (hold.joint == nullptr) continue;
-        const std::span all(settling[island_of_[hold.member]].constraints);
-        hold.joint->bear(all.subspan(hold.place, hold.constraints.size()), time_step_ / 2.0);
+    for (const Attachment& attachment : attachments) {
+        if (attachment.joint == nullptr) continue;
+        const std::span all(settling[island_of_[attachment.member]].constraints);
+        attachment.joint->bear(all.subspan(attachment.place, attachment.constraints.size()),
+                               time_step_ / 2.0);
     }
 }
 

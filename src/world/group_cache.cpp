@@ -33,41 +33,41 @@ void Group::remember_points(const ContactPair& pair, const Member& member) {
 
 /// Writes the pieces' caches, once they have moved.
 void Group::remember() {
-    std::vector<const ContactPair*> with_itself(members_.size());
+    std::vector<std::vector<const ContactPair*>> pairs_of(members_.size());
+    for (std::size_t i = 0; i < pairs_.size(); ++i)
+        pairs_of[seats_[pair_colliders_[i][0]].member].push_back(&pairs_[i]);
     for (const Member& member : members_) member.body->piece().cache.contacts.clear();
-    for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        const ContactPair& pair = pairs_[i];
-        const int member = seats_[pair_colliders_[i][0]].member;
-        if (pair.first == pair.second) with_itself[member] = &pair;
-        remember_points(pair, members_[member]);
-    }
-    for (const Hold& hold : holds_) {
-        const Constraint& constraint = hold.constraints.front();
+    for (const Attachment& attachment : attachments_) {
+        const Constraint& constraint = attachment.constraints.front();
         const Anchor& anchor = constraint.anchors[0];
-        if (hold.joint != nullptr) {
-            const bool is_half = islands_[island_of_[hold.member]].is_articulated();
-            hold.joint->bear(hold.constraints, is_half ? time_step_ / 2.0 : time_step_);
-        } else if (hold.grab != nullptr) {
-            hold.grab->force = anchor.body->diverged() ? Vec4::Zero() : constraint.force;
+        if (attachment.joint != nullptr) {
+            const bool is_half = islands_[island_of_[attachment.member]].is_articulated();
+            attachment.joint->bear(attachment.constraints, is_half ? time_step_ / 2.0 : time_step_);
+        } else if (attachment.grab != nullptr) {
+            attachment.grab->force = anchor.body->diverged() ? Vec4::Zero() : constraint.force;
         } else {
             anchor.body->piece().cache.contacts.push_back({{ColliderId::kPins},
-                                                           {.first = hold.pinned_vertex},
+                                                           {.first = attachment.pinned_vertex},
                                                            anchor.position,
                                                            Vec4::Zero(),
                                                            constraint.force});
         }
     }
-    for (std::size_t i = 0; i < members_.size(); ++i) {
+    for_each_member([&](std::size_t i) {
         const Member& member = members_[i];
+        bool meets_itself = false;
+        for (const ContactPair* pair : pairs_of[i]) {
+            remember_points(*pair, member);
+            meets_itself |= pair->first == pair->second && !pair->points.empty();
+        }
         SolverCache& cache = member.body->piece().cache;
         if (member.body->diverged()) cache.contacts.clear();
         sort_contacts(cache);
         const Collider& own = collision_.colliders[member.proxy];
-        if (own.surface == nullptr) continue;
-        cache.leeway =
-            own.surface->next_leeway(with_itself[i] != nullptr && !with_itself[i]->points.empty(),
-                                     !cache.contacts_with(own.id).empty());
-    }
+        if (own.surface != nullptr)
+            cache.leeway =
+                own.surface->next_leeway(meets_itself, !cache.contacts_with(own.id).empty());
+    });
 }
 
 /// A pair that bounced, and is apart again, has still touched in this step.

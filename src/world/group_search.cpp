@@ -132,7 +132,7 @@ void Group::watch_half_spaces(std::size_t island) {
     starts.push_back(pairs.size());
     parallel_for(starts.size() - 1, [&](std::size_t i) {
         const SoftStep& own = member_of(pair_colliders_[pairs[starts[i]]][0])->soft();
-        const Points aimed = own.aimed_positions();
+        const Points& aimed = own.aimed_positions();
         const Box bounds = own.piece().solid->loose_bounds(aimed);
         for (const int pair : pairs.subspan(starts[i], starts[i + 1] - starts[i]))
             pairs_[pair].collide_half_space(aimed, bounds, time_step_);
@@ -140,29 +140,14 @@ void Group::watch_half_spaces(std::size_t island) {
     for (std::size_t i = 0; i < pairs.size(); ++i) add_constraints(pairs[i], known[i]);
 }
 
-/// The GPU cannot, so it is given all points that could get there by going as far again. Returns
-/// how many the pair had.
-std::size_t Group::watch_half_space_ahead(std::size_t pair) {
-    const SoftStep& own = member_of(pair_colliders_[pair][0])->soft();
-    const Solid& solid = *own.piece().solid;
-    const double margin =
-        std::sqrt((own.positions() - own.piece().x).colwise().squaredNorm().maxCoeff()) +
-        state_.settings.gravity.norm() * time_left_ * time_left_ + kSlop * solid.size;
-    const Points lowered = own.positions().colwise() - margin * pairs_[pair].second->normal();
-    const std::size_t known = pairs_[pair].points.size();
-    pairs_[pair].collide_half_space(lowered, solid.loose_bounds(lowered), time_step_);
-    return known;
-}
-
 /// Searches again round the pieces that forces have sent beyond their margins.
 void Group::look_again() {
     const double fall = state_.settings.gravity.norm() * time_step_ * time_step_;
-    const auto look = [&](std::size_t i) {
+    for_each_member([&](std::size_t i) {
         Member& member = members_[i];
         const Collider& own = collision_.colliders[member.proxy];
         if (member.rigid == nullptr) {
-            const Island& island = islands_[island_of_[i]];
-            member.is_new = (!is_on_gpu(island) || gpu_->iterations_for(island) > 0) &&
+            member.is_new = !is_done_on_gpu(islands_[island_of_[i]]) &&
                             own.surface->redirect(member.soft().positions(), fall);
             return;
         }
@@ -175,12 +160,7 @@ void Group::look_again() {
         member.is_new = std::isfinite(stray) &&
                         stray > own.margin + (is_thorough_ ? 0.0 : kSafeTravel * own.radius);
         if (member.is_new) member.stray = 1.5 * stray;
-    };
-    if (has_soft_members_) {
-        parallel_for(members_.size(), look);
-    } else {
-        for (std::size_t i = 0; i < members_.size(); ++i) look(i);
-    }
+    });
     if (std::ranges::none_of(members_, &Member::is_new)) return;
 
     keep_forces();

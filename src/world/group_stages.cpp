@@ -40,12 +40,7 @@ std::vector<char> Group::suits_stages(const DisjointSets::Labels& islands) const
 }
 
 void Group::begin_stages() {
-    for (std::size_t i = 0; gpu_ != nullptr && i < pairs_.size(); ++i) {
-        const Member& own = *member_of(pair_colliders_[i][0]);
-        if (own.rigid == nullptr && pairs_[i].second->type == Collider::kHalfSpace &&
-            GpuSolver::takes(std::array{&own.soft()}))
-            watch_half_space_ahead(i);
-    }
+    if (gpu_ != nullptr) search_half_spaces_for_gpu();
     const DisjointSets::Labels islands = find_islands();
     std::vector<char> suits = suits_stages(islands);
     for (std::size_t i = 0; i < members_.size(); ++i) {
@@ -65,14 +60,14 @@ void Group::begin_stages() {
 void Group::take_first_stage(std::span<const char> is_staged) {
     is_in_first_stage_ = true;
     time_step_ = kStageShare * time_left_;
-    holds_ = make_holds(0.0, is_staged);
+    attachments_ = make_attachments(0.0, is_staged);
     form_islands();
     for (int i = 0; iterate(i); ++i) relinearise_among_soft();
     keep_forces();
-    for (const Hold& hold : holds_) {
-        if (hold.joint != nullptr) hold.joint->bear(hold.constraints, 0.0);
-        if (hold.grab != nullptr && hold.constraints.front().force.allFinite())
-            hold.grab->force = hold.constraints.front().force;
+    for (const Attachment& attachment : attachments_) {
+        if (attachment.joint != nullptr) attachment.joint->bear(attachment.constraints, 0.0);
+        if (attachment.grab != nullptr && attachment.constraints.front().force.allFinite())
+            attachment.grab->force = attachment.constraints.front().force;
     }
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
         if (member_of(pair_colliders_[i][0])->stage() != TimeStage::kFirst) continue;

@@ -8,9 +8,9 @@ namespace choron {
 /// gradient over h. So with b = beta / h, the piece acts as one that is 1 + b times as stiff, and
 /// is held in the shape that it had by b times the gradient that it had.
 ///
-/// The hold turns with the piece, and has no net force or torque, so it leaves rigid motion alone.
-/// Where the energy curves downwards, as in a buckle, K would drive the motion on, and so there is
-/// no damping.
+/// That lagged gradient is co-rotated, and has no net force or torque, so it leaves rigid motion
+/// alone. Where the energy curves downwards, as in a buckle, K would drive the motion on, and so
+/// there is no damping.
 class Viscosity {
 public:
     /// It refers to the masses. `energy` and `gradient` are the stiffened
@@ -24,10 +24,10 @@ public:
 private:
     double share_;  ///< of the stiffened piece's energy that stands for damping
     const Eigen::VectorXd& masses_;
-    Points moment_arms_;  ///< at the start, times the masses
-    Points hold_;         ///< before its share is taken
+    Points moment_arms_;      ///< at the start, times the masses
+    Points lagged_gradient_;  ///< before its share is taken
     double start_energy_;
-    double start_work_;  ///< of the hold, over the arms
+    double start_work_;  ///< of that gradient, over the arms
 };
 
 }  // namespace choron
