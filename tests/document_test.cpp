@@ -247,6 +247,18 @@ TEST(Document, AModelJoinsTheSceneItsOptionsChangeOnlyItselfAndItsPathFollowsASa
     EXPECT_EQ(load_scene(scratch / "far/away/b.toml").start.hash(), document.scene().start.hash());
 }
 
+TEST(Document, ASaveThatCouldNotNameAModelIsRefused) {
+    const Scratch scratch;
+    std::filesystem::create_directory(scratch / "caf\xE9");
+    std::filesystem::copy_file(fixture("16-cell.off"), scratch / "caf\xE9/a.off");
+    Document document = Document::open(
+        scratch.write("caf\xE9/a.toml", "[[body]]\nshape = { type = 'file', path = 'a.off' }"));
+    EXPECT_THAT(error_of([&] { document.save_as(scratch / "b.toml"); }), HasSubstr("not UTF-8"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "b.toml"));
+    document.save_as(scratch / "caf\xE9/b.toml");
+    EXPECT_THAT(read_file(scratch / "caf\xE9/b.toml"), HasSubstr("path = 'a.off'"));
+}
+
 TEST(Document, ARunningWorldTakesAnEditInAndGoesOn) {
     Document document(kHandWritten, "a.toml");
     State world = world_after(document.scene(), 20);

@@ -29,6 +29,13 @@ TEST(Preferences, TheVersion2FixtureOpensWholeAndVersion1GivesTheGallerysKeyToOp
     EXPECT_EQ(parse_preferences("version = 1\nkeys.scenes = 'Ctrl+O'", "a").keys, Keymap());
 }
 
+TEST(Preferences, ARecentFileWhosePathIsNotUtf8IsLeftOut) {
+    Preferences preferences;
+    preferences.recent = {"/a/\xE9", "/a/é"};
+    EXPECT_THAT(parse_preferences(format_preferences(preferences), "a").recent,
+                ElementsAre("/a/é"));
+}
+
 TEST(Preferences, BracesThatNameNoActionStayText) {
     EXPECT_EQ(Keymap().fill_in("{} {0} {find:>99} {{find}} %s {"), "{} {0} {find:>99} {F} %s {");
 }

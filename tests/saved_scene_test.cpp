@@ -1,4 +1,5 @@
 #include "archive/body_file.h"
+#include "scene/reading/table.h"
 #include "scene/save.h"
 #include "support/cuts.h"
 #include "support/recordings.h"
@@ -82,6 +83,27 @@ TEST(SavedScene, ACutBodyWhoseFacesLieOutsideItsElementsIsRefused) {
     EXPECT_THAT(error_after(rename_vertices), HasSubstr("a.chbody: "));
     EXPECT_THAT(error_after(move_a_point), HasSubstr("a.chbody: "));
     EXPECT_THAT(error_after(swap_two_roots), HasSubstr("a.chbody: "));
+}
+
+// The limits are those of RFC 3629, section 4.
+TEST(SavedScene, APathIsWrittenExactlyOrRefused) {
+    for (const std::string path : {"", "a\\b", "\xC2\xA9", "\xE0\xA0\x80", "\xED\x9F\xBF",
+                                   "\xF0\x90\x80\x80", "\xF4\x8F\xBF\xBF"})
+        EXPECT_EQ(Table::parse("a = " + toml_path(path), "a.toml").require("a").text(), path);
+    for (const std::string path : {"/a/\xE9", "\xE9.obj", "\x80", "\xC1\xBF", "\xE0\x9F\xBF",
+                                   "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF4\x90\x80\x80", "\xFF"})
+        EXPECT_THAT(error_of([&] { toml_path(path); }), HasSubstr("not UTF-8"));
+}
+
+TEST(SavedScene, ALatin1NameIsRefusedForItsFileAndMarkedInABody) {
+    const Scratch scratch;
+    State world = parse_scene(kTinyScene, "a.toml").start;
+    world.bodies[0].name = "caf\xE9 2";
+    EXPECT_THAT(error_of([&] { save_as_scene(scratch / "caf\xE9.toml", world, {}); }),
+                HasSubstr("not UTF-8"));
+    EXPECT_TRUE(scratch.files().empty());
+    save_as_scene(scratch / "a.toml", world, {});
+    EXPECT_EQ(load_scene(scratch / "a.toml").start.bodies.at(0).name, "caf\uFFFD 2");
 }
 
 TEST(SavedScene, TheVersion5FixtureOpensWhole) {

@@ -66,8 +66,10 @@ Preferences parse_preferences(std::string_view text, const std::string& file) {
 }
 
 std::string format_preferences(const Preferences& preferences) {
-    std::vector<std::string> recent(preferences.recent.size());
-    std::ranges::transform(preferences.recent, recent.begin(), toml_string);
+    std::vector<std::string> recent;
+    for (const std::string& path : preferences.recent) {
+        if (is_utf8(path)) recent.push_back(toml_path(path));
+    }
     std::string text = fmt::format(
         "version = {}\nseen_tour = {}\npicture = \"{}\"\ntext_size = {}\npanels = {}\n"
         "window = [{}, {}]\nrecent = {}\n\n[keys]\n",

@@ -7,6 +7,7 @@
 #include "cli/simulate.h"
 #include "cli/source.h"
 #include "scene/load.h"
+#include "scene/reading/table.h"
 #include "scene/save.h"
 
 namespace choron::cli {
@@ -33,6 +34,7 @@ Simulation begun(const SceneArguments& arguments) {
 
 /// A saved world may be saved again under its own name, if it has gained nothing that saving drops.
 void require_savable(const Scene& scene, const std::filesystem::path& output) {
+    toml_path(bodies_file_of(output).filename().string());  // throws now, and not after the run
     std::error_code absent;
     if (scene.events.empty() && scene.keyframes.empty() && scene.film.shots.empty() &&
         !scene.lesson && std::filesystem::equivalent(scene.source, output, absent)) {

@@ -136,7 +136,7 @@ void Document::write_copy(const std::filesystem::path& path) const {
     std::ranges::transform(entries, bodies.begin(), [](const auto* own) { return *own->saved; });
     write_scene(path, bodies, [&](const std::string& bodies_file) {
         for (std::size_t i = 0; i < entries.size(); ++i) {
-            entries[i]->table.set("shape.path", toml_string(bodies_file));
+            entries[i]->table.set("shape.path", toml_path(bodies_file));
             entries[i]->table.set("shape.index", std::to_string(i));
         }
         return text.text();

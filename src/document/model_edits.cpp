@@ -36,14 +36,14 @@ std::shared_ptr<const BuiltBody> known_shape(std::string text, ShapeSpec shape) 
 }
 
 BodyId add_model(Transaction& edit, const std::filesystem::path& file, ImportOptions options) {
+    const std::string path = toml_path(std::filesystem::absolute(file).string());
     ShapeSpec shape = imported_shape(file, options);
     if (!options.elements && shape.budget == 0 && shape.elements > 2.0 * kUsualBudget) {
         options.elements = kUsualBudget;
         shape = imported_shape(file, options);
     }
     Keys keys = import_keys(options);
-    keys.insert(keys.begin(), {{"type", R"("file")"},
-                               {"path", toml_string(std::filesystem::absolute(file).string())}});
+    keys.insert(keys.begin(), {{"type", R"("file")"}, {"path", path}});
     const auto [rotation, position, young] = stance_of(shape);
     edit.built();  // now, since a build forgets the shapes that it has not used
     edit.know(known_shape(as_inline_table(keys), std::move(shape)));

@@ -168,7 +168,7 @@ void SceneText::move_to(const std::filesystem::path& file) {
                 continue;
             const std::filesystem::path path = path_from(folder_of(file), folder_of(file_), old);
             if (path != std::filesystem::path(old).lexically_normal())
-                entry->table.set(key, toml_string(path.string()));
+                entry->table.set(key, toml_path(path.string()));
         }
     }
     file_ = file.string();

@@ -166,7 +166,7 @@ Keys look_keys(const Look& look) {
 Keys saved_body_keys(const Body& body, const std::string& file, std::size_t index) {
     Keys keys{{"name", toml_string(body.name)},
               {"shape", as_inline_table({{"type", "\"saved\""},
-                                         {"path", toml_string(file)},
+                                         {"path", toml_path(file)},
                                          {"index", fmt::to_string(index)}})},
               {"kind", toml_name(body.kind, kKindNames)}};
     if (body.restitution) keys.emplace_back("restitution", fmt::to_string(*body.restitution));

@@ -5,6 +5,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <sstream>
 #include <tuple>
@@ -43,6 +45,35 @@ void refuse_deep_keys(std::string_view text, const std::string& file) {
         if (++dots > kMostDots)
             throw Error({file, line}, "this line has over 100 dots that are not decimal points");
     }
+}
+
+/// The bytes in the first character of a text that is not empty, or 0 if that is not UTF-8.
+std::size_t first_character_size(std::string_view text) {
+    const auto byte = [&](std::size_t i) -> unsigned {
+        return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
+    };
+    if (byte(0) < 0x80) return 1;
+    const auto size =
+        static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
+    if (size < 2 || size > 4) return 0;
+    unsigned code = byte(0) & (0x7FU >> size);
+    for (std::size_t i = 1; i < size; ++i) {
+        if ((byte(i) & 0xC0U) != 0x80) return 0;
+        code = (code << 6U) | (byte(i) & 0x3FU);
+    }
+    constexpr std::array kLeastCodes{0x80U, 0x800U, 0x10000U};
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= kLeastCodes[size - 2] && code <= 0x10FFFF && !is_surrogate ? size : 0;
+}
+
+std::string as_utf8(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t size = first_character_size(text);
+        result += size > 0 ? text.substr(0, size) : std::string_view("\uFFFD");
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return result;
 }
 
 }  // namespace
@@ -232,10 +263,22 @@ void Table::read(std::string_view key, bool& target) const {
     if (const auto value = find(key)) target = value->flag();
 }
 
+bool is_utf8(std::string_view text) {
+    return as_utf8(text) == text;
+}
+
 std::string toml_string(const std::string& text) {
     std::ostringstream stream;
-    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    stream << toml::toml_formatter(toml::value(as_utf8(text)),
+                                   toml::format_flags::allow_unicode_strings);
     return stream.str();
+}
+
+std::string toml_path(const std::string& path) {
+    if (is_utf8(path)) return toml_string(path);
+    throw Error({as_utf8(path)},
+                "a scene cannot name this file, since its path is not UTF-8; use another name for "
+                "the file or its folder");
 }
 
 }  // namespace choron

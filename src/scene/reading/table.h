@@ -27,8 +27,14 @@ inline constexpr Range kCoordinate{-1e9, 1e9};
 inline constexpr Range kLength{1e-6, 1e6};
 inline constexpr Range kStep{0, std::numeric_limits<int>::max()};
 
-/// The text as a TOML string, in quotes.
+/// TOML holds nothing else, while a file's name may be any bytes.
+bool is_utf8(std::string_view text);
+
+/// The text as a TOML string, in quotes. Each byte that is not UTF-8 becomes U+FFFD.
 std::string toml_string(const std::string& text);
+
+/// The same for a file's path. It throws unless that is UTF-8, as it would name another file.
+std::string toml_path(const std::string& path);
 
 class Table;
 
