@@ -243,6 +243,14 @@ TEST_F(InTheWindow, AModelFromTheBrowserIsScaledAndSetOnTheFloorAndCanBeLiftedAg
     EXPECT_TRUE(eventually([&] { return at_start().bounds.size().y() < 0.51 * kShownSize; }));
 }
 
+TEST_F(InTheWindow, AFileThatIsOpenedWhileAnotherLoadsIsTurnedAwayAloud) {
+    const Scratch scratch;
+    app.files().open(scratch.write("a.toml", fmt::format("[[body]]\n{}name = 'first'", kSmallBox)));
+    app.files().open("melon");
+    EXPECT_EQ(app.messages().news(), "melon was not opened, since a.toml is still loading");
+    EXPECT_TRUE(eventually([&] { return state().bodies.front().name == "first"; }));
+}
+
 TEST_F(InTheWindow, ASceneFileReloadsWhenItIsSavedAndAMistakeKeepsTheOldOne) {
     const Scratch scratch;
     const auto save = [&](std::string_view line) {

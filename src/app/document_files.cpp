@@ -81,7 +81,10 @@ void DocumentFiles::make_new() {
 }
 
 void DocumentFiles::open(const std::string& source) {
-    loader_.start({source, {.import = import}});
+    if (!loader_.is_busy()) return loader_.start({source, {.import = import}});
+    messages_.announce(fmt::format("{} was not opened, since {} is still loading",
+                                   std::filesystem::path(source).filename().string(),
+                                   std::filesystem::path(loader_.source()).filename().string()));
 }
 
 void DocumentFiles::note_origin(const Loader::Request& request) {

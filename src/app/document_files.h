@@ -32,7 +32,8 @@ public:
 
     void make_new();
 
-    /// Starts to load a scene, a mesh or a recording. If that fails, nothing changes.
+    /// Starts to load a scene, a mesh or a recording. If that fails, nothing changes. While
+    /// another is loading, it only says so.
     void open(const std::string& source);
 
     /// Says where the first document came from.

@@ -14,7 +14,6 @@ std::filesystem::file_time_type saved_at(const std::string& source) {
 }  // namespace
 
 void Loader::start(Request request) {
-    if (is_busy()) return;
     source_ = request.source;
     started_time_ = saved_at(source_);
     if (request.is_reload) watched_time_ = started_time_;
@@ -41,7 +40,7 @@ void Loader::watch(std::optional<Request> request, bool was_written) {
 }
 
 void Loader::reload_if_stale() {
-    if (!watched_) return;
+    if (!watched_ || is_busy()) return;
     const auto time = saved_at(watched_->source);
     if (time != watched_time_ && time != std::filesystem::file_time_type::min()) start(*watched_);
 }

@@ -29,7 +29,7 @@ public:
         std::string warnings;
     };
 
-    /// It does nothing while another load is under way.
+    /// It must not be busy.
     void start(Request request);
     bool is_busy() const { return work_.is_busy(); }
     const std::string& source() const { return source_; }
