@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "output/file_sequence.h"
 #include "support/recordings.h"
 
 namespace choron::test {
@@ -187,6 +188,17 @@ TEST_F(Export, ASequenceOfSlicesFollowsTheKeyframes) {
     ASSERT_EQ(scratch.choron("export b.toml --what slices --steps 8 --turn xw -o turn").status, 0);
     EXPECT_NEAR(volume(read_triangles(scratch / "turn/slice-0001.obj")), std::numbers::sqrt2, 1e-6);
     EXPECT_TRUE(std::filesystem::exists(scratch / "turn/slice-0008.obj"));
+}
+
+TEST_F(Export, ASequenceIsFoundByAnyOfItsFilesAndByNoOther) {
+    for (const char* other : {"s-1.obj", "s-001.obj", "s-01.ply", "s--1.obj", "s-.obj", "t-01.obj"})
+        scratch.write(other, "");
+    EXPECT_TRUE(first_existing(scratch / "s-%02d.obj").empty());
+    EXPECT_TRUE(first_existing(scratch / "absent/s-%02d.obj").empty());
+    for (const char* own : {"s-123.obj", "s-07.obj"}) {
+        scratch.write(own, "");
+        EXPECT_EQ(first_existing(scratch / "s-%02d.obj"), scratch / own);
+    }
 }
 
 TEST_F(Export, AFailedOrCancelledOneLeavesNothing) {

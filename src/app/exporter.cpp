@@ -21,11 +21,15 @@ namespace {
 /// An export gets this much of each frame.
 constexpr double kJobMs = 60.0;
 
-/// The first of the kind's files that is there already, or an empty path.
+bool is_sequence(ExportKind kind) {
+    return kind == ExportKind::kPngSequence || kind == ExportKind::kSliceSequence;
+}
+
+/// The first of the kind's files that is there already, or an empty path. Of a sequence it tries
+/// only number 0, so that a panel can ask in every frame.
 std::filesystem::path in_the_way(ExportKind kind, const std::filesystem::path& file) {
-    const bool is_sequence = kind == ExportKind::kPngSequence || kind == ExportKind::kSliceSequence;
     for (const std::filesystem::path& each :
-         {is_sequence ? with_number(file, 0) : file,
+         {is_sequence(kind) ? with_number(file, 0) : file,
           kind == ExportKind::kScene ? bodies_file_of(file) : std::filesystem::path()}) {
         if (std::error_code unreadable; std::filesystem::exists(each, unreadable)) return each;
     }
@@ -131,7 +135,8 @@ std::string Exporter::suffix_of(ExportKind kind) const {
 void Exporter::once_allowed(ExportKind kind,
                             const std::function<void(const std::filesystem::path&)>& write) {
     const std::filesystem::path file = file_for(kind);
-    const std::filesystem::path old = in_the_way(kind, file);
+    const std::filesystem::path old =
+        is_sequence(kind) ? first_existing(file) : in_the_way(kind, file);
     std::error_code unreadable;
     if (old.empty()) {
         messages_.attempt([&] { write(file); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <string>
 #include <utility>
@@ -38,6 +39,25 @@ std::filesystem::path with_number(const std::filesystem::path& name, int number)
     if (const auto place = find_number_place(own))
         own.replace(place->start, place->length, fmt::format("{:0{}}", number, place->digits));
     return name.parent_path() / own;
+}
+
+std::filesystem::path first_existing(const std::filesystem::path& name) {
+    const std::filesystem::path own = name.filename();
+    const auto place = find_number_place(own.string());
+    if (!place) return {};
+    const std::size_t after = own.string().size() - place->start - place->length;
+    std::optional<int> lowest;
+    std::error_code fault;
+    for (std::filesystem::directory_iterator entry(folder_of(name), fault), end; entry != end;
+         entry.increment(fault)) {
+        const std::string found = entry->path().filename().string();
+        if (found.size() <= place->start + after) continue;
+        int number = -1;
+        std::from_chars(found.data() + place->start, found.data() + found.size() - after, number);
+        if (number >= 0 && with_number(own, number).string() == found)
+            lowest = std::min(number, lowest.value_or(number));
+    }
+    return lowest ? with_number(name, *lowest) : std::filesystem::path();
 }
 
 FileSequence::FileSequence(std::filesystem::path name) : name_(std::move(name)) {

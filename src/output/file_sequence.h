@@ -15,6 +15,10 @@ bool is_numbered(const std::filesystem::path& name);
 /// The name with the number in its last such place, if it has one. All else in it stays as it is.
 std::filesystem::path with_number(const std::filesystem::path& name, int number);
 
+/// The file of a numbered name that has the lowest number of those that exist, or an empty path.
+/// It reads the whole folder.
+std::filesystem::path first_existing(const std::filesystem::path& name);
+
 /// Files that are numbered from 0, and appear together or not at all.
 class FileSequence {
 public:
