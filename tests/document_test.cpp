@@ -203,6 +203,59 @@ TEST(Document, RemovingABodyLeavesTheOthersTheirNamesColoursAndJoints) {
     EXPECT_EQ(saved.joints[0].ends[0].body, 1);
 }
 
+TEST(Document, CaptionsAndGoalsFollowARenamedBodyAndGoWithARemovedOne) {
+    constexpr std::string_view kInBraces = R"(lesson = { title = 'a', task = [
+  { text = 'one', until = { lost = 'Box', found = 'other' } },
+  { text = 'two', until = { found = 'other' } },
+  { text = 'three', until = { reached = { body = 'box', min = [0, 0, 0, 0], max = [1, 1, 1, 1] } } },
+] }
+[[shot]]
+to = 1
+speed = 0.5
+caption = ['plain', { text = 'label', body = 'box' }]
+)";
+    constexpr std::string_view kUnderHeaders = R"([lesson]
+title = 'a'
+[[lesson.task]]
+text = 'one'
+until.lost = 'Box'
+until.found = 'other'
+[[lesson.task]]
+text = 'two'
+until.found = 'other'
+[[lesson.task]]
+text = 'three'
+[lesson.task.until]
+reached = { body = 'box', min = [0, 0, 0, 0], max = [1, 1, 1, 1] }
+[[shot]]
+to = 1
+speed = 0.5
+[[shot.caption]]
+text = 'plain'
+[[shot.caption]]
+text = 'label'
+body = 'box'
+)";
+    for (const std::string_view text : {kInBraces, kUnderHeaders}) {
+        Document document(fmt::format("{0}[[body]]\nname = 'box'\n{1}[[body]]\nname = 'other'\n{1}",
+                                      text, kToys[0]),
+                          "a.toml");
+        const auto tasks = [&] { return document.scene().lesson.value_or(Lesson()).tasks; };
+        const auto captions = [&] { return document.scene().film.shots.at(0).captions; };
+        document.edit([](Transaction& edit) { rename_body(edit, 0, "crate"); });
+        EXPECT_EQ(tasks().at(0).until.lost, "crate");
+        EXPECT_EQ(tasks().at(0).until.found, "other");
+        EXPECT_EQ(tasks().at(2).until.reached.value_or(Goal::Delivery()).body, "crate");
+        EXPECT_EQ(captions(), (std::vector<Caption>{{"plain"}, {"label", "crate"}}));
+
+        document.edit([](Transaction& edit) { remove_bodies(edit, {0}); });
+        ASSERT_EQ(tasks().size(), 1);
+        EXPECT_EQ(tasks().at(0).text, "two");
+        EXPECT_EQ(captions(), std::vector{Caption{"plain"}});
+        EXPECT_THAT(text_of(document), HasSubstr("speed = 0.5"));
+    }
+}
+
 TEST(Document, OnlyABodyThatIsCutGoesIntoAChbodyFile) {
     const Scratch scratch;
     Document document(kHandWritten, "a.toml");

@@ -61,6 +61,67 @@ void copy_joints(Transaction& edit, const BodyIds& originals, const BodyIds& cop
     }
 }
 
+/// What is to stand for a name in captions and goals, once `bodies` are all that there are. It is
+/// empty if that body has gone.
+std::string name_now(const std::string& name, const SetUp& before,
+                     const std::vector<Body>& bodies) {
+    const std::vector<Body>& old_bodies = before.scene.start.bodies;
+    const auto old = std::ranges::find(old_bodies, name, &Body::name);
+    if (old == old_bodies.end() || is_taken(name, bodies)) return name;
+    const auto now = std::ranges::find(bodies, old->id, &Body::id);
+    return now == bodies.end() ? "" : now->name;
+}
+
+void name_captioned_bodies(Transaction& edit, const SetUp& before,
+                           const std::vector<Body>& bodies) {
+    for (std::size_t i = 0; SceneText::Entry * entry : edit.text.list("shot")) {
+        const Shot& old = before.scene.film.shots.at(i++);
+        Shot shot = old;
+        shot.captions.clear();
+        for (Caption caption : old.captions) {
+            const bool is_label = !caption.body.empty();
+            if (is_label) caption.body = name_now(caption.body, before, bodies);
+            if (!is_label || !caption.body.empty()) shot.captions.push_back(std::move(caption));
+        }
+        change_keys(entry->table, "", shot_keys(old), shot_keys(shot));
+    }
+}
+
+/// The keys of a goal that name a body, with those names.
+Keys body_names_in(const Goal& goal) {
+    Keys names{{"lost", goal.lost}, {"found", goal.found}};
+    if (goal.reached) names.emplace_back("reached.body", goal.reached->body);
+    std::erase_if(names, [](const auto& pair) { return pair.second.empty(); });
+    return names;
+}
+
+// From the last task to the first, since taking one out gives its path to the next.
+void name_lesson_bodies(Transaction& edit, const SetUp& before, const std::vector<Body>& bodies) {
+    const std::optional<Lesson>& lesson = before.scene.lesson;
+    if (!lesson || lesson->tasks.empty()) return;
+    const std::vector<Lesson::Task>& tasks = lesson->tasks;
+    const bool is_in_root = edit.text.table("").has("lesson.task");
+    TableText& table = edit.text.table(is_in_root ? "" : "lesson");
+    const std::vector<std::string> paths = table.tables(is_in_root ? "lesson.task" : "task");
+    for (std::size_t i = paths.size(); i-- > 0;) {
+        bool has_lost_body = false;
+        for (const auto& [key, old] : body_names_in(tasks.at(i).until)) {
+            const std::string name = name_now(old, before, bodies);
+            has_lost_body = has_lost_body || name.empty();
+            if (name != old)
+                table.set(fmt::format("{}.until.{}", paths[i], key), toml_string(name));
+        }
+        if (has_lost_body) table.erase(paths[i]);
+    }
+}
+
+/// Rewrites all that names a body, now that `bodies` are all that there are.
+void name_bodies(Transaction& edit, const SetUp& before, const std::vector<Body>& bodies) {
+    name_joined_bodies(edit, before, bodies);
+    name_captioned_bodies(edit, before, bodies);
+    name_lesson_bodies(edit, before, bodies);
+}
+
 }  // namespace
 
 BodyId add_body(Transaction& edit, std::string_view lines) {
@@ -116,7 +177,7 @@ void remove_bodies(Transaction& edit, const BodyIds& bodies) {
     for (std::size_t i = 0; SceneText::Entry * entry : edit.text.list("joint")) {
         if (is_joined_to(start.joints[i++], bodies)) going.push_back(entry);
     }
-    name_joined_bodies(edit, *before, kept);
+    name_bodies(edit, *before, kept);
     edit.text.remove(going);
 }
 
@@ -127,7 +188,7 @@ void rename_body(Transaction& edit, BodyId body, const std::string& name) {
     for (const Body& other : before->scene.start.bodies)
         bodies.push_back({.id = other.id, .name = other.id == body ? name : other.name});
     edit.text.body(body).table.set("name", toml_string(name));
-    name_joined_bodies(edit, *before, bodies);
+    name_bodies(edit, *before, bodies);
 }
 
 void set_body_key(Transaction& edit, BodyId body, std::string_view path,

@@ -22,9 +22,11 @@ BodyId add_body(Transaction& edit, std::string_view lines);
 /// With the joints between them, and as they are in the world. The copies lie on the originals.
 BodyIds duplicate_bodies(Transaction& edit, const BodyIds& bodies, const State& world);
 
-/// Their joints go too. The others keep their names and colours.
+/// Their joints go too, as do the captions and a lesson's tasks that name them. The others keep
+/// their names and colours.
 void remove_bodies(Transaction& edit, const BodyIds& bodies);
 
+/// Joints, captions and a lesson's goals follow.
 void rename_body(Transaction& edit, BodyId body, const std::string& name);
 
 /// Any key of a [[body]], by its path. With no value, it is taken out.
