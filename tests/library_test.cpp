@@ -188,6 +188,26 @@ TEST(Library, ASavedWorldOpensInItAndInTheProgram) {
     EXPECT_EQ(scratch.choron("info a.toml --json").json()["bodies"][0]["pieces"], 2);
 }
 
+TEST(Library, ARecordingGoesOnIfTheNextIsRefusedAndCanBeStartedAgain) {
+    const test::Scratch scratch;
+    const auto steps_in = [&](const std::string& file) {
+        return scratch.choron("info --json " + file).json()["recording"]["steps"].get<int>();
+    };
+    World world(kSpace);
+    world.add_body(kBox);
+    world.record(scratch / "a.chrec");
+    world.step(3);
+    EXPECT_THROW(world.record(scratch / "absent/b.chrec"), Error);
+    world.step(4);
+    world.record(scratch / "b.chrec");
+    world.step(5);
+    world.record(scratch / "./b.chrec");
+    world.step(2);
+    world.stop_recording();
+    EXPECT_EQ(steps_in("a.chrec"), 7);
+    EXPECT_EQ(steps_in("b.chrec"), 2);
+}
+
 TEST(Library, BadInputIsRefusedAndChangesNothing) {
     constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
     World world;

@@ -48,6 +48,7 @@ struct World::Inner {
     HandId next_hand = 0;
     std::vector<AppliedForce> forces;
     std::unique_ptr<Recorder> recorder;
+    std::filesystem::path recorded_file;  ///< as a canonical path
 };
 
 /// The library's users know only its own kind of error.

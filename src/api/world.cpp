@@ -260,13 +260,19 @@ void World::save(const std::filesystem::path& scene) const {
     guarded([&] { save_as_scene(scene, inner_->state(), inner_->view()); });
 }
 
+// A recording goes on until the next has started, unless it holds the lock on that very file.
 void World::record(const std::filesystem::path& file) {
-    stop_recording();
+    std::error_code unreadable;
+    const std::filesystem::path canonical =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(file, unreadable), unreadable);
+    if (!unreadable && !file.empty() && canonical == inner_->recorded_file) stop_recording();
     guarded([&] {
         auto recorder = std::make_unique<Recorder>(0.0);
         recorder->add(RecordedStep::of(inner_->simulation));
         recorder->start(file);
+        stop_recording();
         inner_->recorder = std::move(recorder);
+        inner_->recorded_file = canonical;
     });
 }
 
