@@ -190,6 +190,13 @@ TEST_F(Export, ASequenceOfSlicesFollowsTheKeyframes) {
     EXPECT_TRUE(std::filesystem::exists(scratch / "turn/slice-0008.obj"));
 }
 
+TEST_F(Export, ANumberedGltfIsAFileForEachStep) {
+    ASSERT_EQ(scratch.choron("export a.toml --what slices --steps 1 -o q-%02d.glb").status, 0);
+    EXPECT_FALSE(std::filesystem::exists(scratch / "q-%02d.glb"));
+    for (const char* name : {"q-00.glb", "q-01.glb"})
+        EXPECT_EQ(read_file(scratch / name).substr(0, 4), "glTF");
+}
+
 TEST_F(Export, ASequenceIsFoundByAnyOfItsFilesAndByNoOther) {
     for (const char* other : {"s-1.obj", "s-001.obj", "s-01.ply", "s--1.obj", "s-.obj", "t-01.obj"})
         scratch.write(other, "");

@@ -7,6 +7,7 @@
 #include "cli/source.h"
 #include "formats/triangle_files.h"
 #include "output/exports.h"
+#include "output/file_sequence.h"
 
 namespace choron::cli {
 namespace {
@@ -28,7 +29,8 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options) {
     const InputGuard inputs;
-    const bool is_gltf = options.what == "slices" && ending_of(options.output) == ".glb";
+    const bool is_gltf = options.what == "slices" && ending_of(options.output) == ".glb" &&
+                         !is_numbered(options.output);
     ViewArguments wanted = view;
     wanted.follows_shots = view.follows_shots && is_gltf;
     auto [frames, steps, film, has_shots] = Source(arguments, wanted, kUsualSteps);
