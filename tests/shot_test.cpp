@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "document/document.h"
 #include "document/edits.h"
+#include "output/surface_coder.h"
 #include "output/web_page.h"
 #include "support/recordings.h"
 
@@ -168,6 +169,22 @@ TEST_F(Shots, AccentsGreekAndPunctuationHaveTheirOwnGlyphs) {
         run("render b.toml --time 0 --size 256x256 --backdrop white -o b.png");
         EXPECT_TRUE(pictures.insert(read_file(scratch / "b.png")).second) << letter;
     }
+}
+
+// But for the skin's number, which comes first, it is what a page that starts there would hold.
+TEST_F(Shots, APageCodesASkinAgainWhenItsPaintChanges) {
+    const Snapshot plain = take_snapshot(parse_scene(flying_box(""), "a.toml").start);
+    Snapshot painted = plain;
+    painted.pieces[0].paint = std::make_shared<Paint>(Paint{.voxels = {Paint::Voxel{255, 0, 0}}});
+    SurfaceCoder fresh;
+    fresh.add(painted);
+
+    SurfaceCoder coder;
+    coder.add(plain);
+    coder.take();
+    EXPECT_EQ(coder.add(painted), std::vector{1});
+    EXPECT_EQ(coder.take().substr(1), fresh.take().substr(1));
+    EXPECT_EQ(coder.add(painted), std::vector{1});
 }
 
 TEST_F(Shots, ARecordingThatIsTooLargeForAPageIsThinnedOrRefused) {

@@ -31,7 +31,8 @@ void SurfaceCoder::put_differences(const Counts& counts) {
 
 void SurfaceCoder::put_skin(const Snapshot::Piece& piece) {
     const Skin& skin = *piece.skin;
-    const auto [entry, is_new] = skins_.try_emplace(skin.revision, skins_.size());
+    const auto [entry, is_new] =
+        skins_.try_emplace(SkinKey(skin.revision, piece.paint), skins_.size());
     put(entry->second);
     if (!is_new) return;
 
@@ -63,7 +64,7 @@ std::vector<int> SurfaceCoder::add(const Snapshot& snapshot) {
         const Counts counts =
             values.round().max(-kLargestCount).min(kLargestCount).cast<std::int64_t>();
 
-        const std::tuple key(piece.body, piece.skin->revision, has_strain);
+        const std::tuple key(piece.body, SkinKey(piece.skin->revision, piece.paint), has_strain);
         auto known = old.extract(key);
         const Counts none = Counts::Zero(counts.rows(), counts.cols());
         Track track = known ? std::move(known.mapped()) : Track{track_count_++, none, none};

@@ -16,7 +16,8 @@ namespace choron {
 /// before, as 2 x[n-1] - x[n-2], and the residuals are delta-coded from vertex to vertex.
 class SurfaceCoder {
 public:
-    /// Returns the number of each piece's track: its run of positions while its skin lasts.
+    /// Returns the number of each piece's track: its run of positions while its skin and its paint
+    /// last.
     std::vector<int> add(const Snapshot& snapshot);
 
     /// The models' own colours, which come after the last snapshot.
@@ -32,6 +33,9 @@ public:
 private:
     using Counts = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic>;
 
+    /// A skin is coded with its pattern's coordinates, which depend on the paint.
+    using SkinKey = std::pair<Revision, std::shared_ptr<const Paint>>;
+
     struct Track {
         int number;
         Counts last;
@@ -44,8 +48,8 @@ private:
 
     std::string bytes_;
     PaintAtlas atlas_;
-    std::map<Revision, int> skins_;
-    std::map<std::tuple<BodyId, Revision, bool>, Track> tracks_;  ///< those of the last snapshot
+    std::map<SkinKey, int> skins_;
+    std::map<std::tuple<BodyId, SkinKey, bool>, Track> tracks_;  ///< those of the last snapshot
     int track_count_ = 0;
 };
 
