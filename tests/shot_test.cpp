@@ -7,6 +7,7 @@
 #include "document/edits.h"
 #include "output/surface_coder.h"
 #include "output/web_page.h"
+#include "render/bearings.h"
 #include "support/recordings.h"
 
 namespace choron::test {
@@ -149,6 +150,13 @@ TEST_F(Shots, EachOverlayShowsAndATransparentBackdropHasAlpha) {
     EXPECT_EQ(clear[3], '\0');
     EXPECT_EQ(clear.substr(kMiddle, 4), plain.substr(kMiddle, 4));
     EXPECT_EQ(pixels("--backdrop white").substr(0, 4), "\xff\xff\xff\xff");
+}
+
+TEST(Ticks, AreTheMultiplesInARangeAndAreFewAtAnyDistance) {
+    EXPECT_EQ(ticks_between(-0.7, 1.0, 0.5), (std::vector{-0.5, 0.0, 0.5, 1.0}));
+    EXPECT_TRUE(ticks_between(1.0, 1.0, tick_spacing(0.0)).empty());
+    for (const double far : {-1e300, 1e300})
+        EXPECT_LE(ticks_between(far, far + 1.0, 0.2).size(), 2);
 }
 
 // There, neighbouring ticks are one number, and no integer can count up to them.

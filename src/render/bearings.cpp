@@ -29,6 +29,18 @@ double tick_spacing(double length) {
     return 10.0 * power;
 }
 
+// They are counted, since far from the origin they may all round to one number.
+std::vector<double> ticks_between(double low, double high, double spacing) {
+    if (!std::isnormal(spacing)) return {};
+    const double most = std::min((high - low) / spacing + 2.0, 1000.0);
+    std::vector<double> ticks;
+    for (int i = 0; i < most; ++i) {
+        const double tick = (std::ceil(low / spacing) + i) * spacing;
+        if (tick <= high) ticks.push_back(tick);
+    }
+    return ticks;
+}
+
 std::string readout_of(const Frame& slice) {
     const Hyperplane plane = Hyperplane::of(slice);
     const Bivector angles = angles_from_rotation(slice.rotation);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "render/camera.h"
 
@@ -25,6 +26,9 @@ std::array<Needle, 4> needles_of(const Mat4& axes, const Camera& camera);
 
 /// 1, 2 or 5 times a power of ten, which divides the length into about four.
 double tick_spacing(double length);
+
+/// The multiples of the spacing from `low` to `high`, and at most a thousand.
+std::vector<double> ticks_between(double low, double high, double spacing);
 
 /// Such as "w = 0.25 m    XW 30°    YW 0°    ZW 0°".
 std::string readout_of(const Frame& slice);

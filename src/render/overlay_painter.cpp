@@ -16,10 +16,6 @@ namespace {
 /// whatever the bodies do.
 constexpr double kRulerReach = 0.28;
 
-/// Ticks are at least a fifth of the ruler apart. They are counted, since far from the origin their
-/// levels may all round to one number.
-constexpr int kMostTicks = 6;
-
 constexpr std::size_t kMostLabels = 40;
 
 Vec4 paint_of(const Colour& colour) {
@@ -91,9 +87,7 @@ void OverlayPainter::paint_ruler(const Snapshot& snapshot, const Pane& view) {
         corner + Vec2(size.x() / 2.0, line_));
 
     const double spacing = tick_spacing(2.0 * reach);
-    for (int i = 0; i < kMostTicks; ++i) {
-        const double level = (std::ceil((centre - reach) / spacing) + i) * spacing;
-        if (level > centre + reach) break;
+    for (const double level : ticks_between(centre - reach, centre + reach, spacing)) {
         text_.plate({left, std::round(y_of(level))}, {width, 1.0},
                     {1.0, 1.0, 1.0, level == 0.0 ? 0.4 : 0.15}, 0.0);
         if (std::abs(y_of(level) - y_of(slice.offset)) > 1.1 * line_)

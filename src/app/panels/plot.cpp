@@ -49,13 +49,11 @@ Plot::~Plot() {
 
 void Plot::draw_grid(int axis) {
     const double spacing = tick_spacing(range_.sizes()[axis]);
-    if (!std::isnormal(spacing)) return;
-    for (auto tick = std::llround(std::ceil(range_.min()[axis] / spacing));; ++tick) {
+    for (const double tick : ticks_between(range_.min()[axis], range_.max()[axis], spacing)) {
         Vec2 from = range_.min();
         Vec2 to = range_.max();
-        from[axis] = to[axis] = static_cast<double>(tick) * spacing;
-        if (to[axis] > range_.max()[axis]) return;
-        list_.AddLine(at(from), at(to), IM_COL32(255, 255, 255, tick == 0 ? 70 : 22));
+        from[axis] = to[axis] = tick;
+        list_.AddLine(at(from), at(to), IM_COL32(255, 255, 255, tick == 0.0 ? 70 : 22));
         const std::string label = tick_label(from[axis]);
         const float length = ImGui::CalcTextSize(label.c_str()).x;
         const ImVec2 shift =

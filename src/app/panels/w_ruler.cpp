@@ -31,13 +31,10 @@ struct UprightScale {
 void draw_levels(ImDrawList& list, const UprightScale& scale, double slice_y) {
     const double spacing =
         tick_spacing((scale.high - scale.low) * ui::em(13) / scale.area.size.y());
-    if (!std::isnormal(spacing)) return;
-    for (auto tick = std::llround(std::ceil(scale.low / spacing));; ++tick) {
-        const double level = static_cast<double>(tick) * spacing;
-        if (level > scale.high) return;
+    for (const double level : ticks_between(scale.low, scale.high, spacing)) {
         const double y = scale.y_of(level);
         list.AddLine(ui::to_imgui({scale.area.corner.x(), y}), ui::to_imgui({scale.right(), y}),
-                     IM_COL32(255, 255, 255, tick == 0 ? 70 : 22));
+                     IM_COL32(255, 255, 255, level == 0.0 ? 70 : 22));
         if (std::abs(y - slice_y) < ui::em(1.1F)) continue;
         ui::centred_text(list, {scale.area.corner.x() - ui::em(1.5F), y},
                          ImGui::GetColorU32(ImGuiCol_TextDisabled), fmt::format("{:.3g}", level));
@@ -130,7 +127,8 @@ void WRuler::draw(const Session& session, Viewer& viewer, Selection& selection, 
     const std::string along = direction_name(viewpoint.view().normal());
     ui::centred_text(list, corner + Vec2(size.x() / 2.0, ui::em(0.8F)),
                      ImGui::GetColorU32(ImGuiCol_Text),
-                     along.size() <= 2 ? fmt::format("Slice in {}, m", along) : "Tilted slice, m");
+                     axis_along(viewpoint.view().normal()) ? fmt::format("Slice in {}, m", along)
+                                                           : "Tilted slice, m");
     list.AddRectFilled(ui::to_imgui(scale.area.corner),
                        ui::to_imgui(scale.area.corner + scale.area.size), ui::kWell, ui::em(0.2F));
     draw_levels(list, scale, scale.y_of(viewpoint.level()));
