@@ -42,8 +42,10 @@ void App::frame() {
         ui_.arrange();
     }
     const ImGuiIO& io = ImGui::GetIO();
-    for (const InputEvent& event : events)
-        controls_.handle(event, viewport(), {io.WantCaptureMouse, io.WantTextInput});
+    for (const InputEvent& event : events) {
+        messages_.attempt(
+            [&] { controls_.handle(event, viewport(), {io.WantCaptureMouse, io.WantTextInput}); });
+    }
     ToolPreview tool = update(ms / 1000.0);
     settle(has_changed() || !events.empty());
 

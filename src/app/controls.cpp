@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/mesh_file.h"
 
@@ -71,10 +72,10 @@ void Controls::on(const ButtonDown& event) {
 }
 
 void Controls::on(const ButtonUp& /*event*/) {
-    if (drag_ == Drag::kTool) tools_.current().release(aim());
-    if (drag_ == Drag::kOrbit && (pointer_ - pressed_at_).norm() < kClickDrift)
+    const Drag ended = std::exchange(drag_, Drag::kNone);  // first, since a tool may throw
+    if (ended == Drag::kTool) tools_.current().release(aim());
+    if (ended == Drag::kOrbit && (pointer_ - pressed_at_).norm() < kClickDrift)
         tools_.current().click_background(aim());
-    drag_ = Drag::kNone;
 }
 
 void Controls::on(const PointerMove& event) {
