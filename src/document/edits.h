@@ -100,6 +100,14 @@ void set_joint(Transaction& edit, std::size_t index, const Joint& joint,
                const std::optional<JointFrames>& frames = std::nullopt);
 void remove_joint(Transaction& edit, std::size_t index);
 
+/// Gives a spring that has no stiffness, and a motor that has no force, what suits the lighter of
+/// the bodies that can move. With its mass m and its width d,
+///
+///     k = 3 m g / d,    c = 0.05 sqrt(k m),    torque = 10 m g d, or force = 10 m g.
+///
+/// So the spring sags by a third of that width, with a damping ratio of 2.5%.
+Joint suited_to_load(Joint joint, const State& state);
+
 /// The end whose point a joint that is no strand is written with, and so goes with.
 int leading_end(const Joint& joint, const State& state);
 

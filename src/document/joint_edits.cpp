@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <tuple>
 
 #include "bodies/joining.h"
 #include "document/edits.h"
@@ -57,6 +59,30 @@ Keys readable_keys(Joint joint, const JointFrames& frames, const State& state) {
 }
 
 }  // namespace
+
+Joint suited_to_load(Joint joint, const State& state) {
+    constexpr double kGravity = 9.81;
+    double mass = std::numeric_limits<double>::infinity();
+    double width = 1.0;
+    for (const JointEnd& end : joint.ends) {
+        const Body* body = state.find_body(end.body);
+        if (body == nullptr || body->kind == Kind::kStatic) continue;
+        double own = 0.0;
+        for (const Piece& piece : body->pieces)
+            own += lumped_masses(*piece.solid, body->materials).sum();
+        if (own < mass) std::tie(mass, width) = std::pair(own, body->rest_box.size().maxCoeff());
+    }
+    if (std::isinf(mass)) throw Error("a joint needs a body that can move, and these are static");
+    const auto rounded = [](double value) { return tidied(value, 1e5 * value); };
+    if (joint.type == JointType::kSpring && joint.stiffness == 0.0) {
+        joint.stiffness = rounded(3.0 * mass * kGravity / width);
+        joint.damping = rounded(0.05 * std::sqrt(joint.stiffness * mass));
+    }
+    if (joint.motor && joint.motor->max_force == 0.0)
+        joint.motor->max_force =
+            rounded(10.0 * mass * kGravity * (joint.type == JointType::kSlider ? 1.0 : width));
+    return joint;
+}
 
 int leading_end(const Joint& joint, const State& state) {
     const auto is_soft = [&](int side) {
