@@ -3,6 +3,7 @@
 #include "recording/frame_source.h"
 #include "recording/recording_file.h"
 #include "scene/save.h"
+#include "snapshot/annotations.h"
 #include "snapshot/cutaway.h"
 #include "snapshot/outline.h"
 #include "support/program.h"
@@ -89,6 +90,17 @@ TEST(Cutaway, ItsValuesAreTheStretchAndTheSpeed) {
         ASSERT_FALSE(cells.empty());
         for (const ElementSection& cell : cells) EXPECT_NEAR(cell.value, value, 1e-9);
     }
+}
+
+// Half of a unit tesseract at 1,000 kg/m^4 and half at 3,000 make 2,000 kg.
+TEST(Annotations, ABodysWeightIsDrawnAsLongAsItIsWideWhateverItsRegions) {
+    const State state = one_body("", R"(shape = { type = 'box', cells = [2, 2, 2, 2] }
+        material = { density = 1000 }
+        region = [{ min = [0, -1, -1, -1], max = [1, 1, 1, 1], material = { density = 3000 } }])")
+                            .start;
+    Overlays overlays;
+    overlays.set(Overlay::kForces, true);
+    EXPECT_NEAR(Trails().annotations(state, overlays).metres_per_newton * 2000.0 * 9.81, 1.0, 1e-9);
 }
 
 TEST(Energies, AFallTradesHeightForSpeed) {

@@ -56,7 +56,7 @@ void add_forces(const State& state, Annotations& annotations) {
         if (is_traced(body)) width += body.rest_box.size().mean();
         for (const Piece& piece : body.pieces) {
             add_resultants(piece, state.settings.gravity, annotations.forces);
-            if (is_traced(body)) mass += body.materials.front().density * piece.solid->rest_volume;
+            if (is_traced(body)) mass += lumped_masses(*piece.solid, body.materials).sum();
         }
     }
     if (mass > 0.0) annotations.metres_per_newton = width / (kEarthsGravity * mass);
