@@ -100,8 +100,8 @@ if(CHORON_GRAPHICS)
   target_link_libraries(graphics_tests PRIVATE choron_output)
   gtest_discover_tests(graphics_tests DISCOVERY_MODE PRE_TEST)
 
-  choron_test_program(window_tests building_test.cpp desk_test.cpp desktop_test.cpp filming_test.cpp
-    first_run_test.cpp
+  choron_test_program(window_tests building_test.cpp desktop_test.cpp filming_test.cpp
+    first_run_test.cpp interaction_test.cpp
     preferences_test.cpp steering_test.cpp timeline_test.cpp window_test.cpp support/gl_errors.cpp)
   target_link_libraries(window_tests PRIVATE choron_app ${CMAKE_DL_LIBS})
   find_program(XVFB_RUN xvfb-run REQUIRED)

@@ -4,7 +4,7 @@
 namespace choron::test {
 namespace {
 
-class AtTheDesk : public InTheWindow {
+class Interacting : public InTheWindow {
 protected:
     std::size_t bodies() { return state().bodies.size(); }
 
@@ -13,7 +13,7 @@ protected:
     }
 };
 
-TEST_F(AtTheDesk, TheToolsWorkInEachSliceOfAStrip) {
+TEST_F(Interacting, TheToolsWorkInEachSliceOfAStrip) {
     click("Strip");
     const Pane pane = app.viewer().panes(session().snapshot()).back();
     ASSERT_NEAR(pane.offset, 0.4, 1e-9);
@@ -30,7 +30,7 @@ TEST_F(AtTheDesk, TheToolsWorkInEachSliceOfAStrip) {
     EXPECT_NEAR(measure(state().bodies.front()).piece_volumes.front(), 0.9, 0.01);
 }
 
-TEST_F(AtTheDesk, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
+TEST_F(Interacting, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
     drag(on_screen({0, 1, 0}), {0, -120});
     act("key --repeat 50 --delay 1 e");
     EXPECT_TRUE(eventually([&] { return std::abs(centre().w() - viewpoint.level()) < 0.1; }));
@@ -48,7 +48,7 @@ TEST_F(AtTheDesk, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
     act("mouseup 1");
 }
 
-TEST_F(AtTheDesk, BodiesAreDuplicatedAndDeletedAndUndoAndRestartAgree) {
+TEST_F(Interacting, BodiesAreDuplicatedAndDeletedAndUndoAndRestartAgree) {
     click("Bodies");
     click("Duplicate");
     ASSERT_TRUE(eventually([&] { return bodies() == 2; }));
@@ -78,7 +78,7 @@ TEST_F(AtTheDesk, BodiesAreDuplicatedAndDeletedAndUndoAndRestartAgree) {
     EXPECT_EQ(problem(), "");
 }
 
-TEST_F(AtTheDesk, ABookmarkBringsAViewBack) {
+TEST_F(Interacting, ABookmarkBringsAViewBack) {
     act("key e key e key d");
     ASSERT_TRUE(glides_to_rest());
     const Frame kept = viewpoint.frame();
@@ -91,7 +91,7 @@ TEST_F(AtTheDesk, ABookmarkBringsAViewBack) {
     EXPECT_TRUE(viewpoint.frame().matrix().isApprox(kept.matrix()));
 }
 
-TEST_F(AtTheDesk, AKeyThatIsBoundAgainWorksAndIsRemembered) {
+TEST_F(Interacting, AKeyThatIsBoundAgainWorksAndIsRemembered) {
     click("Window");
     click("Settings");
     click("knife");
@@ -104,7 +104,7 @@ TEST_F(AtTheDesk, AKeyThatIsBoundAgainWorksAndIsRemembered) {
     EXPECT_THAT(read_file(settings_folder / "settings.toml"), HasSubstr("knife = \"Ctrl+J\""));
 }
 
-TEST_F(AtTheDesk, APausedWindowDrawsNothingUntilItIsTouched) {
+TEST_F(Interacting, APausedWindowDrawsNothingUntilItIsTouched) {
     act("key space");
     ASSERT_TRUE(eventually([&] { return app.is_resting(); }));
     const int drawn = ImGui::GetFrameCount();
@@ -115,7 +115,7 @@ TEST_F(AtTheDesk, APausedWindowDrawsNothingUntilItIsTouched) {
     EXPECT_GT(viewpoint.offset, 0.0);
 }
 
-TEST_F(AtTheDesk, ATinyOrHiddenWindowDoesNoHarm) {
+TEST_F(Interacting, ATinyOrHiddenWindowDoesNoHarm) {
     for (const auto& [width, height] : {std::pair(600, 400), {90, 50}, {1, 1}}) {
         resize(width, height);
         ASSERT_EQ(ImGui::GetIO().DisplaySize.x, static_cast<float>(width));
