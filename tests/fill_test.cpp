@@ -1,5 +1,9 @@
 // Surfaces are repaired and filled.
 
+#include <numbers>
+
+#include "geometry/adjacency.h"
+#include "meshing/grid_fill.h"
 #include "support/models.h"
 
 namespace choron::test {
@@ -82,6 +86,29 @@ TEST_F(Filling, AVeryFineSurfaceIsSimplifiedWithAWarning) {
     const TriMesh ring = torus_surface(1.0, 0.4, 150);
     EXPECT_NEAR(volume_of("a.obj", obj_of(ring)) / volume_within(ring), 1.0, 1e-3);
     EXPECT_THAT(warnings, HasSubstr("its 90000 triangles were simplified to 7"));
+}
+
+// A ball in each of 125 unit cubes. The grid's chords cut a few percent off each.
+TEST_F(Filling, AGridKeepsHundredsOfEqualParts) {
+    const auto is_inside = [](const Vec4& x) {
+        const Eigen::Array3d place = x.head<3>();
+        return (place - place.floor() - 0.5).matrix().norm() < 0.35;
+    };
+    const TetMesh mesh = fill_on_grid<3>({Vec4::Zero(), Vec4(5, 5, 5, 0)}, is_inside, 150'000);
+    const double ball = 4.0 / 3.0 * std::numbers::pi * std::pow(0.35, 3);
+    EXPECT_EQ(connected_pieces(mesh).size(), 125);
+    EXPECT_NEAR(volume(mesh) / ball, 125.0, 10.0);
+}
+
+// A cell is 0.034 wide. So beside a unit cube, one ball has the volume of 75 cells and one of 4.
+TEST_F(Filling, AGridKeepsASmallPartThatItResolvesAndDropsACrumb) {
+    const auto is_inside = [](const Vec4& x) {
+        return x.x() < 1.0 || (x - Vec4(1.4, 0.5, 0.5, 0)).norm() < 0.09 ||
+               (x - Vec4(1.8, 0.5, 0.5, 0)).norm() < 0.035;
+    };
+    const TetMesh mesh = fill_on_grid<3>({Vec4::Zero(), Vec4(2, 1, 1, 0)}, is_inside, 150'000);
+    EXPECT_EQ(connected_pieces(mesh).size(), 2);
+    EXPECT_NEAR(mesh.vertices.row(0).maxCoeff(), 1.49, 0.02);
 }
 
 }  // namespace

@@ -14,6 +14,9 @@
 namespace choron {
 namespace {
 
+/// A piece with the volume of a cube of so many cells a side is a part of the model, however small.
+constexpr double kCrumbCells = 3.0;
+
 /// In batches, between which it can be cancelled.
 void for_each_with_progress(std::size_t count, const std::function<void(std::size_t)>& work) {
     constexpr std::size_t kBatch = 2048;
@@ -84,6 +87,27 @@ std::map<std::pair<int, int>, double> find_crossings(const Mesh<N>& mesh,
     return parts;
 }
 
+/// Where a thin part happens to meet a few nodes, it leaves a crumb: a piece of less than this
+/// volume, with under 1% of the elements of the largest.
+template <std::size_t N>
+Mesh<N> without_crumbs(const Mesh<N>& mesh, double crumb_volume) {
+    const std::vector<Mesh<N>> pieces = connected_pieces(mesh);
+    std::size_t largest = 0;
+    for (const Mesh<N>& piece : pieces) largest = std::max(largest, piece.elements.size());
+
+    Mesh<N> kept;
+    for (const Mesh<N>& piece : pieces) {
+        if (100 * piece.elements.size() < largest && volume(piece) < crumb_volume) continue;
+        for (Simplex<N> element : piece.elements) {
+            for (int& vertex : element) vertex += kept.vertex_count();
+            kept.elements.push_back(element);
+        }
+        kept.vertices.conservativeResize(4, kept.vertex_count() + piece.vertex_count());
+        kept.vertices.rightCols(piece.vertex_count()) = piece.vertices;
+    }
+    return kept;
+}
+
 }  // namespace
 
 // Roberts's sequence, whose steps are powers of the root of x^5 = x + 1.
@@ -110,19 +134,7 @@ Mesh<N + 1> fill_on_grid(const Box& box, const IsInside& is_inside, int elements
     Mesh<N + 1> mesh = grid_over<N>(box, spacing, is_inside, levels);
     const auto crossings = find_crossings(mesh, levels, is_inside);
     mesh = clipped(std::move(mesh), levels, [&](int a, int b) { return crossings.at({a, b}); });
-
-    // Where a thin part happens to meet a few nodes, it would be a crumb.
-    Mesh<N + 1> kept;
-    for (const Mesh<N + 1>& piece : connected_pieces(mesh)) {
-        if (100 * piece.elements.size() < mesh.elements.size()) continue;
-        for (Simplex<N + 1> element : piece.elements) {
-            for (int& vertex : element) vertex += kept.vertex_count();
-            kept.elements.push_back(element);
-        }
-        kept.vertices.conservativeResize(4, kept.vertex_count() + piece.vertex_count());
-        kept.vertices.rightCols(piece.vertex_count()) = piece.vertices;
-    }
-    return kept;
+    return without_crumbs(mesh, std::pow(kCrumbCells * spacing, N));
 }
 
 template TetMesh fill_on_grid<3>(const Box&, const IsInside&, int);
