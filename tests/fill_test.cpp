@@ -4,6 +4,7 @@
 
 #include "geometry/adjacency.h"
 #include "meshing/grid_fill.h"
+#include "meshing/repair.h"
 #include "support/models.h"
 
 namespace choron::test {
@@ -30,6 +31,16 @@ TEST_F(Filling, WeldsLooseTrianglesThatNearlyMeet) {
     }
     EXPECT_NEAR(volume_of("a.obj", obj_of(loose)), 3.0, 1e-5);
     EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Filling, OfCoincidentFacesOneIsLeftThatFacesAsMostDo) {
+    for (const bool cancels : {false, true}) {
+        std::vector<Triangle> faces{{0, 2, 1}, {3, 4, 5}, {1, 2, 0}, {0, 1, 2}, {4, 3, 5}};
+        drop_repeats(faces, cancels);
+        std::vector<Triangle> expected{{3, 4, 5}, {1, 2, 0}};
+        if (cancels) expected.erase(expected.begin());
+        EXPECT_EQ(faces, expected);
+    }
 }
 
 TEST_F(Filling, AShellInAnotherIsACavityAndOneBesideItIsAPiece) {

@@ -118,11 +118,14 @@ void drop_repeats(std::vector<Simplex<N>>& simplices, bool cancels) {
     std::ranges::sort(sorted);
     std::vector<int> kept;
     for (std::size_t i = 0; i < sorted.size();) {
-        const auto [vertices, first, first_sign] = sorted[i];
+        std::size_t first = i;
+        const Simplex<N> vertices = std::get<0>(sorted[i]);
         int sum = 0;
         for (; i < sorted.size() && std::get<0>(sorted[i]) == vertices; ++i)
             sum += std::get<2>(sorted[i]);
-        if (!has_repeated_vertex(vertices) && (sum != 0 || !cancels)) kept.push_back(first);
+        if (has_repeated_vertex(vertices) || (cancels && sum == 0)) continue;
+        while (sum * std::get<2>(sorted[first]) < 0) ++first;
+        kept.push_back(std::get<1>(sorted[first]));
     }
     std::ranges::sort(kept);
     simplices = pick_out(simplices, kept);

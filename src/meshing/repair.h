@@ -6,8 +6,8 @@
 
 namespace choron {
 
-/// Drops simplices that repeat a vertex, and all but the first of those with the same vertices.
-/// With `cancels`, two that lie back to back both go.
+/// Drops simplices that repeat a vertex. Of those with the same vertices it keeps the first that
+/// faces as most do. With `cancels`, all go if as many face each way.
 template <std::size_t N>
 void drop_repeats(std::vector<Simplex<N>>& simplices, bool cancels);
 
