@@ -33,6 +33,19 @@ TEST(Rigid, InertiaHasItsClosedFormHoweverCoarseTheMeshAndWhenItIsCut) {
     expect_box(inertia_of(state.bodies[0], 1), {1, 2, 3, 1.3});
 }
 
+// An eighth of a tetrahedron is taken for one of half its size.
+TEST(Rigid, ACutCellOfASheetShrinksInThreeDimensions) {
+    const auto tetrahedron = [](double size) {
+        return CutMesh(SurfaceMesh{size * Points::Identity(4, 4), {{0, 1, 2, 3}}});
+    };
+    const auto second_moment = [](const CutMesh& sheet) {
+        return Inertia(Solid(sheet, 0.0), std::vector<Material>(1)).second_moment(Mat4::Identity());
+    };
+    CutMesh eighth = tetrahedron(1.0);
+    eighth.fractions[0].corners /= 8.0;
+    EXPECT_TRUE(second_moment(eighth).isApprox(second_moment(tetrahedron(0.5)), 1e-9));
+}
+
 TEST(Rigid, AMillionStepsLeaveItsRotationOrthogonal) {
     const Body start =
         scene_of(kFreeSpace, body("rigid", Vec4::Zero(), "", kOneCell)).start.bodies[0];

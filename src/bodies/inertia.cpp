@@ -23,7 +23,8 @@ Mat4 mean_square(const Corners& corners) {
            (count * (count + 1.0));
 }
 
-/// The same over an element's cell. One that has been cut is taken for a smaller copy of it.
+/// The same over an element's cell. One that has been cut is taken for a smaller copy of it,
+/// whose squared lengths go as share^(2 / d). A solid has d = 4, and a sheet 3.
 Mat4 mean_square(const Solid& solid, int e, const Vec4& centre) {
     const CellFraction& fraction = solid.fraction(e);
     const Vec4 own_centre = solid.mesh.vertices(Eigen::all, solid.mesh.elements[e]) *
@@ -31,7 +32,9 @@ Mat4 mean_square(const Solid& solid, int e, const Vec4& centre) {
     Points corners = solid.mesh.vertices(Eigen::all, solid.corners(e));
     corners.colwise() -= Vec4(corners.rowwise().mean());
     const Vec4 arm = own_centre - centre;
-    return std::sqrt(fraction.share()) * mean_square(corners) + arm * arm.transpose();
+    const double share = fraction.share();
+    const double squared_scale = solid.is_sheet() ? std::cbrt(share * share) : std::sqrt(share);
+    return squared_scale * mean_square(corners) + arm * arm.transpose();
 }
 
 // A solid is the signed sum of the cones from its centre over its surface, whatever cuts have done
