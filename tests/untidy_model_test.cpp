@@ -125,6 +125,13 @@ TEST_F(UntidyModels, NeighbouringHexahedraAgreeHoweverTheyAreNumbered) {
     }
 }
 
+// The corners 0, 2 x, 3 y and 4 z lie on a point, on a curve, on a surface and in a volume.
+TEST_F(UntidyModels, GmshNodesMayHaveParametersInEveryVersion) {
+    for (const std::string version : {"2.2", "4.0", "4.1"})
+        EXPECT_NEAR(volume_of("a.msh", input("gmsh/parametric-" + version + ".msh")), 4.0, 1e-9)
+            << version;
+}
+
 TEST_F(UntidyModels, QuantisedGltfIsScaledAsItsAccessorSays) {
     EXPECT_NEAR(volume_of("a.gltf", input("gltf/quantised.gltf")), 4.0, 1e-6);
 }

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <initializer_list>
 
 #include "formats/model_file.h"
 #include "formats/numbers.h"
@@ -29,13 +31,14 @@ public:
     explicit GmshReader(Lines& lines) : lines_(lines), numbers_{lines} {}
 
     ModelFile read() {
-        skip_to("$meshformat", R"(no line says "$MeshFormat", so this is not a Gmsh file)");
+        skip_to({"$meshformat"}, R"(no line says "$MeshFormat", so this is not a Gmsh file)");
         read_format();
-        skip_to("$nodes", R"(the file is cut off before "$Nodes")");
-        version_ < 4.0 ? read_node_list(lines_.count("the number of nodes")) : read_node_blocks();
-        skip_to("$elements", R"(the file is cut off before "$Elements")");
+        const std::string section =
+            skip_to({"$nodes", "$parametricnodes"}, R"(the file is cut off before "$Nodes")");
+        version_ < 4.0 ? read_node_list(section == "$parametricnodes") : read_node_blocks();
+        skip_to({"$elements"}, R"(the file is cut off before "$Elements")");
         version_ < 4.0 ? read_element_list() : read_element_blocks();
-        skip_to("$endelements", R"(the file is cut off before "$EndElements")");
+        skip_to({"$endelements"}, R"(the file is cut off before "$EndElements")");
         return std::move(model_);
     }
 
@@ -45,10 +48,13 @@ private:
     long long count(std::string_view what) const { return numbers_.count(size_type_, what); }
     long long tag() const { return numbers_.integer(size_type_, "a tag"); }
 
-    void skip_to(std::string_view section, const std::string& otherwise) {
+    /// Returns the one that it found.
+    std::string skip_to(std::initializer_list<std::string_view> sections,
+                        const std::string& otherwise) {
         lines_.flows = true;
         while (lines_.next()) {
-            if (lines_.keyword() == section) return;
+            std::string word = lines_.keyword();
+            if (std::ranges::count(sections, word) > 0) return word;
         }
         throw lines_.error(otherwise);
     }
@@ -68,11 +74,26 @@ private:
         numbers_.encoding = is_little ? Encoding::kLittleEndian : Encoding::kBigEndian;
     }
 
-    void read_node_list(long long nodes) {
-        for (long long i = 0; i < nodes; ++i) {
+    /// A parametric node has u on a curve, u v on a surface, and from 4.1 on u v w in a volume.
+    void skip_parameters(long long dimension) const {
+        if (dimension > (version_ > 4.0 ? 3 : 2)) return;
+        for (long long i = 0; i < dimension; ++i) numbers_.any(kFloat64);
+    }
+
+    void read_node_list(bool is_parametric) {
+        for (long long left = lines_.count("the number of nodes"); left > 0; --left) {
             tags_.add(tag(), lines_);
             model_.vertices.push_back(numbers_.point());
+            if (is_parametric) skip_parameters(read_entity());
         }
+    }
+
+    /// Returns its dimension, which only 4.0 puts after its tag.
+    long long read_entity() const {
+        if (version_ == 4.0) integer("an entity");
+        const long long dimension = integer("a dimension");
+        if (version_ != 4.0) integer("an entity");
+        return dimension;
     }
 
     /// Returns the number of blocks.
@@ -85,18 +106,15 @@ private:
 
     void read_node_blocks() {
         for (long long blocks = read_totals(); blocks > 0; --blocks) {
-            const long long dimension = integer("a dimension");
-            integer("an entity");
+            const long long dimension = read_entity();
             const bool is_parametric = integer("0 or 1") != 0;
             const long long nodes = count("the number of nodes");
-            if (version_ == 4.0) {
-                read_node_list(nodes);
-                continue;
-            }
-            for (long long i = 0; i < nodes; ++i) tags_.add(tag(), lines_);
+            const bool has_tags_first = version_ > 4.0;
+            for (long long i = 0; has_tags_first && i < nodes; ++i) tags_.add(tag(), lines_);
             for (long long i = 0; i < nodes; ++i) {
+                if (!has_tags_first) tags_.add(tag(), lines_);
                 model_.vertices.push_back(numbers_.point());
-                for (int k = 0; is_parametric && k < dimension; ++k) numbers_.any(kFloat64);
+                if (is_parametric) skip_parameters(dimension);
             }
         }
     }
@@ -129,8 +147,7 @@ private:
 
     void read_element_blocks() {
         for (long long blocks = read_totals(); blocks > 0; --blocks) {
-            integer("a dimension");
-            integer("an entity");
+            read_entity();
             const GmshType type = read_type();
             for (long long left = count("the number of elements"); left > 0; --left)
                 read_element(type, 1);
