@@ -119,6 +119,13 @@ TEST_F(SolidFiles, G4mfIsReadFromTextOrBinaryWithItsNodes) {
     EXPECT_THAT(refusal_of("a.g4b", bytes.substr(0, 200)), HasSubstr("cut off"));
 }
 
+TEST_F(SolidFiles, G4mfMayNameItsFilesWithPercentEncoding) {
+    scratch.write("my simplex.bin", g4mf_simplex_data());
+    json file = g4mf_simplex();
+    file["buffers"][0]["uri"] = "my%20simplex.bin";
+    EXPECT_NEAR(volume(import("a.g4tf", file.dump(), kAsItIs).mesh), 2.0 / 3.0, 1e-12);
+}
+
 TEST_F(SolidFiles, ASimplexThatLacksACellGetsALid) {
     scratch.write("simplex.bin", g4mf_simplex_data());
     json file = g4mf_simplex();

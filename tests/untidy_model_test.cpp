@@ -5,7 +5,9 @@
 
 #include "base/files.h"
 #include "base/indices.h"
+#include "formats/base64.h"
 #include "formats/csv.h"
+#include "formats/gltf.h"
 #include "formats/mesh_file.h"
 #include "geometry/adjacency.h"
 #include "meshing/generalised_winding.h"
@@ -134,6 +136,21 @@ TEST_F(UntidyModels, GmshNodesMayHaveParametersInEveryVersion) {
 
 TEST_F(UntidyModels, QuantisedGltfIsScaledAsItsAccessorSays) {
     EXPECT_NEAR(volume_of("a.gltf", input("gltf/quantised.gltf")), 4.0, 1e-6);
+}
+
+TEST_F(UntidyModels, GltfMayNameItsFilesWithPercentEncodingOrWithout) {
+    nlohmann::json file = nlohmann::json::parse(input("gltf/quantised.gltf"));
+    const std::string data = file["buffers"][0]["uri"];
+    for (const auto& [name, uri] :
+         {std::pair("a b+é.bin", "a%20b+%C3%a9.bin"), std::pair("10% less%", "10% less%"),
+          std::pair("c%20d.bin", "c%20d.bin")}) {
+        scratch.write(name, from_base64(data.substr(data.find(',') + 1)));
+        file["buffers"][0]["uri"] = uri;
+        EXPECT_NEAR(volume_of("a.gltf", file.dump()), 4.0, 1e-6) << uri;
+    }
+    scratch.write("my map.png", "picture");
+    file["images"][0]["uri"] = "my%20map.png";
+    EXPECT_THAT(plain_gltf(file.dump(), scratch / "a.gltf"), HasSubstr("my map.png"));
 }
 
 TEST_F(UntidyModels, AFileReachesOnlyTheImporterThatItsEndingNames) {

@@ -13,6 +13,7 @@
 #include "formats/base64.h"
 #include "formats/json.h"
 #include "formats/numbers.h"
+#include "formats/uri.h"
 
 namespace choron {
 namespace {
@@ -91,7 +92,7 @@ std::optional<std::filesystem::path> G4mfDocument::file_of(const nlohmann::json&
     if (uri.find("://") != std::string::npos)
         throw error(
             fmt::format("{} is not a local file; download it, and name that", quoted_word(uri)));
-    return path_.parent_path() / uri;
+    return path_.parent_path() / path_of_uri(uri, path_.parent_path());
 }
 
 std::string G4mfDocument::read_uri(const nlohmann::json& entry) const {

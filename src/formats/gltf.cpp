@@ -12,6 +12,7 @@
 #include "formats/base64.h"
 #include "formats/json.h"
 #include "formats/numbers.h"
+#include "formats/uri.h"
 
 namespace choron {
 namespace {
@@ -42,9 +43,9 @@ public:
                                                       "cannot be read; export it without that",
                                                       quoted_word(name)));
         }
-        for (const nlohmann::json& image : root_.value("images", nlohmann::json::array())) {
-            if (image.contains("uri"))
-                InputGuard::add(path_.parent_path() / image["uri"].get<std::string>());
+        for (const char* list : {"buffers", "images"}) {
+            if (!root_.contains(list)) continue;
+            for (nlohmann::json& entry : root_[list]) resolve_uri(entry);
         }
         root_.erase("animations");
         for (nlohmann::json& mesh : root_["meshes"]) {
@@ -59,6 +60,15 @@ public:
     }
 
 private:
+    /// Assimp takes a URI for a path.
+    void resolve_uri(nlohmann::json& entry) const {
+        if (!entry.contains("uri")) return;
+        auto& uri = entry["uri"].get_ref<std::string&>();
+        if (uri.starts_with("data:")) return;
+        uri = path_of_uri(uri, path_.parent_path());
+        InputGuard::add(path_.parent_path() / uri);
+    }
+
     void simplify(nlohmann::json& primitive) {
         primitive.erase("targets");
         if (primitive.value("extensions", nlohmann::json()).contains("KHR_draco_mesh_compression"))
@@ -149,7 +159,8 @@ std::string plain_gltf(std::string_view bytes, const std::filesystem::path& path
     with_json_errors(path, "glTF", [&] {
         GltfRewriter(root, rest.substr(std::min(rest.size(), kGlbChunkHeader)), path).rewrite();
     });
-    std::string plain = root.dump();
+    // A decoded URI need not be UTF-8.
+    std::string plain = root.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     if (!is_binary) return plain;
     plain.resize((plain.size() + 3) / 4 * 4, ' ');
     const std::array sizes{static_cast<std::uint32_t>(kGlbHeader + plain.size() + rest.size()),
