@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "bodies/inertia.h"
+#include "bodies/set_kind.h"
 #include "bodies/sleep.h"
 
 namespace choron {

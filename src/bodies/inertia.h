@@ -40,8 +40,4 @@ private:
     Mat6 mobility_;  ///< from angular momentum to spin, at rest
 };
 
-/// Unless it is to be soft, the body takes its rest shape, and keeps its centre and momenta. A
-/// half-space stays static.
-void set_kind(Body& body, Kind kind);
-
 }  // namespace choron

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "editing/piece_problem.h"
+#include "editing/original.h"
+#include "editing/plan.h"
 
 namespace choron {
 

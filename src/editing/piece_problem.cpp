@@ -213,8 +213,4 @@ std::vector<Vec4> PieceProblem::path_of(const Original& original, const PieceEdi
     return path;
 }
 
-std::string no_such_step(int step, int last_step) {
-    return fmt::format("there is no step {}: the recording ends at step {}", step, last_step);
-}
-
 }  // namespace choron

@@ -1,21 +1,10 @@
 #pragma once
 
-#include <functional>
-
 #include "editing/handle_solver.h"
+#include "editing/original.h"
 #include "editing/oscillator.h"
 
 namespace choron {
-
-/// The motion that is to be edited.
-struct Original {
-    int last_step = 0;
-    std::function<double(int)> time_of;
-    std::function<State(int)> state_at;
-};
-
-/// The cause to give for a step that a recording does not have.
-std::string no_such_step(int step, int last_step);
 
 /// The edit of one piece. All that does not depend on where its handles are to go is worked out
 /// once, so that they can be dragged.

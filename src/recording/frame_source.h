@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "editing/piece_problem.h"
+#include "editing/original.h"
 #include "recording/recording.h"
 #include "snapshot/annotations.h"
 

@@ -9,8 +9,8 @@
 
 #include "base/notices.h"
 #include "bodies/caged.h"
-#include "bodies/inertia.h"
 #include "bodies/plasticity.h"
+#include "bodies/set_kind.h"
 #include "bodies/sleep.h"
 #include "geometry/adjacency.h"
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "bodies/history.h"
-#include "bodies/inertia.h"
 #include "bodies/joining.h"
+#include "bodies/set_kind.h"
 #include "bodies/sleep.h"
 
 namespace choron {
