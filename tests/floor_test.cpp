@@ -62,7 +62,8 @@ TEST(Floor, FrictionStopsASlideAfterItsClosedFormDistance) {
                 one_body("",
                          slab(young, fmt::format("velocity = [{}, 0, {}, {}]", v[0], v[2], v[3]))),
                 90);
-            // Implicit Euler stops short by half a step's travel, which is 3%.
+            // The stiff slab takes whole steps of implicit Euler, and so stops short by half a
+            // step's travel, which is 3%.
             EXPECT_NEAR(body.centre.dot(way), distance, 0.04 * distance);
             EXPECT_LT(body.max_speed, 0.01);
         }

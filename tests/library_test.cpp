@@ -97,7 +97,7 @@ TEST(Library, AMeshOfOnesOwnFallsFreely) {
     EXPECT_NEAR(body.mass, 2.0, 1e-12);
     EXPECT_THAT(body.momentum, Pointwise(DoubleNear(1e-5), Vector{0, 0, 0, -4}));
     EXPECT_NEAR(body.kinetic_energy, 4.0, 1e-4);
-    EXPECT_NEAR(body.centre[3], 0.2 - 1.0, 0.011);  // a first-order step is out by g t h / 2
+    EXPECT_NEAR(body.centre[3], 0.2 - 1.0, 0.011);  // it falls by g t^2 / 2
     EXPECT_EQ(body.pieces.at(0).rest.vertices, corner_simplex().vertices);
     EXPECT_THAT(body.pieces[0].ids, ElementsAre(0, 1, 2, 3, 4));
     EXPECT_NEAR(body.pieces[0].velocities.at(2)[3], -2.0, 1e-4);
