@@ -32,11 +32,11 @@ TEST(AffineFragment, OnlyASmallPieceIsOneAndItKeepsItsWholeMesh) {
     ASSERT_EQ(cut.pieces.size(), 3);
     for (const Piece& piece : cut.pieces) {
         const bool is_corner = piece.solid->rest_volume < 0.01;
-        EXPECT_EQ(piece.x.cols() == 5, is_corner);
+        EXPECT_EQ(piece.x().cols() == 5, is_corner);
         if (!is_corner) continue;
         EXPECT_NEAR(piece.solid->rest_volume, std::pow(0.6, 4) / 24.0, 1e-12);
         EXPECT_GT(piece.solid->finest().mesh.element_count(), 50);
-        const Box bounds = piece.solid->bounds(piece.x);
+        const Box bounds = piece.solid->bounds(piece.x());
         EXPECT_LT((bounds.min - Vec4::Constant(-0.1)).norm(), 1e-9);
         EXPECT_LT((bounds.max - Vec4::Constant(0.5)).norm(), 1e-9);
     }
@@ -65,10 +65,10 @@ TEST(AffineFragment, UsersStillSeeEachOfItsVerticesUnderItsId) {
     execute(cut_along(Vec4::Ones(), 4.4), state);
     const Piece seen = unreduced(state.bodies[0].pieces.at(1));
     EXPECT_TRUE(state.bodies[0].pieces[1].solid->is_affine());
-    EXPECT_LT(((seen.x - seen.solid->mesh.vertices).colwise() - Vec4(3, 0, 0, 0)).norm(), 1e-9);
+    EXPECT_LT(((seen.x() - seen.solid->mesh.vertices).colwise() - Vec4(3, 0, 0, 0)).norm(), 1e-9);
     EXPECT_THAT(seen.solid->ancestry, testing::Contains(testing::Field(&Ancestry::id, 624)));
     EXPECT_EQ(measure(state.bodies[0]).vertices,
-              state.bodies[0].pieces[0].x.cols() + seen.x.cols());
+              state.bodies[0].pieces[0].x().cols() + seen.x().cols());
 }
 
 /// A cube of edge 0.4 from a corner of the box, alone on the floor.
@@ -122,7 +122,7 @@ TEST(AffineFragment, AHandKeepsItsHoldOnAPieceThatAScalpelOnlyGrazes) {
         const Grab& grab = state.grabs.at(1);
         const Piece& held = *std::ranges::find(state.bodies[0].pieces, grab.piece, &Piece::id);
         for (const VertexWeight& term : grab.weights.terms)
-            ASSERT_LT(term.vertex, held.x.cols()) << step;
+            ASSERT_LT(term.vertex, held.x().cols()) << step;
         EXPECT_LT((grab.held_point(held) - Vec4::Constant(0.45)).norm(), 1e-9);
     }
     EXPECT_TRUE(state.bodies[0].pieces.at(1).solid->is_affine());

@@ -1,4 +1,4 @@
-// Bodies whose detail rides in a cage.
+// Bodies whose detail is embedded in a cage.
 
 #include "scene/save.h"
 #include "support/cuts.h"
@@ -98,7 +98,7 @@ TEST_F(Caged, AStrokeRedoesOnlyTheCellsThatItEntersAndGivesTheCageOfAFreshStart)
         EXPECT_EQ(solid()->fractions, fresh.fractions);
     }
     EXPECT_GT(solid()->mesh.vertex_count(),
-              slab(kFreeSpace, "").start.bodies[0].pieces[0].x.cols());
+              slab(kFreeSpace, "").start.bodies[0].pieces[0].x().cols());
 }
 
 TEST_F(Caged, AScalpelAnEraserAndAHandWorkOnTheDetail) {

@@ -20,11 +20,11 @@ struct Tossed {
     Tossed(std::string_view shape, Random& random)
         : piece(scene_of("", body("soft", Vec4::Zero(), "", shape)).start.bodies[0].pieces[0]),
           mesh(*piece.solid, true) {
-        piece.x += 0.02 * random.points(piece.x.cols());
-        Frame{random.rotation(), 0.3 * random.direction()}.move(piece.x);
-        Points to = piece.x + 0.01 * random.points(piece.x.cols());
+        piece.x.edit() += 0.02 * random.points(piece.x().cols());
+        Frame{random.rotation(), 0.3 * random.direction()}.move(piece.x.edit());
+        Points to = piece.x() + 0.01 * random.points(piece.x().cols());
         to.colwise() += 0.05 * random.direction();
-        swept = std::make_unique<SweptMesh>(SweptMesh::soft(mesh, piece.x, to));
+        swept = std::make_unique<SweptMesh>(SweptMesh::soft(mesh, piece.x(), to));
         swept->refit();
     }
 
@@ -166,7 +166,7 @@ TEST(CutFace, FragmentsKeepTheirCornersOnAtMostTwoSamplesForEachVertex) {
         execute(cut_along(random.direction(), 0.2 * random.uniform()), state);
     for (const Piece& piece : state.bodies[0].pieces) {
         const CollisionMesh mesh(*piece.solid, true);
-        EXPECT_LE(mesh.rest.cols(), std::max<Eigen::Index>(64, 2 * piece.x.cols()));
+        EXPECT_LE(mesh.rest.cols(), std::max<Eigen::Index>(64, 2 * piece.x().cols()));
         EXPECT_TRUE(mesh.is_convex());
         for (int i = 0; i < 20; ++i) {
             const Eigen::RowVector4d way = random.direction();

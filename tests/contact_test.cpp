@@ -291,12 +291,12 @@ TEST(Contact, NewtonsMethodBearsOutTheRealTimeWringing) {
     run(fast, 104);
     Simulation exact(*fast.scene(), fast.world.state);
     exact.world.state.settings.solver = Solver::kNewton;
-    const Points before = first_piece(fast).x;
+    const Points before = first_piece(fast).x();
     run(fast, 5);
     run(exact, 5);
     ASSERT_FALSE(first_piece(exact).cache.contacts.empty());
-    const double moved = (first_piece(exact).x - before).norm();
-    const double gap = (first_piece(exact).x - first_piece(fast).x).norm();
+    const double moved = (first_piece(exact).x() - before).norm();
+    const double gap = (first_piece(exact).x() - first_piece(fast).x()).norm();
     fmt::print("they differ by {:.3f} of the motion; {} steps did not converge\n", gap / moved,
                exact.world.unconverged_steps());
     EXPECT_LT(gap, 0.1 * moved);

@@ -15,8 +15,8 @@ struct Totals {
         for (const Piece& piece : body.pieces) {
             const Eigen::VectorXd masses = lumped_masses(*piece.solid, body.materials);
             for (int i = 0; i < masses.size(); ++i) {
-                momentum += masses[i] * piece.v.col(i);
-                angular_momentum += masses[i] * wedge(piece.x.col(i), piece.v.col(i));
+                momentum += masses[i] * piece.v().col(i);
+                angular_momentum += masses[i] * wedge(piece.x().col(i), piece.v().col(i));
             }
             mass += masses.sum();
             rest_volume += piece.solid->rest_volume;
@@ -39,7 +39,7 @@ Vec4 somewhere_in(const Body& body, Random& random) {
             left -= piece.solid->volume_of(e);
             if (left > 0.0) continue;
             const Vec5 weights = piece.solid->fraction(e).corners;
-            return piece.x(Eigen::all, piece.solid->mesh.elements[e]) * weights / weights.sum();
+            return piece.x()(Eigen::all, piece.solid->mesh.elements[e]) * weights / weights.sum();
         }
     }
     return Vec4::Zero();
@@ -62,7 +62,7 @@ void rip(State& state, Random& random) {
     piece.calm_until = 0;
     const PieceId id = piece.id;
     const PieceId first_new = body.next_piece_id;
-    piece.x = stretch.lazyProduct(piece.x).eval();
+    piece.x = stretch.lazyProduct(piece.x()).eval();
     body.materials.front().tear_stretch = 1.6;
     const Totals before(body);
     for (int i = 0; i < 2; ++i) tear(state);
@@ -70,7 +70,7 @@ void rip(State& state, Random& random) {
     body.materials.front().tear_stretch = Material().tear_stretch;
     for (Piece& part : body.pieces) {
         if (part.id == id || part.id >= first_new)
-            part.x = stretch.inverse().lazyProduct(part.x).eval();
+            part.x = stretch.inverse().lazyProduct(part.x()).eval();
     }
 }
 

@@ -248,7 +248,7 @@ TEST_F(Cutting, AHandKeepsThePieceThatHasItsPoint) {
     after(cut_along(Vec4::UnitX(), 0.1));
     execute(MoveGrab{0, {0.12, 2, 0, 0}, 30}, state());
     EXPECT_NEAR(run(simulation, 30).momentum.y(), 400 * 4.0, 600);
-    EXPECT_LT(body().pieces[0].v.norm(), 1e-3);
+    EXPECT_LT(body().pieces[0].v().norm(), 1e-3);
 }
 
 TEST_F(Cutting, APickOnACutFaceTakesThatSide) {
@@ -275,7 +275,7 @@ TEST_F(Cutting, TheEraserCarvesABallAwayAndCanTakeEverything) {
     execute(BeginGrab{0, 0, Vec4::Zero()}, state());
     after(PinDown{{Vec4::Zero(), 0.01}});
     run(simulation, 2);
-    EXPECT_LT(after(Erase{{body().pieces[0].x.col(312), 0.55}}).vertices, 625);
+    EXPECT_LT(after(Erase{{body().pieces[0].x().col(312), 0.55}}).vertices, 625);
     EXPECT_TRUE(state().grabs.empty() && body().pieces[0].pinned.empty());
     run(simulation, 5);
     EXPECT_LT(simulation.world.residual(), 1e-5);

@@ -21,7 +21,7 @@ TEST(RayleighDamping, AModeFollowsItsClosedFormInEverySolver) {
             e = sdirk_step(h * Eigen::Matrix2d{{0, 1}, {-w2, -0.05 * w2}}) * e;
             e[1] *= std::exp(-0.7 * h);
             run(simulation, 1);
-            const Points& x = first_piece(simulation).x;
+            const Points& x = first_piece(simulation).x();
             ASSERT_NEAR((x.col(0) - x.col(1)).norm() / std::sqrt(8.0), 1.0 + e[0], 1e-5)
                 << solver << step;
         }

@@ -82,7 +82,7 @@ TEST(Cutaway, ACutElementShowsOnlyWhatIsLeftOfIt) {
 
 TEST(Cutaway, ItsValuesAreTheStretchAndTheSpeed) {
     State state = one_body(kFreeSpace, fmt::format("{}velocity = [0, 3, 0, 4]", kSmallBox)).start;
-    state.bodies[0].pieces[0].x.row(2) *= 1.2;
+    state.bodies[0].pieces[0].x.edit().row(2) *= 1.2;
     for (const auto& [quantity, value] :
          {std::pair(Quantity::kStrain, 0.2), {Quantity::kSpeed, 5.0}}) {
         const auto cells =

@@ -315,7 +315,7 @@ TEST(Document, ASaveThatCouldNotNameAModelIsRefused) {
 TEST(Document, ARunningWorldTakesAnEditInAndGoesOn) {
     Document document(kHandWritten, "a.toml");
     State world = world_after(document.scene(), 20);
-    const Points hanging = world.bodies[1].pieces[0].x;
+    const Points hanging = world.bodies[1].pieces[0].x();
     const auto before = document.set_up();
     document.edit([](Transaction& edit) {
         remove_bodies(edit, {0});
@@ -328,7 +328,7 @@ TEST(Document, ARunningWorldTakesAnEditInAndGoesOn) {
                     start, true))
         execute(command, world);
     ASSERT_EQ(world.bodies.size(), 2);
-    EXPECT_EQ(world.bodies[0].pieces[0].x, hanging);
+    EXPECT_EQ(world.bodies[0].pieces[0].x(), hanging);
     EXPECT_EQ(world.bodies[0].materials[0].young, 777.0);
     EXPECT_EQ(world.bodies[1].id, 2);
     EXPECT_TRUE(world.joints.empty());

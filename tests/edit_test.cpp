@@ -110,7 +110,7 @@ TEST(Edit, WithAllModesItIsTheFullSpaceSolutionInTheInverseMassNorm) {
         const Eigen::Index n = std::ssize(rows);
         const auto column_of = [&](int step, const Vec4& corner) {
             int vertex = 0;
-            (body.pieces[0].x.colwise() - corner).colwise().norm().minCoeff(&vertex);
+            (body.pieces[0].x().colwise() - corner).colwise().norm().minCoeff(&vertex);
             return n * (step - 1) + (std::ranges::find(rows, 4 * vertex) - rows.begin());
         };
         MatrixXd C = MatrixXd::Zero(8 + 2 * n, n * kSteps);
@@ -206,8 +206,8 @@ TEST(Edit, AWindowLeavesAllElseAloneAndALoopEndsAsItBegan) {
     const Piece start = clip.at(0).bodies[0].pieces[0];
     const Piece end = clip.at(60).bodies[0].pieces[0];
     const Piece unlooped = clip.states[60].bodies[0].pieces[0];
-    EXPECT_LT((end.x - start.x).norm(), 1e-9);
-    EXPECT_LT((end.v - start.v).norm(), 0.2 * (unlooped.v - start.v).norm());
+    EXPECT_LT((end.x() - start.x()).norm(), 1e-9);
+    EXPECT_LT((end.v() - start.v()).norm(), 0.2 * (unlooped.v() - start.v()).norm());
 }
 
 // With no elastic force, the least squared force from rest is a cubic: x(T/2) = 5/16 x(T).
@@ -249,7 +249,7 @@ TEST(Edit, ItCarriesOnIntoThePiecesOfALaterCutButAHandleAfterOneMovesItsOwnPiece
         EXPECT_LT(clip.miss(), 1e-5);
         const Body& before = clip.states[35].bodies[0];
         const std::size_t other = Spot::of(before, {-0.3, 0, 0, 0}).piece;
-        EXPECT_EQ(clip.at(35).bodies[0].pieces[other].x, before.pieces[other].x);
+        EXPECT_EQ(clip.at(35).bodies[0].pieces[other].x(), before.pieces[other].x());
         EXPECT_EQ(clip.at(20).hash(), clip.states[20].hash());
     }
 }
@@ -364,8 +364,8 @@ TEST(Edit, TheVersion1FileAndTheEditedFixtureOpenWhole) {
 
     const Body body = FrameSource::of(edited)->recorded(10).state.bodies[0];
     const EmbeddedPoint corner = Spot::of(body, Vec4::Constant(0.5)).point;
-    EXPECT_LT((corner.at(body.pieces[0].x) - Vec4(0.5, 0.75, 0.5, 0.625)).norm(), 1e-4);
-    EXPECT_LT((corner.at(body.pieces[0].v) - Vec4::UnitZ()).norm(), 1e-3);
+    EXPECT_LT((corner.at(body.pieces[0].x()) - Vec4(0.5, 0.75, 0.5, 0.625)).norm(), 1e-4);
+    EXPECT_LT((corner.at(body.pieces[0].v()) - Vec4::UnitZ()).norm(), 1e-3);
 }
 
 }  // namespace

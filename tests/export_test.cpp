@@ -3,7 +3,6 @@
 #include <set>
 #include <sstream>
 
-#include "output/file_sequence.h"
 #include "support/recordings.h"
 
 namespace choron::test {
@@ -137,8 +136,8 @@ TEST_F(Export, AScenesVerticesKeepEveryDigit) {
     const std::vector<Row> rows = read_csv(scratch / "v.csv");
     ASSERT_EQ(rows.size(), 16);
     for (int i = 0; i < 16; ++i) {
-        EXPECT_EQ(vector_in(rows[i], ""), first_piece(simulation).x.col(i));
-        EXPECT_EQ(vector_in(rows[i], "v"), first_piece(simulation).v.col(i));
+        EXPECT_EQ(vector_in(rows[i], ""), first_piece(simulation).x().col(i));
+        EXPECT_EQ(vector_in(rows[i], "v"), first_piece(simulation).v().col(i));
     }
 }
 
@@ -195,17 +194,6 @@ TEST_F(Export, ANumberedGltfIsAFileForEachStep) {
     EXPECT_FALSE(std::filesystem::exists(scratch / "q-%02d.glb"));
     for (const char* name : {"q-00.glb", "q-01.glb"})
         EXPECT_EQ(read_file(scratch / name).substr(0, 4), "glTF");
-}
-
-TEST_F(Export, ASequenceIsFoundByAnyOfItsFilesAndByNoOther) {
-    for (const char* other : {"s-1.obj", "s-001.obj", "s-01.ply", "s--1.obj", "s-.obj", "t-01.obj"})
-        scratch.write(other, "");
-    EXPECT_TRUE(first_existing(scratch / "s-%02d.obj").empty());
-    EXPECT_TRUE(first_existing(scratch / "absent/s-%02d.obj").empty());
-    for (const char* own : {"s-123.obj", "s-07.obj"}) {
-        scratch.write(own, "");
-        EXPECT_EQ(first_existing(scratch / "s-%02d.obj"), scratch / own);
-    }
 }
 
 TEST_F(Export, AFailedOrCancelledOneLeavesNothing) {

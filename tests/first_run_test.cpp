@@ -122,7 +122,7 @@ TEST_F(AsANewUser, ITakeTheWholeCourse) {
     act("key space");
     settle();
     const Piece& half = state().bodies[kMelon].pieces.front();
-    click(on_screen(half.x.rowwise().mean().head<3>()));
+    click(on_screen(half.x().rowwise().mean().head<3>()));
     EXPECT_TRUE(eventually([&] { return pieces() == 3; })) << "it cuts only what was clicked";
 
     go_on_to(12);

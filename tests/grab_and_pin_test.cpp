@@ -11,7 +11,7 @@ namespace {
 Vec4 position_of(Simulation& simulation, const Vec4& rest_point) {
     const Piece& piece = first_piece(simulation);
     const SolidMesh& mesh = piece.solid->mesh;
-    return nearest_point(mesh.vertices, mesh.elements, rest_point).point.at(piece.x);
+    return nearest_point(mesh.vertices, mesh.elements, rest_point).point.at(piece.x());
 }
 
 TEST(Grab, CarriesThePointToItsGoalAndHoldsTheBodysWeight) {

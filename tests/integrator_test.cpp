@@ -20,7 +20,7 @@ Scene ringing(std::string_view world, double frequency, std::string_view damping
 }
 
 double strain_of(Simulation& simulation) {
-    const Points& x = first_piece(simulation).x;
+    const Points& x = first_piece(simulation).x();
     return (x.col(0) - x.col(1)).norm() / std::sqrt(8.0) - 1.0;
 }
 
@@ -50,7 +50,7 @@ TEST(Integrator, ASoftPendulumsErrorFallsFourfoldWithHalfTheStep) {
                      "pin = [{ min = [-1e-3, -1e-3, -9, -9], max = [1e-3, 1e-3, 9, 9] }]"));
         const Body& bar = simulation.world.state.bodies[0];
         const Eigen::VectorXd masses = lumped_masses(*bar.pieces[0].solid, bar.materials);
-        const double inertia = bar.pieces[0].x.topRows<2>().colwise().squaredNorm().dot(masses);
+        const double inertia = bar.pieces[0].x().topRows<2>().colwise().squaredNorm().dot(masses);
         const double fall = 9.81 * 0.5 * masses.sum();
         const double quarter = 1.8540746773 / std::sqrt(fall / inertia);
         const double speed = std::sqrt(2.0 * fall / inertia);

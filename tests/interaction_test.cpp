@@ -39,7 +39,7 @@ TEST_F(Interacting, AHeldBodyGoesWithTheSliceAndTurnsInAnyPlane) {
     // Its rest x axis, which three presses take halfway to w.
     const auto x_axis = [&] {
         const Piece& piece = state().bodies.front().pieces.front();
-        return (piece.x * piece.solid->mesh.vertices.row(0).transpose()).normalized().eval();
+        return (piece.x() * piece.solid->mesh.vertices.row(0).transpose()).normalized().eval();
     };
     act("key d key d key d");
     EXPECT_TRUE(

@@ -73,9 +73,9 @@ TEST(Joints, HoldASoftBodyLikewise) {
         for (const Plane plane : planes) free[plane] = spin[plane];
         const Vec4 slid = type == "slider" ? Vec4(0.3 * axes.col(0)) : Vec4::Zero();
         const Piece& piece = first_piece(gimbal.simulation);
-        const Mat4 turn = axes.transpose() *
-                          RigidPose::fit(piece.solid->mesh.vertices, piece.x, piece.v).rotation *
-                          axes;
+        const Mat4 turn =
+            axes.transpose() *
+            RigidPose::fit(piece.solid->mesh.vertices, piece.x(), piece.v()).rotation * axes;
         EXPECT_LT((end.centre - slid).norm(), 1e-3);
         EXPECT_LT((turn - exp_rotation(free)).norm(), 1e-3 + 0.02 * free.norm());
     }

@@ -43,11 +43,11 @@ TEST(Motion, AStiffBodyTurnsAtTheRateItWasGiven) {
     Simulation simulation(one_body(
         fmt::format("{}damping = 20", kFreeSpace),
         fmt::format("shape.type = 'box'\nmaterial.young = 1e8\nspin.xw = {}", radians(90))));
-    Points expected = first_piece(simulation).x;
+    Points expected = first_piece(simulation).x();
     expected.row(0).swap(expected.row(3));
     expected.row(0) *= -1.0;
     run(simulation, 60);
-    EXPECT_LT((first_piece(simulation).x - expected).cwiseAbs().maxCoeff(), 0.002);
+    EXPECT_LT((first_piece(simulation).x() - expected).cwiseAbs().maxCoeff(), 0.002);
 }
 
 // The stress at depth s below the free end is density g s, and the mean of its integral is this.
@@ -75,9 +75,9 @@ TEST(Motion, AFreeBarRingsAtItsClosedFormPeriod) {
                  "shape = { type = 'box', size = [1, 0.1, 0.1, 0.1], cells = [32, 2, 2, 2] }\n"
                  "material = { young = 1e4, poisson = 0 }"));
     Piece& bar = first_piece(simulation);
-    bar.v.row(0) = 0.01 * (std::numbers::pi * bar.x.row(0)).array().sin();
-    while (bar.v(0, 0) < 0.0) simulation.step();
-    while (bar.v(0, 0) > 0.0) simulation.step();
+    bar.v.edit().row(0) = 0.01 * (std::numbers::pi * bar.x().row(0)).array().sin();
+    while (bar.v.edit()(0, 0) < 0.0) simulation.step();
+    while (bar.v.edit()(0, 0) > 0.0) simulation.step();
     EXPECT_NEAR(simulation.world.state.time, 0.75 * 2.0 / std::sqrt(10.0), 0.005);
 }
 
@@ -86,7 +86,7 @@ TEST(Motion, DampingSlowsDeformationAtItsRate) {
     Simulation simulation(
         one_body(fmt::format("{}damping = 2", kFreeSpace),
                  fmt::format("{}material = {{ young = 1e-6, mass_damping = 0 }}", kSmallBox)));
-    first_piece(simulation).v = first_piece(simulation).x;
+    first_piece(simulation).v = first_piece(simulation).x();
     EXPECT_NEAR(run(simulation, 60).max_speed, std::exp(-2.0), 1e-6);
 }
 

@@ -3,7 +3,9 @@
 #include "base/indices.h"
 #include "base/parallel.h"
 #include "dynamics/system_matrix.h"
+#include "linalg/approximate_inverse.h"
 #include "linalg/cholesky.h"
+#include "linalg/point_sums.h"
 #include "support/bodies.h"
 
 namespace choron::test {
@@ -14,7 +16,7 @@ SymmetricMatrix matrix_of(const std::string& body) {
     while (simulation.world.state.step < std::ssize(simulation.scene()->events)) simulation.step();
     const Body& own = simulation.world.state.bodies[0];
     return SystemMatrix(*own.pieces[0].solid, own.materials, 1.0 / 60.0)
-        .build(indices(own.pieces[0].x.cols()));
+        .build(indices(own.pieces[0].x().cols()));
 }
 
 Points seeded(int columns, double phase) {
@@ -49,6 +51,38 @@ TEST(MultigridCycle, IsSymmetricAndTakesMostOfTheErrorOfAnyBodyAway) {
     }
 }
 
+// Power iteration on I - cycle A finds the error that a cycle reduces least. A ball's skewed
+// elements have soft modes that no diagonal sees, and a rind has some that need smooth aggregates.
+TEST(MultigridCycle, LeavesLessThanAQuarterOfItsWorstError) {
+    for (const char* body : {"shape = { type = 'ball', elements = 100000 }",
+                             "shape = { type = 'box', cells = [8, 8, 8, 8] }\n[[body.region]]\n"
+                             "min = [-9, 0.3, -9, -9]\nmax = [9, 9, 9, 9]\nmaterial.young = 1e7"}) {
+        const SymmetricMatrix A = matrix_of(body);
+        Multigrid cycle(A);
+        Points error = seeded(A.size(), 0.7);
+        double left = 0.0;
+        for (int i = 0; i < 20; ++i) {
+            error /= std::sqrt(dot(error, A * error));
+            Points correction = A * error;
+            cycle.solve_all(correction);
+            error -= correction;
+            left = std::sqrt(dot(error, A * error));
+        }
+        EXPECT_LT(left, 0.25) << body;
+    }
+}
+
+// A = I + 1 1^T has the inverse I - 1 1^T / (n + 1).
+TEST(ApproximateInverse, IsExactWhereItsPatternIsFull) {
+    MatrixBuilder A(4);
+    for (int i = 0; i < 4; ++i) {
+        for (int j = 0; j <= i; ++j) A.add(i, j, i == j ? 2.0 : 1.0);
+    }
+    const SparseRows G = approximate_inverse_factor(SparseRows::of(A.build()));
+    const Points inverse = G.transposed() * (G * Points(Mat4::Identity()));
+    EXPECT_LT((inverse - Mat4::Identity() + Mat4::Constant(0.2)).norm(), 1e-12);
+}
+
 TEST(MultigridCycle, IsChosenForALargeBlockButNotForASmallOneOrALongBar) {
     EXPECT_TRUE(Multigrid::suits(matrix_of("shape = { type = 'box', cells = [9, 9, 9, 9] }")));
     EXPECT_FALSE(Multigrid::suits(matrix_of("shape = { type = 'box', cells = [6, 6, 6, 6] }")));
@@ -76,7 +110,7 @@ void expect_step_near_the_converged_one(State start) {
         world.state.settings.solver = solver;
         world.state.settings.iterations = iterations;
         world.step();
-        return world.state.bodies[0].pieces[0].x;
+        return world.state.bodies[0].pieces[0].x();
     };
     const Points converged = step_with(Solver::kProjective, 100);
     EXPECT_LT((step_with(Solver::kProjective, 10) - converged).norm(),
@@ -98,7 +132,7 @@ TEST_F(LargeBlock, FollowsAGashWithTheSameBitsOnAnyThreads) {
         with_threads(threads, [&] {
             while (simulation.world.state.step < 4) simulation.step();
         });
-        EXPECT_GT(simulation.world.state.bodies[0].pieces[0].x.cols(), 12'000);
+        EXPECT_GT(simulation.world.state.bodies[0].pieces[0].x().cols(), 12'000);
         EXPECT_LT(simulation.world.residual(), 1e-5);
         hashes.push_back(simulation.world.state.hash());
     }

@@ -14,7 +14,7 @@ State after(Scene scene, Solver solver, int iterations, int steps) {
 }
 
 const Points& positions(const State& state) {
-    return state.bodies[0].pieces[0].x;
+    return state.bodies[0].pieces[0].x();
 }
 
 /// How far the real-time solver ends from Newton's, over how far Newton's has moved.

@@ -62,7 +62,7 @@ TEST(Plasticity, AnElasticBodyHasNoPlasticState) {
 double summed_lengths(const State& state) {
     double sum = 0.0;
     for (const Piece& piece : state.bodies.front().pieces)
-        sum += piece.solid->bounds(piece.x).size().x();
+        sum += piece.solid->bounds(piece.x()).size().x();
     return sum;
 }
 

@@ -75,10 +75,11 @@ TEST(Recording, PlaysEveryStepOfARunWhoseFilesAreGone) {
         ASSERT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4) << step;
     for (int step = 598; step >= 0; step -= 7)
         ASSERT_LT(compare_states(source->recorded(step).state, live[step]), 1e-4) << step;
-    EXPECT_LT((source->recorded(75).state.bodies[1].pieces[0].v - live[75].bodies[1].pieces[0].v)
-                  .cwiseAbs()
-                  .maxCoeff(),
-              2e-3);
+    EXPECT_LT(
+        (source->recorded(75).state.bodies[1].pieces[0].v() - live[75].bodies[1].pieces[0].v())
+            .cwiseAbs()
+            .maxCoeff(),
+        2e-3);
     EXPECT_THAT(recording.cut_steps(), testing::IsSupersetOf({251, 321, 411}));
 
     const nlohmann::json report = scratch.choron("info a.chrec --json").json();

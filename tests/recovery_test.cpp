@@ -69,7 +69,7 @@ TEST(Recovery, AVertexPushedThroughItsFacetComesBackAndTheObjectiveNeverRises) {
                 state.settings.solver = solver;
                 state.settings.iterations = iterations;
                 Body& body = state.bodies.front();
-                body.pieces.front().x.col(0) += Vec4(0.9, 0.6, 0.7, 0.8);
+                body.pieces.front().x.edit().col(0) += Vec4(0.9, 0.6, 0.7, 0.8);
                 ASSERT_GT(measure(body).inverted, 0);
 
                 PieceSystem system({body.pieces.front(), body.materials, state.settings});
@@ -123,14 +123,14 @@ TEST(Recovery, AStepThatDivergesIsRolledBackAndCounted) {
         for (const double speed : {1e30, std::numeric_limits<double>::quiet_NaN()}) {
             Simulation simulation(one_body(fmt::format("solver = '{}'", solver),
                                            fmt::format("{}position = [0, 2, 0, 0]", kSmallBox)));
-            const Points before = first_piece(simulation).x;
-            first_piece(simulation).v(0, 7) = speed;
+            const Points before = first_piece(simulation).x();
+            first_piece(simulation).v.edit()(0, 7) = speed;
             simulation.step();
-            EXPECT_TRUE(first_piece(simulation).x == before);
+            EXPECT_TRUE(first_piece(simulation).x() == before);
 
             simulation.step();
             EXPECT_EQ(simulation.world.state.recoveries, 1);
-            EXPECT_NEAR(first_piece(simulation).v(1, 7), -9.81 / 60, 1e-5);
+            EXPECT_NEAR(first_piece(simulation).v()(1, 7), -9.81 / 60, 1e-5);
         }
     }
 }

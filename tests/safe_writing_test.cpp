@@ -134,7 +134,7 @@ TEST_F(SafeWriting, ASaveThatIsKilledAtAnyMomentLeavesAMatchingPair) {
     const auto save = [](const Scratch& place, int n) {
         State state = parse_scene(kTinyScene, "tiny").start;
         state.settings.friction = n;
-        state.bodies[0].pieces[0].v.setConstant(n);
+        state.bodies[0].pieces[0].v.edit().setConstant(n);
         std::vector<Folder> moments;
         after_each_rename = [&] { moments.push_back(contents_of(place)); };
         save_as_scene(place / "a.toml", state, {});
@@ -145,7 +145,7 @@ TEST_F(SafeWriting, ASaveThatIsKilledAtAnyMomentLeavesAMatchingPair) {
     const auto restore = [](const Scratch& place, const Folder& folder) {
         for (const auto& [name, bytes] : folder) std::ofstream(place / name) << bytes;
         const State state = load_scene(place / "a.toml").start;
-        EXPECT_EQ(state.bodies[0].pieces[0].v(0, 0), state.settings.friction);
+        EXPECT_EQ(state.bodies[0].pieces[0].v()(0, 0), state.settings.friction);
         return static_cast<int>(state.settings.friction);
     };
     const Scratch first;

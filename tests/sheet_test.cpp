@@ -30,9 +30,9 @@ TEST(Sheet, RolledUpItHasTheBendingEnergyOfItsCurvature) {
     Body body = one_body("", fmt::format("{}material.bending = 3", kSheet)).start.bodies.front();
     Piece& piece = body.pieces.front();
     const double k = 0.2;
-    for (auto x : piece.x.colwise())
+    for (auto x : piece.x.edit().colwise())
         x.head<2>() = Eigen::Vector2d(std::sin(k * x[0]), std::cos(k * x[0])) / k;
-    EXPECT_NEAR(bending_energy(*piece.solid, body.materials, piece.x) / (1.5 * k * k * 7.0 / 8.0),
+    EXPECT_NEAR(bending_energy(*piece.solid, body.materials, piece.x()) / (1.5 * k * k * 7.0 / 8.0),
                 1.0, 1e-3);
 }
 
@@ -42,7 +42,8 @@ TEST(Sheet, BothSolversGiveTheGradientOfTheMeasuredEnergyAfterACut) {
     Body& body = state.bodies.front();
     Piece& piece = body.pieces.front();
     Random random;
-    const Points x = random.rotation().lazyProduct(piece.x) + 0.03 * random.points(piece.x.cols());
+    const Points x =
+        random.rotation().lazyProduct(piece.x()) + 0.03 * random.points(piece.x().cols());
     const Points direction = random.points(x.cols());
     const auto energy_at = [&](double t) {
         piece.x = x + t * direction;
@@ -105,7 +106,7 @@ TEST(Sheet, CanBeLiftedFromTheFloorByAPinch) {
     execute(BeginGrab{0, 0, {0.9, 0, 0, 0}}, state);
     execute(MoveGrab{0, {0, 3, 0, 0}, 60}, state);
     EXPECT_GT(run(simulation, 120).bounds.min.y(), 0.3);
-    EXPECT_LT((state.grabs.at(0).weights.at(first_piece(simulation).x) - Vec4(0, 3, 0, 0)).norm(),
+    EXPECT_LT((state.grabs.at(0).weights.at(first_piece(simulation).x()) - Vec4(0, 3, 0, 0)).norm(),
               0.02);
 }
 

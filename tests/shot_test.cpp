@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "document/document.h"
 #include "document/edits.h"
+#include "output/file_sequence.h"
 #include "output/surface_coder.h"
 #include "output/web_page.h"
 #include "render/bearings.h"
@@ -283,6 +284,18 @@ json.dump(volumes, open("volumes.json", "w"))
     ASSERT_EQ(blender.status, 0) << blender.out << blender.err;
     const auto volumes = nlohmann::json::parse(read_file(scratch / "volumes.json"));
     for (const int i : {0, 1, 2}) EXPECT_NEAR(volumes[i].get<double>(), volume_at(15 * i), 1e-4);
+}
+
+TEST(FileSequence, IsFoundByAnyOfItsFilesAndByNoOther) {
+    const Scratch scratch;
+    for (const char* other : {"s-1.obj", "s-001.obj", "s-01.ply", "s--1.obj", "s-.obj", "t-01.obj"})
+        scratch.write(other, "");
+    EXPECT_TRUE(first_existing(scratch / "s-%02d.obj").empty());
+    EXPECT_TRUE(first_existing(scratch / "absent/s-%02d.obj").empty());
+    for (const char* own : {"s-123.obj", "s-07.obj"}) {
+        scratch.write(own, "");
+        EXPECT_EQ(first_existing(scratch / "s-%02d.obj"), scratch / own);
+    }
 }
 
 }  // namespace

@@ -110,24 +110,24 @@ TEST(SoftContact, TheTurnsOfARolledSheetRestOnEachOther) {
                             "{ type = 'sheet', size = [4, 0.4, 0.4], cells = [40, 2, 2] }")));
     Body& sheet = simulation.world.state.bodies[0];
     Piece& piece = sheet.pieces[0];
-    const Points flat = piece.x;
+    const Points flat = piece.x();
     sheet.pins.push_back({.stop = 0});
     const auto radius = [](double along) { return std::sqrt(0.0625 + 0.03 * along); };
     std::vector<int> inner;
     for (int i = 0; i < flat.cols(); ++i) {
         const double along = flat(0, i) + 2.0;
         const double angle = (radius(along) - 0.25) / 0.015;
-        piece.x(0, i) = radius(along) * std::sin(angle);
-        piece.x(1, i) = 1.0 + radius(along) * std::cos(angle);
+        piece.x.edit()(0, i) = radius(along) * std::sin(angle);
+        piece.x.edit()(1, i) = 1.0 + radius(along) * std::cos(angle);
         if (angle > 2.0 * std::numbers::pi) {
-            piece.pinned.push_back({i, 0, piece.x.col(i)});
+            piece.pinned.push_back({i, 0, piece.x().col(i)});
         } else if (std::abs(flat(2, i)) + std::abs(flat(3, i)) < 1e-9) {
             inner.push_back(i);
         }
     }
     run(simulation, 90);
     double lowest = 1.0;
-    for (const int i : inner) lowest = std::min(lowest, piece.x(1, i));
+    for (const int i : inner) lowest = std::min(lowest, piece.x()(1, i));
     const double outer_turn = 1.0 - (0.25 + 0.015 * 3.0 * std::numbers::pi);
     EXPECT_NEAR(lowest, outer_turn, 0.03);
 }

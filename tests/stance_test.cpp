@@ -34,7 +34,7 @@ TEST_F(OpenedAlone, ACubeIsJellyAndIsNotTurned) {
     const Body body =
         load_scene(scratch.write("a.obj", obj_of(plank({1, 1, 1, 0})))).start.bodies[0];
     EXPECT_LT(body.materials[0].young, 3.0 * Material().young);
-    EXPECT_TRUE((body.pieces[0].x - body.pieces[0].solid->mesh.vertices)
+    EXPECT_TRUE((body.pieces[0].x() - body.pieces[0].solid->mesh.vertices)
                     .colwise()
                     .normalized()
                     .rowwise()

@@ -8,7 +8,7 @@ namespace {
 
 Scene moved(Scene scene, const Vec4& shift) {
     Body& body = scene.start.bodies.front();
-    body.pieces.front().x.colwise() += shift;
+    body.pieces.front().x.edit().colwise() += shift;
     for (PinnedVertex& held : body.pieces.front().pinned) held.origin += shift;
     for (Pin& pin : body.pins) pin.centre += shift;
     return scene;
@@ -20,7 +20,7 @@ std::vector<Points> trajectory(Scene scene, Solver solver, int steps) {
     std::vector<Points> positions;
     while (std::ssize(positions) < steps) {
         simulation.step();
-        positions.push_back(first_piece(simulation).x);
+        positions.push_back(first_piece(simulation).x());
     }
     return positions;
 }

@@ -212,9 +212,10 @@ class World:
 
     def record(self, path: FilePath | None = None) -> Recording:
         """Records every step from here on, by default to a temporary file."""
-        self.stop_recording()
         recording = Recording(path)
         self._core.record(os.fsencode(recording.path))
+        if self._recording is not None and (ended := self._recording()) is not None:
+            ended._stop = None
         recording._stop = self._core.stop_recording
         self._recording = weakref.ref(recording)
         return recording

@@ -45,8 +45,8 @@ void add_internal_impulse(const choron::Body& body, choron::Piece& piece, const 
     } else if (const std::optional<Grab> grab =
                    Grab::take(body, std::span(&piece, 1), rest_point)) {
         for (const auto [vertex, weight] : grab->weights.terms)
-            piece.v.col(vertex) += weight / masses[vertex] * impulse;
-        piece.v.colwise() -= impulse / masses.sum();
+            piece.v.edit().col(vertex) += weight / masses[vertex] * impulse;
+        piece.v.edit().colwise() -= impulse / masses.sum();
     }
 }
 

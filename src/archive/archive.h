@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "archive/block_cache.h"
+#include "base/copy_on_write.h"
 #include "math/types.h"
 
 namespace choron {
@@ -136,6 +137,12 @@ void store(Archive& archive, std::optional<T>& value) {
     archive(is_present);
     if (archive.is_reading()) value.reset();
     if (is_present) archive(value ? *value : value.emplace());
+}
+
+template <class T>
+void store(Archive& archive, CopyOnWrite<T>& value) {
+    if (archive.is_reading()) return archive(value.edit());
+    archive.write(value());
 }
 
 template <class T>

@@ -18,7 +18,7 @@ bool is_sound(const RigidPose& pose) {
 
 bool has_vertex_motion(const Piece& piece) {
     const int vertices = piece.solid->mesh.vertex_count();
-    return piece.x.cols() == vertices && piece.v.cols() == vertices;
+    return piece.x().cols() == vertices && piece.v().cols() == vertices;
 }
 
 /// Whether its indices can be followed.
@@ -36,7 +36,7 @@ bool is_consistent(const Piece& piece, const Body& body) {
            std::ranges::all_of(solid.tags, has_volume) && std::isnormal(solid.rest_volume) &&
            (!piece.plastic || piece.plastic->size() == solid.tags.size()) &&
            (!piece.pose ||
-            (body.kind != Kind::kSoft && piece.x.size() == 0 && is_sound(*piece.pose))) &&
+            (body.kind != Kind::kSoft && piece.x().size() == 0 && is_sound(*piece.pose))) &&
            std::ranges::all_of(solid.tags, is_sound_tag) &&
            std::ranges::all_of(solid.finest().tags, is_sound_tag) &&
            std::ranges::all_of(piece.incisions, [&](const auto& entry) {
@@ -188,8 +188,8 @@ void store(Archive& archive, Body& body) {
         // Version 5 has the vertices of rigid pieces too.
         if (archive.version() >= 6 || body.kind == Kind::kSoft || !has_vertex_motion(piece))
             continue;
-        piece.pose = RigidPose::fit(piece.solid->mesh.vertices, std::exchange(piece.x, {}),
-                                    std::exchange(piece.v, {}));
+        piece.pose = RigidPose::fit(piece.solid->mesh.vertices, piece.x(), piece.v());
+        piece.x = piece.v = Points();
     }
     archive.require(body.friction.value_or(0.0) >= 0.0);
     archive.require(!body.is_half_space || body.kind == Kind::kStatic);

@@ -81,7 +81,7 @@ bool can_be_affine(const Piece& piece, const Body& body) {
     const Eigen::VectorXd masses = lumped_masses(solid, body.materials);
     const RigidModes modes(solid.mesh.vertices, masses);
     const Vec4 variances = symmetric_eigensystem(modes.second_moment() / modes.mass()).values;
-    const Points misfit = piece.x - affine_fit(modes, masses, piece.x, solid.mesh.vertices);
+    const Points misfit = piece.x() - affine_fit(modes, masses, piece.x(), solid.mesh.vertices);
     return std::sqrt(variances[3]) <= kAffineSpread * solid.cell_size &&
            std::sqrt(misfit.colwise().squaredNorm().dot(masses) / modes.mass()) <=
                kAffineMisfit * solid.cell_size;
@@ -91,7 +91,7 @@ Piece unreduced(Piece piece) {
     if (!piece.solid->is_affine()) return piece;
     const std::shared_ptr<const Solid> cage =
         std::exchange(piece.solid, piece.solid->detail->solid);
-    if (!piece.pose) piece.set_motion(cage->at_finest(piece.x), cage->at_finest(piece.v));
+    if (!piece.pose) piece.set_motion(cage->at_finest(piece.x()), cage->at_finest(piece.v()));
     piece.plastic = mean_plastic(*cage, piece.plastic, *piece.solid);
     piece.pinned.clear();
     piece.cache.contacts.clear();
@@ -107,12 +107,12 @@ void make_affine(Piece& piece, double cell_size, Body& body) {
     body.next_vertex_id += cage.mesh.vertex_count();
     cage.cell_size = cell_size;
     if (!piece.pose) {
-        const Vec10 momentum = RigidModes(piece.x, masses).momentum(piece.v);
-        piece.x = affine_fit(modes, masses, piece.x, cage.mesh.vertices);
-        piece.v = affine_fit(modes, masses, piece.v, cage.mesh.vertices);
+        const Vec10 momentum = RigidModes(piece.x(), masses).momentum(piece.v());
+        piece.x = affine_fit(modes, masses, piece.x(), cage.mesh.vertices);
+        piece.v = affine_fit(modes, masses, piece.v(), cage.mesh.vertices);
         const Eigen::VectorXd fifths = Eigen::VectorXd::Constant(5, modes.mass() / 5.0);
-        const RigidModes now(piece.x, fifths);
-        piece.v += now.velocities(momentum - now.momentum(piece.v));
+        const RigidModes now(piece.x(), fifths);
+        piece.v.edit() += now.velocities(momentum - now.momentum(piece.v()));
     }
     Solid::Detail detail{fine, std::nullopt, barycentric_embedding(fine->mesh.vertices, cage)};
     piece.solid = std::make_shared<Solid>(std::move(cage), std::move(detail));

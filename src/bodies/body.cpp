@@ -13,15 +13,15 @@ std::vector<bool> Piece::pinned_flags() const {
 }
 
 Points Piece::positions() const {
-    return pose ? pose->positions(solid->mesh.vertices) : x;
+    return pose ? pose->positions(solid->mesh.vertices) : x();
 }
 
 Points Piece::velocities() const {
-    return pose ? pose->velocities(solid->mesh.vertices) : v;
+    return pose ? pose->velocities(solid->mesh.vertices) : v();
 }
 
 Vec4 Piece::position(int vertex) const {
-    return pose ? pose->at(solid->mesh.vertices.col(vertex)) : Vec4(x.col(vertex));
+    return pose ? pose->at(solid->mesh.vertices.col(vertex)) : Vec4(x().col(vertex));
 }
 
 void Piece::set_motion(Points new_x, Points new_v) {
@@ -35,7 +35,7 @@ void Piece::set_motion(Points new_x, Points new_v) {
 
 void Piece::shift(const Vec4& by) {
     if (pose) pose->position += by;
-    x.colwise() += by;
+    x.edit().colwise() += by;
     for (PinnedVertex& held : pinned) held.origin += by;
 }
 
@@ -57,8 +57,8 @@ void move_rigidly(Body& body, const Frame& motion) {
             pose = {pose->pivot, R * pose->rotation, motion * pose->position, R * pose->velocity,
                     turned(R, pose->spin)};
         }
-        motion.move(piece.x);
-        Frame{R}.move(piece.v);
+        motion.move(piece.x.edit());
+        Frame{R}.move(piece.v.edit());
         for (PinnedVertex& held : piece.pinned) held.origin = motion * held.origin;
         piece.cache.contacts.clear();
     }

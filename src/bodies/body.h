@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/copy_on_write.h"
 #include "bodies/crack.h"
 #include "bodies/incision.h"
 #include "bodies/look.h"
@@ -66,8 +67,8 @@ struct Piece {
 
     PieceId id = 0;
     std::shared_ptr<const Solid> solid;
-    Points x;  ///< empty if it has a pose
-    Points v;
+    CopyOnWrite<Points> x;  ///< empty if it has a pose
+    CopyOnWrite<Points> v;
     std::optional<RigidPose> pose;
     PlasticStrains plastic;
     std::vector<PinnedVertex> pinned;

@@ -16,7 +16,7 @@ constexpr double kSheetGrabRadius = 0.25;
 
 Mat4 attitude_of(const Piece& piece, const std::vector<Material>& materials) {
     if (piece.pose) return piece.pose->rotation;
-    return best_turn(piece.solid->mesh.vertices, piece.x, lumped_masses(*piece.solid, materials));
+    return best_turn(piece.solid->mesh.vertices, piece.x(), lumped_masses(*piece.solid, materials));
 }
 
 }  // namespace
@@ -67,12 +67,12 @@ void Grab::twist(Body& owner, double time_step) const {
     }
 
     const Eigen::VectorXd masses = lumped_masses(*held.solid, owner.materials);
-    const RigidModes modes(held.x, masses);
+    const RigidModes modes(held.x(), masses);
     Vec10 kick = Vec10::Zero();
     kick.tail<6>() =
-        inertia_tensor(modes.second_moment()) * spin - modes.momentum(held.v).tail<6>();
+        inertia_tensor(modes.second_moment()) * spin - modes.momentum(held.v()).tail<6>();
     const Points change = modes.velocities(kick);
-    held.v += change.colwise() - weights.at(change);
+    held.v.edit() += change.colwise() - weights.at(change);
 }
 
 std::optional<Grab> Grab::take(const Body& body, std::span<const Piece> pieces,

@@ -36,7 +36,7 @@ struct Grab {
     double take_hold(std::span<const Piece> pieces, const std::vector<Material>& materials);
 
     Vec4 held_point(const Piece& held) const {
-        return held.pose ? held.pose->at(rest_point) : weights.at(held.x);
+        return held.pose ? held.pose->at(rest_point) : weights.at(held.x());
     }
 
     /// Adds a rotation, in the world's axes, to the attitude.

@@ -73,10 +73,10 @@ std::optional<JointEnd> end_on(const Body& body, const JointFrame& frame) {
                     pose->frame().inverse() * frame.origin};
         return end;
     }
-    const Mat4 inverse = invertible_gradient(*end.grip, held.piece->x).inverse();
+    const Mat4 inverse = invertible_gradient(*end.grip, held.piece->x()).inverse();
     end.rest = {inverse * frame.axes, end.foothold};
     if (!end.solid->is_sheet())
-        end.rest.origin += inverse * (frame.origin - end.frame_in(held.piece->x).origin);
+        end.rest.origin += inverse * (frame.origin - end.frame_in(held.piece->x()).origin);
     return end;
 }
 
@@ -133,7 +133,7 @@ std::optional<JointFrames> frames_of(const Joint& joint, const State& state) {
         if (end.is_world()) continue;
         const Piece* const piece = piece_of(end, state);
         if (piece == nullptr) return std::nullopt;
-        frames[side] = piece->pose ? end.frame_in(*piece->pose) : end.frame_in(piece->x);
+        frames[side] = piece->pose ? end.frame_in(*piece->pose) : end.frame_in(piece->x());
     }
     return frames;
 }

@@ -60,7 +60,7 @@ void flow(Piece& piece, const std::vector<Material>& materials) {
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
         const Material& material = materials[solid.tags[e].material];
         if (!material.yields()) continue;
-        const Mat4 Fe = edge_matrix(piece.x, solid.mesh.elements[e]) *
+        const Mat4 Fe = edge_matrix(piece.x(), solid.mesh.elements[e]) *
                         elastic_inverse_edges(solid, piece.plastic, e);
         const auto own =
             radial_return(piece.plastic ? (*piece.plastic)[e] : PlasticStrain(), Fe, material);

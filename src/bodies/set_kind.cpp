@@ -10,9 +10,9 @@ namespace {
 RigidPose stiffened(const Piece& piece, const std::vector<Material>& materials) {
     const Inertia inertia(*piece.solid, materials);
     const Eigen::VectorXd masses = lumped_masses(*piece.solid, materials);
-    const RigidModes now(piece.x, masses);
-    const Vec10 momentum = now.momentum(piece.v);
-    const Mat4 rotation = RigidPose::fit(piece.solid->mesh.vertices, piece.x, piece.v).rotation;
+    const RigidModes now(piece.x(), masses);
+    const Vec10 momentum = now.momentum(piece.v());
+    const Mat4 rotation = RigidPose::fit(piece.solid->mesh.vertices, piece.x(), piece.v()).rotation;
     return {inertia.centre(), rotation, now.centre(), momentum.head<4>() / inertia.mass(),
             inertia.spin(rotation, momentum.tail<6>())};
 }

@@ -11,7 +11,7 @@ namespace choron {
 
 /// Whether a step has anything to do about it. A sleeper that has been given a speed is awake.
 inline bool is_active(const Piece& piece) {
-    return !piece.cache.is_asleep || !(piece.pose ? piece.pose->is_still() : piece.v.isZero(0.0));
+    return !piece.cache.is_asleep || !(piece.pose ? piece.pose->is_still() : piece.v().isZero(0.0));
 }
 
 void wake(Piece& piece);

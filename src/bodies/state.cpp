@@ -31,8 +31,8 @@ std::uint64_t State::hash() const {
     Fnv1a hash;
     for (const Body& body : bodies) {
         for (const Piece& piece : body.pieces) {
-            hash.add(piece.x);
-            hash.add(piece.v);
+            hash.add(piece.x());
+            hash.add(piece.v());
             if (const std::optional<RigidPose>& pose = piece.pose) {
                 hash.add(pose->frame().matrix());
                 hash.add(pose->velocity_at(Vec4::Zero()));

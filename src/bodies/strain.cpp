@@ -13,7 +13,7 @@ std::vector<Mat4> vertex_strains(const Piece& piece) {
     std::vector<Mat4> strains(solid.mesh.vertex_count(), Mat4::Zero());
     std::vector<double> weights(strains.size());
     for (int e = 0; e < solid.mesh.element_count(); ++e) {
-        const Mat4 F = edge_matrix(piece.x, solid.mesh.elements[e]) * solid.inverse_edges(e);
+        const Mat4 F = edge_matrix(piece.x(), solid.mesh.elements[e]) * solid.inverse_edges(e);
         const double weight = solid.volume_of(e);
         const Mat4 C = weight * F.transpose() * F;
         for (const int vertex : solid.corners(e)) {

@@ -93,7 +93,7 @@ Trial factoring_afresh(const State& state) {
         const Body& body = state.bodies.front();
         for (const Piece& piece : body.pieces) {
             const SystemMatrix A(*piece.solid, body.materials, state.settings.time_step);
-            const ProgressiveFactor factor(A.build(indices(piece.x.cols())));
+            const ProgressiveFactor factor(A.build(indices(piece.x().cols())));
         }
         return stopwatch.ms();
     };

@@ -35,7 +35,7 @@ Scene standing(std::string_view world, std::string_view shape, double height) {
 class Blades {
 public:
     explicit Blades(const Scene& scene)
-        : middle_(scene.start.bodies.front().pieces.front().x.rowwise().mean()) {}
+        : middle_(scene.start.bodies.front().pieces.front().x().rowwise().mean()) {}
 
     Blade oblique() { return {.plane = Hyperplane::through(near_middle(), direction())}; }
 

@@ -21,7 +21,7 @@ public:
             const Vec4 shift =
                 0.1 * body.rest_box.size().y() * Vec4(std::cos(i), -0.1, std::sin(i), 0.3);
             plan_.handles.push_back(
-                {step, body.id, tip, Spot::of(body, tip).point.at(body.pieces[0].x) + shift});
+                {step, body.id, tip, Spot::of(body, tip).point.at(body.pieces[0].x()) + shift});
         }
         editor_.solve(plan_);
     }

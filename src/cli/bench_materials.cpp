@@ -66,7 +66,7 @@ BenchCase against_newton(const std::string& name, const Scene& scene) {
     const Iterations newton(scene, Solver::kNewton);
     const std::vector<Iterations::Iterate> truth = newton.run();
     const Points& converged = truth.back().x;
-    const double displacement = (converged - scene.start.bodies.front().pieces.front().x).norm();
+    const double displacement = (converged - scene.start.bodies.front().pieces.front().x()).norm();
     const auto errors_of = [&](const std::vector<Iterations::Iterate>& iterates) {
         ErrorCurve curve;
         for (const auto& [ms, x] : iterates)
@@ -108,7 +108,7 @@ std::vector<BenchCase> bench_materials() {
     cases.push_back(against_newton("materials/newton", block));
 
     // While it twists steadily, coasting is a good guess. From a standstill it is none.
-    block.start.bodies.front().pieces.front().v.setZero();
+    block.start.bodies.front().pieces.front().v.edit().setZero();
     cases.push_back(against_newton("materials/newton-cold", block));
     return cases;
 }

@@ -97,7 +97,7 @@ std::vector<BenchCase> bench_record() {
     std::vector<BenchCase> cases{recorded_against_plain("record/step", block, 1, 10, file.path)};
     const Recording recording = open_recording(file.path).recording;
     const auto vertices =
-        FrameSource::of(recording)->recorded(0).state.bodies[0].pieces[0].x.cols();
+        FrameSource::of(recording)->recorded(0).state.bodies[0].pieces[0].x().cols();
     const double raw = 4.0 * sizeof(float) * static_cast<double>(vertices * recording.last_step());
     cases.back().note =
         fmt::format("a recorded step against a plain one; the file is {:.1f}% of the raw floats",

@@ -47,6 +47,22 @@ BenchCase against_block(const std::string& name, const std::function<Scene()>& m
     return result;
 }
 
+/// The steps in which a scalpel goes down into `million`, against those of a copy that it spares.
+BenchCase stroke_of_million() {
+    Scene scene = load_scene("million");
+    Simulation whole(scene);
+    scene.events.push_back(
+        {0, Scalpel{Vec4::UnitX(), {{0.03, 1.0, 0.0, 0.0}, {0.05, 0.5, 0.0, 0.0}}, 24}});
+    Simulation gashed(scene);
+    BenchCase result;
+    with_threads(1, [&] {
+        result = compare(
+            "scale/stroke", 15, [&] { return gashed.step(); }, [&] { return whole.step(); });
+    });
+    result.note = "a step of `million` under a scalpel, against one with none, on one thread";
+    return result;
+}
+
 }  // namespace
 
 std::vector<BenchCase> bench_scale() {
@@ -68,6 +84,7 @@ std::vector<BenchCase> bench_scale() {
     cases.push_back(against_block(
         "scale/ball", [] { return twisted("{ type = 'ball', radius = 0.6, elements = 900000 }"); },
         block, scene));
+    cases.push_back(stroke_of_million());
     try {
         cases.push_back(bench_gpu());
     } catch (const Error& error) {

@@ -276,7 +276,7 @@ GpuCheck check_solver() {
         scene.start.settings.solver = solver;
         Simulation simulation(scene);
         for (int step = 0; step < kSteps; ++step) ms = simulation.step();
-        return simulation.world.state.bodies.front().pieces.front().x;
+        return simulation.world.state.bodies.front().pieces.front().x();
     };
     GpuCheck check{.tolerance = 1e-3};
     const Points gaps = run(Solver::kGpu, check.gpu_ms) - run(Solver::kProjective, check.cpu_ms);

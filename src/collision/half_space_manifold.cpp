@@ -33,14 +33,14 @@ public:
     /// only rise slowly.
     double clearance(int point, const Eigen::VectorXd& heights) const {
         const EmbeddedView embedded = solid_.contact_point(point);
-        const double start = start_.signed_distance(embedded.at(piece_.x));
+        const double start = start_.signed_distance(embedded.at(piece_.x()));
         return of(embedded, heights) - std::min(0.0, start + rise_);
     }
 
     /// Makes sure that the pair watches all the points that could have come down to such vertices.
     void watch(ContactPair& pair, const Eigen::VectorXd& heights) const {
         const Eigen::VectorXd before =
-            (start_.normal.transpose() * piece_.x).array() - start_.offset;
+            (start_.normal.transpose() * piece_.x()).array() - start_.offset;
         const double needed = 2.0 * solid_.leverage * std::max(0.0, (before - heights).maxCoeff());
         if (needed <= pair.watched_height) return;
         pair.watched_height = 2.0 * needed + 0.01 * solid_.cell_size;
@@ -54,7 +54,7 @@ public:
 
     ContactPoint contact(int point) const {
         const EmbeddedView embedded = solid_.contact_point(point);
-        const Vec4 position = embedded.at(piece_.x);
+        const Vec4 position = embedded.at(piece_.x());
         return {.positions = {position, position},
                 .normal = start_.normal,
                 .gap = std::max(start_.signed_distance(position), -rise_),

@@ -42,8 +42,8 @@ std::vector<LipPoint> lip_points(const Solid& solid) {
 }
 
 /// A cut face has many more points than ways to move, so most are spare. For each vertex that
-/// carries the face, the nearest point that rides on it is its *footprint*, and is not. A vertex
-/// with none would bear no load, and leave its neighbours to be crushed.
+/// carries the face, the nearest point that is embedded in it is its *footprint*, and is not. A
+/// vertex with none would bear no load, and leave its neighbours to be crushed.
 std::vector<bool> spare_points(const Solid& solid) {
     const Surface& surface = solid.surface;
     std::vector<bool> is_spare(surface.points.size());
@@ -104,7 +104,7 @@ LipGap::LipGap(const Solid& solid, const TwinPoints& twins, const Points& x) {
 void add_lip_manifold(ContactPair& pair, double time_step) {
     const SoftSurface& surface = *pair.first->surface;
     const Solid& solid = surface.shape().solid();
-    const Points& x = surface.piece().x;
+    const Points& x = surface.piece().x();
     const double margin = kMeshMargin * solid.contact_scale;
     std::vector<bool> is_known(solid.surface.points.size());
     for (const ContactPoint& known : pair.points) {

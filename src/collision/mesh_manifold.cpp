@@ -219,7 +219,7 @@ private:
 
     Vec4 velocity_of(const ContactPoint& point, int side) const {
         return pair_.surface(side) != nullptr
-                   ? point.embedded[side].at(pair_.surface(side)->piece().v)
+                   ? point.embedded[side].at(pair_.surface(side)->piece().v())
                    : pair_.colliders[side]->velocity_at(point.positions[side]);
     }
 

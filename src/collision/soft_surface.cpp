@@ -1,6 +1,7 @@
 #include "collision/soft_surface.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "bodies/rigid_motion.h"
@@ -36,9 +37,9 @@ bool is_tangled(const Solid& solid, const Points& x) {
 /// The vertices that a cut leaves outside swing far more than the matter does.
 double largest_inner_speed(const Piece& piece) {
     std::array<double, 2> squares{-1.0, -1.0};
-    for (int vertex = 0; vertex < piece.v.cols(); ++vertex) {
+    for (int vertex = 0; vertex < piece.v().cols(); ++vertex) {
         double& own = squares[piece.solid->is_inside(vertex) ? 0 : 1];
-        own = std::max(own, piece.v.col(vertex).squaredNorm());
+        own = std::max(own, piece.v().col(vertex).squaredNorm());
     }
     return std::sqrt(squares[squares[0] < 0.0 ? 1 : 0]);
 }
@@ -51,17 +52,17 @@ SoftSurface::SoftSurface(const CollisionShape& shape, const Piece& piece, Points
       end_(std::move(end)),
       is_pinned_(piece.pinned_flags()),
       speed_(largest_inner_speed(piece)) {
-    if (!end_.allFinite()) end_ = piece.x;
+    if (!end_.allFinite()) end_ = piece.x();
     bounds_ = find_bounds();
 }
 
-bool SoftSurface::redirect(Points end, double fall) {
+bool SoftSurface::redirect(const Points& end, double fall) {
     const Solid& solid = *piece_.solid;
     const double allowed = 0.8 * std::max(kMeshMargin * solid.contact_scale, fall) + fall;
-    const Points change = end - end_;
-    if (!end.allFinite() ||
-        change.colwise().squaredNorm().maxCoeff() < std::pow(allowed / solid.leverage, 2))
-        return false;
+    const Points change = difference(end, end_);
+    const double furthest = std::sqrt(largest_over_points(
+        change.cols(), [&](Eigen::Index i) { return change.col(i).squaredNorm(); }));
+    if (!std::isfinite(furthest) || furthest < allowed / solid.leverage) return false;
     if (!is_being_cut()) {
         const Embedding& points = shape_.mesh().embedding;
         std::vector<bool> redirected(points.size());
@@ -70,7 +71,7 @@ bool SoftSurface::redirect(Points end, double fall) {
         if (std::ranges::count(redirected, true) == 0) return false;
         redirected_ = std::move(redirected);
     }
-    end_ = std::move(end);
+    end_ = copy_of(end);
     bounds_ = find_bounds();
     swept_.reset();
     return true;
@@ -83,14 +84,12 @@ bool SoftSurface::is_being_cut() const {
 // A cut leaves vertices far outside a small piece, so they serve only while it has no samples.
 Box SoftSurface::find_bounds() const {
     const Solid& solid = *piece_.solid;
-    if (is_being_cut()) return solid.loose_bounds(piece_.x).joined(solid.loose_bounds(end_));
-    Box box;
-    const CollisionMesh& mesh = shape_.mesh();
-    for (int point = 0; point < mesh.rest.cols(); ++point) {
-        box.add(mesh.embedding[point].at(piece_.x));
-        box.add(mesh.embedding[point].at(end_));
-    }
-    return box;
+    if (is_being_cut()) return solid.loose_bounds(piece_.x()).joined(solid.loose_bounds(end_));
+    const Embedding& points = shape_.mesh().embedding;
+    return Box::around(shape_.mesh().rest.cols(), [&](Eigen::Index point, Box& box) {
+        box.add(points[static_cast<int>(point)].at(piece_.x()));
+        box.add(points[static_cast<int>(point)].at(end_));
+    });
 }
 
 const SweptMesh& SoftSurface::swept() {
@@ -98,7 +97,7 @@ const SweptMesh& SoftSurface::swept() {
     if (!swept_) {
         in_isolation([&] {
             swept_ = std::make_unique<SweptMesh>(
-                SweptMesh::soft(shape_.mesh(), piece_.x, end_, redirected_));
+                SweptMesh::soft(shape_.mesh(), piece_.x(), end_, redirected_));
             swept_->refit();
         });
     }
@@ -106,7 +105,7 @@ const SweptMesh& SoftSurface::swept() {
 }
 
 SweptMesh SoftSurface::seen_from(const Frame& frame, const Mat4& turn, const Vec4& shift) const {
-    SweptMesh seen = SweptMesh::soft(shape_.mesh(), piece_.x, end_, redirected_);
+    SweptMesh seen = SweptMesh::soft(shape_.mesh(), piece_.x(), end_, redirected_);
     seen.change_frame(frame, turn, shift);
     return seen;
 }
@@ -116,7 +115,7 @@ SweptMesh SoftSurface::seen_from(const Frame& frame, const Mat4& turn, const Vec
 bool SoftSurface::needs_search() {
     const Solid& solid = *piece_.solid;
     const auto has_slid = [&](const TwinPoints& twins) {
-        const LipGap lips(solid, twins, piece_.x);
+        const LipGap lips(solid, twins, piece_.x());
         return lips.gap < 0.0 && lips.slide > kLongestSlide * solid.cell_size;
     };
     if (!(deformation_ < 0.25 * solid.size) ||
@@ -127,12 +126,12 @@ bool SoftSurface::needs_search() {
     is_bent_ = bend > std::max(solid.contact_scale, 0.5 * solid.cell_size);
     return (is_bent_ ||
             (bend > 0.1 * kMeshMargin * solid.contact_scale && !shape_.mesh().is_convex())) &&
-           !is_tangled(solid, piece_.x);
+           !is_tangled(solid, piece_.x());
 }
 
 bool SoftSurface::may_touch_itself() {
     if (piece_.solid->is_affine()) return false;
-    deformation_ = distance_from_affine(piece_.x, end_);
+    deformation_ = distance_from_affine(piece_.x(), end_);
     is_searched_ = is_searched_ || needs_search();
     return is_searched_ || !shape_.twin_points().empty();
 }

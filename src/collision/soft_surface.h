@@ -19,7 +19,7 @@ public:
 
     /// Takes a new end, if that is further from the last than the search allowed for. Returns
     /// whether it was.
-    bool redirect(Points end, double fall);
+    bool redirect(const Points& end, double fall);
 
     const CollisionShape& shape() const { return shape_; }
     const Piece& piece() const { return piece_; }

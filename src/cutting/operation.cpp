@@ -80,8 +80,8 @@ Piece make_piece(const Piece& old, const FragmentCages::Fragment& fragment,
                 .calm_until = old.calm_until};
     piece.pinned = inherited_pins(old, *piece.solid, sources);
     if (!old.pose) {
-        piece.x = old.x(Eigen::all, sources);
-        piece.v = old.v(Eigen::all, sources);
+        piece.x = old.x()(Eigen::all, sources);
+        piece.v = old.v()(Eigen::all, sources);
         if (piece.solid->rest_volume > kLeastFragment * old.solid->rest_volume)
             piece.cache.contacts = inherited_contacts(old, *piece.solid);
     }
@@ -150,7 +150,7 @@ void push_apart(std::vector<Piece>& pieces, const std::vector<Fragment>& fragmen
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const Vec4 kick = (fragments[i].side < 0 ? -above : below) / (below + above) * velocity;
         if (std::optional<RigidPose>& pose = pieces[i].pose) pose->velocity += kick;
-        pieces[i].v.colwise() += kick;
+        pieces[i].v.edit().colwise() += kick;
     }
 }
 

@@ -16,7 +16,7 @@ double pace_of(const Joint& joint, const State& state) {
         if (piece == nullptr) continue;
         const Vec4 velocity = piece->pose
                                   ? piece->pose->velocity_at(piece->pose->at(end.rest.origin))
-                                  : end.grip->point(end.rest.origin).at(piece->v);
+                                  : end.grip->point(end.rest.origin).at(piece->v());
         speed = std::max(speed, velocity.norm());
     }
     return speed * state.settings.time_step;

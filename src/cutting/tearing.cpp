@@ -77,7 +77,7 @@ private:
     /// So an evenly pulled bar tears half way along. It is -1 if none is past the limit.
     int weakest_vertex() const {
         Eigen::VectorXd loads = loads_;
-        Points held = Points::Zero(4, piece_.x.cols());
+        Points held = Points::Zero(4, piece_.x().cols());
         for (const PinnedVertex& pinned : piece_.pinned) held(0, pinned.vertex) = 1.0;
         held = piece_.solid->at_finest(held);
         for (int vertex = 0; vertex < loads.size(); ++vertex) {

@@ -100,7 +100,7 @@ bool pin(State& state, const Ball& ball) {
                 if (is_held[vertex]) continue;
                 if (index == std::ssize(body.pins)) body.pins.push_back({.stop = 0});
                 piece.pinned.push_back({vertex, index, piece.position(vertex)});
-                if (!piece.pose) piece.v.col(vertex).setZero();
+                if (!piece.pose) piece.v.edit().col(vertex).setZero();
                 wake(piece);
                 has_caught_any = true;
             }

@@ -64,7 +64,7 @@ State with_motion_of(const State& world, State set_up) {
         for (std::size_t i = 0; i < body.pieces.size(); ++i) {
             Piece& piece = body.pieces[i];
             const Piece& own = running->pieces[i];
-            if (own.x.cols() != piece.x.cols()) continue;
+            if (own.x().cols() != piece.x().cols()) continue;
             piece.x = own.x;
             piece.v = own.v;
             piece.pose = own.pose;

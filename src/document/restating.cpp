@@ -44,8 +44,8 @@ RigidFit best_fit(const Body& body) {
         Eigen::VectorXd weights = lumped_masses(*first.solid, body.materials).normalized();
         for (const PinnedVertex& held : first.pinned) weights[held.vertex] = 1e6;
         weights /= weights.sum();
-        const Mat4 rotation = best_turn(rest, first.x, weights);
-        fit.placement = {rotation, first.x * weights - rotation * (rest * weights)};
+        const Mat4 rotation = best_turn(rest, first.x(), weights);
+        fit.placement = {rotation, first.x() * weights - rotation * (rest * weights)};
     }
     for (const Piece& piece : body.pieces) {
         Points x = piece.solid->mesh.vertices;

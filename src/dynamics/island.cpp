@@ -32,18 +32,26 @@ void Island::add(SolverBody& body) {
 // A rigid piece that was borne in the last step is guessed not to fall in this one.
 void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
-    has_joints_ = std::ranges::any_of(constraints, &Constraint::is_joint);
+    std::vector<const Constraint*> lasting;
+    collect_over_ranges(
+        std::ssize(constraints), 4 * kItemsAtOnce, lasting,
+        [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<const Constraint*>& found) {
+            for (const Constraint& own : std::span(constraints).subspan(first, end - first)) {
+                if (own.is_joint || !own.force.isZero(0.0)) found.push_back(&own);
+            }
+        });
+    has_joints_ = std::ranges::any_of(lasting, &Constraint::is_joint);
     const bool are_alone =
         !soft_.empty() && !has_joints_ && std::ranges::none_of(constraints, has_two_ends);
     parallel_for(soft_.size(),
                  [&](std::size_t i) { soft_[i]->join(are_alone ? &constraints : nullptr); });
     for (RigidStep* member : rigid_) member->halve_kick(is_articulated());
     std::vector<Vec4> borne(members_.size(), Vec4::Zero());
-    for (const Constraint& constraint : constraints) {
+    for (const Constraint* constraint : lasting) {
         for (const int side : {0, 1}) {
-            const Anchor& anchor = constraint.anchors[side];
-            if (anchor.body == nullptr || constraint.force.isZero(0.0)) continue;
-            const Vec4 force = side == 0 ? constraint.force : Vec4(-constraint.force);
+            const Anchor& anchor = constraint->anchors[side];
+            if (anchor.body == nullptr) continue;
+            const Vec4 force = side == 0 ? constraint->force : Vec4(-constraint->force);
             borne[anchor.body->seat] += force;
             if (anchor.body->is_soft())
                 static_cast<SoftStep*>(anchor.body)->add_force(anchor.point, force);

@@ -85,8 +85,8 @@ void NewtonSystem::add_element(const Points& x, const PlasticStrains& plastic, i
     }
 }
 
-// A point that rides on several elements would fill the matrix. A bound on the diagonal serves
-// then.
+// A point that is embedded in several elements would fill the matrix. A bound on the diagonal
+// serves then.
 void NewtonSystem::add(EmbeddedView point, const Mat4& stiffness) {
     bool fits = true;
     double spread = 0.0;

@@ -114,7 +114,7 @@ PieceSystem::Inputs::Inputs(const Piece& piece, std::vector<Material> body_mater
       stiffening(stiffening_in(first_stage_of(piece), materials.front(), time_step)),
       solver(settings.solver) {
     for (const PinnedVertex& held : piece.pinned) pinned.push_back(held.vertex);
-    std::ranges::sort(pinned);
+    if (!std::ranges::is_sorted(pinned)) std::ranges::sort(pinned);
     for (Material& material : materials) {
         material.young *= stiffening;
         material.bending *= stiffening;

@@ -140,7 +140,7 @@ bool ProjectiveStep::try_move() {
 // Coasting can carry a stiffening body so far that no number of iterations would bring it back, and
 // it would gain energy without end. Where it was is then the better start.
 void ProjectiveStep::restart() {
-    Points x = piece_.x;
+    Points x = piece_.x();
     hold_pinned(x);
     Trial trial = try_at(x);
     const double rise = inertial_energy(x) + trial.energy - inertial_energy(x_) - elastic_energy_ -

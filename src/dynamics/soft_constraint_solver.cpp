@@ -74,7 +74,8 @@ void SoftConstraintSolver::Body::set(const RigidModel& model) {
     turn = packed(model.motion.tail<6>());
 }
 
-void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
+void SoftConstraintSolver::aim(std::span<SolverBody* const> members,
+                               std::span<const RigidModel> models) {
     const bool is_first = bodies_.empty();
     bodies_.resize(members.size() + 1);
     int vertices = 0;
@@ -86,7 +87,7 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
             continue;
         }
         const SoftStep::Aim aim = static_cast<const SoftStep*>(members[i])->aim();
-        const Points& start = members[i]->piece().x;
+        const Points& start = members[i]->piece().x();
         if (is_first) body.origin = aim.centre;
         body.centre = to_floats(aim.centre - body.origin);
         body.softness = static_cast<float>(aim.softness);
@@ -97,9 +98,10 @@ void SoftConstraintSolver::aim(std::span<SolverBody* const> members) {
     moves_.resize(vertices);
     compliances_.resize(vertices);
     parallel_for(members.size(), [&](std::size_t i) {
+        bodies_[i].set(models[i]);
         if (!members[i]->is_soft()) return;
         const SoftStep::Aim aim = static_cast<const SoftStep*>(members[i])->aim();
-        const Points& start = members[i]->piece().x;
+        const Points& start = members[i]->piece().x();
         for_each_point(start.cols(), [&, first = bodies_[i].first_vertex](Eigen::Index vertex) {
             moves_[first + vertex] = to_floats(aim.positions.col(vertex) - start.col(vertex));
             compliances_[first + vertex] =
@@ -231,6 +233,19 @@ void SoftConstraintSolver::load_rigid_members(std::span<const RigidModel> models
                     bodies_[row.bodies[1]].motion_at(row.arms[1]));
 }
 
+/// Returns how deep the worst of them is.
+float SoftConstraintSolver::prepare_live_rows() {
+    std::vector<float> depths(live_.size() + 1);
+    for_each_range(std::ssize(live_), kItemsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        for (std::ptrdiff_t i = first; i < end; ++i) {
+            Row& row = rows_[live_[i]];
+            prepare(row);
+            depths[i] = -dot(row.normal, error_of(row));
+        }
+    });
+    return std::ranges::max(depths);
+}
+
 /// Returns the square of its correction, in slops.
 float SoftConstraintSolver::update(Row& row) {
     const Float4 error = error_of(row);
@@ -270,7 +285,7 @@ float SoftConstraintSolver::try_idle_rows() {
         return dot(rows_[row].normal, error_of(rows_[row])) < 0.0F;
     };
     std::vector<int> violated;
-    collect_over_ranges(std::ssize(idle_), 4 * kItemsAtOnce, violated,
+    collect_over_ranges(std::ssize(idle_), kItemsAtOnce, violated,
                         [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<int>& found) {
                             std::copy_if(idle_.begin() + first, idle_.begin() + end,
                                          std::back_inserter(found), is_violated);
@@ -302,16 +317,11 @@ void SoftConstraintSolver::follow_joints(std::span<const Constraint> constraints
 double SoftConstraintSolver::solve(std::span<SolverBody* const> members,
                                    std::span<RigidModel> models,
                                    std::span<const Constraint> constraints, double time_step) {
-    aim(members);
+    aim(members, models);
     add_rows(constraints, time_step);
     if (has_equalities_) follow_joints(constraints, time_step);
-    for (std::size_t i = 0; i < models.size(); ++i) bodies_[i].set(models[i]);
     if (has_rigid_members_) load_rigid_members(models);
-    const float violation = schedule_.sweep([&](int index) {
-        Row& row = rows_[index];
-        prepare(row);
-        return -dot(row.normal, error_of(row));
-    });
+    const float violation = prepare_live_rows();
 
     constexpr auto kTolerance = static_cast<float>(kSolverTolerance * kSolverTolerance);
     const bool is_slow = has_rigid_members_ || has_equalities_ || masses_differ(models);

@@ -94,11 +94,12 @@ private:
         float compliance;
     };
 
-    void aim(std::span<SolverBody* const> members);
+    void aim(std::span<SolverBody* const> members, std::span<const RigidModel> models);
     void add_rows(std::span<const Constraint> constraints, double time_step);
     void write_row(const Constraint& constraint, double time_step, Row& row);
     void bring_to_life(int row);
     void prepare(Row& row) const;
+    float prepare_live_rows();
     void load_rigid_members(std::span<const RigidModel> models);
     Float4 error_of(const Row& row) const;
     float update(Row& row);

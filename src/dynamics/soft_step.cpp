@@ -48,7 +48,7 @@ SoftStep::SoftStep(const Settings& settings, Body& body, Piece& piece, PieceSyst
       system_(system),
       length_(settings.time_step),
       inverse_h2_(1.0 / (settings.time_step * settings.time_step)),
-      forces_(4, piece.x.cols()) {}
+      forces_(4, piece.x().cols()) {}
 
 void SoftStep::predict() {
     std::vector<Frame> placements(body_.pins.size());
@@ -57,15 +57,15 @@ void SoftStep::predict() {
     for (int i = 0; i < pinned_targets_.cols(); ++i)
         pinned_targets_.col(i) = placements[piece_.pinned[i].pin] * piece_.pinned[i].origin;
 
-    start_kinetic_energy_ = kinetic_energy(piece_.v, system_.masses());
+    start_kinetic_energy_ = kinetic_energy(piece_.v(), system_.masses());
     coast_from_start();
     is_predicted_ = true;
 }
 
 void SoftStep::coast_from_start() {
-    origin_ = copy_of(piece_.x);
-    x_ = combined(origin_, length_, piece_.v);
-    coast(piece_.v);
+    origin_ = copy_of(piece_.x());
+    x_ = combined(origin_, length_, piece_.v());
+    coast(piece_.v());
 }
 
 /// Sets y for these velocities at the origin, and moves the guess as a whole to suit it.
@@ -93,11 +93,11 @@ void SoftStep::begin(TimeStage stage) {
         if (system_.inputs().stiffening > 1.0)
             extrapolated_shape_ =
                 combined(x_, kExtrapolation - 1.0, difference(x_, aligned_start()));
-        const Points first_move = difference(x_, piece_.x);
-        first_kick_ = difference(stage_velocities(), piece_.v);
-        first_end_ = std::exchange(x_, combined(piece_.x, 1.0 / kStageShare, first_move));
+        const Points first_move = difference(x_, piece_.x());
+        first_kick_ = difference(stage_velocities(), piece_.v());
+        first_end_ = std::exchange(x_, combined(piece_.x(), 1.0 / kStageShare, first_move));
         origin_ = combined(origin_, kExtrapolation, first_move);
-        coast(combined(piece_.v, kExtrapolation, first_kick_));
+        coast(combined(piece_.v(), kExtrapolation, first_kick_));
     } else if (stage == TimeStage::kFirst || !is_predicted_) {
         coast_from_start();
     }
@@ -119,11 +119,11 @@ Points SoftStep::aligned_start() const {
     Frame motion;
     if (!system_.is_clamped()) {
         const Eigen::VectorXd& masses = system_.anchored_masses();
-        const Vec4 centre = RigidModes(piece_.x, masses).centre();
-        motion = Frame::about(centre, best_turn(piece_.x, x_, masses),
+        const Vec4 centre = RigidModes(piece_.x(), masses).centre();
+        motion = Frame::about(centre, best_turn(piece_.x(), x_, masses),
                               RigidModes(x_, masses).centre() - centre);
     }
-    return points_from(x_.cols(), [&](Eigen::Index i) { return motion * Vec4(piece_.x.col(i)); });
+    return points_from(x_.cols(), [&](Eigen::Index i) { return motion * Vec4(piece_.x().col(i)); });
 }
 
 void SoftStep::aim_along(Points move) {
@@ -147,7 +147,7 @@ Anchor SoftStep::broad_anchor(EmbeddedView point) {
     balance(pull);
     Points answer = pull;
     system_.solve(answer);
-    return {this, point.at(piece_.x), point, dot(pull, answer)};
+    return {this, point.at(piece_.x()), point, dot(pull, answer)};
 }
 
 void SoftStep::join(std::vector<Constraint>* constraints) {
@@ -231,12 +231,12 @@ SoftStep::EnergyChange SoftStep::energy_change() {
     const double stiffening = system_.inputs().stiffening;
     const double weight = system_.total_weight() / stiffening;
     if (Points gradient; !start_stored_energy_)
-        start_stored_energy_ = system_.elastic_energy(piece_.x, gradient) / stiffening;
+        start_stored_energy_ = system_.elastic_energy(piece_.x(), gradient) / stiffening;
     const double before = *start_stored_energy_;
     const double after = stored_energy_;
     const double rounding = system_.precision() * std::sqrt(weight * std::abs(after));
     const double fall = sum_over_points(x_.cols(), [&, g = gravity()](Eigen::Index i) {
-        return masses[i] * g.dot(x_.col(i) - piece_.x.col(i));
+        return masses[i] * g.dot(x_.col(i) - piece_.x().col(i));
     });
     const Points v = stage_ == TimeStage::kWhole ? stage_velocities() : free_velocities();
     const double kinetic = kinetic_energy(v, masses);
@@ -250,7 +250,7 @@ double SoftStep::vibration_energy() const {
 
 bool SoftStep::has_moving_pins() const {
     for (int i = 0; i < pinned_targets_.cols(); ++i) {
-        if (pinned_targets_.col(i) != piece_.x.col(piece_.pinned[i].vertex)) return true;
+        if (pinned_targets_.col(i) != piece_.x().col(piece_.pinned[i].vertex)) return true;
     }
     return false;
 }
@@ -262,14 +262,14 @@ void SoftStep::fly_freely() {
 }
 
 SolverBody::Passage SoftStep::passage() {
-    const RigidModes modes(piece_.x, system_.anchored_masses());
+    const RigidModes modes(piece_.x(), system_.anchored_masses());
     const Mat10 mobility = rigid_mobility(modes.mass(), modes.second_moment());
     const double radius = piece_.solid->size / 2.0;
     return {
         {modes.mass(), inertia_tensor(modes.second_moment()), mobility.bottomRightCorner<6, 6>(),
          Vec10::Zero(), radius, kSolverTolerance * kSlop * radius},
         modes.centre(),
-        mobility * modes.momentum(piece_.v),
+        mobility * modes.momentum(piece_.v()),
         mobility * modes.momentum(stage_velocities())};
 }
 
@@ -277,7 +277,7 @@ void SoftStep::finish() {
     Points v = final_velocities();
     if (speed_share_ != 1.0) v *= speed_share_;
 
-    const Points move = difference(x_, piece_.x);
+    const Points move = difference(x_, piece_.x());
     mean_speed_ = std::sqrt(2.0 * kinetic_energy(move, system_.masses()) / system_.mass()) /
                   settings_.time_step;
     const auto [sum, products] = RigidModes(x_, system_.masses()).mass_weighted_moments(move);
@@ -287,12 +287,10 @@ void SoftStep::finish() {
     diverged_ = !std::isfinite(inertial_energy(x_) + elastic_energy_) ||
                 !(fastest * settings_.time_step <= kWildMove * piece_.solid->size);
     if (diverged_) {
-        piece_.v.setZero();
+        piece_.v.edit().setZero();
     } else {
-        for_each_point(x_.cols(), [&](Eigen::Index i) {
-            piece_.x.col(i) = x_.col(i);
-            piece_.v.col(i) = v.col(i);
-        });
+        piece_.x = std::move(x_);
+        piece_.v = std::move(v);
         flow(piece_, body_.materials);
     }
 }
@@ -345,7 +343,7 @@ void SoftStep::hold_pinned(Points& x) const {
         const int vertex = piece_.pinned[i].vertex;
         x.col(vertex) = pinned_targets_.col(i);
         if (stage_ == TimeStage::kFirst)
-            x.col(vertex) += (1.0 - kStageShare) * (piece_.x.col(vertex) - x.col(vertex));
+            x.col(vertex) += (1.0 - kStageShare) * (piece_.x().col(vertex) - x.col(vertex));
     }
 }
 
@@ -359,7 +357,7 @@ Points SoftStep::free_velocities() const {
         return v;
     const Eigen::VectorXd& masses = system_.anchored_masses();
     // With velocities in place of positions, angular momentum is such a sum.
-    Vec10 lost = RigidModes(piece_.v, masses).momentum(difference(x_, piece_.x));
+    Vec10 lost = RigidModes(piece_.v(), masses).momentum(difference(x_, piece_.x()));
     if (stage_ == TimeStage::kSecond)
         lost +=
             kExtrapolation * RigidModes(first_kick_, masses).momentum(difference(x_, first_end_));

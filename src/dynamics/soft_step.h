@@ -116,7 +116,7 @@ public:
     EnergyChange energy_change();
 
     /// Goes back half way to where the step began.
-    void halve_move() { adopt(try_at(0.5 * (piece_.x + x_))); }
+    void halve_move() { adopt(try_at(0.5 * (piece_.x() + x_))); }
 
     /// It ends with only this share of its velocity.
     void slow_down(double share) { speed_share_ = share; }
@@ -145,7 +145,7 @@ public:
     /// Whether it was meant to converge, and has not.
     virtual bool gave_up() const { return false; }
 
-    /// Where the step would end now.
+    /// Where the step would end now, until it is finished.
     const Points& positions() const { return x_; }
     Vec4 displacement(const Anchor& anchor) const override {
         return anchor.point.at(x_) - anchor.position;
@@ -185,7 +185,7 @@ protected:
 
     /// That viscosity holds it in.
     const Points& viscous_shape() const {
-        return extrapolated_shape_.size() > 0 ? extrapolated_shape_ : piece_.x;
+        return extrapolated_shape_.size() > 0 ? extrapolated_shape_ : piece_.x();
     }
 
     /// How far into the step the stage ends.

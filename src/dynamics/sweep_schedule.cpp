@@ -7,7 +7,7 @@ namespace choron {
 namespace {
 
 /// So many rows are worth a thread.
-constexpr double kRowsInBlock = 150.0;
+constexpr double kRowsInBlock = 48.0;
 
 }  // namespace
 

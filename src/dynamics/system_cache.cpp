@@ -134,7 +134,7 @@ double SystemCache::stretch_bound(const Body& body, const Piece& piece) {
     if (found == systems_.end() || found->second.system->inputs().solid != piece.solid ||
         found->second.system->inputs().plastic || piece.plastic)
         return std::numeric_limits<double>::infinity();
-    return found->second.system->stretch_bound(piece.x);
+    return found->second.system->stretch_bound(piece.x());
 }
 
 double SystemCache::residual() {

@@ -23,7 +23,7 @@ std::vector<int> pinned_vertices(const Piece& piece) {
 
 int elastic_modes_for(const Body& body, const Piece& piece, int count) {
     if (body.kind != Kind::kSoft) return 0;
-    const auto ways = static_cast<int>(4 * (piece.x.cols() - std::ssize(piece.pinned)));
+    const auto ways = static_cast<int>(4 * (piece.x().cols() - std::ssize(piece.pinned)));
     return std::max(0, std::min(count, ways) - (piece.pinned.empty() ? Modes::kRigid : 0));
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/parallel.h"
 #include "math/types.h"
 
 namespace choron {
@@ -82,7 +83,8 @@ public:
     /// Where the points are when the vertices are at x.
     Points at(const Points& x) const {
         Points result(4, size());
-        for (int i = 0; i < size(); ++i) result.col(i) = (*this)[i].at(x);
+        for_each_point(size(),
+                       [&](Eigen::Index i) { result.col(i) = (*this)[static_cast<int>(i)].at(x); });
         return result;
     }
 

@@ -54,7 +54,7 @@ std::vector<std::vector<Constraint*>> colour_rows(std::span<Constraint* const> r
     const auto for_each_vertex = [&](const Constraint& row, const auto& use) {
         for (const Anchor& anchor : row.anchors) {
             auto& own = last_batch[anchor.body == row.anchors[0].body ? 0 : 1];
-            if (!anchor.point.terms.empty()) own.resize(anchor.body->piece().x.cols());
+            if (!anchor.point.terms.empty()) own.resize(anchor.body->piece().x().cols());
             for (const VertexWeight& term : anchor.point.terms) use(own[term.vertex]);
         }
     };
@@ -289,7 +289,7 @@ void PackedRun::add_row(Constraint& constraint, const Batch& batch, double time_
         Vec4 position = anchor.position - origins_[batch.owners[side]];
         if (anchor.body->is_soft()) {
             const auto& step = static_cast<const SoftStep&>(*anchor.body);
-            const Vec4 move = anchor.point.at(step.positions()) - anchor.point.at(step.piece().x);
+            const Vec4 move = anchor.point.at(step.positions()) - anchor.point.at(step.piece().x());
             offset += sign * move;
             position += move;
             for (const auto [vertex, weight] : anchor.point.terms)

@@ -1,4 +1,4 @@
 choron_layer(math HOT
-  SOURCES bivector.cpp decompositions.cpp geodesic.cpp rotation.cpp
+  SOURCES bivector.cpp box.cpp decompositions.cpp geodesic.cpp rotation.cpp
   LAYERS base
   PUBLIC Eigen3::Eigen)

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/parallel.h"
 #include "math/types.h"
 
 namespace choron {
@@ -11,11 +12,17 @@ struct Box {
     Vec4 min = Vec4::Constant(std::numeric_limits<double>::infinity());
     Vec4 max = Vec4::Constant(-std::numeric_limits<double>::infinity());
 
-    static Box around(const Points& points) {
-        Box box;
-        box.add(points);
-        return box;
+    /// `add_points(i, box)` adds the points of each of so many items. It runs on any threads.
+    template <class AddPoints>
+    static Box around(Eigen::Index count, const AddPoints& add_points) {
+        return sum_over_ranges(count, [&](Eigen::Index first, Eigen::Index end) {
+            Box box;
+            for (Eigen::Index i = first; i < end; ++i) add_points(i, box);
+            return box;
+        });
     }
+
+    static Box around(const Points& points);
 
     template <class Columns>
     void add(const Columns& points) {
@@ -37,6 +44,7 @@ struct Box {
     Box joined(const Box& other) const {
         return {min.cwiseMin(other.min), max.cwiseMax(other.max)};
     }
+    void operator+=(const Box& other) { *this = joined(other); }
     bool operator==(const Box&) const = default;
 
     double distance(const Vec4& x) const { return (x.cwiseMax(min).cwiseMin(max) - x).norm(); }

@@ -46,7 +46,7 @@ std::string vertex_rows(std::string_view start, const Body& body, const State& /
     std::string rows;
     for (const auto& [id, piece, vertex] : by_id) {
         const Vec4 x = piece->position(vertex);
-        const Vec4 v = piece->pose ? piece->pose->velocity_at(x) : Vec4(piece->v.col(vertex));
+        const Vec4 v = piece->pose ? piece->pose->velocity_at(x) : Vec4(piece->v().col(vertex));
         fmt::format_to(std::back_inserter(rows), "{}{},{},{}\n", start, id, cells(x), cells(v));
     }
     return rows;

@@ -104,8 +104,8 @@ void MotionCoder::encode(const State& state, std::string& bytes) {
                 marker_x = piece.pose->positions(markers_of(*piece.solid));
                 marker_v = piece.pose->velocities(markers_of(*piece.solid));
             }
-            const Points& x = piece.pose ? marker_x : piece.x;
-            const Points& v = piece.pose ? marker_v : piece.v;
+            const Points& x = piece.pose ? marker_x : piece.x();
+            const Points& v = piece.pose ? marker_v : piece.v();
             const int exponent = quantum_exponent(body, *piece.solid, x, v, h);
             const Key key{static_cast<Count>(body.id), static_cast<Count>(piece.id),
                           to_zigzag(static_cast<Count>(exponent))};

@@ -60,8 +60,8 @@ void set_velocities(const BodySpec& spec, Body& body) {
                 spec.velocity + spin_matrix(spec.spin) * (pose->position - moment / mass);
             continue;
         }
-        piece.v = spin_matrix(spec.spin).lazyProduct(piece.x.colwise() - Vec4(moment / mass));
-        piece.v.colwise() += spec.velocity;
+        piece.v = spin_matrix(spec.spin).lazyProduct(piece.x().colwise() - Vec4(moment / mass));
+        piece.v.edit().colwise() += spec.velocity;
     }
 }
 
@@ -92,7 +92,7 @@ void add_pin(const PinSpec& spec, Body& body) {
         });
         for (const int vertex : vertices) {
             piece.pinned.push_back({vertex, index, piece.position(vertex)});
-            if (body.kind == Kind::kSoft) piece.v.col(vertex).setZero();
+            if (body.kind == Kind::kSoft) piece.v.edit().col(vertex).setZero();
         }
     }
     if (!caught.min.allFinite()) {
@@ -116,7 +116,7 @@ Body new_body(const BodySpec& spec) {
             continue;
         }
         piece.x = spec.stretch.asDiagonal() * piece.solid->mesh.vertices;
-        spec.placement.move(piece.x);
+        spec.placement.move(piece.x.edit());
     }
     return body;
 }

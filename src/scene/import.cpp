@@ -175,7 +175,8 @@ private:
         solid.budget = is_too_large ? kUsualBudget : 0;
         if (is_too_large || (worst_quality(mesh) > 0.0 && !find_flat_element(mesh))) return;
         solid.budget = std::clamp(mesh.element_count(), kDefaultElements, kUsualBudget);
-        Listener::warn(place_, "some elements are flat or inside out, so the mesh rides in a cage");
+        Listener::warn(place_,
+                       "some elements are flat or inside out, so the mesh is embedded in a cage");
     }
 
     Place place_;

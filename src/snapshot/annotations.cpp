@@ -11,7 +11,7 @@ constexpr double kEarthsGravity = 9.81;
 Annotations::Arrow mean_motion(const Piece& piece, const Body& body) {
     Eigen::VectorXd shares = lumped_masses(*piece.solid, body.materials);
     shares /= shares.sum();
-    if (!piece.pose) return {piece.x * shares, piece.v * shares};
+    if (!piece.pose) return {piece.x() * shares, piece.v() * shares};
     const Vec4 centre = piece.pose->at(piece.solid->mesh.vertices * shares);
     return {centre, piece.pose->velocity_at(centre)};
 }

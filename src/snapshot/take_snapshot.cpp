@@ -58,7 +58,7 @@ Snapshot::Piece snapshot_piece(const Body& body, const Piece& piece,
                            .skin = solid.skin,
                            .positions = piece.pose
                                             ? piece.pose->positions(solid.skin->rest.vertices)
-                                            : solid.surface.points.at(piece.x),
+                                            : solid.surface.points.at(piece.x()),
                            .look = look_of(body, solid),
                            .pattern_box = body.rest_box,
                            .is_asleep = body.kind != Kind::kStatic && piece.cache.is_asleep};

@@ -24,9 +24,9 @@ struct Flight {
             shift = time_step * pose->velocity;
         } else {
             // A few vertices will do, and a sleeper must cost nothing for each.
-            const auto some = Eigen::seq(0, Eigen::last, 1 + piece->x.cols() / 100 * 2);
-            centre = Points(piece->x(Eigen::all, some)).rowwise().mean();
-            shift = time_step * Points(piece->v(Eigen::all, some)).rowwise().mean();
+            const auto some = Eigen::seq(0, Eigen::last, 1 + piece->x().cols() / 100 * 2);
+            centre = Points(piece->x()(Eigen::all, some)).rowwise().mean();
+            shift = time_step * Points(piece->v()(Eigen::all, some)).rowwise().mean();
         }
     }
 

@@ -82,6 +82,7 @@ void Group::step(int awake, GpuSolver* gpu) {
     for (JointInGroup& own : joints_) own.step.finish();
     show_impacts();
     update_sleep();
+    // A heap has so many points that freeing them is worth threads too.
     for_each_range(std::ssize(pairs_), kPairsAtOnce, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
         for (std::ptrdiff_t i = first; i < end; ++i) pairs_[i] = {};
     });

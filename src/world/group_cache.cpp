@@ -24,7 +24,7 @@ void Group::remember_points(const ContactPair& pair, const Member& member) {
         if (!pushes && point.features.second != Features::kBuried) continue;
         const Vec4 position = member.rigid != nullptr
                                   ? member.rigid->pose().at(pair.first->to_rest(point.positions[0]))
-                                  : point.embedded[0].at(piece.x);
+                                  : point.embedded[0].at(piece.x());
         piece.cache.contacts.push_back({pair.second->id, point.features, position, point.normal,
                                         pushes ? point.force : Vec4::Zero(),
                                         pushes ? point.overlap : 0.0});
@@ -119,7 +119,7 @@ void Group::update_sleep() {
         Piece& piece = member.body->piece();
         if (const std::optional<RigidPose> pose = piece.pose)
             piece.pose = RigidPose{pose->pivot, pose->rotation, pose->position};
-        piece.v.setZero();
+        piece.v.edit().setZero();
         piece.cache.is_asleep = true;
     }
 }

@@ -49,8 +49,9 @@ void Group::search_half_space_ahead(std::size_t pair) {
     const SoftStep& own = member_of(pair_colliders_[pair][0])->soft();
     const Points& x = own.positions();
     const Solid& solid = *own.piece().solid;
-    const double furthest = std::sqrt(largest_over_points(
-        x.cols(), [&](Eigen::Index i) { return (x.col(i) - own.piece().x.col(i)).squaredNorm(); }));
+    const double furthest = std::sqrt(largest_over_points(x.cols(), [&](Eigen::Index i) {
+        return (x.col(i) - own.piece().x().col(i)).squaredNorm();
+    }));
     const double margin =
         furthest + state_.settings.gravity.norm() * time_left_ * time_left_ + kSlop * solid.size;
     const Points lowered = combined(x, 0.0, x, -margin * pairs_[pair].second->normal());

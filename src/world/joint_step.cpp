@@ -43,7 +43,7 @@ JointFrame JointStep::start_frame(int side, double elapsed) const {
     const auto [piece, body] = sides_[side];
     if (piece == nullptr) return end.rest;
     const std::optional<RigidPose>& pose = piece->pose;
-    if (!pose) return end.frame_in(piece->x);
+    if (!pose) return end.frame_in(piece->x());
     return end.frame_in(body != nullptr ? rigid(sides_[side]).pose() : pose->coasted(elapsed));
 }
 

@@ -71,9 +71,9 @@ Motion motion_of(const Piece& piece, const std::vector<Material>& materials) {
                 0.5 * (momentum.head<4>().dot(pose.velocity) + momentum.tail<6>().dot(pose.spin))};
     }
     const Eigen::VectorXd masses = lumped_masses(*piece.solid, materials);
-    const RigidModes modes(piece.x, masses);
-    return {modes.mass(), modes.centre(), modes.momentum(piece.v),
-            0.5 * piece.v.colwise().squaredNorm().dot(masses)};
+    const RigidModes modes(piece.x(), masses);
+    return {modes.mass(), modes.centre(), modes.momentum(piece.v()),
+            0.5 * piece.v().colwise().squaredNorm().dot(masses)};
 }
 
 void add_motion(const Piece& piece, const Body& body, BodyMeasures& total) {
@@ -106,8 +106,8 @@ BodyMeasures measure(const Body& body) {
         if (body.kind != Kind::kSoft) continue;
         Points gradient;
         total.elastic_energy += ReferenceElasticity(*piece.solid, body.materials, piece.plastic)
-                                    .evaluate(piece.x, gradient) +
-                                bending_energy(*piece.solid, body.materials, piece.x);
+                                    .evaluate(piece.x(), gradient) +
+                                bending_energy(*piece.solid, body.materials, piece.x());
     }
     if (body.pieces.empty()) total.bounds.add(Vec4::Zero());
     std::ranges::sort(total.piece_volumes, std::greater());

@@ -43,7 +43,7 @@ double depth_behind(const Occupant& own, const Hyperplane& plane) {
     double lowest = (plane.normal.transpose() * own.surface.points()).minCoeff();
     const Embedding& inner = own.piece.solid->inner_points;
     for (int i = 0; i < inner.size() && !own.piece.pose; ++i)
-        lowest = std::min(lowest, plane.normal.dot(inner[i].at(own.piece.x)));
+        lowest = std::min(lowest, plane.normal.dot(inner[i].at(own.piece.x())));
     return plane.offset - lowest;
 }
 

@@ -145,7 +145,7 @@ double TrueSurface::depth_in_itself(double least) {
             const double highest = (cosine < -0.9 ? 1e-9 : -1e-9) * solid_.contact_scale;
             const int e = solid_.surface.sources[t].element;
             return cosine < 0.2 && normal.dot(point - points_.col(corners[0])) < highest &&
-                   (solid_.detail || solid_.volume_of(e, piece_.x) >= 0.05 * solid_.volume_of(e));
+                   (solid_.detail || solid_.volume_of(e, piece_.x()) >= 0.05 * solid_.volume_of(e));
         });
         if (!std::isfinite(exit)) continue;
         const auto is_that_thick = [&] {

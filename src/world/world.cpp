@@ -96,10 +96,11 @@ void check_solver_limits(const State& state) {
     if (state.settings.solver != Solver::kNewton) return;
     for (const Body& body : state.bodies) {
         for (const Piece& piece : body.pieces) {
-            if (body.kind != Kind::kSoft || piece.x.cols() <= NewtonSystem::kMostVertices) continue;
+            if (body.kind != Kind::kSoft || piece.x().cols() <= NewtonSystem::kMostVertices)
+                continue;
             throw Error(
                 fmt::format("the newton solver takes pieces of up to {} vertices, and {} has {}",
-                            NewtonSystem::kMostVertices, body.name, piece.x.cols()));
+                            NewtonSystem::kMostVertices, body.name, piece.x().cols()));
         }
     }
 }
@@ -191,7 +192,8 @@ void World::predict(std::span<std::unique_ptr<SoftStep>> soft,
         const Proxy& proxy = collision_->proxies[i];
         if (soft[i] != nullptr) soft[i]->predict();
         surfaces[i] = std::make_unique<SoftSurface>(
-            *proxy.shape, *proxy.piece, soft[i] != nullptr ? soft[i]->positions() : proxy.piece->x);
+            *proxy.shape, *proxy.piece,
+            soft[i] != nullptr ? soft[i]->positions() : proxy.piece->x());
     });
 }
 
@@ -237,6 +239,14 @@ void World::move_pieces(StageClock& clock, const Vec4& indenter_velocity) {
     if (std::ranges::any_of(groups, &Group::has_diverged)) ++state.recoveries;
     if (std::ranges::any_of(soft, [](const auto& own) { return own && own->gave_up(); }))
         ++unconverged_steps_;
+
+    // In a heap, freeing these is worth threads too.
+    std::erase(soft, nullptr);
+    std::erase(surfaces, nullptr);
+    parallel_for(soft.size(), [&](std::size_t i) {
+        soft[i].reset();
+        surfaces[i].reset();
+    });
 }
 
 }  // namespace choron

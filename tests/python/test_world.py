@@ -164,6 +164,21 @@ def test_a_film_is_refused_a_name_that_cannot_hold_it(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_recording_goes_on_when_the_next_is_refused(tmp_path):
+    world = box_in_space()
+    first = world.record(tmp_path / "a.chrec")
+    with pytest.raises(choron.Error, match="b.chrec"):
+        world.record(tmp_path / "absent" / "b.chrec")
+    world.step(3)
+    expected = f"{world.state_hash():016x}"
+    second = world.record(tmp_path / "b.chrec")
+    first.stop()
+    world.step(2)
+    second.stop()
+    for recording, state in [(first, expected), (second, f"{world.state_hash():016x}")]:
+        assert json.loads(program("info", recording.path, "--json").stdout)["state_hash"] == state
+
+
 def test_saving_a_recording_that_was_cut_short_warns(tmp_path):
     world = box_in_space()
     with world.record(tmp_path / "a.chrec") as recording:

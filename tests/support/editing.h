@@ -19,7 +19,7 @@ inline Eigen::VectorXd row_masses(const Body& body) {
 inline std::vector<int> free_rows(const Body& body) {
     const Piece& piece = body.pieces.front();
     std::vector<int> rows;
-    for (int row = 0; row < piece.x.size(); ++row) {
+    for (int row = 0; row < piece.x().size(); ++row) {
         if (std::ranges::count(piece.pinned, row / 4, &PinnedVertex::vertex) == 0)
             rows.push_back(row);
     }

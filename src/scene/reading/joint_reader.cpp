@@ -105,7 +105,7 @@ JointEnd read_end(const Value& place, const Mat4& axes, const Body* body) {
     if (body->pieces.empty())
         throw place.error(fmt::format("is on {}, which has been erased", quoted_word(body->name)));
     const Foothold held = nearest_now(body->pieces, frame.origin);
-    const Vec4 nearest = held.nearest.point.at(held.piece->x);
+    const Vec4 nearest = held.nearest.point.at(held.piece->x());
     throw place.error(fmt::format("lies outside the soft body {}, whose nearest point is [{:.4g}]",
                                   quoted_word(body->name),
                                   fmt::join(std::span(nearest.data(), 4), ", ")));
