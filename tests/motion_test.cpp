@@ -76,8 +76,8 @@ TEST(Motion, AFreeBarRingsAtItsClosedFormPeriod) {
                  "material = { young = 1e4, poisson = 0 }"));
     Piece& bar = first_piece(simulation);
     bar.v.edit().row(0) = 0.01 * (std::numbers::pi * bar.x().row(0)).array().sin();
-    while (bar.v.edit()(0, 0) < 0.0) simulation.step();
-    while (bar.v.edit()(0, 0) > 0.0) simulation.step();
+    while (bar.v()(0, 0) < 0.0) simulation.step();
+    while (bar.v()(0, 0) > 0.0) simulation.step();
     EXPECT_NEAR(simulation.world.state.time, 0.75 * 2.0 / std::sqrt(10.0), 0.005);
 }
 
