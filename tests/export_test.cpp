@@ -189,11 +189,10 @@ TEST_F(Export, ASequenceOfSlicesFollowsTheKeyframes) {
     EXPECT_TRUE(std::filesystem::exists(scratch / "turn/slice-0008.obj"));
 }
 
-TEST_F(Export, ANumberedGltfIsAFileForEachStep) {
-    ASSERT_EQ(scratch.choron("export a.toml --what slices --steps 1 -o q-%02d.glb").status, 0);
+TEST_F(Export, ANumberedGltfIsRefused) {
+    EXPECT_THAT(scratch.choron("export a.toml --what slices --steps 1 -o q-%02d.glb").err,
+                StartsWith("q-%02d.glb: one .glb holds all the steps"));
     EXPECT_FALSE(std::filesystem::exists(scratch / "q-%02d.glb"));
-    for (const char* name : {"q-00.glb", "q-01.glb"})
-        EXPECT_EQ(read_file(scratch / name).substr(0, 4), "glTF");
 }
 
 TEST_F(Export, AFailedOrCancelledOneLeavesNothing) {

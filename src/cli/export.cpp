@@ -29,8 +29,11 @@ std::filesystem::path slices_name(const std::filesystem::path& output) {
 void export_data(const SceneArguments& arguments, const ViewArguments& view,
                  const ExportArguments& options) {
     const InputGuard inputs;
-    const bool is_gltf = options.what == "slices" && ending_of(options.output) == ".glb" &&
-                         !is_numbered(options.output);
+    const bool is_gltf = options.what == "slices" && ending_of(options.output) == ".glb";
+    if (is_gltf && is_numbered(options.output))
+        throw Error({options.output},
+                    "one .glb holds all the steps, so its name takes no number; for a file each, "
+                    "use .obj, .stl or .ply");
     ViewArguments wanted = view;
     wanted.follows_shots = view.follows_shots && is_gltf;
     auto [frames, steps, film, has_shots] = Source(arguments, wanted, kUsualSteps);
