@@ -236,5 +236,20 @@ TEST(Rigid, TheVersion5FixturesOpenWholeAndASavedSceneKeepsItsKinds) {
     expect_stored_kinds(load_scene(scratch / "again.toml").start);
 }
 
+// Only gravity works on it afterwards.
+TEST(RigidPins, AStretchedBodyThatIsMadeRigidStaysOnItsPin) {
+    Simulation simulation(
+        one_body("floor = false\ndamping = 8",
+                 "shape = { type = 'box', cells = [2, 2, 2, 2] }\nmaterial.young = 3e4\n"
+                 "[[body.pin]]\nmin = [0.49, 0.49, 0.49, 0.49]\nmax = [9, 9, 9, 9]"));
+    run(simulation, 240);
+    const int corner = first_piece(simulation).pinned.at(0).vertex;
+    execute(SetKind{0, Kind::kRigid, 0.2}, simulation.world.state);
+    EXPECT_LT((first_piece(simulation).position(corner) - Vec4::Constant(0.5)).norm(), 1e-5);
+    const double start = energies_of(simulation.world.state).total();
+    const BodyMeasures end = run(simulation, 30);
+    EXPECT_LT(energies_of(simulation.world.state).total(), start + 0.01 * 9.81 * end.mass);
+}
+
 }  // namespace
 }  // namespace choron::test

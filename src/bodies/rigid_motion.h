@@ -23,6 +23,9 @@ inline Vec10 wrench(const Vec4& arm, const Vec4& force) {
 /// A body that has been crushed flat has no inertia in some planes, and is given a little.
 Mat10 rigid_mobility(double mass, const Mat4& second_moment);
 
+/// Where a rigid motion is fitted to a piece, a pinned vertex counts as so many of the whole piece.
+inline constexpr double kPinMassRatio = 1e6;
+
 /// Point masses seen as one rigid body. It refers to the positions and masses that it is given.
 class RigidModes {
 public:

@@ -8,6 +8,7 @@
 
 #include "base/indices.h"
 #include "base/notices.h"
+#include "bodies/rigid_motion.h"
 #include "dynamics/elasticity/reference_elasticity.h"
 #include "dynamics/elasticity/simd_elasticity.h"
 #include "dynamics/elasticity/small_strain_elasticity.h"
@@ -18,9 +19,6 @@
 
 namespace choron {
 namespace {
-
-/// How much heavier than its whole piece a pinned vertex is taken to be.
-constexpr double kPinMassRatio = 1e6;
 
 /// A piece that a wave crosses so often in a step hardly strains under its weight.
 constexpr double kRigidCrossings = 5.0;
