@@ -135,5 +135,26 @@ TEST(Recovery, AStepThatDivergesIsRolledBackAndCounted) {
     }
 }
 
+// Flat in two directions, it has a millionth of its inertia in their plane, which it regains within
+// the step in which it bounces. Nothing works on it.
+TEST(Recovery, ACrushedBoxThatBouncesGainsNoEnergy) {
+    for (const auto& [side, young] : {std::pair(0.1, 2e4), {0.1, 2e5}, {0.3, 2e5}}) {
+        Simulation simulation(one_body(
+            "",
+            fmt::format(
+                "shape = {{ type = 'box', size = [{0}, {0}, {0}, {0}], cells = [1, 1, 1, 1] }}\n"
+                "velocity = [8, -8, 0, 0]\nrestitution = 0.5\nmaterial.young = {1}",
+                side, young)));
+        Points& x = first_piece(simulation).x.edit();
+        x.topRows<2>() *= 1e-3;
+        x.row(1).array() += 1e-3 * side;
+        const double start = energies_of(simulation.world.state).total();
+        for (int step = 0; step < 10; ++step) {
+            simulation.step();
+            ASSERT_LT(energies_of(simulation.world.state).total(), start) << side << " " << young;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace choron::test

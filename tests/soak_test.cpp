@@ -51,13 +51,17 @@ public:
         recoveries += state().recoveries - before;
         recorder_.add(RecordedStep::of(*simulation_));
         for (const Body& body : state().bodies) {
-            for (const Piece& piece : body.pieces)
+            for (const Piece& piece : body.pieces) {
                 ASSERT_TRUE(piece.positions().allFinite() && piece.velocities().allFinite());
+                const Points v = piece.velocities();
+                fastest = std::max(fastest, std::sqrt(v.colwise().squaredNorm().mean()));
+            }
         }
     }
 
     std::map<std::string_view, int> done;
     int recoveries = 0;
+    double fastest = 0.0;  ///< root mean square speed of a piece
 
 private:
     struct Action {
@@ -225,8 +229,9 @@ TEST(Soak, RandomCommandsLeaveNoNaNAndTakeBoundedMemory) {
     }
     EXPECT_EQ(soaker.done.size(), 13) << "a kind of command was never given";
     EXPECT_EQ(soaker.recoveries, 0);
-    fmt::print("Commands: {}\nRecoveries: {}\nThe heap's peak in each tenth, MB: {:.0f}\n",
-               soaker.done, soaker.recoveries, fmt::join(peaks, " "));
+    EXPECT_LT(soaker.fastest, 5000.0) << "a piece has exploded";
+    fmt::print("Commands: {}\nFastest: {:.0f} m/s\nThe heap's peak in each tenth, MB: {:.0f}\n",
+               soaker.done, soaker.fastest, fmt::join(peaks, " "));
 }
 
 }  // namespace

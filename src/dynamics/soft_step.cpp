@@ -261,16 +261,17 @@ void SoftStep::fly_freely() {
     origin_.colwise() += rise;
 }
 
+// A rebound acts on the shape that it ends with, whose inertia may be far from what it began with.
 SolverBody::Passage SoftStep::passage() {
-    const RigidModes modes(piece_.x(), system_.anchored_masses());
-    const Mat10 mobility = rigid_mobility(modes.mass(), modes.second_moment());
+    const RigidModes start(piece_.x(), system_.anchored_masses());
+    const RigidModes end(x_, system_.anchored_masses());
+    const Mat10 mobility = rigid_mobility(end.mass(), end.second_moment());
     const double radius = piece_.solid->size / 2.0;
-    return {
-        {modes.mass(), inertia_tensor(modes.second_moment()), mobility.bottomRightCorner<6, 6>(),
-         Vec10::Zero(), radius, kSolverTolerance * kSlop * radius},
-        modes.centre(),
-        mobility * modes.momentum(piece_.v()),
-        mobility * modes.momentum(stage_velocities())};
+    return {{end.mass(), inertia_tensor(end.second_moment()), mobility.bottomRightCorner<6, 6>(),
+             Vec10::Zero(), radius, kSolverTolerance * kSlop * radius},
+            start.centre(),
+            rigid_mobility(start.mass(), start.second_moment()) * start.momentum(piece_.v()),
+            mobility * end.momentum(stage_velocities())};
 }
 
 void SoftStep::finish() {
@@ -362,7 +363,12 @@ Points SoftStep::free_velocities() const {
         lost +=
             kExtrapolation * RigidModes(first_kick_, masses).momentum(difference(x_, first_end_));
     lost.head<4>().setZero();
-    return combined(v, 1.0, RigidModes(x_, masses).velocities(lost));
+
+    // One that is crushed flat has next to no inertia, and would be given any amount of energy.
+    const RigidModes end(x_, masses);
+    const double given = 0.5 * lost.dot(rigid_mobility(end.mass(), end.second_moment()) * lost);
+    if (given > start_kinetic_energy_ && given > kinetic_energy(v, system_.masses())) return v;
+    return combined(v, 1.0, end.velocities(lost));
 }
 
 /// The part of some velocities that is no rigid motion which the pins allow.
