@@ -17,6 +17,18 @@ constexpr int kLeastStageIterations = 2;
 constexpr double kOpenJoint = 4.0;
 constexpr int kPatienceWithJoints = 6;
 
+std::vector<const Constraint*> joints_and_warm_starts(std::span<const Constraint> constraints) {
+    std::vector<const Constraint*> all;
+    collect_over_ranges(
+        std::ssize(constraints), 4 * kItemsAtOnce, all,
+        [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<const Constraint*>& found) {
+            for (const Constraint& own : constraints.subspan(first, end - first)) {
+                if (own.is_joint || !own.force.isZero(0.0)) found.push_back(&own);
+            }
+        });
+    return all;
+}
+
 }  // namespace
 
 void Island::add(SolverBody& body) {
@@ -32,14 +44,7 @@ void Island::add(SolverBody& body) {
 // A rigid piece that was borne in the last step is guessed not to fall in this one.
 void Island::begin() {
     const auto has_two_ends = [](const Constraint& own) { return own.anchors[1].body != nullptr; };
-    std::vector<const Constraint*> lasting;
-    collect_over_ranges(
-        std::ssize(constraints), 4 * kItemsAtOnce, lasting,
-        [&](std::ptrdiff_t first, std::ptrdiff_t end, std::vector<const Constraint*>& found) {
-            for (const Constraint& own : std::span(constraints).subspan(first, end - first)) {
-                if (own.is_joint || !own.force.isZero(0.0)) found.push_back(&own);
-            }
-        });
+    const std::vector<const Constraint*> lasting = joints_and_warm_starts(constraints);
     has_joints_ = std::ranges::any_of(lasting, &Constraint::is_joint);
     const bool are_alone =
         !soft_.empty() && !has_joints_ && std::ranges::none_of(constraints, has_two_ends);

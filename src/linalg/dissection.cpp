@@ -137,12 +137,7 @@ private:
             if (sides_[i] != kSeparator || gain != -pulls_[i]) continue;
             trail.emplace_back(i, move(i, to));
             for (const auto [j, value] : graph_.row(i)) {
-                if (sides_[j] != from) continue;
-                for (const auto [k, entry] : graph_.row(j)) {
-                    if (sides_[k] == kSeparator) queue_.emplace(-(--pulls_[k]), k);
-                }
-                trail.emplace_back(j, move(j, kSeparator));
-                count_pulls(j, from);
+                if (sides_[j] == from) trail.emplace_back(j, pull_in(j));
             }
             vain = census_.cost() < least ? 0 : vain + 1;
             least = std::min(least, census_.cost());
@@ -150,6 +145,16 @@ private:
         }
         for (; !trail.empty(); trail.pop_back()) move(trail.back().first, trail.back().second);
         return least < before;
+    }
+
+    /// Into the separator. Returns where it was.
+    Side pull_in(int i) {
+        for (const auto [j, value] : graph_.row(i)) {
+            if (sides_[j] == kSeparator) queue_.emplace(-(--pulls_[j]), j);
+        }
+        const Side from = move(i, kSeparator);
+        count_pulls(i, from);
+        return from;
     }
 
     void count_pulls(int i, Side from) {
